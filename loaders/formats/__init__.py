@@ -1,0 +1,1 @@
+"""Readers of file formats. A format knows no area."""

@@ -1,0 +1,112 @@
+"""What passes between the loader and a reader: a file goes in, batches of raw rows come out."""
+
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import BinaryIO, NamedTuple
+
+import pyarrow as pa
+
+from loaders.errors import BadFileError
+
+ARROW_TYPES = {
+    "varchar": pa.string(),
+    "integer": pa.int32(),
+    "bigint": pa.int64(),
+    "double": pa.float64(),
+    "date": pa.date32(),
+    "timestamp": pa.timestamp("us"),  # UTC, without a zone: the one form all engines share
+}
+
+
+@dataclass(frozen=True)
+class InputFile:
+    """One file, already out of its zip or gzip."""
+
+    name: str
+    content: bytes | Path
+    folders: tuple[str, ...] = ()  # below landing/<area>/, then those inside its zip
+
+    @property
+    def size(self) -> int:
+        return len(self.content) if isinstance(self.content, bytes) else self.content.stat().st_size
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name.lower().removesuffix(".gz")).suffix
+
+    def open(self) -> BinaryIO:
+        if isinstance(self.content, bytes):
+            return io.BytesIO(self.content)
+        return self.content.open("rb")
+
+
+@dataclass(frozen=True)
+class Column:
+    """A raw column, as the sources YAML declares it."""
+
+    name: str
+    data_type: str
+    aliases: tuple[str, ...] = ()  # other headers for it, the best first
+    spelling: str | None = None  # a narrower form of the type: "clock" (hhmm) or "flag" (0 or 1)
+    parts: tuple[tuple[str, ...], ...] = ()  # headers of a date given as year, month and day
+
+
+@dataclass(frozen=True)
+class Need:
+    """Something that every file and row must have, in at least one of these columns."""
+
+    what: str
+    columns: tuple[str, ...]
+    advice: str = ""
+
+
+@dataclass(frozen=True)
+class RawTable:
+    """A source table. Its rows also have a read_id and a line_number."""
+
+    name: str
+    columns: tuple[Column, ...]
+    needs: tuple[Need, ...] = ()
+
+    @property
+    def schema(self) -> pa.Schema:
+        declared = [(column.name, ARROW_TYPES[column.data_type]) for column in self.columns]
+        return pa.schema([("read_id", pa.string()), ("line_number", pa.int64()), *declared])
+
+
+class Reject(NamedTuple):
+    line_number: int
+    reason: str
+    raw_text: str
+
+
+@dataclass(frozen=True)
+class RawBatch:
+    """Some of a file's rows: line_number, and those of the table's columns that the file has."""
+
+    table: RawTable
+    rows: pa.Table
+    rejects: Sequence[Reject] = ()
+    records: int | None = None  # rows of the file behind them, where one became several
+
+    @property
+    def rows_loaded(self) -> int:
+        return self.rows.num_rows if self.records is None else self.records
+
+
+def mostly_good(batches: Iterable[RawBatch]) -> Iterator[RawBatch]:
+    """Pass batches on, but refuse a file whose rows are mostly bad: its rest is not to be trusted."""
+    loaded = rejected = 0
+    first: Reject | None = None
+    for batch in batches:
+        loaded += batch.rows_loaded
+        rejected += len(batch.rejects)
+        first = first or min(batch.rejects, default=None)
+        yield batch
+    if first and rejected > loaded:
+        raise BadFileError(
+            f"most rows are bad ({rejected:,} of {loaded + rejected:,}), the first on line "
+            f"{first.line_number}: {first.reason.rstrip('.')}. Fix the file and drop it again."
+        )

@@ -1,0 +1,76 @@
+sources:
+  - name: lake
+    description: What the loaders record about their own work.
+    schema: raw
+    tables:
+      - name: ledger
+        identifier: lake_ledger
+        description: >
+          One row each time something happened to a load: it was read, read again or withdrawn.
+          A load's last entry is its state.
+        columns:
+          - name: ledger_position
+            data_type: bigint
+            description: Sequence number of the commit that holds the entry.
+          - name: commit_id
+            data_type: bigint
+            description: Random id of that commit, which tells one lake's history from another's.
+          - name: load_id
+            data_type: bigint
+            description: '{{ doc("load_id") }}'
+          - name: read_id
+            data_type: varchar
+            description: '{{ doc("read_id") }}'
+          - name: area
+            data_type: varchar
+            description: The area whose folder the file landed in.
+          - name: folder
+            data_type: varchar
+            description: Its folder below the area's; empty if it had none.
+          - name: file_name
+            data_type: varchar
+            description: Its name; for a member of a zip, the zip's name and the path inside.
+          - name: file_key
+            data_type: varchar
+            description: SHA-256 of its content, followed by whatever its path adds to its rows.
+          - name: original_path
+            data_type: varchar
+            description: Where the file or its zip is kept, below archive/ or quarantine/.
+          - name: status
+            data_type: varchar
+            description: One of loaded, duplicate, quarantined, not_read and withdrawn.
+          - name: reason
+            data_type: varchar
+            description: Why the file is not loaded.
+          - name: rows_loaded
+            data_type: bigint
+            description: Rows or records of the file that were loaded.
+          - name: rows_rejected
+            data_type: bigint
+            description: Rows or records of the file that were rejected.
+          - name: rows_stored
+            data_type: bigint
+            description: Raw rows that the loaded ones became.
+          - name: column_names
+            data_type: varchar
+            description: The raw columns that the file has, each between commas.
+          - name: loaded_at
+            data_type: timestamp
+            description: When the file first arrived, UTC.
+
+      - name: rejects
+        identifier: lake_rejects
+        description: One row per line or record that could not be loaded.
+        columns:
+          - name: read_id
+            data_type: varchar
+            description: '{{ doc("read_id") }}'
+          - name: line_number
+            data_type: bigint
+            description: '{{ doc("line_number") }}'
+          - name: reason
+            data_type: varchar
+            description: What is wrong with it.
+          - name: raw_text
+            data_type: varchar
+            description: Its text, as the file has it.
