@@ -1,0 +1,97 @@
+"""A block's rows as Arrow columns of text: through Arrow's own parser where that is safe."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from loaders.formats.rows import Block, Dialect, Row, fitted
+from loaders.records import Reject
+
+
+@dataclass
+class Columns:
+    block: Block
+    line_numbers: pa.Array
+    texts: dict[int, pa.Array]  # by place in the row; an empty cell is null
+    rejects: list[Reject]
+    rows: Sequence[Row] | None = None  # None where each line of the block is a row
+
+    @cached_property
+    def raw_texts(self) -> list[str]:
+        return self.block.text.split("\n") if self.rows is None else [row.text for row in self.rows]
+
+
+def columns(block: Block, dialect: Dialect, places: Sequence[int]) -> Columns:
+    """The cells at these places. One odd line sends only its own block the slow way."""
+    return _quickly(block, dialect, places) or _carefully(block, dialect, places)
+
+
+def trimmed(texts: pa.Array) -> pa.Array:
+    """Text without padding, and null where nothing else is left."""
+    texts = pc.utf8_trim_whitespace(texts)
+    return pc.if_else(pc.equal(texts, ""), None, texts)
+
+
+def _quickly(block: Block, dialect: Dialect, places: Sequence[int]) -> Columns | None:
+    """Arrow swallows the rows after an unclosed quote, so it is trusted only line for line."""
+    text, width = block.text, dialect.widths[0]
+    if not block.quotes_pair or not text.endswith("\n") or not dialect.delimiter.isascii():
+        return None
+    if f'{dialect.delimiter} "' in text[:10_000]:  # Arrow keeps the quotes of a padded field
+        return None
+    if dialect.comment and (text.startswith(dialect.comment) or f"\n{dialect.comment}" in text):
+        return None
+    kinds = {str(place): pa.string() for place in places}
+    kinds |= {str(place): pa.null() for place in range(dialect.columns, width)}
+    # A last row of empty fields is swallowed too, if the line before it leaves a quote open.
+    data = (text + '""' + dialect.delimiter * (width - 1) + "\n").encode()
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.py_buffer(data),
+            pyarrow.csv.ReadOptions(
+                column_names=list(map(str, range(width))), use_threads=False, block_size=len(data)
+            ),
+            pyarrow.csv.ParseOptions(delimiter=dialect.delimiter),
+            pyarrow.csv.ConvertOptions(
+                column_types=kinds,
+                include_columns=list(kinds),
+                include_missing_columns=True,
+                null_values=[""],
+                strings_can_be_null=True,
+                check_utf8=False,
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    if table.num_rows != block.line_count + 1:
+        return None
+    texts = {place: table[str(place)].chunk(0)[:-1] for place in places}
+    if _has_blank_row(list(texts.values())):
+        return None
+    line_numbers = pa.arange(block.first_line, block.first_line + block.line_count)
+    return Columns(block, line_numbers, texts, [])
+
+
+def _has_blank_row(texts: Sequence[pa.Array]) -> bool:
+    blank = pa.scalar(True)
+    for each in texts:
+        blank = pc.and_(blank, trimmed(each).is_null())
+        if not blank.true_count:
+            return False
+    return True
+
+
+def _carefully(block: Block, dialect: Dialect, places: Sequence[int]) -> Columns:
+    rows, rejects = [], []
+    for row in fitted(block, dialect):
+        if isinstance(row, Row):
+            rows.append(row)
+        else:
+            rejects.append(row)
+    texts = {at: pa.array([row.cells[at] or None for row in rows], pa.string()) for at in places}
+    line_numbers = pa.array([row.line_number for row in rows], pa.int64())
+    return Columns(block, line_numbers, texts, rejects, rows)

@@ -1,0 +1,104 @@
+"""Spellings of numbers. Whatever is not one comes back as None, or null.
+
+`decimal_comma` is what is known about the file. True reads 1.234,5 and False reads 1,234.5. None
+reads a decimal point only, so that 1,234 is not guessed at.
+"""
+
+import math
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from decimal import Decimal
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+_PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([, '\u2019\xa0\u202f])\d{3}(\1\d{3})*(\.\d*)?", re.ASCII)
+_SWAP_MARKS = str.maketrans(",.", ".,")
+_CLOCK = re.compile(r"(\d{1,2}):(\d\d)(?::00)?\s*(?:([ap])m)?", re.ASCII | re.IGNORECASE)
+_CLOCKS = pa.array([hhmm for hhmm in range(2401) if hhmm % 100 < 60], pa.int32())
+_FLAGS = {"true": 1, "yes": 1, "false": 0, "no": 0}
+
+
+def number(text: str, decimal_comma: bool | None = None) -> float | None:
+    """A finite number: NaN and Infinity are not readings of anything."""
+    plain = _plain(text, decimal_comma)
+    return value if plain and math.isfinite(value := float(plain)) else None
+
+
+def integer(text: str, decimal_comma: bool | None = None, bits: int = 64) -> int | None:
+    """A whole number that fits a signed integer of so many bits: 15.00 is one, 1.5 is not."""
+    plain = _plain(text, decimal_comma)
+    if plain and abs(value := Decimal(plain)) < 1 << (bits - 1) and value == int(value):
+        return int(value)
+    return None
+
+
+def clock(text: str, decimal_comma: bool | None = None) -> int | None:
+    """A time of day as hhmm, from 0 to 2400: 0705, 705, 705.0, 7:05 and 7:05 AM are all 705."""
+    if match := _CLOCK.fullmatch(text.strip()):
+        hour = hour_of_day(int(match[1]), match[3])
+        value = None if hour is None else hour * 100 + int(match[2])
+    else:
+        value = integer(text, decimal_comma)
+    return value if value is not None and 0 <= value <= 2400 and value % 100 < 60 else None
+
+
+def hour_of_day(hour: int, half: str | None) -> int | None:
+    """An hour on the 24-hour clock, given the A or P of its AM or PM if it has one."""
+    if not half:
+        return hour
+    return hour % 12 + 12 * (half in "pP") if hour <= 12 else None
+
+
+def flag(text: str, decimal_comma: bool | None = None) -> int | None:
+    """0 or 1, also as 1.00, TRUE or yes."""
+    value = _FLAGS.get(text.strip().lower(), integer(text, decimal_comma))
+    return value if value in (0, 1) else None
+
+
+def numbers(texts: pa.Array, decimal_comma: bool | None = None) -> pa.Array:
+    """`number` over an array of text."""
+    if not decimal_comma:
+        with suppress(pa.ArrowInvalid):
+            values = texts.cast(pa.float64())
+            if pc.all(pc.is_finite(values), min_count=0).as_py():
+                return values
+    return each(texts, lambda text: number(text, decimal_comma), pa.float64())
+
+
+def integers(texts: pa.Array, decimal_comma: bool | None = None, bits: int = 64) -> pa.Array:
+    """`integer` over an array of text."""
+    kind = pa.type_for_alias(f"int{bits}")
+    if pc.all(pc.ascii_is_decimal(texts)).as_py():  # Arrow alone would also read 0x1F
+        with suppress(pa.ArrowInvalid):
+            return texts.cast(kind)
+    return each(texts, lambda text: integer(text, decimal_comma, bits), kind)
+
+
+def clocks(texts: pa.Array, decimal_comma: bool | None = None) -> pa.Array:
+    """`clock` over an array of text."""
+    if not pc.all(pc.ascii_is_decimal(texts)).as_py():
+        return each(texts, lambda text: clock(text, decimal_comma), pa.int32())
+    return _CLOCKS.take(pc.index_in(integers(texts, bits=32), _CLOCKS))
+
+
+def each(texts: pa.Array, parse: Callable[[str], Any], kind: pa.DataType) -> pa.Array:
+    """Apply a spelling to an array of text, once for each distinct value."""
+    coded = pc.dictionary_encode(texts)
+    if isinstance(coded, pa.ChunkedArray):
+        coded = coded.combine_chunks()
+    return pa.array(map(parse, coded.dictionary.to_pylist()), kind).take(coded.indices)
+
+
+def _plain(text: str, decimal_comma: bool | None) -> str | None:
+    text = text.strip().replace("\N{MINUS SIGN}", "-")
+    if decimal_comma:
+        text = text.translate(_SWAP_MARKS)
+    if _PLAIN.fullmatch(text):
+        return text
+    if decimal_comma is not None and (match := _GROUPED.fullmatch(text)):
+        return text.replace(match[1], "")
+    return None

@@ -1,0 +1,165 @@
+"""Spellings of dates and timestamps. Whatever is not one comes back as None, or null.
+
+Timestamps are UTC without a zone: an offset is applied, and a time with none is kept as it is.
+A date such as 1/2/2024 needs an `order`, which `date_order` settles from all of a file's values.
+"""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta
+from typing import Literal
+
+import pyarrow as pa
+
+from loaders.errors import BadFileError, UsageError
+from loaders.formats.numbers import each, hour_of_day
+
+Order = Literal["mdy", "dmy"]
+
+_ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d([.,]\d+)?)?(Z|[-+]\d\d(:?\d\d)?)?)?")
+_TIME = (
+    r"(?:(?:T|,?\s+)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?"
+    r"\s*(?:(?P<half>[ap])m)?\s*(?:Z|UTC|GMT)?(?P<offset>[-+]\d\d(?::?\d\d)?)?)?"
+)
+_YEAR = r"(?P<year>\d{4}|\d\d)"
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+_FORMS = [
+    re.compile(day + _TIME, re.IGNORECASE)
+    for day in (
+        # 21-02-01 could also start with its year, so dashes need all four digits.
+        r"(?P<first>\d\d?)(?P<mark>[/.]|-(?=\d\d?-\d{4}))(?P<next>\d\d?)(?P=mark)" + _YEAR,
+        r"(?P<year>\d{4})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)",
+        r"(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)",
+        _WEEKDAY + r"(?P<day>\d\d?)[- ](?P<month>[a-z]{3,9})[- ]" + _YEAR,
+        _WEEKDAY + r"(?P<month>[a-z]{3,9})\.? (?P<day>\d\d?),? (?P<year>\d{4})",
+    )
+]
+_DOTNET = re.compile(r"[1-9]\d?/[1-9]\d?/\d{4} [1-9]\d?:\d\d:\d\d\s[AP]M")
+_SERIAL = re.compile(r"[2-6]\d{4}([.,]\d+)?")  # 1954 to 2091
+_MONTHS = "january february march april may june july august september october november december"
+_MONTH_NUMBERS = {
+    spelling: number
+    for number, name in enumerate(_MONTHS.split(), 1)
+    for spelling in (name, name[:3], name[:4])
+}
+_PROOFS_THAT_SETTLE = 100
+
+
+def timestamp(text: str, order: Order | None = None, *, serials: bool = False) -> datetime | None:
+    """An instant in UTC. With `serials`, also Excel's count of days, such as 44228.5."""
+    value = _as_written(text.strip(), order, serials)
+    if value is None or value.tzinfo is None:
+        return value
+    with suppress(OverflowError):
+        return value.astimezone(UTC).replace(tzinfo=None)
+    return None
+
+
+def day(text: str, order: Order | None = None, *, serials: bool = False) -> date | None:
+    """The date as it is written, whatever time of day follows it."""
+    value = _as_written(text.strip(), order, serials)
+    return value.date() if value else None
+
+
+def timestamps(texts: pa.Array, order: Order | None = None, *, serials: bool = False) -> pa.Array:
+    """`timestamp` over an array of text."""
+    # Arrow reads a column that is all ISO, either all with offsets or all without. It is slow to
+    # fail, so the first value goes ahead.
+    for unit, zone in ("us", None), ("ns", "UTC"), ("ns", None):
+        with suppress(pa.ArrowInvalid):
+            texts[:1].cast(pa.timestamp(unit, zone))
+            return texts.cast(pa.timestamp(unit, zone)).cast(pa.timestamp("us"), safe=False)
+    return each(texts, lambda text: timestamp(text, order, serials=serials), pa.timestamp("us"))
+
+
+def days(texts: pa.Array, order: Order | None = None, *, serials: bool = False) -> pa.Array:
+    """`day` over an array of text."""
+    return each(texts, lambda text: day(text, order, serials=serials), pa.date32())
+
+
+def needs_order(text: str) -> bool:
+    """Whether this is a date that starts with its day and month as numbers."""
+    return _FORMS[0].fullmatch(text.strip()) is not None
+
+
+def date_order(values: Iterable[str | tuple[str, int | None]]) -> Order | None:
+    """Settle whether day or month comes first, or return None where it makes no difference.
+
+    Takes a file's dates, each with its row's month number if the file has one. Proof is a day over
+    12 or that month; next comes the form that .NET and BTS write, and last FILEMART_DATE_ORDER.
+    Raises BadFileError when none of them tells.
+    """
+    proofs: Counter[Order] = Counter()
+    doubtful, all_dotnet = None, True
+    for value in values:
+        text, month = (value, None) if isinstance(value, str) else value
+        if not (match := _FORMS[0].fullmatch(text := text.strip())):
+            continue
+        months: dict[Order, int] = {"mdy": int(match["first"]), "dmy": int(match["next"])}
+        possible = [order for order in months if 1 <= months[order] <= 12]
+        if months["mdy"] == months["dmy"] or not possible or max(months.values()) > 31:
+            continue
+        all_dotnet = all_dotnet and _DOTNET.fullmatch(text) is not None
+        fitting = [order for order in possible if months[order] == month] or possible
+        if len(fitting) == 1:
+            proofs[fitting[0]] += 1
+            if len(proofs) == 1 and proofs.total() >= _PROOFS_THAT_SETTLE:
+                break
+        doubtful = doubtful or text
+    for order, count in proofs.items():
+        if count >= 0.9 * proofs.total():  # a stray date is its own row's fault
+            return order
+    if doubtful is None:
+        return None
+    return "mdy" if all_dotnet else _order_setting(doubtful)
+
+
+def _order_setting(example: str) -> Order:
+    match os.environ.get("FILEMART_DATE_ORDER", "").strip().lower():
+        case "mdy":
+            return "mdy"
+        case "dmy":
+            return "dmy"
+        case "":
+            raise BadFileError(
+                f"its dates, such as {example}, do not settle whether the day or the month comes "
+                "first. Set FILEMART_DATE_ORDER to mdy or dmy, then run `filemart reload`."
+            )
+        case other:
+            raise UsageError(f"FILEMART_DATE_ORDER is {other!r}. Set it to mdy or dmy.")
+
+
+def _as_written(text: str, order: Order | None, serials: bool) -> datetime | None:
+    with suppress(ValueError, KeyError):
+        if _ISO.fullmatch(text):
+            return datetime.fromisoformat(text)
+        for form in _FORMS:
+            if match := form.fullmatch(text):
+                return _assemble(match.groupdict(), order)
+        if serials and _SERIAL.fullmatch(text):
+            seconds = round(float(text.replace(",", ".")) * 86400)
+            return datetime(1899, 12, 30) + timedelta(seconds=seconds)
+    return None
+
+
+def _assemble(parts: dict[str, str], order: Order | None) -> datetime | None:
+    if "first" not in parts:
+        month, day = parts["month"], parts["day"]
+    elif order == "dmy":
+        month, day = parts["next"], parts["first"]
+    elif order == "mdy" or int(parts["first"]) == int(parts["next"]):
+        month, day = parts["first"], parts["next"]
+    else:
+        return None
+    year = int(parts["year"])
+    if len(parts["year"]) == 2:
+        year += 1900 if year >= 69 else 2000
+    month_number = int(month) if month.isdigit() else _MONTH_NUMBERS[month.lower()]
+    hour = hour_of_day(int(parts["hour"] or 0), parts["half"])
+    if hour is None:
+        return None
+    time = f"{hour:02}:{parts['minute'] or '00'}:{parts['second'] or '00'}{parts['offset'] or ''}"
+    return datetime.fromisoformat(f"{year:04}-{month_number:02}-{day:0>2}T{time}")

@@ -1,0 +1,110 @@
+"""Columns of text to a declared table's typed rows, and rejects for the rows that do not fit."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from functools import reduce
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from loaders.formats import numbers, times
+from loaders.formats.columns import Columns, trimmed
+from loaders.formats.headers import Places
+from loaders.records import Column, RawBatch, RawTable, Reject
+
+# How other tools write that a number or a time is missing. In a text column they are text.
+MISSING = pa.array(["", "na", "n/a", "#n/a", "null", "none", "\\n", "-"])
+
+_EXPECTED = {
+    "integer": "a whole number",
+    "bigint": "a whole number",
+    "double": "a number",
+    "date": "a date",
+    "timestamp": "a date and time",
+    "clock": "a time of day from 0000 to 2400",
+    "flag": "0 or 1",
+}
+
+
+@dataclass(frozen=True)
+class Typer:
+    """Types the blocks of one file."""
+
+    table: RawTable
+    headers: Sequence[str]
+    places: Places
+    decimal_comma: bool | None
+    date_order: Callable[[], times.Order | None]  # asked only when a date needs it
+
+    def batch(self, block: Columns) -> RawBatch:
+        values = {"line_number": block.line_numbers}
+        reasons: dict[int, str] = {}
+        for column in self.table.columns:
+            if places := self.places.get(column.name):
+                texts = _joined([block.texts[place] for place in places])
+                values[column.name] = self._values(column, texts)
+                header = "/".join(self.headers[place] for place in places)
+                for index, text in _unread(column, texts, values[column.name]):
+                    expected = _EXPECTED[column.spelling or column.data_type]
+                    reasons.setdefault(index, f"{header} is {text[:60]!r}, not {expected}")
+        for need in self.table.needs:
+            nulls = [values[name].is_null() for name in need.columns if name in values]
+            for index in pc.indices_nonzero(reduce(pc.and_, nulls)).to_pylist():
+                reasons.setdefault(index, f"no {need.what}")
+
+        rows, rejects = pa.table(values), block.rejects
+        if reasons:
+            bad = pa.array(reasons, pa.int64())
+            lines = block.line_numbers.take(bad).to_pylist()
+            raw_texts = (block.raw_texts[index] for index in reasons)
+            rejects = sorted([*rejects, *map(Reject, lines, reasons.values(), raw_texts)])
+            rows = rows.filter(pc.invert(pc.is_in(pa.arange(0, rows.num_rows), bad)))
+        return RawBatch(self.table, rows, rejects)
+
+    def _values(self, column: Column, texts: pa.Array) -> pa.Array:
+        comma = self.decimal_comma
+        match column.spelling or column.data_type:
+            case "clock":
+                return numbers.clocks(texts, comma)
+            case "flag":
+                return numbers.each(texts, lambda text: numbers.flag(text, comma), pa.int32())
+            case "integer":
+                return numbers.integers(texts, comma, bits=32)
+            case "bigint":
+                return numbers.integers(texts, comma)
+            case "double":
+                return numbers.numbers(texts, comma)
+            case "date" if len(self.places[column.name]) > 1:
+                return numbers.each(texts, self._date_of_parts, pa.date32())
+            case "date":
+                return times.days(texts, self._order(texts), serials=True)
+            case "timestamp":
+                return times.timestamps(texts, self._order(texts), serials=True)
+        return trimmed(texts)
+
+    def _order(self, texts: pa.Array) -> times.Order | None:
+        day_and_month = pc.match_substring_regex(texts, r"^\s*\d\d?[-/.]\d\d?[-/.]")
+        return self.date_order() if day_and_month.true_count else None
+
+    def _date_of_parts(self, text: str) -> date | None:
+        with suppress(ValueError):
+            year, month, day = (numbers.integer(n, self.decimal_comma, 16) for n in text.split("/"))
+            if year and month and day and year >= 1000:
+                return date(year, month, day)
+        return None
+
+
+def _joined(parts: list[pa.Array]) -> pa.Array:
+    return parts[0] if len(parts) == 1 else pc.binary_join_element_wise(*parts, "/")
+
+
+def _unread(column: Column, texts: pa.Array, values: pa.Array) -> list[tuple[int, str]]:
+    """The cells that hold something, but nothing of their column's type."""
+    if column.data_type == "varchar" or values.null_count == texts.null_count:
+        return []
+    texts = pc.utf8_trim_whitespace(texts)
+    filled = pc.and_(texts.is_valid(), pc.invert(pc.is_in(pc.ascii_lower(texts), MISSING)))
+    indices = pc.indices_nonzero(pc.and_(filled, values.is_null()))
+    return list(zip(indices.to_pylist(), texts.take(indices).to_pylist(), strict=True))
