@@ -19,6 +19,10 @@ PROJECT_FILES = (
 )
 
 
+# The demo has a home of its own, so that generated rows never mix with real ones.
+DEMO_HOME = "demo"
+
+
 def home() -> Path:
     return Path(os.environ.get("FILEMART_HOME") or ".").resolve()
 
@@ -44,3 +48,10 @@ def fingerprint(names: Sequence[str] = PROJECT_FILES) -> str:
     for path in project_files(root, names):
         digest.update(bytes(path.relative_to(root)) + b"\0" + path.read_bytes() + b"\0")
     return digest.hexdigest()
+
+
+def work_dir(name: str = "") -> Path:
+    """A folder under warehouse/, all of which can be rebuilt from the lake, snapshots aside."""
+    path = home() / "warehouse" / name
+    path.mkdir(parents=True, exist_ok=True)
+    return path

@@ -97,7 +97,7 @@ class RawBatch:
 
 
 def mostly_good(batches: Iterable[RawBatch]) -> Iterator[RawBatch]:
-    """Pass batches on, but refuse a file whose rows are mostly bad: its rest is not to be trusted."""
+    """Pass batches on, but refuse a file of mostly bad rows: the rest cannot be trusted."""
     loaded = rejected = 0
     first: Reject | None = None
     for batch in batches:

@@ -63,7 +63,9 @@ def _table(entry: dict[str, Any]) -> RawTable:
 
 def _column(entry: dict[str, Any]) -> Column:
     if entry["data_type"] not in ARROW_TYPES:
-        raise ValueError(f"the data_type of {entry['name']} must be one of {', '.join(ARROW_TYPES)}")
+        raise ValueError(
+            f"the data_type of {entry['name']} must be one of {', '.join(ARROW_TYPES)}"
+        )
     meta = _meta(entry)
     return Column(
         entry["name"],

@@ -32,10 +32,13 @@ sources:
             description: Its name; for a member of a zip, the zip's name and the path inside.
           - name: file_key
             data_type: varchar
-            description: SHA-256 of its content, followed by whatever its path adds to its rows.
+            description: SHA-256 of its content, its area and whatever its path adds to its rows.
           - name: original_path
             data_type: varchar
             description: Where the file or its zip is kept, below archive/ or quarantine/.
+          - name: drop_id
+            data_type: varchar
+            description: Which file of the landing zone it was, down to its version.
           - name: status
             data_type: varchar
             description: One of loaded, duplicate, quarantined, not_read and withdrawn.

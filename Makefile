@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+export DO_NOT_TRACK := 1
+
+.PHONY: demo test test-all lint bench
+
+demo: .venv/has-dashboards  ## Generate sample files and build every mart from them
+	@$(BIN)/filemart demo
+
+test: .venv/has-test  ## The everyday tests
+	$(BIN)/pytest -n auto -m "not slow"
+
+test-all: .venv/has-dev  ## Every test; CONTRIBUTING.md lists the servers they need
+	$(BIN)/pytest -n auto
+
+lint: .venv/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	FILEMART_HOME=.venv/lint $(BIN)/sqlfluff lint models tests/data
+
+bench: .venv/has-dev  ## Every speed ratio and memory figure of docs/performance.md
+	$(BIN)/python -m benchmarks
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/has-%: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[$*]"
+	@touch $@

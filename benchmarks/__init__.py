@@ -1,0 +1,1 @@
+"""Speed and memory, measured through the public commands. Each module has `run(folder)`."""

@@ -1,0 +1,30 @@
+name: filemart
+profile: filemart
+require-dbt-version: ">=1.12.0"
+
+# pytest's files are in tests/python: mixed with dbt's, the two break each other.
+test-paths: [tests/data]
+
+flags:
+  send_anonymous_usage_stats: false
+
+# Models of the default schema are the marts: they, and only they, are published.
+models:
+  filemart:
+    +materialized: table
+    staging:
+      +materialized: view
+      +schema: staging
+    intermediate:
+      +materialized: view
+      +schema: intermediate
+
+seeds:
+  filemart:
+    +schema: seeds
+    # So that adding a column to a seed needs no flag.
+    +full_refresh: true
+
+snapshots:
+  filemart:
+    +schema: snapshots

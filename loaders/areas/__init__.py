@@ -1,0 +1,41 @@
+"""One module for each area, named by `loader:` in the area's sources YAML.
+
+A module has `read(file) -> Iterator[RawBatch]`. If a file's path adds to its rows, it also has
+`identity(file) -> str`, so that the same bytes in another place count as another file.
+"""
+
+import importlib
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from loaders.errors import FilemartError, UsageError
+from loaders.project import project_dir
+from loaders.records import InputFile, RawBatch
+from loaders.sources import sources
+
+
+@dataclass(frozen=True)
+class Area:
+    read: Callable[[InputFile], Iterator[RawBatch]]
+    identity: Callable[[InputFile], str]
+
+
+def area_names() -> list[str]:
+    return [name for name, source in sources().items() if source.loader]
+
+
+@cache
+def area(name: str) -> Area:
+    if name not in area_names():
+        raise UsageError(f"There is no area {name!r}. The areas are {', '.join(area_names())}.")
+    loader = str(sources()[name].loader)
+    # An analyst's own loader sits in the project folder.
+    if str(project_dir()) not in sys.path:
+        sys.path.append(str(project_dir()))
+    try:
+        module = importlib.import_module(loader)
+        return Area(module.read, getattr(module, "identity", lambda file: ""))
+    except (ImportError, AttributeError, SyntaxError) as error:
+        raise FilemartError(f"The loader of {name}, {loader}, cannot be used: {error}") from error

@@ -1,0 +1,31 @@
+"""The command line: arguments in, text and an exit status out."""
+
+import importlib
+import pkgutil
+import sys
+
+
+def main() -> None:
+    # Imported here, because every worker process imports this module and needs none of it.
+    import duckdb
+
+    from loaders.cli.app import app
+    from loaders.cli.output import complain
+    from loaders.errors import FilemartError
+
+    for module in pkgutil.iter_modules(__path__):
+        importlib.import_module(f"{__name__}.{module.name}")
+    try:
+        app(prog_name="filemart")
+    except FilemartError as error:
+        complain(str(error))
+        sys.exit(error.exit_status)
+    except (OSError, duckdb.Error, MemoryError) as error:
+        complain(f"{_cause(error)} Nothing is lost: put that right and run the command again.")
+        sys.exit(1)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    return "Out of memory." if isinstance(error, MemoryError) else f"{str(error).rstrip('.')}."

@@ -1,0 +1,36 @@
+"""The `filemart` command, on which each module of this package registers its own."""
+
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from loaders.engines import Target
+
+app = typer.Typer(
+    help="Files in, marts out. Drop files in landing/<area>/ and run `filemart run`.",
+    epilog="Exit status: 0 all well, 1 failed, 2 wrong call, "
+    "3 finished but rejected rows or quarantined a file.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+TargetOption = Annotated[Target, typer.Option(help="The engine that builds the marts.")]
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"filemart {version('filemart')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass

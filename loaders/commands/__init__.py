@@ -1,0 +1,1 @@
+"""What the commands do. They return results; the command line prints them."""

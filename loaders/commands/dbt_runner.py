@@ -1,0 +1,92 @@
+"""Run `dbt build` in this process, quietly, and say in a few lines what failed."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from loaders.commands.load import Progress
+from loaders.engines import BUILD_STAMP, Mart, Target
+from loaders.errors import FilemartError
+from loaders.project import project_dir, work_dir
+
+
+@dataclass(frozen=True)
+class Built:
+    marts: list[Mart]
+    models: int
+    tests: int
+    warnings: list[str]
+
+
+def dbt_build(target: Target, options: Sequence[str], progress: Progress) -> Built:
+    os.environ["DBT_SEND_ANONYMOUS_USAGE_STATS"] = "false"
+    from dbt.cli.main import dbtRunner
+
+    def report(event: Any) -> None:
+        if event.info.name in ("LogModelResult", "LogSeedResult"):
+            progress(event.data.index, event.data.total)
+        elif event.info.name == "LogTestResult":
+            progress(event.data.index, event.data.num_models)
+
+    shared = [
+        *("--project-dir", str(project_dir()), "--profiles-dir", str(project_dir())),
+        *("--target", target, "--target-path", str(work_dir(f"target/{target}"))),
+        *("--log-path", str(work_dir("logs")), "--log-level", "none", "--log-level-file", "info"),
+        "--no-write-json",
+    ]
+    manifest: Any = _result(dbtRunner().invoke(["parse", *shared]))
+    results = _result(dbtRunner(manifest, [report]).invoke(["build", *shared, *options])).results
+    if failed := [each for each in results if each.status in ("error", "fail")]:
+        raise FilemartError(
+            "The build failed, so the published marts are unchanged.\n"
+            + "\n".join(map(_describe, failed))
+            + f"\nThe log is {work_dir('logs') / 'dbt.log'}."
+        )
+    kinds = [each.node.resource_type for each in results]
+    keys = _keys(manifest)
+    return Built(
+        marts=[_mart(n, keys.get(n.unique_id, ())) for n in manifest.nodes.values() if _is_mart(n)],
+        models=kinds.count("model"),
+        tests=kinds.count("test") + kinds.count("unit_test"),
+        warnings=[_describe(each) for each in results if each.status == "warn"],
+    )
+
+
+def _result(outcome: Any) -> Any:
+    if isinstance(outcome.exception, KeyboardInterrupt):
+        raise outcome.exception
+    if outcome.exception:
+        raise FilemartError(
+            f"dbt stopped, so the published marts are unchanged.\n{outcome.exception}"
+        )
+    return outcome.result
+
+
+def _describe(result: Any) -> str:
+    node = result.node
+    about = (
+        f" {node.description.strip()}" if node.resource_type == "test" and node.description else ""
+    )
+    return f"  {node.name} ({node.original_file_path}): {(result.message or '').strip()}.{about}"
+
+
+def _is_mart(node: Any) -> bool:
+    """Every model of the default schema, which is where an analyst's new one lands too."""
+    return bool(node.resource_type == "model" and node.relation_name and not node.config.schema)
+
+
+def _mart(node: Any, key: tuple[str, ...]) -> Mart:
+    declared = node.columns.values() if node.config.contract.enforced else []
+    columns = {column.name: column.data_type for column in declared if column.name != BUILD_STAMP}
+    return Mart(node.alias, node.relation_name, columns, key)
+
+
+def _keys(manifest: Any) -> dict[str, tuple[str, ...]]:
+    """Each model's key, which its unique_and_not_null test declares."""
+    tests = [node for node in manifest.nodes.values() if getattr(node, "test_metadata", None)]
+    return {
+        test.attached_node: tuple(test.test_metadata.kwargs["columns"])
+        for test in tests
+        if test.test_metadata.name == "unique_and_not_null"
+    }

@@ -1,0 +1,1 @@
+"""From delivered files to ledger commits: find them, read them, record them."""

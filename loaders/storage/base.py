@@ -1,0 +1,47 @@
+"""What filemart needs of a place to keep files."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple, Protocol
+
+
+class Stored(NamedTuple):
+    key: str  # a path with forward slashes, such as landing/flights/june.zip
+    size: int
+    modified: float  # seconds since the epoch
+    version: str  # changes whenever the file does
+
+
+class Storage(Protocol):
+    """Failures are OSErrors, and a missing key is a FileNotFoundError. It can be pickled."""
+
+    def url(self, key: str) -> str:
+        """The address by which people and engines find a key."""
+
+    def filesystem(self) -> Any | None:
+        """The fsspec filesystem that DuckDB needs to read those addresses, if any."""
+
+    def prepare(self, folder: str) -> None:
+        """Make a folder for people to drop files in, where folders exist."""
+
+    def list(self, folder: str) -> Iterator[Stored]:
+        """Every file below a folder, at any depth; nothing if there is no such folder."""
+
+    def stat(self, key: str) -> Stored | None: ...
+
+    def is_being_written(self, key: str) -> bool:
+        """Whether a writer is known to have the file open."""
+
+    def open(self, key: str) -> BinaryIO: ...
+
+    def put(self, key: str, content: bytes | Path) -> None:
+        """Store a file, over any other. It is never visible half-written."""
+
+    def sync(self) -> None:
+        """Return once everything that was put would survive a power cut."""
+
+    def create(self, key: str, content: bytes) -> bool:
+        """Store a file durably, only if the key is free. Of racing callers, one gets True."""
+
+    def remove(self, key: str, version: str | None = None) -> None:
+        """Delete a file if it is there and, given a version, only if it is still that one."""

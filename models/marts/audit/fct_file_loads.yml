@@ -1,0 +1,59 @@
+models:
+  - name: fct_file_loads
+    description: >
+      One row per file that has arrived, in its present state. Each member of a zip is a file.
+    config:
+      contract: {enforced: true}
+      tags: [ledger]
+    data_tests:
+      - unique_and_not_null: {arguments: {columns: [load_id]}}
+    columns:
+      - name: load_id
+        data_type: bigint
+        description: '{{ doc("load_id") }}'
+      - name: area
+        data_type: varchar
+        description: The area whose folder the file landed in.
+      - name: folder
+        data_type: varchar
+        description: Its folder below the area's, such as an outing; empty if it had none.
+      - name: file_name
+        data_type: varchar
+        description: Its name; for a member of a zip, the zip's name and the path inside.
+      - name: status
+        data_type: varchar
+        description: >
+          loaded (its rows count), duplicate (another load has the same content), quarantined (it
+          cannot be read), not_read (the area has no use for it) or withdrawn.
+      - name: rows_read
+        data_type: bigint
+        description: Rows or records in the file, which is loaded plus rejected. 0 if not read.
+      - name: rows_loaded
+        data_type: bigint
+        description: Rows that were loaded. Those of a withdrawn file no longer count.
+      - name: rows_rejected
+        data_type: bigint
+        description: Rows that were rejected; fct_rejected_rows has each of them.
+      - name: reason
+        data_type: varchar
+        description: Why the file does not count, and what to do about it.
+      - name: sha256
+        data_type: varchar
+        description: SHA-256 of its unpacked content.
+      - name: original_path
+        data_type: varchar
+        description: Where the file or its zip is kept, below archive/ or quarantine/.
+      - name: loaded_at
+        data_type: timestamp
+        description: When it first arrived, UTC.
+
+unit_tests:
+  - name: rows_read_are_those_loaded_and_those_rejected
+    model: fct_file_loads
+    given:
+      - input: ref('stg_lake__loads')
+        rows:
+          - {load_id: 1, rows_loaded: 7, rows_rejected: 2}
+    expect:
+      rows:
+        - {load_id: 1, rows_read: 9}

@@ -1,0 +1,22 @@
+-- A table, so that every model of a build, even a partial one, sees the ledger at one position.
+{{ config(materialized='table') }}
+
+select
+    ledger_position,
+    commit_id,
+    load_id,
+    read_id,
+    area,
+    folder,
+    file_name,
+    file_key,
+    original_path,
+    status,
+    reason,
+    rows_loaded,
+    rows_rejected,
+    rows_stored,
+    column_names,
+    loaded_at,
+    max(ledger_position) over (partition by load_id) as changed_at_position
+from {{ source('lake', 'ledger') }}

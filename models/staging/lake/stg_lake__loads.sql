@@ -1,0 +1,18 @@
+select
+    load_id,
+    read_id,
+    area,
+    folder,
+    file_name,
+    file_key,
+    original_path,
+    status,
+    reason,
+    rows_loaded,
+    rows_rejected,
+    rows_stored,
+    column_names,
+    loaded_at,
+    changed_at_position
+from {{ ref('stg_lake__entries') }}
+where ledger_position = changed_at_position

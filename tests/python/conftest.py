@@ -1,0 +1,68 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+
+pytest.register_assert_rewrite("harness")
+from harness import Home  # noqa: E402
+
+
+@pytest.fixture(scope="session")
+def made_once(tmp_path_factory, worker_id):
+    """made_once(name, make) gives a Home that `make` fills once, for all of pytest's workers."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base if worker_id == "master" else base.parent
+
+    def get(name, make):
+        with FileLock(shared / f"{name}.lock"):
+            home, done = Home(shared / name), shared / f"{name}.done"
+            if not done.exists():
+                make(home)
+                done.touch()
+        return home
+
+    return get
+
+
+@pytest.fixture
+def bare_home(tmp_path):
+    """An empty home, for tests that build nothing or must start from nothing."""
+    return Home(tmp_path / "home")
+
+
+@pytest.fixture
+def home(tmp_path, made_once):
+    """A home with no files whose first build is done, so that `run` builds only what changes."""
+    built = made_once("built", lambda home: home.filemart("run"))
+    return Home(shutil.copytree(built.path, tmp_path / "home"))
+
+
+@pytest.fixture(scope="session")
+def demo(made_once):
+    """The demo's home, shared by all tests: read it, or copy it first."""
+    return made_once(
+        "demo", lambda home: (home.path / "output.txt").write_text(home.filemart("demo"))
+    )
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    """The folder of real public files, which are not part of the repository."""
+    if not os.environ.get("FILEMART_TEST_DATA"):
+        pytest.skip("FILEMART_TEST_DATA is not set")
+    return Path(os.environ["FILEMART_TEST_DATA"]).resolve()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """In CI a skipped test is a failure, unless it needs a live SQL Server."""
+    report = yield
+    if (
+        report.skipped
+        and os.environ.get("FILEMART_TEST_NO_SKIPS")
+        and not item.get_closest_marker("sqlserver")
+    ):
+        report.outcome = "failed"
+    return report

@@ -1,0 +1,128 @@
+"""Drive filemart as a user does: through its command, in a home of its own."""
+
+import io
+import itertools
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from collections import Counter
+from pathlib import Path
+
+import duckdb
+
+ROOT = Path(__file__).parents[2]
+COMMAND = [sys.executable, "-m", "loaders"]
+
+# Long ago and rising, so that files load in the order dropped and nobody waits for them to settle.
+_drop_times = itertools.count(1_600_000_000)
+
+
+def zipped(members):
+    """The bytes of a zip of {name: text or bytes}."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, member in members.items():
+            archive.writestr(zipfile.ZipInfo(name), member, zipfile.ZIP_DEFLATED)
+    return content.getvalue()
+
+
+class Home:
+    """A FILEMART_HOME. Commands run inside it, so that dbt's parse cache fits every copy."""
+
+    def __init__(self, path):
+        self.path = Path(path)
+        self.path.mkdir(parents=True, exist_ok=True)
+        inherited = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith(("FILEMART_", "AZURE_")) or name.startswith("FILEMART_SQLSERVER")
+        }
+        self.env = {**inherited, "PYTHONPATH": str(ROOT), "FILEMART_HOME": ".", "DO_NOT_TRACK": "1"}
+
+    def drop(self, name, content):
+        """Put text, bytes or a copy of a file at landing/<name>."""
+        path = self.path / "landing" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, Path):
+            content = content.read_bytes()
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        os.utime(path, (next(_drop_times),) * 2)
+        return path
+
+    def filemart(self, *arguments, status=0, stdin=None):
+        """Run a command, check its exit status (None: any), and return all that it printed."""
+        return self._call([*COMMAND, *arguments], status, stdin)
+
+    def start(self, *arguments, **options):
+        """Start a command in the background."""
+        defaults = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        command = [*COMMAND, *map(str, arguments)]
+        return subprocess.Popen(command, cwd=self.path, env=self.env, **defaults | options)
+
+    def dbt(self, *arguments, status=0):
+        """Run plain dbt, on this home's own project if it has one."""
+        project = self.path if (self.path / "dbt_project.yml").exists() else ROOT
+        places = ["--project-dir", project, "--profiles-dir", project]
+        outputs = ["--target-path", self.path / "target", "--log-path", self.path / "logs"]
+        return self._call(
+            [Path(sys.executable).with_name("dbt"), *arguments, *places, *outputs], status
+        )
+
+    def own_project(self):
+        """Give this home a copy of the dbt project, whose seeds and models a test may edit."""
+        self.filemart("init", ".")
+        return self
+
+    def rows(self, sql):
+        """Tuples from the published marts."""
+        with duckdb.connect(self.path / "published" / "marts.duckdb", read_only=True) as db:
+            return db.execute(sql).fetchall()
+
+    def value(self, sql):
+        [(value,)] = self.rows(sql)
+        return value
+
+    def ledger(self):
+        """The lake's ledger, for a test of loading that needs no build."""
+        from loaders.lake.ledger import Ledger
+        from loaders.storage import LocalStorage
+
+        return Ledger(LocalStorage(self.path))
+
+    def marts(self):
+        """Every published mart as a bag of rows. Floats are rounded: sums depend on their order."""
+        return {
+            name: Counter(
+                tuple(float(f"{v:.9g}") if isinstance(v, float) else v for v in row)
+                for row in self.rows(f'select * from "{name}"')
+            )
+            for (name,) in self.rows("show tables")
+        }
+
+    def assert_equals_full_refresh(self):
+        """Rebuild a copy from the lake, so that this home's incremental history goes on."""
+        copy = Home(self.path.with_name(f"{self.path.name}-rebuilt"))
+        copy.env = self.env
+        shutil.copytree(self.path, copy.path, dirs_exist_ok=True)
+        copy.filemart("run", "--full-refresh")
+        rebuilt = copy.marts()
+        shutil.rmtree(copy.path)
+        for name, rows in self.marts().items():
+            assert rows == rebuilt[name], name
+
+    def _call(self, command, status, stdin=None):
+        done = subprocess.run(
+            list(map(str, command)),
+            cwd=self.path,
+            env=self.env,
+            input=stdin or "",
+            capture_output=True,
+            text=True,
+            timeout=900,
+        )
+        output = done.stdout + done.stderr
+        assert "Traceback" not in output, output
+        assert status in (None, done.returncode), f"exit status {done.returncode}\n{output}"
+        return output
