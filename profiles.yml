@@ -14,3 +14,26 @@ filemart:
         # Past this, DuckDB spills to disk.
         memory_limit: "{{ env_var('FILEMART_MEMORY_LIMIT', '1GB') }}"
         preserve_insertion_order: false
+
+    # For these two, `filemart run --target` fills the schema `raw` first: see docs/engines.md.
+    sqlserver:
+      type: sqlserver
+      backend: mssql-python
+      host: "{{ env_var('FILEMART_SQLSERVER_HOST', '') }}"
+      port: "{{ (env_var('FILEMART_SQLSERVER_PORT', '') or 1433) | as_number }}"
+      database: "{{ env_var('FILEMART_SQLSERVER_DATABASE', '') or 'filemart' }}"
+      user: "{{ env_var('FILEMART_SQLSERVER_USER', '') }}"
+      password: "{{ env_var('FILEMART_SQLSERVER_PASSWORD', '') }}"
+      encrypt: true
+      trust_cert: "{{ (env_var('FILEMART_SQLSERVER_TRUST_CERTIFICATE', '') | lower == 'true') | as_bool }}"
+      # dbt works here. BI tools read another schema, which only a build that passed reaches.
+      schema: filemart
+      retries: 5
+      threads: 1
+
+    spark:
+      type: spark
+      method: session
+      host: unused
+      schema: filemart
+      threads: 4

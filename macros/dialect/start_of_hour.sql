@@ -10,3 +10,7 @@
 {% macro sqlserver__start_of_hour(moment) -%}
     dateadd(hour, datepart(hour, {{ moment }}), cast(cast({{ moment }} as date) as datetime2(6)))
 {%- endmacro %}
+
+{% macro spark__start_of_hour(moment) -%}
+    cast(date_trunc('hour', {{ moment }}) as timestamp_ntz)
+{%- endmacro %}

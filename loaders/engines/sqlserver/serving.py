@@ -1,0 +1,73 @@
+"""Put marts in the schema that BI tools read: all of them or none."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pyarrow as pa
+
+from loaders.engines import Mart
+from loaders.engines.sqlserver import tables
+from loaders.engines.sqlserver.connection import Server, setting
+from loaders.engines.sqlserver.tables import Table, text_literal
+
+KEY_BYTES = 900  # the most that a clustered index's key may have
+
+
+def served_table(mart: Mart, columns: pa.Schema) -> Table:
+    """A mart's table: the types that its rows have, with the lengths and key that it declares."""
+    columns = tables.storable(columns)
+    lengths = {
+        name: int(declared[1])
+        for name, kind in mart.columns.items()
+        if (declared := re.fullmatch(r"varchar\((\d+)\)", kind.lower()))
+    }
+    key = mart.primary_key if set(mart.primary_key) <= set(columns.names) else ()
+    # A key cannot have unlimited text, so such columns share what the others leave.
+    texts = [name for name in key if columns.field(name).type == pa.string()]
+    unlimited = [name for name in texts if name not in lengths]
+    taken = sum(2 * lengths.get(name, 0) if name in texts else 8 for name in key)
+    for name in unlimited:
+        lengths[name] = max((KEY_BYTES - taken) // len(unlimited) // 2, 1)
+    return Table(setting("SCHEMA", "dbo"), mart.name, columns, lengths, key)
+
+
+def swap_in(server: Server, sources: Sequence[tuple[Table, Table | str]]) -> None:
+    """Replace each table with one that holds the rows of its source, in one transaction.
+
+    The new tables are all filled before an old one is touched, so readers wait only for renames.
+    """
+    with server.transaction():
+        drafts = []
+        for table, source in sources:
+            tables.exists(server, table)
+            drafts.append(replace(table, name=f"{table.name}__filemart_new"))
+            tables.create(server, drafts[-1])
+            tables.insert(server, drafts[-1], source)
+        for (table, _), draft in zip(sources, drafts, strict=True):
+            permissions = _permissions(server, table)
+            server.execute(f"drop table if exists {table}")
+            server.execute(
+                f"exec sp_rename {text_literal(str(draft))}, {text_literal(table.name)}, 'OBJECT'"
+            )
+            for statement in permissions:
+                server.execute(statement)
+
+
+def _permissions(server: Server, table: Table) -> list[str]:
+    """Statements that give a new table the grants and denials of the one it replaces."""
+    found = server.execute(
+        "select state, permission_name, user_name(grantee_principal_id), "
+        "col_name(major_id, minor_id) from sys.database_permissions "
+        "where class = 1 and major_id = object_id(?) order by minor_id",
+        str(table),
+    )
+    verbs = {"G": "grant", "W": "grant", "D": "deny", "R": "revoke"}
+    return [
+        f"{verbs[state.strip()]} {permission} on {table}"
+        + (f" ({tables.quoted(column)})" if column else "")
+        + f" to {tables.quoted(grantee)}"
+        + (" with grant option" if state.strip() == "W" else "")
+        for state, permission, grantee, column in found
+        if column is None or column in table.columns.names
+    ]

@@ -1,0 +1,88 @@
+{#
+    dbt-sqlserver reads and writes text in the database's code page and collation: by default that
+    turns non-Latin letters into '?' and makes 'a' equal 'A'. These overrides make every column
+    and literal Unicode and case-sensitive, so that models need not know.
+#}
+
+{% macro exact_collation() %}
+    {{- return('collate Latin1_General_100_BIN2') -}}
+{% endmacro %}
+
+
+{# 'a' becomes N'a' collate ...; quotes inside comments and quoted names are left alone. #}
+{% macro exact_literals(sql) %}
+    {%- set skipped = '--[^\\n]*|/\\*.*?\\*/|"[^"]*"|\\[[^\\]]*\\]' -%}
+    {%- set literal = "(?:\\bN)?'(?:[^']|'')*'" -%}
+    {%- for piece in modules.re.split('(?s)(' ~ skipped ~ '|' ~ literal ~ ')', sql) -%}
+        {%- if loop.index is even and piece.startswith(("'", "N'")) -%}
+            N{{ piece.removeprefix('N') }} {{ exact_collation() }}
+        {%- else -%}
+            {{ piece }}
+        {%- endif -%}
+    {%- endfor -%}
+{% endmacro %}
+
+
+{# The adapter runs a model's SQL from inside a string, which must be Unicode too. #}
+{% macro unicode_exec(sql) %}
+    {{- return(sql | replace("EXEC('", "EXEC(N'")) -}}
+{% endmacro %}
+
+
+{# Tables, incremental models and snapshots are all filled from a view made here. #}
+{% macro sqlserver__create_view_as(relation, sql) %}
+    {{- unicode_exec(dbt.sqlserver__create_view_as(relation, exact_literals(sql))) -}}
+{% endmacro %}
+
+
+{% macro sqlserver__get_test_sql(main_sql, fail_calc, warn_if, error_if, limit) %}
+    {{- unicode_exec(dbt.sqlserver__get_test_sql(
+        exact_literals(main_sql), fail_calc, warn_if, error_if, limit
+    )) -}}
+{% endmacro %}
+
+
+{% macro sqlserver__get_unit_test_sql(main_sql, expected_fixture_sql, expected_column_names) %}
+    {{- unicode_exec(dbt.sqlserver__get_unit_test_sql(
+        exact_literals(main_sql), exact_literals(expected_fixture_sql), expected_column_names
+    )) -}}
+{% endmacro %}
+
+
+{% macro sqlserver__cast(field, type) %}
+    {%- set type = engine_type(type) -%}
+    cast({{ field }} as {{ type }}){{ ' ' ~ exact_collation() if type.startswith('nvarchar') }}
+{%- endmacro %}
+
+
+{% macro sqlserver_column_type(type) %}
+    {%- set type = engine_type(type) -%}
+    {{- return(type ~ ' ' ~ exact_collation() if type.startswith('nvarchar') else type) -}}
+{% endmacro %}
+
+
+{# A contract's columns. Keys are checked by tests here, and declared on the tables that BI reads. #}
+{% macro sqlserver__build_columns_constraints(relation, only_not_null=false) %}
+    (
+        {%- for column in model['columns'].values() %}
+            {{ adapter.quote(column['name']) }} {{ sqlserver_column_type(column['data_type']) }}
+            {{- ' not null' if column['constraints'] | selectattr('type', 'eq', 'not_null') | list }}
+            {{- ',' if not loop.last }}
+        {%- endfor %}
+    )
+{% endmacro %}
+
+
+{% macro sqlserver__create_csv_table(model, agate_table) %}
+    {%- set types = {} -%}
+    {%- for name, type in seed_types(model, agate_table).items() -%}
+        {%- do types.update({name: sqlserver_column_type(type)}) -%}
+    {%- endfor -%}
+    {{- return(dbt.default__create_csv_table({'config': {'column_types': types}}, agate_table)) -}}
+{% endmacro %}
+
+
+{# The adapter hashes through varchar, under which all non-Latin keys of one length collide. #}
+{% macro sqlserver__snapshot_hash_arguments(args) %}
+    {{- dbt.sqlserver__snapshot_hash_arguments(args) | replace('varchar(8000)', 'nvarchar(max)') -}}
+{% endmacro %}
