@@ -1,0 +1,75 @@
+"""Every model is written in the SQL that all three engines share."""
+
+import re
+
+import pytest
+from engines.portable_sql import faults_in_model
+from harness import ROOT
+
+MODELS = sorted(
+    path
+    for folder in ("models", "snapshots", "tests/data")
+    for path in ROOT.glob(f"{folder}/**/*.sql")
+)
+SHARED_MACROS = sorted(
+    path for path in ROOT.glob("macros/**/*.sql") if path.parent.name not in ("dialect", "adapters")
+)
+
+
+def test_models_and_shared_macros_are_portable():
+    faults = {
+        str(path.relative_to(ROOT)): faults_in_model(path.read_text())
+        for path in [*MODELS, *SHARED_MACROS]
+    }
+    assert MODELS
+    assert {name: found for name, found in faults.items() if found} == {}
+
+
+def test_no_model_names_the_engine():
+    files = [*MODELS, *ROOT.glob("models/**/*.yml"), *ROOT.glob("snapshots/**/*.yml")]
+    naming = re.compile(r"\btarget\s*(\.\s*(type|name)\b|\[)|\badapter\s*\.\s*(type|dispatch)\b")
+    assert [path.name for path in files if naming.search(path.read_text())] == []
+
+
+def test_no_model_is_ephemeral():
+    """dbt would nest its CTEs inside another model's, which SQL Server refuses."""
+    files = [*MODELS, *ROOT.glob("models/**/*.yml"), ROOT / "dbt_project.yml"]
+    ephemeral = re.compile(r"materialized\W+ephemeral")
+    assert [path.name for path in files if ephemeral.search(path.read_text())] == []
+
+
+@pytest.mark.parametrize(
+    ("sql", "fault"),
+    [
+        ("select a from t qualify row_number() over (order by a) = 1", "qualify"),
+        ("select a from t limit 1", "limit"),
+        ("select a from t inner join u using (a)", "using"),
+        ("select a::date from t", "::"),
+        ("select a || b from t", "||"),
+        ("select count(*) filter (where a = 1) from t", "filter"),
+        ("select a from t group by 1", "ordinal"),
+        ("select a, b from t group by a, 2 having count(*) > 1", "ordinal"),
+        ("select a from t group by all", "ordinal"),
+        ("with a as (with b as (select 1 as c) select * from b) select * from a", "nested"),
+        ("select true as a", "boolean"),
+        ("select a from t where a is distinct from b", "distinct"),
+        ("select lag(a) over (order by b nulls last) from t", "nulls"),
+        ("select a + interval 1 day from t", "interval"),
+        ("select cast(a as timestamp) from t", "as_timestamp"),
+        ("select cast(a as varchar(50)) from t", "as_text"),
+        ("select cast(a as float) from t", "T-SQL type"),
+        ("select round(a) from t", "round"),
+        ("select greatest(a, b) from t", "greatest()"),
+        ("select log(a) from t", "log()"),
+        ('select "a" from t', "quoted"),
+        (r"select 'C:\temp' as a", "backslash"),
+    ],
+)
+def test_the_rules_reject(sql, fault):
+    assert any(fault in each for each in faults_in_model(sql))
+
+
+def test_the_rules_skip_comments_text_and_jinja():
+    sql = """-- Don't limit this.
+        select 'a::b || "c"' as speed_limit, {{ as_double('d') }} as d from {{ ref("t") }}"""
+    assert faults_in_model(sql) == []
