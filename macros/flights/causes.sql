@@ -1,0 +1,13 @@
+{#- BTS counts a cause's minutes for late flights only. Null if the file has no such column. -#}
+{% macro late_minutes_of(cause) -%}
+    case when reports_{{ cause }}_delay = 1 then is_late * coalesce({{ cause }}_delay_minutes, 0) end
+{%- endmacro %}
+
+
+{#- A cause's share of late flights. If the share of one is unknown, so is the sum. -#}
+{% macro late_flights_of(minutes) -%}
+    case
+        when count(case when {{ minutes }} > 0 and all_causes is null then 1 end) = 0
+            then sum(case when all_causes > 0 then {{ minutes }} / all_causes else 0 * {{ minutes }} end)
+    end
+{%- endmacro %}

@@ -1,0 +1,8 @@
+{#- Portland, OR is not Portland, ME. BTS's own names have the state; an edited file's may not. -#}
+{% macro city_with_state(city, state) -%}
+    case
+        when trim({{ city }}) <> '' and {{ city }} not like '%,%' and trim({{ state }}) <> ''
+            then concat(trim({{ city }}), ', ', upper(trim({{ state }})))
+        else nullif(trim({{ city }}), '')
+    end
+{%- endmacro %}

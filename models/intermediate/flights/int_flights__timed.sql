@@ -1,0 +1,51 @@
+-- Clocks are local and carry no day, so each time is worked out in minutes since the flight
+-- date's midnight. A delay floored at 0 may pick the day, but never gives the time itself.
+with clocks as (
+    select
+        *,
+        {{ clock_minutes('crs_dep_time') }} as scheduled_departure,
+        {{ clock_minutes('dep_time') }} as departure_clock,
+        {{ clock_minutes('crs_arr_time') }} as scheduled_arrival_clock,
+        {{ clock_minutes('arr_time') }} as arrival_clock,
+        -- Lacking these, allow for flights from 3 hours early to 21 late, and up to 16 hours long.
+        coalesce(dep_delay_new, 540) as likely_delay,
+        coalesce(crs_elapsed_time, actual_elapsed_time, air_time, 240) as scheduled_duration,
+        coalesce(actual_elapsed_time, crs_elapsed_time, air_time, 240) as actual_duration
+    from {{ ref('int_flights__distinct') }}
+),
+
+departed as (
+    select
+        *,
+        coalesce(
+            scheduled_departure + dep_delay,
+            {{ on_nearest_day('departure_clock', 'scheduled_departure + likely_delay') }}
+        ) as actual_departure,
+        {{ on_nearest_day(
+            'scheduled_arrival_clock',
+            'coalesce(scheduled_departure, departure_clock) + scheduled_duration'
+        ) }} as scheduled_arrival
+    from clocks
+),
+
+arrived as (
+    select
+        *,
+        coalesce(
+            scheduled_arrival + arr_delay,
+            {{ on_nearest_day('arrival_clock', 'coalesce(
+                actual_departure + actual_duration,
+                scheduled_arrival + coalesce(arr_delay_new, likely_delay),
+                scheduled_departure + scheduled_duration + coalesce(arr_delay_new, dep_delay_new, 0)
+            )') }}
+        ) as actual_arrival
+    from departed
+)
+
+select
+    *,
+    {{ local_time('scheduled_departure') }} as scheduled_departure_at,
+    {{ local_time('actual_departure') }} as actual_departure_at,
+    {{ local_time('scheduled_arrival') }} as scheduled_arrival_at,
+    {{ local_time('actual_arrival') }} as actual_arrival_at
+from arrived
