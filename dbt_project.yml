@@ -12,6 +12,8 @@ flags:
 models:
   filemart:
     +materialized: table
+    # SQL Server's adapter would make columnstores, which Azure SQL's small tiers lack.
+    +as_columnstore: false
     staging:
       +materialized: view
       +schema: staging
@@ -28,3 +30,7 @@ seeds:
 snapshots:
   filemart:
     +schema: snapshots
+    +as_columnstore: false
+    # On Spark a snapshot needs Delta.
+    +enabled: "{{ (target.type != 'spark' or env_var('FILEMART_SPARK_DELTA', '') | lower == 'true') | as_bool }}"
+    +file_format: "{{ 'delta' if target.type == 'spark' else 'parquet' }}"

@@ -33,7 +33,8 @@ def build(
     options = []
     if full_refresh or last.get("macros", now["macros"]) != now["macros"]:
         options = ["--full-refresh"]
-    elif _still_stands(last, now["project"], ledger):
+    # A server may have been changed, or be another one, since the last build.
+    elif target != Target.SQLSERVER and _still_stands(last, now["project"], ledger):
         changed = ledger.ever(
             "area", ledger_position=range(last["position"] + 1, ledger.position + 1)
         )

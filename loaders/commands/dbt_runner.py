@@ -1,6 +1,7 @@
 """Run `dbt build` in this process, quietly, and say in a few lines what failed."""
 
 import os
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -20,14 +21,46 @@ class Built:
 
 
 def dbt_build(target: Target, options: Sequence[str], progress: Progress) -> Built:
-    os.environ["DBT_SEND_ANONYMOUS_USAGE_STATS"] = "false"
-    from dbt.cli.main import dbtRunner
+    said: dict[str, list[str]] = defaultdict(list)  # what each test logged about its failures
 
     def report(event: Any) -> None:
         if event.info.name in ("LogModelResult", "LogSeedResult"):
             progress(event.data.index, event.data.total)
         elif event.info.name == "LogTestResult":
             progress(event.data.index, event.data.num_models)
+        elif event.info.name == "JinjaLogInfo":
+            said[event.data.node_info.unique_id].append(event.data.msg)
+
+    manifest = _dbt("parse", target)
+    results = _dbt("build", target, options, manifest, [report]).results
+    if failed := [each for each in results if each.status in ("error", "fail")]:
+        raise FilemartError(
+            "The build failed, so the published marts are unchanged.\n"
+            + "\n".join(_describe(each, said) for each in failed)
+            + f"\nThe log is {work_dir('logs') / 'dbt.log'}."
+        )
+    kinds = [each.node.resource_type for each in results]
+    return Built(
+        marts=_marts(manifest),
+        models=kinds.count("model"),
+        tests=kinds.count("test") + kinds.count("unit_test"),
+        warnings=[_describe(each, said) for each in results if each.status == "warn"],
+    )
+
+
+def declared_marts() -> list[Mart]:
+    return _marts(_dbt("parse", Target.DUCKDB))
+
+
+def _dbt(
+    command: str,
+    target: Target,
+    options: Sequence[str] = (),
+    manifest: Any = None,
+    callbacks: list[Any] | None = None,
+) -> Any:
+    os.environ["DBT_SEND_ANONYMOUS_USAGE_STATS"] = "false"
+    from dbt.cli.main import dbtRunner
 
     shared = [
         *("--project-dir", str(project_dir()), "--profiles-dir", str(project_dir())),
@@ -35,25 +68,7 @@ def dbt_build(target: Target, options: Sequence[str], progress: Progress) -> Bui
         *("--log-path", str(work_dir("logs")), "--log-level", "none", "--log-level-file", "info"),
         "--no-write-json",
     ]
-    manifest: Any = _result(dbtRunner().invoke(["parse", *shared]))
-    results = _result(dbtRunner(manifest, [report]).invoke(["build", *shared, *options])).results
-    if failed := [each for each in results if each.status in ("error", "fail")]:
-        raise FilemartError(
-            "The build failed, so the published marts are unchanged.\n"
-            + "\n".join(map(_describe, failed))
-            + f"\nThe log is {work_dir('logs') / 'dbt.log'}."
-        )
-    kinds = [each.node.resource_type for each in results]
-    keys = _keys(manifest)
-    return Built(
-        marts=[_mart(n, keys.get(n.unique_id, ())) for n in manifest.nodes.values() if _is_mart(n)],
-        models=kinds.count("model"),
-        tests=kinds.count("test") + kinds.count("unit_test"),
-        warnings=[_describe(each) for each in results if each.status == "warn"],
-    )
-
-
-def _result(outcome: Any) -> Any:
+    outcome = dbtRunner(manifest, callbacks).invoke([command, *shared, *options])
     if isinstance(outcome.exception, KeyboardInterrupt):
         raise outcome.exception
     if outcome.exception:
@@ -63,12 +78,18 @@ def _result(outcome: Any) -> Any:
     return outcome.result
 
 
-def _describe(result: Any) -> str:
+def _describe(result: Any, said: dict[str, list[str]]) -> str:
     node = result.node
     about = (
         f" {node.description.strip()}" if node.resource_type == "test" and node.description else ""
     )
-    return f"  {node.name} ({node.original_file_path}): {(result.message or '').strip()}.{about}"
+    heading = f"  {node.name} ({node.original_file_path}): {(result.message or '').strip()}.{about}"
+    return "\n    ".join([heading, *said[node.unique_id]])
+
+
+def _marts(manifest: Any) -> list[Mart]:
+    keys = _keys(manifest)
+    return [_mart(n, keys.get(n.unique_id, ())) for n in manifest.nodes.values() if _is_mart(n)]
 
 
 def _is_mart(node: Any) -> bool:
