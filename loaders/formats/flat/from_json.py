@@ -1,0 +1,65 @@
+"""JSON, whole or a value to a line. A list at the top stands for its items."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from loaders.errors import BadFileError
+from loaders.formats import text
+from loaders.formats.flat import trees
+from loaders.formats.flat.from_log import lines
+from loaders.formats.flat.record import Options, Record, too_deep
+from loaders.records import InputFile, Reject
+
+MAX_DOCUMENT_BYTES = 128 << 20
+
+_DECODER = json.JSONDecoder()
+_NOT_SPACE = re.compile(r"[^ \t\r\n]")
+
+
+def document_records(file: InputFile, options: Options) -> Iterator[Record | Reject]:
+    items = (item for document in _documents(file) for item in _items(document))
+    return trees.records(enumerate(items, 1), options)
+
+
+def line_records(file: InputFile, options: Options) -> Iterator[Record | Reject]:
+    return trees.records(_lines(file), options)
+
+
+def _items(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _documents(file: InputFile) -> Iterator[Any]:
+    """Some loggers append one document after another."""
+    if file.size > MAX_DOCUMENT_BYTES:
+        raise BadFileError(
+            f"it is over the limit of {MAX_DOCUMENT_BYTES >> 20} MB for one JSON document. "
+            "Write it as JSON Lines, which has no such limit."
+        )
+    with text.open_text(file) as stream:
+        content, end = stream.read(), 0
+    while start := _NOT_SPACE.search(content, end):
+        try:
+            document, end = _DECODER.raw_decode(content, start.start())
+        except RecursionError as error:
+            raise too_deep() from error
+        except ValueError as error:
+            raise BadFileError(
+                f"the JSON is cut short or malformed ({str(error)[:100]}). Get the file again."
+            ) from error
+        yield document
+
+
+def _lines(file: InputFile) -> Iterator[tuple[int, Any] | Reject]:
+    for number, line in lines(file):
+        try:
+            value = _DECODER.decode(line)
+        except RecursionError as error:
+            raise too_deep() from error
+        except ValueError as error:
+            yield Reject(number, f"not JSON: {str(error).partition(':')[0]}", line)
+        else:
+            is_batch = isinstance(value, list) and value and isinstance(value[0], dict)
+            yield from ((number, item) for item in (value if is_batch else [value]))

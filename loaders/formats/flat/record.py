@@ -1,0 +1,114 @@
+"""The one shape: a record of named fields, and what a reader is told about finding them."""
+
+import json
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, time
+from typing import Any, NamedTuple, TypeAlias
+
+from loaders.errors import BadFileError
+from loaders.formats.layout import MAX_FIELDS
+from loaders.records import Reject
+
+MAX_DEPTH = 64
+
+Value: TypeAlias = str | int | float | bool | None
+Fields: TypeAlias = dict[str, Value]
+
+
+class Record(NamedTuple):
+    line_number: int  # or its number, in a format that has no lines
+    fields: Fields
+    text: str = ""  # as the file has it, where that costs nothing to keep
+
+    def rejected(self, reason: str) -> Reject:
+        return Reject(self.line_number, reason, self.text or as_json(self.fields))
+
+
+class Flat(NamedTuple):
+    """A file as records."""
+
+    format: str
+    records: Iterable[Record | Reject]
+    decimal_comma: bool | None = None
+
+
+@dataclass(frozen=True)
+class Options:
+    """Whatever is left empty is found from the file."""
+
+    format: str = ""
+    record_path: str = ""
+    delimiter: str = ""
+    has_header: bool | None = None
+    pattern: str = ""
+    layout: str = ""
+    field_names: tuple[str, ...] = ()
+    # With no record path, these two tell the records from what surrounds them.
+    id_field: str = "device_id"
+    time_field: str = "timestamp"
+
+
+def as_json(fields: Fields) -> str:
+    return json.dumps(fields, ensure_ascii=False)
+
+
+def numbered(name: str, number: int) -> str:
+    """The first of several keeps the plain name, so that one and many have the same shape."""
+    return name if number == 1 else f"{name}[{number}]"
+
+
+def put(fields: Fields, name: str, value: Value) -> None:
+    """Add a field without replacing one."""
+    free, number = name, 1
+    while free in fields:
+        number += 1
+        free = numbered(name, number)
+    if len(fields) >= MAX_FIELDS:
+        raise BadFileError(
+            f"a record is over the limit of {MAX_FIELDS:,} fields. "
+            "Give a record path that picks the smaller records inside it."
+        )
+    fields[free] = value
+
+
+def inherit(fields: Fields, inherited: Fields) -> Fields:
+    if len(fields) + len(inherited) <= MAX_FIELDS and fields.keys().isdisjoint(inherited):
+        fields.update(inherited)
+    else:
+        for name, value in inherited.items():
+            put(fields, name, value)
+    return fields
+
+
+def flatten(fields: Fields, name: str, value: Any, depth: int = 0) -> Fields:
+    """Add a nested value as the fields `a.b` and `a[2].b`."""
+    if depth > MAX_DEPTH:
+        raise too_deep()
+    if isinstance(value, dict) and (value or not name):
+        for key, member in value.items():
+            flatten(fields, f"{name}.{key}" if name else key, member, depth + 1)
+    elif isinstance(value, list) and value:
+        for number, item in enumerate(value, 1):
+            flatten(fields, numbered(name, number) if name else f"key{number - 1}", item, depth + 1)
+    else:
+        put(fields, name or "value", plain(value))
+    return fields
+
+
+def plain(value: Any) -> Value:
+    """A value that JSON can hold."""
+    if isinstance(value, float):
+        return value if math.isfinite(value) else str(value)
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    if isinstance(value, date | time):
+        return value.isoformat()
+    return None if isinstance(value, dict | list) else str(value)
+
+
+def too_deep() -> BadFileError:
+    return BadFileError(f"its values nest over {MAX_DEPTH} deep. Flatten them.")

@@ -1,0 +1,104 @@
+"""The records within nested values, as JSON and Avro hold them."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Any
+
+from loaders.formats import headers
+from loaders.formats.flat import paths
+from loaders.formats.flat.record import (
+    MAX_DEPTH,
+    Fields,
+    Options,
+    Record,
+    flatten,
+    inherit,
+    too_deep,
+)
+from loaders.records import Reject
+
+Place = tuple[str, ...]
+
+MAX_INHERITED_ITEMS = 100
+
+_key = lru_cache(maxsize=10_000)(headers.key)
+
+
+def records(
+    trees: Iterable[tuple[int, Any] | Reject], options: Options
+) -> Iterator[Record | Reject]:
+    """The records of each numbered value. One that has none at the record path is kept whole."""
+    places: list[Place] = []
+    found = not options.record_path
+    for tree in trees:
+        if isinstance(tree, Reject):
+            yield tree
+            continue
+        number, value = tree
+        if _holds_records(value, ("",), options):
+            found = True
+            yield from (Record(number, each) for each in _within(value, ("",), {}, options))
+        else:
+            if not found and not places:
+                places = [("", key) for key in value] if isinstance(value, dict) else [("",)]
+            yield Record(number, flatten({}, "", value))
+    if places and not found:
+        raise paths.nothing_at(options.record_path, places)
+
+
+def _within(value: Any, place: Place, inherited: Fields, options: Options) -> Iterator[Fields]:
+    if isinstance(value, list):
+        for item in value:
+            if not isinstance(item, list) and _holds_records(item, place, options):
+                yield from _within(item, place, inherited, options)
+            elif not options.record_path or _holds_records(item, place, options):
+                yield inherit(flatten({}, "", item), inherited)
+    elif not (holders := _holders(value, place, options)):
+        yield inherit(flatten({}, "", value), inherited)
+    else:
+        rest = {key: member for key, member in value.items() if key not in holders}
+        # What lies beside the records describes them, unless it is a long list of its own.
+        rest = {key: member for key, member in rest.items() if not _is_long_list(member)}
+        shared = inherit(flatten({}, place[-1], rest) if rest else {}, inherited)
+        for key in holders:
+            yield from _within(value[key], (*place, key), shared, options)
+
+
+def _holders(value: Any, place: Place, options: Options) -> list[str]:
+    """The members that records are in. A record itself has none."""
+    if not isinstance(value, dict) or _is_picked(place, options):
+        return []
+    return [
+        key
+        for key, member in value.items()
+        if (options.record_path or isinstance(member, dict | list))
+        and _holds_records(member, (*place, key), options)
+    ]
+
+
+def _holds_records(value: Any, place: Place, options: Options, depth: int = 0) -> bool:
+    """With no record path, records are the items of a list, if they have a time of their own."""
+    if len(place) + depth > MAX_DEPTH:
+        raise too_deep()
+    if _is_picked(place, options):
+        return True
+    if not isinstance(value, list):
+        return bool(_holders(value, place, options))
+    return any(
+        _has_time(item, options) or _holds_records(item, place, options, depth + 1)
+        for item in value
+    )
+
+
+def _is_picked(place: Place, options: Options) -> bool:
+    return bool(options.record_path) and paths.matches(options.record_path, place)
+
+
+def _has_time(item: Any, options: Options) -> bool:
+    if options.record_path or not isinstance(item, dict):
+        return False
+    return _key(options.time_field) in map(_key, item)
+
+
+def _is_long_list(value: Any) -> bool:
+    return isinstance(value, list) and len(value) > MAX_INHERITED_ITEMS
