@@ -1,0 +1,137 @@
+"""How one type's files are parsed: a row of seeds/device_types.csv, checked."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import tzinfo
+from functools import cache
+from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
+
+from loaders.areas.devices import clock
+from loaders.formats import flat
+from loaders.formats.flat import from_binary, from_log
+from loaders.formats.flat.record import Options
+
+_YES_NO = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
+_MARKS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+_FORMAT_NEEDS = {"log": "pattern", "binary": "layout"}
+
+
+@dataclass(frozen=True)
+class Settings:
+    options: Options = field(default_factory=Options)
+    time_format: str = ""
+    zone: tzinfo | None = None
+    decimal_comma: bool | None = None
+    declared: frozenset[str] = frozenset()  # the columns that the row fills
+
+
+def settings(row: Mapping[str, str]) -> Settings:
+    """Raises ValueError, naming the column, for a mistyped row."""
+    values = {column: _checked(column, cell) for column, cell in row.items() if cell}
+    implied = [kind for kind, column in _FORMAT_NEEDS.items() if column in values]
+    kind = values.get("format") or next(iter(implied), "")
+    if kind in _FORMAT_NEEDS and kind not in implied:
+        raise ValueError(f"the format {kind} needs a {_FORMAT_NEEDS[kind]}")
+    if unused := [_FORMAT_NEEDS[each] for each in implied if each != kind]:
+        raise ValueError(f"the format {kind} takes no {unused[0]}")
+    if names := values.get("field_names", ()):
+        if kind != "binary":
+            raise ValueError("field_names needs a layout")
+        if len(names) != (count := len(from_binary.codes(values["layout"]))):
+            raise ValueError(f"field_names has {len(names)} names for the layout's {count} fields")
+    options = Options(
+        kind,
+        values.get("record_path", ""),
+        values.get("delimiter", ""),
+        values.get("has_header"),
+        values.get("pattern", ""),
+        values.get("layout", ""),
+        names,
+        values.get("device_id_field", Options.id_field),
+        values.get("time_field", Options.time_field),
+    )
+    return Settings(
+        options,
+        values.get("time_format", ""),
+        values.get("time_zone"),
+        values.get("decimal_mark"),
+        frozenset(values),
+    )
+
+
+def _checked(column: str, cell: str) -> Any:
+    try:
+        return COLUMNS[column](cell)
+    except ValueError as error:
+        raise ValueError(f"{column} is {cell[:60]!r}: {error}") from error
+
+
+def _one_of(choices: Mapping[str, Any], advice: str) -> Callable[[str], Any]:
+    def choose(cell: str) -> Any:
+        if cell.lower() not in choices:
+            raise ValueError(f"use {advice}")
+        return choices[cell.lower()]
+
+    return choose
+
+
+def _passing(check: Callable[[str], object]) -> Callable[[str], str]:
+    def kept(cell: str) -> str:
+        check(cell)
+        return cell
+
+    return kept
+
+
+def _delimiter(cell: str) -> str:
+    mark = _MARKS.get(cell.lower(), cell)
+    if len(mark) != 1 or mark == '"':
+        raise ValueError("use one character, or tab or space")
+    return mark
+
+
+def _field_names(cell: str) -> tuple[str, ...]:
+    names = tuple(re.findall(r"[^\s,;]+", cell))
+    if len(set(names)) < len(names):
+        raise ValueError("a name is repeated")
+    return names
+
+
+def _time_format(cell: str) -> str:
+    return _passing(clock.check_format)(cell if "%" in cell else cell.lower())
+
+
+def _zone(cell: str) -> tzinfo | None:
+    if cell.upper() == "UTC":
+        return None
+    try:
+        return ZoneInfo(cell)
+    except (KeyError, ValueError, OSError) as error:
+        if name := _zone_names().get(cell.lower().replace(" ", "_")):
+            return ZoneInfo(name)
+        raise ValueError("use a name such as Europe/Berlin or UTC") from error
+
+
+@cache
+def _zone_names() -> dict[str, str]:
+    return {name.lower(): name for name in available_timezones()}
+
+
+COLUMNS: dict[str, Callable[[str], Any]] = {
+    "format": _one_of({kind: kind for kind in flat.FORMATS}, ", ".join(flat.FORMATS)),
+    "record_path": str,
+    "device_id_field": str,
+    "time_field": str,
+    "time_format": _time_format,
+    "time_zone": _zone,
+    "delimiter": _delimiter,
+    "has_header": _one_of(_YES_NO, "yes or no"),
+    "decimal_mark": _one_of(
+        {",": True, "comma": True, ".": False, "point": False}, "comma or point"
+    ),
+    "layout": _passing(from_binary.codes),
+    "field_names": _field_names,
+    "pattern": _passing(from_log.compiled),
+}

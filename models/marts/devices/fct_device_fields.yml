@@ -1,0 +1,125 @@
+models:
+  - name: fct_device_fields
+    description: >
+      One row per field of each record of a device file, mapped or not. Fields of one record share
+      load_id and record_number.
+    config:
+      contract: {enforced: true}
+    data_tests:
+      - unique_and_not_null: {arguments: {columns: [load_id, record_number, field_position]}}
+    columns:
+      - name: load_id
+        data_type: bigint
+        description: '{{ doc("load_id") }}'
+      - name: record_number
+        data_type: bigint
+        description: '{{ doc("device_record_number") }}'
+      - name: field_position
+        data_type: integer
+        description: '{{ doc("device_field_position") }}'
+      - name: line_number
+        data_type: bigint
+        description: '{{ doc("line_number") }}'
+      - name: device_type
+        data_type: varchar
+        description: '{{ doc("device_type") }}'
+      - name: device_id
+        data_type: varchar
+        description: The device, from the record or else its file's folder.
+      - name: reading_at
+        data_type: timestamp
+        description: The record's time, UTC.
+      - name: field_name
+        data_type: varchar
+        description: '{{ doc("device_field_name") }}'
+      - name: field_text
+        data_type: varchar
+        description: The value as text, without padding.
+      - name: field_number
+        data_type: double
+        description: The value as a number, unscaled; null if it is not one.
+      - name: value_name
+        data_type: varchar
+        description: What the record calls this value, where the mapping has a name_field.
+      - name: outcome
+        data_type: varchar
+        description: >
+          What became of the field. It is used as a `reading`, `device id`, `time` or `name`, or
+          is unused because of `no mapping`, `mistyped mapping`, `not a number`, `no name`, `no
+          device id` or `no time`.
+      - name: metric
+        data_type: varchar
+        description: The metric, if the field is a reading.
+      - name: reading_value
+        data_type: double
+        description: The value after scale and offset, in `unit`, if the field is a reading.
+      - name: unit
+        data_type: varchar
+        description: The mapping's unit.
+      - name: build_stamp
+        data_type: bigint
+        description: What the row was built from. It is not published.
+
+unit_tests:
+  - name: with_no_mapping_every_number_is_a_metric_under_its_own_name
+    model: fct_device_fields
+    overrides: &whole_build
+      macros: {rebuild_by: "", in_changed_groups: 1 = 1, build_stamp: 0, is_incremental: false}
+    given:
+      - input: ref('stg_devices__fields')
+        format: csv
+        rows: |
+          type_key,device_id,reading_at,field_position,own_name,field_role,field_text,field_number
+          t,17,2024-06-01 10:00:00,1,device_id,device id,17,17
+          t,17,2024-06-01 10:00:00,2,Speed,,3,3
+          t,17,2024-06-01 10:00:00,3,Load,,UNAVAILABLE,
+          t,,2024-06-01 10:00:00,4,Speed,,3,3
+          t,17,,5,Speed,,3,3
+      - {input: ref('int_device_mappings'), rows: [{type_key: other, field_key: speed}]}
+      - {input: ref('int_device_mapped_fields'), rows: []}
+    expect:
+      format: csv
+      rows: |
+        field_position,outcome,metric,reading_value
+        1,device id,,
+        2,reading,Speed,3
+        3,not a number,,
+        4,no device id,,
+        5,no time,,
+
+  - name: the_most_specific_mapping_gives_metric_unit_and_scale
+    model: fct_device_fields
+    overrides: *whole_build
+    given:
+      - input: ref('stg_devices__fields')
+        format: csv
+        rows: |
+          load_id,type_key,device_id,reading_at,record_number,field_key,field_text,field_number
+          1,t,a,2024-06-01 10:00:00,1,name,Temp,
+          1,t,a,2024-06-01 10:00:00,1,value,3,3
+          1,t,a,2024-06-01 10:00:00,2,name,Fan,
+          1,t,a,2024-06-01 10:00:00,2,value,3,3
+          1,t,a,2024-06-01 10:00:00,3,spare,3,3
+          1,t,a,2024-06-01 10:00:00,4,slip,3,3
+      - input: ref('int_device_mappings')
+        rows:
+          - &any_name {type_key: t, field_key: value, name_key: "", scale: 2, add_offset: 1}
+          - {<<: *any_name, name_key: temp, metric: heat, unit: K, divisor: 10, add_offset: 0}
+          - {type_key: t, field_key: slip, name_key: "", problem: scale is O.1}
+      - input: ref('int_device_mapped_fields')
+        format: csv
+        rows: |
+          type_key,field_key,name_field_key,has_general_row,is_name
+          t,value,name,1,0
+          t,name,,0,1
+          t,slip,,1,0
+    expect:
+      format: csv
+      rows: |
+        record_number,outcome,metric,reading_value,unit
+        1,name,,,
+        1,reading,heat,0.3,K
+        2,name,,,
+        2,reading,Fan,7,
+        3,no mapping,,,
+        4,mistyped mapping,,,

@@ -1,0 +1,44 @@
+{{ rebuild_by('load_id', 'int_device_load_changes') }}
+
+with outcomes as (
+    select
+        load_id,
+        device_type,
+        field_name,
+        coalesce(value_name, '') as value_name,
+        outcome,
+        count(*) as value_count,
+        count(field_number) as number_count,
+        max(left(field_text, 200)) as example
+    from {{ ref('fct_device_fields') }}
+    where {{ in_changed_groups() }}
+    group by load_id, device_type, field_name, coalesce(value_name, ''), outcome
+),
+
+with_file as (
+    select
+        *,
+        sum(case when outcome = 'reading' then value_count else 0 end)
+            over (partition by load_id) as file_readings,
+        max(case when outcome in ('device id', 'time', 'name') then 0 else 1 end)
+            over (partition by load_id) as file_has_values
+    from outcomes
+)
+
+select
+    with_file.load_id,
+    with_file.field_name,
+    with_file.value_name,
+    with_file.outcome as reason,
+    with_file.device_type,
+    loads.folder,
+    loads.file_name,
+    cast(with_file.value_count as bigint) as value_count,
+    cast(with_file.number_count as bigint) as number_count,
+    with_file.example,
+    cast(with_file.file_readings as bigint) as file_readings,
+    {{ build_stamp() }} as build_stamp
+from with_file
+inner join {{ ref('stg_lake__loads') }} as loads on with_file.load_id = loads.load_id
+-- A file of nothing but identifiers would otherwise not show at all.
+where with_file.outcome not in ('reading', 'device id', 'time', 'name') or with_file.file_has_values = 0
