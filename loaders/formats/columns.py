@@ -39,7 +39,7 @@ def trimmed(texts: pa.Array) -> pa.Array:
 def _quickly(block: Block, dialect: Dialect, places: Sequence[int]) -> Columns | None:
     """Arrow swallows the rows after an unclosed quote, so it is trusted only line for line."""
     text, width = block.text, dialect.widths[0]
-    if not block.quotes_pair or not text.endswith("\n") or not dialect.delimiter.isascii():
+    if not text.endswith("\n") or not dialect.delimiter.isascii():
         return None
     if f'{dialect.delimiter} "' in text[:10_000]:  # Arrow keeps the quotes of a padded field
         return None
@@ -47,8 +47,8 @@ def _quickly(block: Block, dialect: Dialect, places: Sequence[int]) -> Columns |
         return None
     kinds = {str(place): pa.string() for place in places}
     kinds |= {str(place): pa.null() for place in range(dialect.columns, width)}
-    # A last row of empty fields is swallowed too, if the line before it leaves a quote open.
-    data = (text + '""' + dialect.delimiter * (width - 1) + "\n").encode()
+    # The row added here goes missing if the last line leaves a quote open.
+    data = (text + "0" + dialect.delimiter * (width - 1) + "\n").encode()
     try:
         table = pyarrow.csv.read_csv(
             pa.py_buffer(data),
@@ -67,12 +67,12 @@ def _quickly(block: Block, dialect: Dialect, places: Sequence[int]) -> Columns |
         )
     except pa.ArrowInvalid:
         return None
-    if table.num_rows != block.line_count + 1:
+    if table.num_rows != block.line_ends + 1:
         return None
     texts = {place: table[str(place)].chunk(0)[:-1] for place in places}
     if _has_blank_row(list(texts.values())):
         return None
-    line_numbers = pa.arange(block.first_line, block.first_line + block.line_count)
+    line_numbers = pa.arange(block.first_line, block.first_line + block.line_ends)
     return Columns(block, line_numbers, texts, [])
 
 

@@ -6,20 +6,40 @@ they accept. Both raise BadFileError, without the file's name, for a file that i
 
 import io
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
-from itertools import islice
+from itertools import chain, islice
 from typing import TextIO
 
 from loaders.errors import BadFileError
-from loaders.formats import headers, layout, numbers, rows, text, times, workbook
+from loaders.formats import decimals, headers, layout, numbers, rows, text, times, workbook
 from loaders.formats.columns import columns
-from loaders.formats.layout import Layout
+from loaders.formats.layout import Head, Layout
 from loaders.formats.rows import Block, Row
 from loaders.formats.typed import Typer
 from loaders.records import InputFile, RawBatch, RawTable, Reject
 
 Opener = Callable[[], TextIO]
+
+
+@dataclass(frozen=True)
+class _Located:
+    """A table in its text. The first block is kept, so that a small file is decoded only once."""
+
+    opener: Opener
+    first: Block
+    is_whole: bool
+    layout: Layout
+
+    def blocks(self) -> Iterator[Block]:
+        yield self.first.after(self.layout.skip)
+        if not self.is_whole:
+            with self.opener() as stream:
+                yield from islice(rows.blocks(stream), 1, None)
+
+    def decimal_comma(self) -> bool | None:
+        rest = self.blocks() if self.first.line_ends >= layout.HEAD_ROWS else ()
+        return decimals.decimal_comma(self.layout.sample, self.layout.dialect.delimiter, rest)
 
 
 @dataclass(frozen=True)
@@ -46,22 +66,22 @@ def read(
     `optional_columns` at the end. Lines that start with `comment` are skipped.
     """
 
-    def find(head: str) -> Layout:
-        found = layout.declared(head, table, comment, optional_columns if header_optional else None)
-        headers.places(found.headers, table)
+    def find(head: Head) -> Layout:
+        found = layout.declared(head, table, header_optional, optional_columns)
+        headers.places(found.headers, table)  # a sheet that lacks them is not the table's
         return found
 
-    opener, found = _locate(file, find)
+    located = _locate(file, find, None, comment)
+    found = located.layout
     places = headers.places(found.headers, table)
-    date_order = cache(lambda: times.date_order(_dates(opener, found, table, places)))
-    typer = Typer(table, found.headers, places, found.decimal_comma, date_order)
+    date_order = cache(lambda: times.date_order(_dates(located, table, places)))
+    typer = Typer(table, found.headers, places, located.decimal_comma(), date_order)
     wanted = sorted({place for each in places.values() for place in each})
-
-    nothing = typer.batch(columns(Block(1, 0, "", True), found.dialect, wanted))
-    if found.rejects:
-        yield RawBatch(table, nothing.rows, found.rejects)
-    for block in _blocks(opener, found):
-        yield typer.batch(columns(block, found.dialect, wanted))
+    above_header = found.rejects
+    for block in located.blocks():
+        batch = typer.batch(columns(block, found.dialect, wanted))
+        yield replace(batch, rejects=[*above_header, *batch.rejects])
+        above_header = ()
 
 
 def cells(
@@ -72,69 +92,63 @@ def cells(
     comment: str | None = None,
 ) -> Cells:
     """Any table's cells under its own headers. The header and delimiter are found unless given."""
-    opener, found = _locate(
-        file, lambda head: layout.undeclared(head, comment, delimiter, has_header)
-    )
-
-    def all_rows() -> Iterator[Row | Reject]:
-        yield from found.rejects
-        for block in _blocks(opener, found):
-            yield from rows.fitted(block, found.dialect)
-
-    return Cells(_distinct(found.headers), found.has_header, found.decimal_comma, all_rows())
+    located = _locate(file, lambda head: layout.undeclared(head, has_header), delimiter, comment)
+    found = located.layout
+    fitted = (rows.fitted(block, found.dialect) for block in located.blocks())
+    all_rows = chain(found.rejects, chain.from_iterable(fitted))
+    return Cells(_distinct(found.headers), found.has_header, located.decimal_comma(), all_rows)
 
 
-def _locate(file: InputFile, find: Callable[[str], Layout]) -> tuple[Opener, Layout]:
-    """The text that holds the table, which in a workbook is one of its sheets, and its layout."""
+def _locate(
+    file: InputFile, find: Callable[[Head], Layout], delimiter: str | None, comment: str | None
+) -> _Located:
+    """The file's one table, which in a workbook may be on any sheet."""
+
+    def look_in(opener: Opener, delimiter: str | None) -> _Located:
+        with opener() as stream:
+            first = next(rows.blocks(stream), Block(1, 0, ""))
+            is_whole = not stream.read(1)
+        head = layout.head_of(first.text, delimiter, comment)
+        return _Located(opener, first, is_whole, find(head))
+
     if not workbook.is_workbook(file):
-        opener = partial(text.open_text, file, text.encoding_of(file))
-        return opener, find(_head(opener))
-    found: dict[str, tuple[Opener, Layout]] = {}
-    failures = []
+        return look_in(partial(text.open_text, file, text.encoding_of(file)), delimiter)
+    tables, failures = {}, []
     for name, content in workbook.sheets(file):
-        sheet = partial(io.StringIO, content)
         try:
-            found[name] = sheet, find(_head(sheet))
+            tables[name] = look_in(partial(io.StringIO, content), ",")
         except BadFileError as error:
             failures.append(error)
-    if len(found) > 1:
-        raise BadFileError(
-            f"several sheets hold a table ({', '.join(found)}). Save each as a file of its own."
-        )
-    if not found:
+    if not tables:
         raise failures[0] if failures else BadFileError("it has no sheets. Save it again.")
-    return found.popitem()[1]
-
-
-def _head(opener: Opener) -> str:
-    with opener() as stream:
-        first = next(rows.blocks(stream), None)
-    return "".join(islice(io.StringIO(first.text), layout.HEAD_LINES)) if first else ""
-
-
-def _blocks(opener: Opener, found: Layout) -> Iterator[Block]:
-    with opener() as stream:
-        yield from rows.blocks(stream, found.skip)
+    # A sheet of one column, beside a wider one, holds notes.
+    names = [name for name in tables if len(tables[name].layout.headers) > 1] or list(tables)
+    if len(names) > 1:
+        raise BadFileError(
+            f"several sheets hold a table ({', '.join(names)}). Save each as a file of its own."
+        )
+    return tables[names[0]]
 
 
 def _dates(
-    opener: Opener, found: Layout, table: RawTable, places: headers.Places
+    located: _Located, table: RawTable, places: headers.Places
 ) -> Iterator[tuple[str, int | None]]:
     """A second pass over the file's dates, each with the month that its row gives separately."""
+    found = located.layout
     pairs = [
         (at[0], headers.find(found.headers, column.parts[1]) if column.parts else None)
         for column in table.columns
         if column.data_type in ("date", "timestamp") and len(at := places.get(column.name, ())) == 1
     ]
     wanted = sorted({place for pair in pairs for place in pair if place is not None})
-    for block in _blocks(opener, found):
+    for block in located.blocks():
         texts = columns(block, found.dialect, wanted).texts
         for date_at, month_at in pairs:
             dates = texts[date_at].to_pylist()
             months = [None] * len(dates)
             if month_at is not None:
-                months = numbers.integers(texts[month_at], found.decimal_comma).to_pylist()
-            yield from (pair for pair in dict.fromkeys(zip(dates, months, strict=True)) if pair[0])
+                months = numbers.integers(texts[month_at]).to_pylist()
+            yield from (pair for pair in zip(dates, months, strict=True) if pair[0])
 
 
 def _distinct(names: list[str]) -> list[str]:

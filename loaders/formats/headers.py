@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from loaders.errors import BadFileError
 from loaders.records import RawTable
@@ -12,6 +13,7 @@ _PUNCTUATION = re.compile(r"[\W_]+")
 Places = dict[str, tuple[int, ...]]
 
 
+@lru_cache(maxsize=4096)
 def key(header: str) -> str:
     """A header without its case, spaces and punctuation."""
     return _PUNCTUATION.sub("", header).casefold()

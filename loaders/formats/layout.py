@@ -1,27 +1,36 @@
-"""How a table lies in its text: the delimiter, the header, the first row and the decimal mark."""
+"""How a table lies in its text: the delimiter, the header and the first row."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from loaders.errors import BadFileError
-from loaders.formats import headers, numbers, times
+from loaders.formats import headers
 from loaders.formats.rows import Dialect, Row, split
 from loaders.records import RawTable, Reject
 
 DELIMITERS = "\t;|,"  # a comma is the likeliest to stand inside a value, so it loses ties
 MAX_FIELDS = 16_384
-HEAD_LINES = 200
+HEAD_ROWS = 200
 
-_SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*(\n|$)', re.IGNORECASE)
+_SEP_LINE = re.compile(r'"?sep=([^"\n])"?[,;\t ]*(\n|$)', re.IGNORECASE)
 _OTHER_KINDS = {
-    "XML or HTML": re.compile(r"\s*<(\?xml|!|[\w:]+(>\s*<|>\s*\n|\s+[\w:]+=))", re.IGNORECASE),
+    "XML or HTML": re.compile(r"\s*<(\?xml|!|[\w:]+(>\s*[<\n]|\s+[\w:]+=))", re.IGNORECASE),
     "JSON": re.compile(r'\s*(\[\s*)?\{\s*"'),
     "a PDF": re.compile("%PDF-"),
 }
-_DECIMAL = re.compile(r"[-+]?(?:\d*|\d{1,3}(?:[., \xa0\u202f]\d{3})+)([.,])\d+(?:[eE][-+]?\d+)?")
-_MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*")
+_VALUE = re.compile(r"\s*[-+]?[.,]?\d[-+\d.,:/ TZeEAPM]*")  # a number or a time, never a name
+
+
+@dataclass(frozen=True)
+class Head:
+    """The first rows of a text."""
+
+    dialect: Dialect
+    skip: int  # 1 after Excel's sep= line
+    lines: list[Row | Reject]
+    rows: list[Row]
 
 
 @dataclass(frozen=True)
@@ -30,148 +39,133 @@ class Layout:
     headers: list[str]
     has_header: bool
     skip: int  # the lines before the first row
-    decimal_comma: bool | None
-    rejects: Sequence[Reject] = ()  # lines above the header that are too full to be titles
+    sample: Sequence[Row]  # the first rows
+    rejects: Sequence[Reject] = ()  # lines above the header that cannot pass for titles
 
 
-def declared(head: str, table: RawTable, comment: str | None, optional: int | None) -> Layout:
-    """Find a declared table by its headers.
-
-    With `optional`, a file with no header has the declared columns in order, and may leave that
-    many of them off the end.
-    """
-    dialect, rows, skip = _rows(head, comment, None)
-    known = headers.known_keys(table)
-    matches = [len(known.intersection(map(headers.key, row.cells))) for row in rows[:50]]
-    at = matches.index(max(matches))
-    names = [column.name for column in table.columns]
-    if optional is None:
-        return _with_header(dialect, rows, at)
-    if matches[at] >= 2 and not any(_is_data(row, len(names)) for row in rows[:at]):
-        header = rows[at].cells
-        last_is_optional = optional and headers.find(header, names[-1:]) == len(header) - 1
-        return _with_header(dialect, rows, at, optional if last_is_optional else 0)
-    return _without_header(dialect, rows, skip, names, optional)
-
-
-def undeclared(
-    head: str, comment: str | None, delimiter: str | None, has_header: bool | None
-) -> Layout:
-    """Find any table. Its header is its first full row, unless that holds a number or a date."""
-    dialect, rows, skip = _rows(head, comment, delimiter)
-    width = _usual_width(rows)
-    filled = max(_filled(row) for row in rows[:20] if len(row.cells) <= width or row is rows[0])
-    at = next(
-        at
-        for at, row in enumerate(rows)
-        if _filled(row) >= min(filled, max(2, filled // 2 + 1))
-        and (len(row.cells) >= width or _filled(row) >= filled)
-    )
-    if has_header is None:
-        has_header = not any(map(_is_value, rows[at].cells))
-    if has_header:
-        return _with_header(dialect, rows, at)
-    return _without_header(dialect, rows, skip, [f"key{index}" for index in range(width)], 0)
-
-
-def _rows(head: str, comment: str | None, delimiter: str | None) -> tuple[Dialect, list[Row], int]:
-    """The first rows, by the delimiter that gives most of them one width, and the lines to skip."""
+def head_of(text: str, delimiter: str | None, comment: str | None) -> Head:
+    """Split the start of a text by the delimiter that suits it best."""
     for kind, start in _OTHER_KINDS.items():
-        if start.match(head):
+        if start.match(text):
             raise BadFileError(f"it is {kind}, not a table. Check that it is in the right folder.")
     skip = 0
-    if hint := _SEP_LINE.match(head):
-        delimiter, head, skip = hint[1], head[hint.end() :], 1
-    tried = []
-    for each in delimiter or [each for each in DELIMITERS if each in head] or ",":
+    if hint := _SEP_LINE.match(text):
+        delimiter, text, skip = hint[1], text[hint.end() :], 1
+    heads = []
+    for each in delimiter or [each for each in DELIMITERS if each in text] or ",":
         dialect = Dialect(each, comment)
-        tried.append((dialect, [r for r in split(head, dialect, skip + 1) if isinstance(r, Row)]))
-    dialect, rows = max(tried, key=lambda each: _regularity(each[1]))
-    if not rows:
+        lines = list(islice(split(text, dialect, skip + 1), HEAD_ROWS))
+        heads.append(Head(dialect, skip, lines, [row for row in lines if isinstance(row, Row)]))
+    head = max(heads, key=_suitability) if len(heads) > 1 else heads[0]
+    if not all(each.lines for each in heads):
         raise BadFileError("it is empty. Check that it was saved or downloaded whole.")
-    if _usual_width(rows) > MAX_FIELDS:
+    if _usual_width(head.rows) > MAX_FIELDS:
         raise BadFileError(
             f"its rows are over the limit of {MAX_FIELDS:,} fields. Keep only the columns you need."
         )
-    return dialect, rows, skip
+    return head
 
 
-def _regularity(rows: Sequence[Row]) -> int:
-    widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
-    return max(widths.values(), default=0)
+def declared(head: Head, table: RawTable, header_optional: bool, optional: int) -> Layout:
+    """Find a declared table: its header is the row that names most of its columns."""
+    known = headers.known_keys(table)
+    names = [column.name for column in table.columns]
+    at, most = 0, 0
+    for index, row in enumerate(head.rows):
+        if _is_data(row, len(row.cells)) and (header_optional or most >= 2):
+            break
+        if (matches := len(known.intersection(map(headers.key, row.cells)))) > most:
+            at, most = index, matches
+    if header_optional and most < 2:
+        return _without_header(head, names, optional)
+    header = _header(head, at)
+    ends_as_declared = headers.find(header.cells, names[-1:]) == len(header.cells) - 1
+    return _with_header(head, header, optional if ends_as_declared else 0)
 
 
-def _usual_width(rows: Sequence[Row]) -> int:
-    widths = Counter(len(row.cells) for row in rows)
-    return max(widths, key=lambda width: (widths[width], width))
+def undeclared(head: Head, has_header: bool | None) -> Layout:
+    """Find any table: its header is its first full row, unless that holds a number or a time."""
+    width = _usual_width(head.rows)
+    full = (at for at, row in enumerate(head.rows) if _could_be_header(row, width))
+    header = _header(head, next(full, 0))
+    if has_header is None:
+        has_header = not any(map(_VALUE.fullmatch, header.cells))
+    if has_header:
+        return _with_header(head, header, 0)
+    return _without_header(head, [f"key{index}" for index in range(width)], 0)
 
 
-def _with_header(dialect: Dialect, rows: list[Row], at: int, optional: int = 0) -> Layout:
-    header, body = rows[at], rows[at + 1 :]
-    names = [cell.strip().lstrip("\ufeff") for cell in header.cells]
-    named = max((index + 1 for index, name in enumerate(names) if name), default=0)
-    widths = list(range(len(names) - optional, len(names) + 1))[::-1]
-    # Trailing delimiters may be on the header alone, or on the rows alone. But a row that differs
-    # from its neighbours has lost or gained a field, and its values may be under the wrong headers.
-    usual = _usual_width(body) if body else len(names)
-    spare = [row.cells[len(names) :] for row in body if len(row.cells) == usual]
-    if usual >= named - optional and not any(map(any, spare)):
-        widths.insert(0, usual)
+def _header(head: Head, at: int) -> Row:
+    if not head.rows:
+        line, reason, _ = head.lines[0]
+        raise BadFileError(f"on line {line}, {reason}. Fix the file and drop it again.")
+    return head.rows[at]
+
+
+def _with_header(head: Head, header: Row, optional: int) -> Layout:
+    names = [cell.strip() for cell in header.cells]
+    above = head.lines[: head.lines.index(header)]
+    body = head.rows[head.rows.index(header) + 1 :]
     return Layout(
-        Dialect(dialect.delimiter, dialect.comment, tuple(widths), len(names)),
+        _fit(head.dialect, names, body, optional),
         names,
         has_header=True,
         skip=header.line_number + header.text.count("\n"),
-        decimal_comma=_decimal_comma(body, dialect.delimiter),
+        sample=body,
         rejects=[
-            Reject(row.line_number, "a row above the header", row.text)
-            for row in rows[:at]
-            if _is_data(row, named)
+            Reject(row.line_number, "a row above the header", row[2])
+            for row in above
+            if isinstance(row, Reject) or _is_data(row, len(names))
         ],
     )
 
 
-def _without_header(
-    dialect: Dialect, rows: list[Row], skip: int, names: list[str], optional: int
-) -> Layout:
-    widths = list(range(len(names) - optional, len(names) + 1))
-    if (usual := _usual_width(rows)) in widths:
-        widths.insert(0, usual)
-    return Layout(
-        Dialect(dialect.delimiter, dialect.comment, tuple(widths), len(names)),
-        names,
-        has_header=False,
-        skip=skip,
-        decimal_comma=_decimal_comma(rows, dialect.delimiter),
-    )
+def _without_header(head: Head, names: list[str], optional: int) -> Layout:
+    dialect = _fit(head.dialect, names, head.rows, optional)
+    return Layout(dialect, names, has_header=False, skip=head.skip, sample=head.rows)
+
+
+def _fit(dialect: Dialect, names: list[str], body: list[Row], optional: int) -> Dialect:
+    """Trailing delimiters may be on the header alone, or on the rows alone.
+
+    But a row that differs from its neighbours has lost or gained a field, so its values may stand
+    under the wrong headers.
+    """
+    widths = tuple(range(len(names), len(names) - optional - 1, -1))
+    usual = _usual_width(body)
+    if body and usual != len(names):
+        spare = (row.cells[len(names) :] for row in body if len(row.cells) == usual)
+        if not any(names[usual + optional :]) and not any(map(any, spare)):
+            widths = (usual, *widths)
+    return Dialect(dialect.delimiter, dialect.comment, widths, len(names))
+
+
+def _suitability(head: Head) -> float:
+    """How many rows have one width, less the share of cells in which another delimiter is left."""
+    width = _usual_width(head.rows)
+    regular = [row for row in head.rows if len(row.cells) == width]
+    if width < 2:
+        return 0
+    others = set(DELIMITERS) - {head.dialect.delimiter}
+    cells = regular[0].cells + regular[-1].cells
+    clean = sum(others.isdisjoint(cell) or bool(_VALUE.fullmatch(cell)) for cell in cells)
+    return len(regular) * (clean + 1) / (len(cells) + 1)
+
+
+def _usual_width(rows: Sequence[Row]) -> int:
+    widths = [len(row.cells) for row in rows]
+    return max(sorted(set(widths), reverse=True), key=widths.count, default=0)
 
 
 def _filled(row: Row) -> int:
-    return sum(1 for cell in row.cells if cell.strip())
+    return sum(map(bool, map(str.strip, row.cells)))
+
+
+def _could_be_header(row: Row, width: int) -> bool:
+    """A title fills few cells, from the left. A header may lack the name of an index column."""
+    return _filled(row) > width / 2 or (len(row.cells) == width and bool(row.cells[-1].strip()))
 
 
 def _is_data(row: Row, width: int) -> bool:
-    return _filled(row) > max(2, width / 2) and any(map(_is_value, row.cells))
-
-
-def _is_value(cell: str) -> bool:
-    return any(map(str.isdigit, cell)) and (
-        numbers.number(cell, False) is not None
-        or numbers.number(cell, True) is not None
-        or times.needs_order(cell)
-        or times.timestamp(cell) is not None
-    )
-
-
-def _decimal_comma(rows: Sequence[Row], delimiter: str) -> bool | None:
-    """Go by the numbers that can be read only one way, and failing those by the delimiter."""
-    if delimiter == "," and not any('"' in row.text for row in rows):
-        return False
-    cells = {cell.strip() for row in rows for cell in row.cells}
-    marks = {cell: match[1] for cell in cells if (match := _DECIMAL.fullmatch(cell))}
-    sure = Counter(mark for cell, mark in marks.items() if not _MAYBE_THOUSANDS.fullmatch(cell))
-    if sure[","] != sure["."]:
-        return sure[","] > sure["."]
-    if delimiter == ";":
-        return None if "." in marks.values() else True
-    return False if delimiter == "," else None
+    values = sum(1 for cell in row.cells if _VALUE.fullmatch(cell))
+    return values >= 2 and _filled(row) > max(2, width / 2)

@@ -61,11 +61,13 @@ def flag(text: str, decimal_comma: bool | None = None) -> int | None:
 
 def numbers(texts: pa.Array, decimal_comma: bool | None = None) -> pa.Array:
     """`number` over an array of text."""
-    if not decimal_comma:
-        with suppress(pa.ArrowInvalid):
-            values = texts.cast(pa.float64())
-            if pc.all(pc.is_finite(values), min_count=0).as_py():
-                return values
+    plain = texts
+    if decimal_comma:  # a point, which here groups thousands, is made to fail the cast
+        plain = pc.replace_substring(pc.replace_substring(texts, ".", "_"), ",", ".")
+    with suppress(pa.ArrowInvalid):
+        values = plain.cast(pa.float64())
+        if pc.all(pc.is_finite(values), min_count=0).as_py():
+            return values
     return each(texts, lambda text: number(text, decimal_comma), pa.float64())
 
 

@@ -13,8 +13,9 @@ MAX_LINE_LENGTH = 4_000_000
 MAX_LINES_IN_A_ROW = 100
 BLOCK_LENGTH = MAX_LINE_LENGTH  # no more, so that only a block's last line can be too long
 
-csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
+csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_LINE_LENGTH))
 
+_CUT = "the last line is cut short: "
 _FIXED_FORM = re.compile(r"\d[.,]\d*0$|\d:\d\d")
 _AS_ZEROS = str.maketrans("123456789", "000000000")
 
@@ -29,9 +30,14 @@ class Block(NamedTuple):
     """Whole lines of a file."""
 
     first_line: int
-    line_count: int
+    line_ends: int
     text: str
-    quotes_pair: bool
+
+    def after(self, line_number: int) -> "Block":
+        """What is left of it after that line of the file."""
+        skip = line_number - self.first_line + 1
+        text = "".join(self.text.split("\n", skip)[skip:])
+        return Block(line_number + 1, self.line_ends - skip, text)
 
 
 @dataclass(frozen=True)
@@ -42,29 +48,32 @@ class Dialect:
     columns: int = 0  # any fields after these come from trailing delimiters, and must be empty
 
 
-def blocks(stream: TextIO, skip: int = 0) -> Iterator[Block]:
-    """The text after the first `skip` lines, cut between rows."""
-    for _ in range(skip):
-        stream.readline()
-    first_line = skip + 1
+def blocks(stream: TextIO) -> Iterator[Block]:
+    """The text in large pieces, cut between rows."""
+    first_line = 1
     while text := stream.read(BLOCK_LENGTH):
-        text += stream.readline(MAX_LINE_LENGTH)
-        if len(text) - text.rfind("\n", 0, -1) > MAX_LINE_LENGTH:
-            line = first_line + text.count("\n", 0, -1)
-            raise BadFileError(
-                f"line {line:,} is over the limit of {MAX_LINE_LENGTH:,} characters. "
-                "Check that this is a table with one row on each line."
-            )
-        quotes, more = text.count('"'), list[str]()
-        while quotes % 2 and len(more) < MAX_LINES_IN_A_ROW:
-            more.append(stream.readline(BLOCK_LENGTH // MAX_LINES_IN_A_ROW))
-            quotes += more[-1].count('"')
-        if more and not more[-1].endswith("\n"):
-            more.append(stream.readline(MAX_LINE_LENGTH))
-        text += "".join(more)
-        line_count = text.count("\n") + (not text.endswith("\n"))
-        yield Block(first_line, line_count, text, quotes % 2 == 0)
-        first_line += line_count
+        text = _to_line_end(text, stream, first_line)
+        quotes = text.count('"')
+        for _ in range(MAX_LINES_IN_A_ROW):
+            if quotes % 2 == 0 or len(text) > 2 * BLOCK_LENGTH:
+                break
+            length, text = len(text), _to_line_end(text, stream, first_line)
+            quotes += text.count('"', length)
+        text = text.replace("\N{ZERO WIDTH NO-BREAK SPACE}", "")  # marks of files joined end to end
+        block = Block(first_line, text.count("\n"), text)
+        yield block
+        first_line += block.line_ends
+
+
+def _to_line_end(text: str, stream: TextIO, first_line: int) -> str:
+    text += stream.readline(MAX_LINE_LENGTH + 1)
+    if len(text) - text.rfind("\n", 0, -1) > MAX_LINE_LENGTH + 2:
+        line = first_line + text.count("\n", 0, -1)
+        raise BadFileError(
+            f"line {line:,} is over the limit of {MAX_LINE_LENGTH:,} characters. "
+            "Check that this is a table with one row on each line."
+        )
+    return text
 
 
 def split(text: str, dialect: Dialect, first_line: int = 1) -> Iterator[Row | Reject]:
@@ -94,22 +103,21 @@ def cells_of(line: str, delimiter: str) -> list[str]:
 
 def fitted(block: Block, dialect: Dialect) -> Iterator[Row | Reject]:
     """A block's rows, each with a cell for every column, and the lines that are not such rows."""
-    last_line = block.first_line + block.line_count - 1
-    unfinished = last_line if not block.text.endswith("\n") else None
+    unfinished = None if block.text.endswith("\n") else block.first_line + block.line_ends
     earlier: list[str] = []
     for row in split(block.text, dialect, block.first_line):
         if isinstance(row, Reject):
             yield row
             continue
         number, cells, text = row
-        if len(cells) not in dialect.widths or "".join(cells[dialect.columns :]).strip():
-            expected = dialect.columns if len(cells) in dialect.widths else dialect.widths[0]
-            cut = "the last line is cut short: " if number == unfinished else ""
-            cut = cut if len(cells) < expected else ""
-            yield Reject(number, f"{cut}{len(cells)} fields where {expected} are expected", text)
+        if len(cells) not in dialect.widths:
+            cut = _CUT if number == unfinished and len(cells) < dialect.widths[0] else ""
+            fields = f"{len(cells):,} field{'s' * (len(cells) != 1)}"
+            yield Reject(number, f"{cut}{fields} where a row has {dialect.widths[0]}", text)
+        elif len(cells) > dialect.columns and "".join(cells[dialect.columns :]).strip():
+            yield Reject(number, "a value after the last column", text)
         elif number == unfinished and _is_cut(cells[-1], earlier):
-            reason = f"the last line is cut short: it stops at {cells[-1]!r} with no line end"
-            yield Reject(number, reason, text)
+            yield Reject(number, f"{_CUT}it stops at {cells[-1][:60]!r} with no line end", text)
         else:
             if unfinished:
                 earlier.append(cells[-1])

@@ -13,6 +13,7 @@ from datetime import UTC, date, datetime, timedelta
 from typing import Literal
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from loaders.errors import BadFileError, UsageError
 from loaders.formats.numbers import each, hour_of_day
@@ -38,6 +39,12 @@ _FORMS = [
     )
 ]
 _DOTNET = re.compile(r"[1-9]\d?/[1-9]\d?/\d{4} [1-9]\d?:\d\d:\d\d\s[AP]M")
+# What Arrow can be left to read: it would also take an hour alone, or the 30th of February.
+_ISO_IN_ARROW = r"^[12]\d{3}-\d\d-\d\d[T ]\d\d:\d\d"
+_DOTNET_IN_ARROW = (
+    r"^(\d\d?/(1?\d|2[0-8])|([13-9]|1[0-2])/(29|30)|([13578]|1[02])/31)"
+    r"/[12]\d{3} \d\d?:\d\d:[0-5]\d [AP]M$"
+)
 _SERIAL = re.compile(r"[2-6]\d{4}([.,]\d+)?")  # 1954 to 2091
 _MONTHS = "january february march april may june july august september october november december"
 _MONTH_NUMBERS = {
@@ -66,12 +73,13 @@ def day(text: str, order: Order | None = None, *, serials: bool = False) -> date
 
 def timestamps(texts: pa.Array, order: Order | None = None, *, serials: bool = False) -> pa.Array:
     """`timestamp` over an array of text."""
-    # Arrow reads a column that is all ISO, either all with offsets or all without. It is slow to
-    # fail, so the first value goes ahead.
-    for unit, zone in ("us", None), ("ns", "UTC"), ("ns", None):
-        with suppress(pa.ArrowInvalid):
-            texts[:1].cast(pa.timestamp(unit, zone))
+    with suppress(pa.ArrowInvalid):
+        if _all_match(texts, _ISO_IN_ARROW):
+            zone = "UTC" if _all_match(texts[:1], r":.*[-+Z]") else None
+            unit = "ns" if pc.max(pc.binary_length(texts)).as_py() > 26 else "us"
             return texts.cast(pa.timestamp(unit, zone)).cast(pa.timestamp("us"), safe=False)
+        if order == "mdy" and _all_match(texts, _DOTNET_IN_ARROW):
+            return pc.strptime(texts, "%m/%d/%Y %I:%M:%S %p", "us")
     return each(texts, lambda text: timestamp(text, order, serials=serials), pa.timestamp("us"))
 
 
@@ -115,6 +123,10 @@ def date_order(values: Iterable[str | tuple[str, int | None]]) -> Order | None:
     if doubtful is None:
         return None
     return "mdy" if all_dotnet else _order_setting(doubtful)
+
+
+def _all_match(texts: pa.Array, pattern: str) -> bool:
+    return bool(pc.all(pc.match_substring_regex(texts, pattern)).as_py())
 
 
 def _order_setting(example: str) -> Order:

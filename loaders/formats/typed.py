@@ -1,5 +1,6 @@
 """Columns of text to a declared table's typed rows, and rejects for the rows that do not fit."""
 
+import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -25,6 +26,7 @@ _EXPECTED = {
     "timestamp": "a date and time",
     "clock": "a time of day from 0000 to 2400",
     "flag": "0 or 1",
+    "json": "a JSON object",
 }
 
 
@@ -46,9 +48,9 @@ class Typer:
                 texts = _joined([block.texts[place] for place in places])
                 values[column.name] = self._values(column, texts)
                 header = "/".join(self.headers[place] for place in places)
-                for index, text in _unread(column, texts, values[column.name]):
-                    expected = _EXPECTED[column.spelling or column.data_type]
-                    reasons.setdefault(index, f"{header} is {text[:60]!r}, not {expected}")
+                if expected := _EXPECTED.get(column.spelling or column.data_type):
+                    for index, text in _unread(texts, values[column.name]):
+                        reasons.setdefault(index, f"{header} is {text[:60]!r}, not {expected}")
         for need in self.table.needs:
             nulls = [values[name].is_null() for name in need.columns if name in values]
             for index in pc.indices_nonzero(reduce(pc.and_, nulls)).to_pylist():
@@ -70,6 +72,8 @@ class Typer:
                 return numbers.clocks(texts, comma)
             case "flag":
                 return numbers.each(texts, lambda text: numbers.flag(text, comma), pa.int32())
+            case "json":
+                return numbers.each(texts, _json_object, pa.string())
             case "integer":
                 return numbers.integers(texts, comma, bits=32)
             case "bigint":
@@ -96,13 +100,20 @@ class Typer:
         return None
 
 
+def _json_object(text: str) -> str | None:
+    with suppress(ValueError, RecursionError):
+        if isinstance(json.loads(text), dict):
+            return text.strip()
+    return None
+
+
 def _joined(parts: list[pa.Array]) -> pa.Array:
     return parts[0] if len(parts) == 1 else pc.binary_join_element_wise(*parts, "/")
 
 
-def _unread(column: Column, texts: pa.Array, values: pa.Array) -> list[tuple[int, str]]:
+def _unread(texts: pa.Array, values: pa.Array) -> list[tuple[int, str]]:
     """The cells that hold something, but nothing of their column's type."""
-    if column.data_type == "varchar" or values.null_count == texts.null_count:
+    if values.null_count == texts.null_count:
         return []
     texts = pc.utf8_trim_whitespace(texts)
     filled = pc.and_(texts.is_valid(), pc.invert(pc.is_in(pc.ascii_lower(texts), MISSING)))

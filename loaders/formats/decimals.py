@@ -1,0 +1,47 @@
+"""Whether a file writes its decimals with a comma or a point."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from loaders.errors import BadFileError
+from loaders.formats.rows import Block, Row
+
+# Numbers that can be read only one way, with M for the decimal mark, and those that cannot.
+_SURE = r"[-+]?(\d*M(\d\d?|\d{4,})|(0|\d{4,}|\d{1,3}([^\dM;|\t]\d{3})+)M\d+)"
+_SURE_COMMA, _SURE_POINT = (re.compile(_SURE.replace("M", mark)) for mark in (",", r"\."))
+_DOUBTFUL = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_UNDER_A_THOUSAND = re.compile(r"[-+]?[1-9]\d{0,2}")
+
+
+def decimal_comma(sample: Sequence[Row], delimiter: str, rest: Iterable[Block]) -> bool | None:
+    """Go by the first rows' numbers, then by the rest of the file's, and last by the delimiter."""
+    if delimiter == "," and not any('"' in row.text for row in sample):
+        return False
+    cells = {cell.strip() for row in sample for cell in row.cells}
+    commas, points = (sum(map(bool, map(s.fullmatch, cells))) for s in (_SURE_COMMA, _SURE_POINT))
+    if commas != points or delimiter == ",":
+        return commas > points
+    edge = f'[{re.escape(delimiter)}\n"]'
+    for block in rest:
+        text = pa.scalar(f"\n{block.text}\n")
+        for sure in _SURE_COMMA, _SURE_POINT:
+            if pc.match_substring_regex(text, edge + sure.pattern + edge).as_py():
+                return sure is _SURE_COMMA
+    if delimiter != ";":
+        return None
+    _refuse_what_may_be_thousands(sample)
+    return None if any("." in cell for cell in filter(_DOUBTFUL.fullmatch, cells)) else True
+
+
+def _refuse_what_may_be_thousands(sample: Sequence[Row]) -> None:
+    """A column of 1.234 and 5.678 has three decimals. One of 1.234 and 567 may well have none."""
+    for column in zip(*(row.cells for row in sample), strict=False):
+        doubtful = next(filter(_DOUBTFUL.fullmatch, column), None)
+        if doubtful and any(map(_UNDER_A_THOUSAND.fullmatch, column)):
+            raise BadFileError(
+                f"nothing in it tells whether {doubtful} has decimals or thousands. Save it again "
+                "with no thousands separators, and the same number of decimals in each row."
+            )
