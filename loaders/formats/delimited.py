@@ -5,7 +5,7 @@ they accept. Both raise BadFileError, without the file's name, for a file that i
 """
 
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import chain, islice
@@ -71,7 +71,9 @@ def read(
         headers.places(found.headers, table)  # a sheet that lacks them is not the table's
         return found
 
-    located = _locate(file, find, None, comment)
+    width = len(table.columns)
+    widths = range(width - optional_columns, width + 1) if header_optional else ()
+    located = _locate(file, find, None, comment, widths)
     found = located.layout
     places = headers.places(found.headers, table)
     date_order = cache(lambda: times.date_order(_dates(located, table, places)))
@@ -100,7 +102,11 @@ def cells(
 
 
 def _locate(
-    file: InputFile, find: Callable[[Head], Layout], delimiter: str | None, comment: str | None
+    file: InputFile,
+    find: Callable[[Head], Layout],
+    delimiter: str | None,
+    comment: str | None,
+    widths: Container[int] = (),
 ) -> _Located:
     """The file's one table, which in a workbook may be on any sheet."""
 
@@ -108,7 +114,7 @@ def _locate(
         with opener() as stream:
             first = next(rows.blocks(stream), Block(1, 0, ""))
             is_whole = not stream.read(1)
-        head = layout.head_of(first.text, delimiter, comment)
+        head = layout.head_of(first.text, delimiter, comment, widths)
         return _Located(opener, first, is_whole, find(head))
 
     if not workbook.is_workbook(file):

@@ -1,7 +1,7 @@
 """How a table lies in its text: the delimiter, the header and the first row."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -43,8 +43,10 @@ class Layout:
     rejects: Sequence[Reject] = ()  # lines above the header that cannot pass for titles
 
 
-def head_of(text: str, delimiter: str | None, comment: str | None) -> Head:
-    """Split the start of a text by the delimiter that suits it best."""
+def head_of(
+    text: str, delimiter: str | None, comment: str | None, widths: Container[int] = ()
+) -> Head:
+    """Split the start of a text by the delimiter that gives one of `widths`, or suits best."""
     for kind, start in _OTHER_KINDS.items():
         if start.match(text):
             raise BadFileError(f"it is {kind}, not a table. Check that it is in the right folder.")
@@ -56,7 +58,9 @@ def head_of(text: str, delimiter: str | None, comment: str | None) -> Head:
         dialect = Dialect(each, comment)
         lines = list(islice(split(text, dialect, skip + 1), HEAD_ROWS))
         heads.append(Head(dialect, skip, lines, [row for row in lines if isinstance(row, Row)]))
-    head = max(heads, key=_suitability) if len(heads) > 1 else heads[0]
+    head = heads[0]
+    if len(heads) > 1:
+        head = max(heads, key=lambda each: (_usual_width(each.rows) in widths, _suitability(each)))
     if not all(each.lines for each in heads):
         raise BadFileError("it is empty. Check that it was saved or downloaded whole.")
     if _usual_width(head.rows) > MAX_FIELDS:
@@ -74,6 +78,8 @@ def declared(head: Head, table: RawTable, header_optional: bool, optional: int) 
     for index, row in enumerate(head.rows):
         if _is_data(row, len(row.cells)) and (header_optional or most >= 2):
             break
+        if header_optional and any(map(_VALUE.fullmatch, row.cells)):
+            continue
         if (matches := len(known.intersection(map(headers.key, row.cells)))) > most:
             at, most = index, matches
     if header_optional and most < 2:

@@ -55,9 +55,24 @@ _MONTH_NUMBERS = {
 _PROOFS_THAT_SETTLE = 100
 
 
+def as_written(text: str, order: Order | None = None, serials: bool = False) -> datetime | None:
+    """A time with the offset that it carries, and with no zone if it carries none."""
+    text = text.strip()
+    with suppress(ValueError, KeyError):
+        if _ISO.fullmatch(text):
+            return datetime.fromisoformat(text)
+        for form in _FORMS:
+            if match := form.fullmatch(text):
+                return _assemble(match.groupdict(), order)
+        if serials and _SERIAL.fullmatch(text):
+            seconds = round(float(text.replace(",", ".")) * 86400)
+            return datetime(1899, 12, 30) + timedelta(seconds=seconds)
+    return None
+
+
 def timestamp(text: str, order: Order | None = None, *, serials: bool = False) -> datetime | None:
     """An instant in UTC. With `serials`, also Excel's count of days, such as 44228.5."""
-    value = _as_written(text.strip(), order, serials)
+    value = as_written(text, order, serials)
     if value is None or value.tzinfo is None:
         return value
     with suppress(OverflowError):
@@ -67,7 +82,7 @@ def timestamp(text: str, order: Order | None = None, *, serials: bool = False) -
 
 def day(text: str, order: Order | None = None, *, serials: bool = False) -> date | None:
     """The date as it is written, whatever time of day follows it."""
-    value = _as_written(text.strip(), order, serials)
+    value = as_written(text, order, serials)
     return value.date() if value else None
 
 
@@ -142,19 +157,6 @@ def _order_setting(example: str) -> Order:
             )
         case other:
             raise UsageError(f"FILEMART_DATE_ORDER is {other!r}. Set it to mdy or dmy.")
-
-
-def _as_written(text: str, order: Order | None, serials: bool) -> datetime | None:
-    with suppress(ValueError, KeyError):
-        if _ISO.fullmatch(text):
-            return datetime.fromisoformat(text)
-        for form in _FORMS:
-            if match := form.fullmatch(text):
-                return _assemble(match.groupdict(), order)
-        if serials and _SERIAL.fullmatch(text):
-            seconds = round(float(text.replace(",", ".")) * 86400)
-            return datetime(1899, 12, 30) + timedelta(seconds=seconds)
-    return None
 
 
 def _assemble(parts: dict[str, str], order: Order | None) -> datetime | None:

@@ -1,0 +1,5 @@
+-- A redelivery may carry any time, so only its id says which row it bears on.
+select
+    message_id,
+    changed_at_position
+from {{ rows_ever_loaded(source('telemetry', 'messages')) }}

@@ -1,0 +1,51 @@
+models:
+  - name: agg_telemetry_hours
+    description: >
+      One row per device and hour in which it sent a message.
+    config:
+      contract: {enforced: true}
+    data_tests:
+      - unique_and_not_null: {arguments: {columns: [device_id, hour_start]}}
+    columns:
+      - name: device_id
+        data_type: varchar
+        description: >
+          The device's id, as text: 007 is not 7.
+      - name: hour_start
+        data_type: timestamp
+        description: Start of the hour, in UTC.
+      - name: message_count
+        data_type: bigint
+        description: Messages, with or without a temperature.
+      - name: reading_count
+        data_type: bigint
+        description: Messages that have a temperature.
+      - name: avg_temperature
+        data_type: double
+        description: Mean of those temperatures, in degrees; null if there are none.
+      - name: min_temperature
+        data_type: double
+        description: The lowest of them, in degrees.
+      - name: max_temperature
+        data_type: double
+        description: The highest of them, in degrees.
+      - name: avg_light
+        data_type: double
+        description: Mean light level, in the sensor's own units.
+      - name: avg_sound
+        data_type: double
+        description: Mean sound level, in the sensor's own units.
+
+unit_tests:
+  - name: message_on_the_hour_belongs_to_the_hour_it_starts
+    model: agg_telemetry_hours
+    given:
+      - input: ref('fct_telemetry_readings')
+        rows:
+          - {device_id: a, temperature: 20, enqueued_at: "2024-03-01 10:00:00"}
+          - {device_id: a, temperature: 21, enqueued_at: "2024-03-01 10:59:59"}
+          - {device_id: a, temperature: 30, enqueued_at: "2024-03-01 11:00:00"}
+    expect:
+      rows:
+        - {hour_start: "2024-03-01 10:00:00", reading_count: 2, avg_temperature: 20.5}
+        - {hour_start: "2024-03-01 11:00:00", reading_count: 1, avg_temperature: 30}

@@ -1,0 +1,57 @@
+sources:
+  - name: telemetry
+    description: Messages from devices, written to CSV by the workers that take them off the broker.
+    loader: loaders.areas.telemetry
+    schema: raw
+    tables:
+      - name: messages
+        identifier: telemetry_messages
+        description: >
+          One row per delivery of a message. A file with no header has these columns in this order,
+          and may leave out the last.
+        config:
+          meta:
+            needs:
+              - what: message id
+                columns: [message_id]
+                advice: Head its column message_id.
+              - what: device id
+                columns: [device_id]
+                advice: Head its column device_id.
+              - what: enqueued time
+                columns: [enqueued_at]
+                advice: Head its column enqueued_at.
+        columns:
+          - name: read_id
+            data_type: varchar
+            description: '{{ doc("read_id") }}'
+          - name: line_number
+            data_type: bigint
+            description: '{{ doc("line_number") }}'
+          - name: message_id
+            data_type: varchar
+            description: The id that the device gave the message.
+            config: {meta: {aliases: [msg_id, id]}}
+          - name: device_id
+            data_type: varchar
+            description: >
+              The device's id, as text: 007 is not 7.
+            config: {meta: {aliases: [device]}}
+          - name: temperature
+            data_type: double
+            description: Temperature, in the device's own degrees.
+            config: {meta: {aliases: [temp]}}
+          - name: light
+            data_type: double
+            description: Light level, in the sensor's own units.
+          - name: sound
+            data_type: double
+            description: Sound level, in the sensor's own units.
+          - name: enqueued_at
+            data_type: timestamp
+            description: When the broker took this delivery, in UTC.
+            config: {meta: {aliases: [enqueued_time, enqueued_time_utc, enqueued, timestamp, time]}}
+          - name: properties
+            data_type: varchar
+            description: The message's further properties, as a JSON object.
+            config: {meta: {spelling: json}}
