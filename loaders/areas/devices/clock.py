@@ -47,14 +47,14 @@ class Clock:
     def instant(self, text: str, device: str | None, subject: Callable[[], Hashable]) -> datetime:
         """Raises ValueError with a reject's reason. `subject` tells records of one time apart."""
         with suppress(OverflowError):
-            if written := self._as_written(text):
+            if written := self.as_written(text):
                 if written.tzinfo:
                     return _in_utc(written)
                 return self._placed(written, device, subject) if self.zone else written
         expected = f"a time as {self.time_format}" if self.time_format else "a date and time"
         raise ValueError(f"not {expected}")
 
-    def _as_written(self, text: str) -> datetime | None:
+    def as_written(self, text: str) -> datetime | None:
         form = self.time_format
         if "%" in form:
             with suppress(ValueError):
@@ -70,7 +70,7 @@ class Clock:
         order = ORDERS.get(form)
         if not order and text[4:5] != "-" and times.needs_order(text):
             order = self.date_order()
-        return times._as_written(text, order, self.is_table)
+        return times.as_written(text, order, self.is_table)
 
     def _placed(
         self, local: datetime, device: str | None, subject: Callable[[], Hashable]
