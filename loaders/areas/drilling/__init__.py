@@ -1,0 +1,50 @@
+"""WITSML files: wells, wellbores, trajectories and logs."""
+
+from collections.abc import Iterator
+
+from loaders.areas.drilling import logs, objects
+from loaders.errors import BadFileError, NotReadError
+from loaders.formats import xml
+from loaders.records import InputFile, RawBatch
+
+_VERSIONS = {
+    "http://www.witsml.org/schemas/131": "1.3.1.1",
+    "http://www.witsml.org/schemas/1series": "1.4.1.1",
+    "http://www.energistics.org/energyml/data/witsmlv2": "2.0",
+}
+_READERS = {
+    "well": objects.wells,
+    "wellbore": objects.wellbores,
+    "trajectory": objects.trajectories,
+    "log": logs.read,
+    "wellLog": logs.read,
+}
+
+
+def read(file: InputFile) -> Iterator[RawBatch]:
+    """Stage the objects of one WITSML file."""
+    root = _root(file)
+    version = root.get("version") or root.get("schemaVersion") or ""
+    if xml.namespace(root) in _VERSIONS:
+        version = version or _VERSIONS[xml.namespace(root)]
+    elif not version or (xml.namespace(root) and "witsml" not in xml.namespace(root)):
+        raise NotReadError(f"<{xml.name(root)}> is not WITSML")
+
+    # Version 1 wraps its <well>s in <wells>. In version 2 the root is one <Well>.
+    name = xml.name(root)
+    kind = (name[0].lower() + name[1:]).removesuffix("s")
+    is_read = version.startswith(("1.3", "1.4")) or (
+        version.startswith("2.0") and kind in ("well", "wellbore", "trajectory")
+    )
+    if kind not in _READERS or not is_read:
+        raise NotReadError(f"a {kind} object of version {version}")
+    yield from _READERS[kind](objects.Document(file, kind, version, xml.namespace(root)))
+
+
+def _root(file: InputFile) -> xml.Element:
+    try:
+        return xml.root(file)
+    except BadFileError:
+        if file.suffix in (".xml", ".witsml"):
+            raise
+        raise NotReadError("not an XML file") from None

@@ -1,0 +1,161 @@
+"""Logs and wellLogs: a row for each curve, and one for each value."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from loaders.areas.drilling import fields
+from loaders.areas.drilling.fields import BadRecordError, Row
+from loaders.areas.drilling.layouts import Header, Layout
+from loaders.areas.drilling.objects import Document
+from loaders.areas.drilling.values import Block
+from loaders.errors import BadFileError
+from loaders.formats import xml
+from loaders.records import RawBatch, Reject
+from loaders.sources import source
+
+_BATCH_CHARACTERS = 1 << 19
+_ROW_OVERHEAD = 20  # so that a batch of empty rows fills too
+_MAX_OPEN_BLOCKS = 200
+_SHAPES_THE_DATA = ("logCurveInfo", "blockInfo", "nullValue", "dataDelimiter", "indexCurve")
+
+
+def read(document: Document) -> Iterator[RawBatch]:
+    data_tag = f"{{{document.namespace}}}data" if document.namespace else "data"
+
+    def is_record(element: xml.Element) -> bool:
+        """A data row, or any other child of a log or of its logData."""
+        if element.tag == data_tag:
+            return True
+        parent = element.getparent()
+        if parent is None or xml.name(element) == "logData":
+            return False
+        return xml.name(parent) == "logData" or document.is_object(parent)
+
+    log, counts = None, _Counts()
+    try:
+        for parent, children in groupby(
+            xml.records(document.file, is_record), xml.Element.getparent
+        ):
+            assert parent is not None
+            owner = parent.getparent() if xml.name(parent) == "logData" else parent
+            if owner is None or not document.is_object(owner):
+                continue
+            if log is None or owner is not log.element:
+                yield from log.finish() if log else ()
+                log = _Log(document, owner, Header(fields.attributes(owner)), counts)
+            if parent is owner:
+                log.read_header(children)
+            else:
+                yield from log.read_data(children, data_tag)
+        yield from log.finish() if log else ()
+    except BadRecordError as error:
+        line = log.element.sourceline if log else 1
+        raise BadFileError(f"line {line}: the log has {error}. Export it again.") from error
+
+
+@dataclass
+class _Counts:
+    """Curves and data rows are numbered through the whole file."""
+
+    curves: int = 0
+    rows: int = 0
+
+
+@dataclass
+class _Log:
+    document: Document
+    element: xml.Element
+    header: Header
+    counts: _Counts
+    blocks: dict[object, Block] = field(default_factory=dict)
+    rejects: list[Reject] = field(default_factory=list)
+    curve_rows: list[Row] = field(default_factory=list)
+    characters: int = 0
+    has_rows: bool = False
+
+    def read_header(self, children: Iterable[xml.Element]) -> None:
+        for child in children:
+            if self.has_rows and xml.name(child) in _SHAPES_THE_DATA:
+                raise BadRecordError(f"its {xml.name(child)} after its data")
+            self.header.add(child)
+
+    def read_data(self, children: Iterable[xml.Element], data_tag: str) -> Iterator[RawBatch]:
+        """One logData. A wellLog's rows name their pass, and may be of several in any order."""
+        lists = {"mnemonicList": "", "unitList": ""}
+        has_passes, block = bool(self.header.blocks), None
+        for child in children:
+            text = child.text or ""
+            if child.tag != data_tag:
+                if block and xml.name(child) in lists:
+                    raise BadRecordError(f"its {xml.name(child)} after its data")
+                lists[xml.name(child)] = text.strip()
+                continue
+            self.counts.rows += 1
+            self.characters += len(text) + _ROW_OVERHEAD
+            if has_passes:
+                block = self._pass(child.get("id", "").strip().lower(), text)
+            elif not block:
+                block = self._listed(lists["mnemonicList"], lists["unitList"], text)
+            if block:
+                block.rows.texts.append(text)
+                block.rows.lines.append(child.sourceline or 0)
+                block.rows.numbers.append(self.counts.rows)
+            else:
+                reason = f"data row {self.counts.rows}: its id names no pass of the log"
+                self.rejects.append(Reject(child.sourceline or 0, reason, xml.raw_text(child)))
+            if self.characters > _BATCH_CHARACTERS:
+                yield from self._flush()
+        if len(self.blocks) > _MAX_OPEN_BLOCKS and not has_passes:
+            yield from self._flush()
+            self.blocks.clear()
+
+    def finish(self) -> Iterator[RawBatch]:
+        if not self.has_rows and self.header.curves and not self.header.blocks:
+            self._listed("", "", "")  # a header alone still says which curves there are
+        yield from self._flush()
+
+    def _pass(self, uid: str, first_row: str) -> Block | None:
+        uid = self.header.block_uid(uid)
+        if uid in self.header.blocks and uid not in self.blocks:
+            self.blocks[uid] = self._open(self.header.by_block(uid), first_row)
+        return self.blocks.get(uid)
+
+    def _listed(self, mnemonics: str, units: str, first_row: str) -> Block:
+        if (mnemonics, units) not in self.blocks:
+            header = self.header
+            layout = (
+                header.by_mnemonics(mnemonics, units) if mnemonics else header.by_column_index()
+            )
+            self.blocks[mnemonics, units] = self._open(layout, first_row)
+        return self.blocks[mnemonics, units]
+
+    def _open(self, layout: Layout, first_row: str) -> Block:
+        block = Block(layout, self.counts.curves + 1, first_row)
+        self.has_rows = True
+        self.counts.curves += len(layout.columns)
+        shared = layout.header | {
+            f"index/{path}": text for path, text in layout.index.fields.items()
+        }
+        # Whatever unit a file gives its index of times, they are read as UTC.
+        by_time = {"index_type": "date time", "index_unit": None} if block.is_by_time else {}
+        for number, curve in block.curves.items():
+            own = {f"logcurveinfo/{path}": text for path, text in curve.fields.items()}
+            self.curve_rows.append(
+                fields.row(source("drilling", "log_curves"), shared | own)
+                | by_time
+                | {
+                    "line_number": self.element.sourceline,
+                    "curve_number": number,
+                    "log_type": self.document.kind,
+                    "occurrence": curve.occurrence,
+                }
+            )
+        return block
+
+    def _flush(self) -> Iterator[RawBatch]:
+        if self.curve_rows or self.rejects:
+            yield fields.batch(source("drilling", "log_curves"), self.curve_rows, self.rejects, 0)
+        self.curve_rows, self.rejects, self.characters = [], [], 0
+        for block in self.blocks.values():
+            yield from block.flush()

@@ -1,0 +1,161 @@
+"""A log's data rows as one raw row for each value. Arrow works on all their cells at once."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from loaders.areas.drilling.fields import LARGEST_MEASURE
+from loaders.areas.drilling.layouts import Layout
+from loaders.formats import numbers, times
+from loaders.records import RawBatch, Reject
+from loaders.sources import source
+
+# Anything larger is a tool's marker, and would overflow a sum. It is kept as text.
+LARGEST_VALUE = 1e100
+
+_NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?$"
+_NAN = pa.array(["nan", "-nan", "+nan"])
+
+
+class Rows(NamedTuple):
+    texts: list[str]
+    lines: list[int]
+    numbers: list[int]  # among all the file's data rows, from 1
+
+
+class Block:
+    """Gathers the data rows that share one layout."""
+
+    def __init__(self, layout: Layout, first_curve_number: int, first_row: str) -> None:
+        self.layout = layout
+        self.rows = Rows([], [], [])
+        self.curves = {
+            first_curve_number + place: curve
+            for place, curve in enumerate(layout.columns)
+            if curve is not layout.index
+        }
+        self._first_curve_number = first_curve_number
+        self._rows_read = 0
+        self.is_by_time = self._holds_times(first_row)
+
+    def flush(self) -> Iterator[RawBatch]:
+        rows, self.rows = self.rows, Rows([], [], [])
+        if not rows.texts:
+            return
+        cells = pc.split_pattern(pa.array(rows.texts, pa.string()), self.layout.delimiter)
+        index_texts = self._index_texts(cells)
+        name, index = self._index(index_texts)
+        heads = pa.table({"line_number": pa.array(rows.numbers, pa.int64()), name: index})
+        is_good = pc.and_(
+            pc.equal(pc.list_value_length(cells), len(self.layout.columns)), index.is_valid()
+        )
+        rejects = [
+            Reject(
+                rows.lines[at],
+                f"data row {rows.numbers[at]}: {self._fault(len(cells[at]), index_texts[at])}",
+                rows.texts[at],
+            )
+            for at in pc.indices_nonzero(pc.invert(is_good)).to_pylist()
+        ]
+        if rejects:
+            cells, heads = cells.filter(is_good), heads.filter(is_good)
+        table = source("drilling", "log_values")
+        yield RawBatch(table, heads.slice(0, 0), rejects, records=len(cells))
+        for values in self._values(cells, heads):
+            yield RawBatch(table, values, records=0)
+
+    def _holds_times(self, first_row: str) -> bool:
+        """A file of data alone, such as a server sends for a growing log, names no index type."""
+        kind = self.layout.header.get("indextype", "unknown").lower()
+        if kind not in ("unknown", "other"):
+            return kind in ("date time", "datetime")
+        cells = pa.array([first_row.split(self.layout.delimiter)])
+        text = self._index_texts(cells, advance=False)[0].as_py()
+        return numbers.number(text) is None and times.timestamp(text) is not None
+
+    def _index_texts(self, cells: pa.Array, advance: bool = True) -> pa.Array:
+        if spell := self.layout.implied_index:
+            first = self._rows_read
+            self._rows_read += len(cells) * advance
+            return pa.array(map(spell, range(first, first + len(cells))), pa.string())
+        place = self.layout.columns.index(self.layout.index)
+        texts = pc.binary_join(pc.list_slice(cells, place, place + 1), "")
+        return pc.ascii_trim_whitespace(texts)
+
+    def _index(self, texts: pa.Array) -> tuple[str, pa.Array]:
+        is_null, values = _read(texts, self.layout.nulls_of(self.layout.index), self.is_by_time)
+        if self.is_by_time:
+            return "measured_at", times.timestamps(pc.if_else(is_null, None, texts))
+        is_usable = pc.and_(pc.invert(is_null), pc.less(pc.abs(values), LARGEST_MEASURE))
+        return "index_value", pc.if_else(is_usable, values, None)
+
+    def _fault(self, width: int, index_text: pa.Scalar) -> str:
+        if width != len(self.layout.columns):
+            return f"{width} values, but the log has {len(self.layout.columns)} columns"
+        expected = "a date and time" if self.is_by_time else "a usable number"
+        return f"its index is {index_text.as_py()[:60]!r}, not {expected}"
+
+    def _values(self, cells: pa.Array, heads: pa.Table) -> Iterator[pa.Table]:
+        """Curves that are read alike are read together, so a wide log costs no more per value."""
+        alike = defaultdict(set)
+        for number, curve in self.curves.items():
+            alike[self.layout.nulls_of(curve), curve.is_text].add(number)
+        texts, row_of = pc.ascii_trim_whitespace(cells.flatten()), pc.list_parent_indices(cells)
+        is_filled = pc.binary_length(texts).cast(pa.bool_())
+        places = range(
+            self._first_curve_number, self._first_curve_number + len(self.layout.columns)
+        )
+        for (nulls, is_text), members in alike.items():
+            curve_of = _tiled([n if n in members else None for n in places], len(cells))
+            own = pa.table({"row": row_of, "curve_number": curve_of, "text": texts})
+            own = own.filter(pc.and_(curve_of.is_valid(), is_filled))
+            if own.num_rows:
+                own = _with_values(own, nulls, is_text)
+                rows = heads.take(own["row"])
+                for name in own.column_names[1:]:
+                    rows = rows.append_column(name, own[name])
+                yield rows
+
+
+def _with_values(cells: pa.Table, nulls: frozenset[str], is_text: bool) -> pa.Table:
+    """Swap the column `text` for log_value and log_text, and drop the cells that are null."""
+    texts = cells["text"].combine_chunks()
+    is_null, values = _read(texts, nulls, is_text)
+    cells = cells.drop_columns("text")
+    is_number = pc.less(pc.abs(values), 0 if is_text else LARGEST_VALUE).fill_null(False)
+    if pc.all(pc.or_(is_null, is_number)).as_py():
+        cells = cells.append_column("log_value", values)
+    else:
+        # An array may be wrapped over several lines.
+        words = pc.replace_substring_regex(pc.if_else(is_number, None, texts), r"\s*\n\s*", " ")
+        cells = cells.append_column("log_value", pc.if_else(is_number, values, None))
+        cells = cells.append_column("log_text", words)
+    return cells.filter(pc.invert(is_null)) if is_null.true_count else cells
+
+
+def _read(texts: pa.Array, nulls: frozenset[str], is_text: bool) -> tuple[pa.Array, pa.Array]:
+    """Which cells are null, by value as well as by spelling, and the number that each one is."""
+    null_numbers = [number for number in map(numbers.number, nulls) if number is not None]
+    values = None
+    if not is_text:
+        with suppress(pa.ArrowInvalid):
+            values = texts.cast(pa.float64())
+    if values is None or len(null_numbers) < len(nulls - {""}):
+        spellings = pa.concat_arrays([_NAN, pa.array([null.lower() for null in nulls])])
+        is_null = pc.is_in(pc.utf8_lower(texts), spellings)
+        values = pc.if_else(pc.match_substring_regex(texts, _NUMBER), texts, None).cast(
+            pa.float64()
+        )
+    else:
+        is_null = pc.is_nan(values)
+    for number in null_numbers:
+        is_null = pc.or_(is_null, pc.equal(values, number).fill_null(False))
+    return is_null, values
+
+
+def _tiled(pattern: Sequence[int | None], times_over: int) -> pa.Array:
+    return pa.repeat(pa.scalar(pattern, pa.list_(pa.int32())), times_over).flatten()

@@ -1,0 +1,46 @@
+-- A trajectory grows over several files. A later file replaces the stations whose uid or depth it
+-- repeats. Within one file only an exact repeat of both is dropped.
+with stations as (
+    select
+        stations.*,
+        trajectories.trajectory_key,
+        coalesce({{ to_the_micrometre('stations.md_m') }}, stations.md) as depth
+    from {{ ref('stg_drilling__stations') }} as stations
+    inner join {{ ref('stg_drilling__trajectories') }} as trajectories
+        on stations.load_id = trajectories.load_id
+            and stations.trajectory_number = trajectories.trajectory_number
+),
+
+compared as (
+    select
+        *,
+        max(load_id) over (partition by trajectory_key, station_uid) as last_load_of_uid,
+        max(load_id) over (partition by trajectory_key, depth) as last_load_at_depth,
+        row_number() over (
+            partition by trajectory_key, station_uid, depth
+            order by load_id desc, trajectory_number desc, record_number desc
+        ) as recency
+    from stations
+)
+
+select
+    trajectory_key,
+    row_number() over (
+        partition by trajectory_key order by depth, load_id, trajectory_number, record_number
+    ) as station_number,
+    station_uid,
+    station_type,
+    station_status,
+    surveyed_at,
+    md,
+    md_unit,
+    md_m,
+    tvd_m,
+    inclination_deg,
+    azimuth_deg,
+    north_m,
+    east_m
+from compared
+where recency = 1
+    and load_id = last_load_at_depth
+    and (station_uid is null or load_id = last_load_of_uid)

@@ -1,0 +1,58 @@
+-- A curve whose unit changes between files has a row for each: their values cannot be compared.
+with by_file as (
+    select
+        load_id,
+        curve_number,
+        count(*) as value_count,
+        count(log_value) as number_count,
+        min(log_value) as min_value,
+        max(log_value) as max_value,
+        sum(log_value) as value_sum,
+        min(depth_m) as min_depth_m,
+        max(depth_m) as max_depth_m,
+        min(measured_at) as first_measured_at,
+        max(measured_at) as last_measured_at
+    from {{ ref('fct_log_values') }}
+    group by load_id, curve_number
+),
+
+curves as (
+    select
+        *,
+        row_number() over (
+            partition by log_key, log_pass, lower(mnemonic), occurrence, unit
+            order by
+                case when log_name is null then 1 else 0 end, load_id desc, curve_number desc
+        ) as recency
+    from {{ ref('int_drilling__curves') }}
+)
+
+select
+    curves.log_key,
+    curves.log_pass,
+    max(case when curves.recency = 1 then curves.mnemonic end) as mnemonic,
+    curves.occurrence,
+    coalesce(curves.unit, '') as unit,
+    curves.wellbore_key,
+    curves.well_uid,
+    curves.wellbore_uid,
+    curves.log_uid,
+    curves.log_type,
+    max(case when curves.recency = 1 then curves.log_name end) as log_name,
+    max(case when curves.recency = 1 then curves.service_company end) as service_company,
+    max(case when curves.recency = 1 then curves.index_type end) as index_type,
+    max(case when curves.recency = 1 then curves.curve_description end) as curve_description,
+    cast(coalesce(sum(by_file.value_count), 0) as bigint) as value_count,
+    cast(coalesce(sum(by_file.value_count - by_file.number_count), 0) as bigint) as text_count,
+    min(by_file.min_value) as min_value,
+    max(by_file.max_value) as max_value,
+    sum(by_file.value_sum) / nullif(sum(by_file.number_count), 0) as avg_value,
+    min(by_file.min_depth_m) as min_depth_m,
+    max(by_file.max_depth_m) as max_depth_m,
+    min(by_file.first_measured_at) as first_measured_at,
+    max(by_file.last_measured_at) as last_measured_at
+from curves
+left join by_file on curves.load_id = by_file.load_id and curves.curve_number = by_file.curve_number
+group by
+    curves.log_key, curves.log_pass, lower(curves.mnemonic), curves.occurrence, curves.unit,
+    curves.wellbore_key, curves.well_uid, curves.wellbore_uid, curves.log_uid, curves.log_type

@@ -1,0 +1,59 @@
+models:
+  - name: agg_wellbore_days
+    description: >
+      One row per wellbore and UTC day on which a log by time has a depth or a rate of penetration.
+      The seed drilling_mnemonics says which curves those are.
+    config:
+      contract: {enforced: true}
+    data_tests:
+      - unique_and_not_null: {arguments: {columns: [wellbore_key, drilling_date]}}
+    columns:
+      - name: wellbore_key
+        data_type: varchar
+        description: Joins to dim_wellbores. The well's and the wellbore's uids, or a UUID alone.
+      - name: drilling_date
+        data_type: date
+        description: The day, UTC.
+      - name: well_uid
+        data_type: varchar
+        description: The well's uid, in lower case.
+      - name: wellbore_uid
+        data_type: varchar
+        description: The wellbore's uid, in lower case; unique only within its well.
+      - name: well_name
+        data_type: varchar
+        description: Name of the well.
+      - name: wellbore_name
+        data_type: varchar
+        description: Name of the wellbore.
+      - name: depth_reached_m
+        data_type: double
+        description: Greatest measured depth up to the end of the day, in metres.
+      - name: metres_made
+        data_type: double
+        description: >
+          Metres beyond the depth reached before, or on the first day beyond that day's shallowest
+          reading. Null on a day with no depth reading.
+      - name: avg_rop_m_per_h
+        data_type: double
+        description: Mean of the day's rates of penetration above zero, in metres an hour.
+
+unit_tests:
+  - name: only_new_hole_counts_as_metres_made
+    model: agg_wellbore_days
+    given:
+      - input: ref('dim_wellbores')
+        rows:
+          - {wellbore_key: w}
+      - input: ref('int_drilling__days')
+        rows:
+          - {wellbore_key: w, drilling_date: 2024-03-01, shallowest_m: 100, deepest_m: 150}
+          - {wellbore_key: w, drilling_date: 2024-03-02, shallowest_m: 0, deepest_m: 90}
+          - {wellbore_key: w, drilling_date: 2024-03-03}
+          - {wellbore_key: w, drilling_date: 2024-03-04, shallowest_m: 155, deepest_m: 180}
+    expect:
+      rows:
+        - {drilling_date: 2024-03-01, depth_reached_m: 150, metres_made: 50}
+        - {drilling_date: 2024-03-02, depth_reached_m: 150, metres_made: 0}
+        - {drilling_date: 2024-03-03, depth_reached_m: 150, metres_made: null}
+        - {drilling_date: 2024-03-04, depth_reached_m: 180, metres_made: 30}

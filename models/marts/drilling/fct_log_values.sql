@@ -1,0 +1,53 @@
+{{ rebuild_by('log_key', 'stg_drilling__changes') }}
+
+with curves as (
+    select * from {{ ref('int_drilling__curves') }}
+    where {{ in_changed_groups() }}
+),
+
+-- The names are joined last, so that the window below sorts narrow rows.
+placed as (
+    select
+        log_values.*,
+        curves.series_number,
+        {{ to_the_micrometre('log_values.index_value * curves.metres_per_index_unit') }} as depth_m
+    from {{ ref('stg_drilling__log_values') }} as log_values
+    inner join curves
+        on log_values.load_id = curves.load_id and log_values.curve_number = curves.curve_number
+),
+
+-- Where files overlap the later value wins. A null is no value, so it replaces nothing.
+ranked as (
+    select
+        *,
+        row_number() over (
+            partition by series_number, measured_at, coalesce(depth_m, index_value)
+            order by load_id desc, data_row desc
+        ) as recency
+    from placed
+)
+
+select
+    curves.log_key,
+    curves.wellbore_key,
+    curves.well_uid,
+    curves.wellbore_uid,
+    curves.log_uid,
+    curves.log_pass,
+    curves.block_uid,
+    curves.mnemonic,
+    curves.occurrence,
+    ranked.measured_at,
+    ranked.depth_m,
+    ranked.index_value,
+    curves.index_unit,
+    ranked.log_value,
+    ranked.log_text,
+    curves.unit,
+    ranked.load_id,
+    ranked.data_row,
+    ranked.curve_number,
+    {{ build_stamp() }} as build_stamp
+from ranked
+inner join curves on ranked.load_id = curves.load_id and ranked.curve_number = curves.curve_number
+where ranked.recency = 1

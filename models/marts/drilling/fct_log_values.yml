@@ -1,0 +1,100 @@
+models:
+  - name: fct_log_values
+    description: >
+      One row per pass, curve and index of a log that has a value, the index curve aside. Where
+      files overlap, the latest value stands. Either the time or the depth is null, so the key is
+      the cell that the value came from.
+    config:
+      contract: {enforced: true}
+    data_tests:
+      - unique_and_not_null: {arguments: {columns: [load_id, data_row, curve_number]}}
+    columns:
+      - name: log_key
+        data_type: varchar
+        description: The wellbore_key, the kind of log and its uid.
+      - name: wellbore_key
+        data_type: varchar
+        description: Joins to dim_wellbores. The well's and the wellbore's uids, or a UUID alone.
+      - name: well_uid
+        data_type: varchar
+        description: The well's uid, in lower case.
+      - name: wellbore_uid
+        data_type: varchar
+        description: The wellbore's uid, in lower case; unique only within its well.
+      - name: log_uid
+        data_type: varchar
+        description: The log's uid, in lower case; unique only within its wellbore.
+      - name: log_pass
+        data_type: varchar
+        description: The pass of a wellLog, as its file names it; 1 for a log.
+      - name: block_uid
+        data_type: varchar
+        description: The block of a wellLog, since one pass may have several; empty for a log.
+      - name: mnemonic
+        data_type: varchar
+        description: Name of the curve, as its file spells it.
+      - name: occurrence
+        data_type: integer
+        description: 1, or 2 for the log's second curve of this mnemonic, and so on.
+      - name: measured_at
+        data_type: timestamp
+        description: The index of a log by time, UTC; null in any other.
+      - name: depth_m
+        data_type: double
+        description: The index of a log by depth, in metres; null if its unit is unknown.
+      - name: index_value
+        data_type: double
+        description: The index as the file gives it, in index_unit; null in a log by time.
+      - name: index_unit
+        data_type: varchar
+        description: >
+          Its unit. Add it to the seed drilling_units if it is a length and depth_m is null.
+      - name: log_value
+        data_type: double
+        description: The value in the file's unit; null if it is text or an array.
+      - name: log_text
+        data_type: varchar
+        description: The value if it is text or an array, whose elements are parted by spaces.
+      - name: unit
+        data_type: varchar
+        description: Unit of the curve's values, as the file spells it.
+      - name: load_id
+        data_type: bigint
+        description: The load that it came from, in fct_file_loads.
+      - name: data_row
+        data_type: bigint
+        description: Number of its data row within that file, from 1.
+      - name: curve_number
+        data_type: integer
+        description: Identifies its curve within that file.
+      - name: build_stamp
+        data_type: bigint
+        description: What the row was built from. Not published.
+
+unit_tests:
+  - name: later_value_wins_at_the_same_depth_in_any_unit
+    model: fct_log_values
+    overrides:
+      macros: {is_incremental: false, build_stamp: "0"}
+    given:
+      - {input: ref('stg_drilling__changes'), rows: []}
+      - {input: ref('stg_lake__commits'), rows: []}
+      - input: ref('int_drilling__curves')
+        rows:
+          - {load_id: 1, curve_number: 2, series_number: 1, metres_per_index_unit: 0.3048}
+          - {load_id: 2, curve_number: 2, series_number: 1, metres_per_index_unit: 1}
+          - {load_id: 3, curve_number: 2, series_number: 2}
+      - input: ref('stg_drilling__log_values')
+        format: csv
+        rows: |
+          load_id,data_row,curve_number,index_value,log_value
+          1,1,2,1000,1
+          1,2,2,2000,2
+          2,1,2,304.8,3
+          2,2,2,304.8,4
+          3,1,2,304.8,5
+    expect:
+      rows:
+        - {depth_m: 304.8, log_value: 4}
+        - {depth_m: 609.6, log_value: 2}
+        - {depth_m: null, log_value: 5}

@@ -1,0 +1,102 @@
+models:
+  - name: fct_trajectory_stations
+    description: >
+      One row per survey station of a trajectory, in metres and degrees. A wellbore may have several
+      trajectories, such as a plan and the actual path.
+    config:
+      contract: {enforced: true}
+    data_tests:
+      - unique_and_not_null: {arguments: {columns: [trajectory_key, station_number]}}
+    columns:
+      - name: trajectory_key
+        data_type: varchar
+        description: The wellbore_key and the trajectory's uid.
+      - name: station_number
+        data_type: integer
+        description: Its place in the trajectory by measured depth, from 1.
+      - name: wellbore_key
+        data_type: varchar
+        description: Joins to dim_wellbores. The well's and the wellbore's uids, or a UUID alone.
+      - name: well_uid
+        data_type: varchar
+        description: The well's uid, in lower case.
+      - name: wellbore_uid
+        data_type: varchar
+        description: The wellbore's uid, in lower case; unique only within its well.
+      - name: trajectory_uid
+        data_type: varchar
+        description: The trajectory's uid, in lower case.
+      - name: trajectory_name
+        data_type: varchar
+        description: Name of the trajectory.
+      - name: item_state
+        data_type: varchar
+        description: Whether the trajectory is actual, a plan or a model, if its file says.
+      - name: service_company
+        data_type: varchar
+        description: Contractor that supplied the data.
+      - name: azimuth_reference
+        data_type: varchar
+        description: The north that azimuths are measured from, such as grid north.
+      - name: station_uid
+        data_type: varchar
+        description: The station's uid, in lower case.
+      - name: station_type
+        data_type: varchar
+        description: Type of the station, such as magnetic MWD or tie in point.
+      - name: station_status
+        data_type: varchar
+        description: Status of the station, such as position or rejected.
+      - name: surveyed_at
+        data_type: timestamp
+        description: When the station was measured, UTC.
+      - name: md_m
+        data_type: double
+        description: Measured depth along the hole, in metres; null if its unit is unknown.
+      - name: tvd_m
+        data_type: double
+        description: True vertical depth, in metres; null if its unit is unknown.
+      - name: inclination_deg
+        data_type: double
+        description: Angle of the hole from the vertical, in degrees.
+      - name: azimuth_deg
+        data_type: double
+        description: Direction of the hole, in degrees clockwise from north.
+      - name: north_m
+        data_type: double
+        description: Offset to the north of the well's reference point, in metres.
+      - name: east_m
+        data_type: double
+        description: Offset to the east of the well's reference point, in metres.
+      - name: dogleg_deg_per_30m
+        data_type: double
+        description: >
+          Dogleg severity: how far the hole turned since the station above, in degrees per 30 m.
+          Null at the first station, and at one that is rejected or has no direction.
+      - name: file_md
+        data_type: double
+        description: Measured depth as the file gives it, in file_md_unit.
+      - name: file_md_unit
+        data_type: varchar
+        description: Its unit. Add it to the seed drilling_units if md_m is null.
+
+unit_tests:
+  - name: station_takes_the_latest_name_of_its_trajectory_and_the_well_of_its_wellbore
+    model: fct_trajectory_stations
+    given:
+      - input: ref('int_drilling__stations')
+        rows:
+          - {trajectory_key: t, station_number: 1}
+      - input: ref('stg_drilling__trajectories')
+        format: csv
+        rows: |
+          load_id,trajectory_number,trajectory_key,wellbore_key,trajectory_name
+          1,1,t,b,Draft
+          2,1,t,b,Final
+      - input: ref('dim_wellbores')
+        rows:
+          - {wellbore_key: b, well_uid: w}
+      - {input: ref('int_drilling__doglegs'), rows: []}
+    expect:
+      rows:
+        - {station_number: 1, trajectory_name: Final, well_uid: w}

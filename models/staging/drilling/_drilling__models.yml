@@ -1,0 +1,19 @@
+models:
+  - name: stg_drilling__wells
+    description: One row per well header in a loaded file, in metres.
+  - name: stg_drilling__wellbores
+    description: One row per wellbore header in a loaded file, in metres.
+  - name: stg_drilling__trajectories
+    description: One row per trajectory in a loaded file.
+  - name: stg_drilling__stations
+    description: One row per survey station in a loaded file, in metres and degrees.
+  - name: stg_drilling__log_curves
+    description: One row per curve in a loaded file, with its log and pass.
+  - name: stg_drilling__log_values
+    description: One row per value of a curve in a loaded file.
+  - name: stg_drilling__changes
+    description: One row per log and ledger position at which one of its files last changed.
+  - name: stg_drilling__units
+    description: One row per unit and quantity of the seed, without case or padding.
+  - name: stg_drilling__mnemonics
+    description: One row per mnemonic of the seed, without case or padding.

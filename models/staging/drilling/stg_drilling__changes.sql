@@ -1,0 +1,4 @@
+select distinct
+    {{ uid_path('well_uid', 'wellbore_uid', 'log_type', 'log_uid') }} as log_key,
+    changed_at_position
+from {{ rows_ever_loaded(source('drilling', 'log_curves')) }}

@@ -1,0 +1,17 @@
+select
+    load_id,
+    trajectory_number,
+    record_number,
+    lower(station_uid) as station_uid,
+    station_type,
+    lower(station_status) as station_status,
+    surveyed_at,
+    md,
+    md_unit,
+    {{ converted('md', 'md_unit', 'length') }} as md_m,
+    {{ converted('tvd', 'tvd_unit', 'length') }} as tvd_m,
+    {{ converted('inclination', 'inclination_unit', 'angle') }} as inclination_deg,
+    {{ converted('azimuth', 'azimuth_unit', 'angle') }} as azimuth_deg,
+    {{ converted('north', 'north_unit', 'length') }} as north_m,
+    {{ converted('east', 'east_unit', 'length') }} as east_m
+from {{ live_rows(source('drilling', 'stations')) }}

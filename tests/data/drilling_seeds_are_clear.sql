@@ -1,0 +1,23 @@
+{{ config(description="A row of drilling_units.csv or drilling_mnemonics.csv needs fixing.") }}
+
+{% call explained() %}
+    select
+        concat(
+            'drilling_units.csv: list ', unit,
+            ' once, with a quantity (length, angle or speed) and a factor above 0.'
+        ) as problem
+    from {{ ref('stg_drilling__units') }}
+    group by unit, quantity
+    having count(*) > 1
+        or coalesce(quantity, '') not in ('length', 'angle', 'speed')
+        or coalesce(min(factor), 0) <= 0
+    union all
+    select
+        concat(
+            'drilling_mnemonics.csv: list ', mnemonic,
+            ' once, with a meaning (hole_depth, bit_depth or rop).'
+        ) as problem
+    from {{ ref('stg_drilling__mnemonics') }}
+    group by mnemonic
+    having count(*) > 1 or coalesce(min(meaning), '') not in ('hole_depth', 'bit_depth', 'rop')
+{% endcall %}
