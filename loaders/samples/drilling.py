@@ -1,4 +1,4 @@
-"""A contractor's zip for two generated wells: one in metres and 1.4.1.1, one in feet and 1.3.1.1."""
+"""A contractor's zip of two generated wells: in metres and 1.4.1.1, and in feet and 1.3.1.1."""
 
 import math
 import random
@@ -53,8 +53,8 @@ def _files(well: _Well, rng: random.Random) -> Iterator[tuple[str, str]]:
     readings = list(_drill(well, rng))
     total_depth = readings[-1][0]
     rows = [
-        f"{well.spudded_at + n * _STEP:%Y-%m-%dT%H:%M:%S}Z,"
-        f"{well.length(hole)},{well.length(bit)},{well.length(rate)},{rate and rng.gauss(110, 9):.1f}"
+        f"{well.spudded_at + n * _STEP:%Y-%m-%dT%H:%M:%S}Z,{well.length(hole)},"
+        f"{well.length(bit)},{well.length(rate)},{rate and rng.gauss(110, 9):.1f}"
         for n, (hole, bit, rate) in enumerate(readings)
     ]
     if well is _WELLS[0]:
