@@ -1,0 +1,62 @@
+with clock as (
+    select max(newest_reading_at) as now_at from {{ ref('int_alert_metrics') }}
+),
+
+stretches as (
+    select
+        stretches.*,
+        conditions.max_gap_seconds,
+        clock.now_at
+    from {{ ref('int_alert_stretches') }} as stretches
+    inner join {{ ref('dim_alert_conditions') }} as conditions
+        on stretches.condition_id = conditions.condition_id
+    cross join clock
+),
+
+{% set in_order = 'partition by condition_id, device_id order by first_at' %}
+
+neighbours as (
+    select
+        *,
+        lag(last_at) over ({{ in_order }}) as previous_at,
+        lag(is_met) over ({{ in_order }}) as previous_is_met,
+        lead(first_at) over ({{ in_order }}) as next_at,
+        lead(is_met) over ({{ in_order }}) as next_is_met
+    from stretches
+),
+
+judged as (
+    select
+        *,
+        case
+            when previous_is_met = 1
+                and {{ seconds_between('previous_at', 'first_at') }}
+                <= max_gap_seconds then null
+            else first_at
+        end as starts_run_at,
+        -- Null where the run goes on past midnight. Silence is never recovery.
+        case
+            when {{ seconds_between('last_at', 'coalesce(next_at, now_at)') }}
+                > max_gap_seconds then 'no_data'
+            when next_at is null then 'firing'
+            when next_is_met = 0 then 'recovered'
+        end as status
+    from neighbours
+    where is_met = 1
+),
+
+joined_up as (
+    select
+        *,
+        max(starts_run_at) over ({{ in_order }} rows unbounded preceding) as started_at
+    from judged
+)
+
+select
+    condition_id,
+    device_id,
+    started_at,
+    case when status = 'recovered' then next_at else last_at end as ended_at,
+    status
+from joined_up
+where status is not null

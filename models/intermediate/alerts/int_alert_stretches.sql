@@ -1,0 +1,66 @@
+-- Cut at midnight, so that a build sorts only the readings of the dates that changed.
+{{ rebuild_by('reading_date', 'int_alert_date_changes') }}
+
+-- Two types of file, or two messages, can report one metric at one instant. The later load wins
+-- and, within a load, the reading that meets the condition.
+with instants as (
+    select
+        condition_id,
+        max_gap_seconds,
+        device_id,
+        reading_date,
+        reading_at,
+        cast(max(load_id * 2 + is_met) % 2 as integer) as is_met
+    from {{ ref('int_alert_verdicts') }}
+    where {{ in_changed_groups() }}
+    group by condition_id, max_gap_seconds, device_id, reading_date, reading_at
+),
+
+{% set in_order = 'partition by condition_id, device_id, reading_date order by reading_at' %}
+
+neighbours as (
+    select
+        *,
+        lag(reading_at) over ({{ in_order }}) as previous_at,
+        lag(is_met) over ({{ in_order }}) as previous_is_met,
+        lead(reading_at) over ({{ in_order }}) as next_at,
+        lead(is_met) over ({{ in_order }}) as next_is_met
+    from instants
+),
+
+marked as (
+    select
+        *,
+        case
+            when previous_is_met = is_met
+                and {{ seconds_between('previous_at', 'reading_at') }} <= max_gap_seconds then 0
+            else 1
+        end as is_first,
+        case
+            when next_is_met = is_met
+                and {{ seconds_between('reading_at', 'next_at') }} <= max_gap_seconds then 0
+            else 1
+        end as is_last
+    from neighbours
+),
+
+-- Among the ends alone, a stretch's first reading is the one before its last.
+ends as (
+    select
+        *,
+        case when is_first = 1 then reading_at else lag(reading_at) over ({{ in_order }}) end
+            as first_at
+    from marked
+    where is_first = 1 or is_last = 1
+)
+
+select
+    condition_id,
+    device_id,
+    reading_date,
+    first_at,
+    reading_at as last_at,
+    is_met,
+    {{ build_stamp() }} as build_stamp
+from ends
+where is_last = 1

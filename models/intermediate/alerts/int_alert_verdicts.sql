@@ -1,0 +1,25 @@
+with readings as (
+    select * from {{ ref('int_alert_readings') }}
+),
+
+conditions as (
+    select * from {{ ref('dim_alert_conditions') }}
+)
+
+select
+    conditions.condition_id,
+    conditions.max_gap_seconds,
+    readings.device_id,
+    readings.reading_date,
+    readings.reading_at,
+    readings.load_id,
+    case
+        when readings.reading_value > conditions.threshold
+            then case when conditions.operator in ('>', '>=', '!=') then 1 else 0 end
+        when readings.reading_value < conditions.threshold
+            then case when conditions.operator in ('<', '<=', '!=') then 1 else 0 end
+        else case when conditions.operator in ('=', '>=', '<=') then 1 else 0 end
+    end as is_met
+from readings
+inner join conditions on readings.metric = conditions.metric
+where conditions.device_type is null or conditions.device_type = readings.device_type

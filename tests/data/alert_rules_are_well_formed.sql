@@ -1,0 +1,35 @@
+{% call explained() %}
+with rules as (
+    select
+        *,
+        min(severity) over (partition by rule_id) as first_severity
+    from {{ ref('stg_alerts__rules') }}
+),
+
+checked as (
+    select
+        rule_id,
+        metric,
+        case
+            when rule_id = '' then 'rule_id is empty. Name the rule on each of its rows.'
+            when rule_id like '%|%' then 'rule_id holds a |, which alert ids use. Rename it.'
+            when metric = '' then 'metric is empty. Name one.'
+            when operator not in ('>', '>=', '<', '<=', '=', '!=')
+                then concat('operator is "', operator, '". Write >, >=, <, <=, = or !=.')
+            -- The ranges also shut out NaN and infinity.
+            when threshold is null or threshold not between -1e308 and 1e308
+                then concat('threshold is "', threshold_text, '". Write a number like 1200.5.')
+            when coalesce(hold_minutes, -1) not between 0 and 1000000
+                then concat('hold_minutes is "', hold_text, '". Write 0 to 1000000.')
+            when coalesce(max_gap_minutes, -1) not between 0 and 1000000
+                then concat('max_gap_minutes is "', max_gap_text, '". Write 0 to 1000000.')
+            when lower(severity) <> lower(first_severity)
+                then concat('severity is "', severity, '" and "', first_severity, '". Choose one.')
+        end as mistake
+    from rules
+)
+
+select concat('alert_rules.csv, rule "', rule_id, '", metric "', metric, '": ', mistake) as problem
+from checked
+where mistake is not null
+{% endcall %}
