@@ -2,17 +2,20 @@
 
 import os
 import time
+from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from loaders.channels import open_channels
 from loaders.cli.app import TargetOption, app
 from loaders.cli.output import complain, count, progress_bar, say, short
 from loaders.cli.summaries import show_findings, show_load, show_report
 from loaders.commands import reports, starters
 from loaders.commands.build import build
 from loaders.commands.load import load_landing
+from loaders.commands.notify import never_send_published, notify
 from loaders.commands.run import build_lock, tidy
 from loaders.commands.watch import watch as watch_for_changes
 from loaders.database import published_path
@@ -42,9 +45,10 @@ def run(
         say("Watching for files. Ctrl-C stops once any run under way has finished.")
         watch_for_changes(["--target", target], interval, complain)
     else:
-        status = _load_and_build(target, full_refresh)
+        ledger = Ledger(open_storage())
+        status = _load_and_build(ledger, target, full_refresh)
         _show_where()
-        raise typer.Exit(status)
+        raise typer.Exit(status if _send_alerts(ledger) else 1)
 
 
 @app.command()
@@ -53,9 +57,11 @@ def demo(target: TargetOption = Target.DUCKDB) -> None:
     own_home = not os.environ.get("FILEMART_HOME")
     if own_home:
         os.environ["FILEMART_HOME"] = DEMO_HOME
-    files = starters.land_samples(Ledger(open_storage()))
+    ledger = Ledger(open_storage())
+    files = starters.land_samples(ledger)
     say(f"Generated {count(files, 'sample file')}. A few are bad on purpose.")
-    status = _load_and_build(target)
+    status = _load_and_build(ledger, target)
+    never_send_published(ledger)
     show_report("Cities by mean weather delay (generated data):", reports.WEATHER_BY_CITY)
     _show_where()
     if own_home:
@@ -71,7 +77,7 @@ def init(folder: Annotated[Path, typer.Argument(help="A new or empty folder.")])
 
 
 def build_and_publish(ledger: Ledger, target: Target, full_refresh: bool = False) -> None:
-    with build_lock(on_wait=lambda: say("Waiting for another build to finish.")):
+    with build_lock(_say_waiting):
         started = time.monotonic()
         tidy(ledger)
         with progress_bar("Building") as progress:
@@ -87,14 +93,30 @@ def build_and_publish(ledger: Ledger, target: Target, full_refresh: bool = False
             say("The marts are up to date.")
 
 
-def _load_and_build(target: Target, full_refresh: bool = False) -> int:
-    ledger = Ledger(open_storage())
+def _load_and_build(ledger: Ledger, target: Target, full_refresh: bool = False) -> int:
     with progress_bar("Loading") as progress:
         loaded = load_landing(ledger, progress)
     show_load(loaded)
     build_and_publish(ledger, target, full_refresh)
     show_findings()
     return loaded.exit_status
+
+
+def _send_alerts(ledger: Ledger) -> bool:
+    """Whether every channel is now up to date. It runs even when there was nothing to build."""
+    if not (channels := open_channels()):
+        return True
+    with build_lock(_say_waiting):
+        notified = notify(ledger, channels)
+    for title, sent in Counter(notified.titles).items():
+        say(f'Sent "{title}" to {count(sent, "channel")}.')
+    for failure in dict.fromkeys(notified.failures):
+        complain(f"Alerts not sent: {failure} The next run tries again.")
+    return not notified.failures
+
+
+def _say_waiting() -> None:
+    say("Waiting for another build to finish.")
 
 
 def _show_where() -> None:

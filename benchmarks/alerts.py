@@ -1,0 +1,71 @@
+"""How the alert models' time grows with the readings, every one of which a rule watches."""
+
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import duckdb
+
+from benchmarks.measure import Figure, filemart, measure
+
+DEVICES = 100
+METRICS = 10  # of each device, once a minute
+
+
+def run(folder: Path, fewer: int = 1_000_000, more: int = 10_000_000) -> Iterator[Figure]:
+    filemart(folder, "init", ".")
+    rules = folder / "seeds" / "alert_rules.csv"
+    conditions = [f"rule{n // 2},,metric{n},>,0.3,30,10,warning" for n in range(METRICS)]
+    rules.write_text("\n".join([rules.read_text().splitlines()[0], *conditions, ""]))
+
+    seconds, details = [], []
+    for first, last in [(0, fewer), (fewer, more)]:
+        _load(folder, first, last)
+        taken, alerts = _build_alerts(folder, "--full-refresh")
+        seconds.append(taken)
+        details.append(f"{last:,} readings: {taken:.1f} s, {alerts:,} alerts")
+    yield Figure(
+        "time per reading, at the larger size over the smaller",
+        (seconds[1] / more) / (seconds[0] / fewer),
+        1.25,
+        "; ".join(details),
+    )
+
+    _load(folder, more, more + DEVICES * METRICS)
+    taken, _ = _build_alerts(folder)
+    yield Figure("one more minute, over a full build", taken / seconds[1], 0.5, f"{taken:.1f} s")
+
+
+def _load(home: Path, first: int, last: int) -> None:
+    """Bring fct_device_readings up to `last` readings: slow waves, with noise at the threshold."""
+    landing = home / "landing" / "devices" / "meter"
+    landing.mkdir(parents=True, exist_ok=True)
+    values = ", ".join(
+        f"round(sin(minute / {40 + n} + device) + hash(i, {n}) % 100 / 1000, 3) as metric{n}"
+        for n in range(METRICS)
+    )
+    duckdb.sql(f"""
+        select 'device' || device as device_id,
+            timestamp '2025-01-01' + to_minutes(minute) as timestamp, {values}
+        from (
+            select i, i % {DEVICES} as device, i // {DEVICES} as minute
+            from range({first // METRICS}, {last // METRICS}) as rows(i)
+        )""").write_csv(str(landing / f"{last}.csv"))
+    filemart(home, "load")
+    _dbt(home, "--select", "+int_alert_stretches", "--exclude", "int_alert_stretches")
+
+
+def _build_alerts(home: Path, *options: str) -> tuple[float, int]:
+    """Seconds in the models themselves, as dbt's start would flatter the ratio; and the alerts."""
+    _dbt(home, "--select", "int_alert_metrics+", "int_alert_stretches+", *options)
+    results = json.loads((home / "target" / "run_results.json").read_text())["results"]
+    with duckdb.connect(home / "warehouse" / "filemart.duckdb", read_only=True) as db:
+        [(alerts,)] = db.sql("select count(*) from fct_alerts").fetchall()
+    return sum(result["execution_time"] for result in results), alerts
+
+
+def _dbt(home: Path, *options: str) -> None:
+    untested = ("--exclude-resource-type", "test", "unit_test")
+    dbt = Path(sys.executable).with_name("dbt")
+    measure(dbt, "build", *untested, *options, cwd=home, env={"FILEMART_HOME": "."})
