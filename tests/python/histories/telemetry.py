@@ -1,0 +1,18 @@
+"""Files of messages whose ids collide: redeliveries, corrections and copies with earlier times."""
+
+import random
+
+
+def random_file(rng: random.Random) -> tuple[str, bytes]:
+    name = f"telemetry/worker-{rng.randrange(3)}.csv"
+    if rng.random() < 0.08:
+        return name, b"not a file\nof messages\n"
+    lines = [
+        f"m{rng.randrange(8)},{rng.choice(['007', '7', 'test'])},"
+        f"{rng.choice([18, 20, 21.5, 30, '', 'warm'])},{rng.randrange(1000)},21,"
+        f"2024-03-{rng.choice([1, 2]):02} {rng.choice([0, 23]):02}:{rng.randrange(60):02}:00\n"
+        for _ in range(rng.randint(1, 8))
+    ]
+    if rng.random() < 0.15:
+        lines.append("m9,test,2")
+    return name, "".join(lines).encode()

@@ -1,0 +1,144 @@
+import random
+import statistics
+from collections import defaultdict
+from datetime import datetime, timedelta
+
+import pytest
+
+from loaders.areas import telemetry
+from loaders.errors import BadFileError
+from loaders.records import InputFile
+
+LINE = "9f1ce2,007,24,980,21,2014-03-14 13:43:32"
+MESSAGE = ("9f1ce2", "007", 24, 980, 21, datetime(2014, 3, 14, 13, 43, 32))
+HEADER = "MessageId,DeviceId,Temperature,Light,Sound,EnqueuedTime"
+UNREADABLE = '!unreadable,,,,,,"{""reason"":""no device id"",""message"":""a;b;c;d;e;f""}"\n'
+
+
+def read(text):
+    batches = list(telemetry.read(InputFile("worker.csv", text.encode())))
+    rows = [tuple(row.values())[1:] for batch in batches for row in batch.rows.to_pylist()]
+    return rows, [reject[:2] for batch in batches for reject in batch.rejects]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{LINE}\n",
+        LINE,
+        f"{LINE},\n",
+        f"{HEADER}\n{LINE}\n",
+        f"{HEADER},Properties\n{LINE}\n",
+        f"Messages\n\n{HEADER}\n{LINE}\n",
+        "9f1ce2;007;24,0;980;21;14.03.2014 13:43:32\r\n",
+        "time,sound,light,temp,device,id\n2014-03-14T14:43:32+01:00,21,980,24,007,9f1ce2\n",
+    ],
+)
+def test_header_and_properties_are_optional(text):
+    [row], rejects = read(text)
+    assert (row[:6], rejects) == (MESSAGE, [])
+
+
+def test_properties_are_kept_as_json():
+    rows, rejects = read(f'{LINE},"{{""a"": ""1;2;3;4;5;6""}}"\n{LINE}\n{LINE},{{a\n')
+    assert [row[6] for row in rows] == ['{"a": "1;2;3;4;5;6"}', None]
+    assert rejects == [(3, "properties is '{a', not a JSON object")]
+
+
+def test_a_half_written_last_line_is_a_reject_wherever_it_stops():
+    for length in range(1, len(LINE)):
+        rows, rejects = read(f"{LINE}\n{LINE[:length]}")
+        assert (len(rows), [line for line, _ in rejects]) == (1, [2]), LINE[:length]
+    assert read(LINE[:14]) == ([], [(1, "the last line is cut short: 4 fields where a row has 7")])
+
+
+def test_unreadable_messages_are_rejects_however_many():
+    reason = "an unreadable message: no device id"
+    assert read(UNREADABLE) == ([], [(1, reason)])
+    rows, rejects = read(f"{UNREADABLE * 2}{LINE}\n")
+    assert (len(rows), rejects) == (1, [(1, reason), (2, reason)])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Dear all\n", "does not hold messages"),
+        ("Code,Description\nAA,American\n", "does not hold messages"),
+        ("52.06,-1.02,5000,121,0,52.5\n" * 3, "enqueued_at is '52.5'"),
+        ("device_id,timestamp,temperature\nd1,2024-01-01 10:00,20\n", "no message id"),
+    ],
+)
+def test_a_file_of_another_kind_is_refused(text, cause):
+    with pytest.raises(BadFileError, match=cause):
+        read(text)
+
+
+def deliveries(rng, count):
+    """Copies of a few hundred messages, at any time of three hours and in any order."""
+    return [
+        (
+            f"m{rng.randrange(60)}",
+            rng.choice(["007", "7", "a", "b", "c"]),
+            rng.choice([None, *range(15, 30)]),
+            datetime(2024, 3, 1, 23) + timedelta(seconds=rng.randrange(3 * 3600)),
+        )
+        for _ in range(count)
+    ]
+
+
+def as_csv(copies):
+    return "".join(f"{m},{d},{'' if t is None else t},980,21,{at}\n" for m, d, t, at in copies)
+
+
+def assert_marts_match(home, copies):
+    messages = {}
+    for message, device, temperature, at in copies:
+        earliest = min(at, messages.get((message, device), (None, at))[1])
+        messages[message, device] = temperature, earliest
+    assert sorted(
+        home.rows(
+            "select message_id, device_id, temperature, enqueued_at from fct_telemetry_readings"
+        )
+    ) == sorted((*key, *values) for key, values in messages.items())
+
+    by_device, by_hour = defaultdict(list), defaultdict(lambda: defaultdict(list))
+    for (_, device), (temperature, at) in messages.items():
+        if temperature is not None:
+            by_device[device].append(temperature)
+            by_hour[at.replace(minute=0, second=0)][device].append(temperature)
+    assert home.rows(
+        "select device_id, reading_count, avg_temperature from agg_device_temperature order by 1"
+    ) == [(d, len(ts), pytest.approx(statistics.mean(ts))) for d, ts in sorted(by_device.items())]
+
+    above_fleet = {
+        (device, hour): statistics.mean(own)
+        - statistics.median(statistics.mean(ts) for d, ts in devices.items() if d != device)
+        for hour, devices in by_hour.items()
+        for device, own in devices.items()
+    }
+    published = home.rows(
+        "select device_id, hour_start, degrees_above_fleet from agg_telemetry_hours_vs_fleet"
+    )
+    assert {row[:2]: row[2] for row in published} == pytest.approx(above_fleet, abs=1e-6)
+
+
+def test_redelivered_late_and_out_of_order_messages_count_once(home):
+    rng = random.Random(1)
+    first, second, late = (deliveries(rng, 150) for _ in range(3))
+    late += first[:20]
+    home.drop("telemetry/first.csv", as_csv(first))
+    home.drop("telemetry/second.csv", as_csv(second))
+    home.filemart("run")
+    assert_marts_match(home, first + second)
+
+    home.drop("telemetry/late.csv", as_csv(late) + "no-reading,a,3.4028235e38,,,2024-03-02 00:00\n")
+    home.filemart("withdraw", "second.csv")
+    home.filemart("run")
+    assert_marts_match(home, [*first, *late, ("no-reading", "a", None, datetime(2024, 3, 2))])
+    home.assert_equals_full_refresh()
+
+
+def test_demo_finds_the_hot_and_the_cold_sensor(demo):
+    assert demo.rows(
+        "select device_id, runs from agg_telemetry_devices_vs_fleet where runs <> 'normal' order by 1"
+    ) == [("0003", "hot"), ("0006", "cold")]
