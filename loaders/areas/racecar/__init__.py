@@ -1,0 +1,85 @@
+"""The Avro files that the car's application uploads after an outing, one for each sensor."""
+
+import json
+import unicodedata
+from collections.abc import Iterator
+from itertools import groupby
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from loaders.areas.racecar import clock
+from loaders.areas.racecar.flatten import Flat, flatten
+from loaders.errors import BadFileError
+from loaders.records import InputFile, RawBatch, Reject, mostly_good
+from loaders.sources import source
+
+MAX_OUTING_LENGTH = 200
+
+_NEEDS_FOLDER = (
+    "it has no folder and its times have no dates, so it would overwrite the last outing. "
+    "Drop it in a folder of its own, landing/racecar/<outing>/."
+)
+
+
+def identity(file: InputFile) -> str:
+    """The outing's folder in any letter case: on Windows, Monza and monza are one folder."""
+    return _outing(file).casefold()
+
+
+def read(file: InputFile) -> Iterator[RawBatch]:
+    """Stage one sensor's file, whatever its name."""
+    if len(_outing(file)) > MAX_OUTING_LENGTH:
+        raise BadFileError(
+            f"its folder's name is over the limit of {MAX_OUTING_LENGTH} characters. Shorten it."
+        )
+    yield from mostly_good(_batches(file))
+
+
+def _outing(file: InputFile) -> str:
+    # A zip in an outing's folder often holds that folder again.
+    folders = groupby(filter(None, map(str.strip, file.folders)), str.casefold)
+    return unicodedata.normalize("NFC", "/".join(next(same) for _, same in folders))
+
+
+def _batches(file: InputFile) -> Iterator[RawBatch]:
+    outing, last_time = _outing(file), None
+    for flat in flatten(file):
+        times = flat.columns["reading_time"]
+        if last_time is None:
+            last_time = times[0] if times[0].is_valid else _first_time(file)
+            if not outing and not clock.has_date(last_time).as_py():
+                raise BadFileError(_NEEDS_FOLDER)
+        nearest = pc.fill_null_forward(times).fill_null(last_time)
+        last_time = nearest[-1]
+
+        unplaced = dict(flat.bad_times)
+        if not outing:
+            undated = pc.indices_nonzero(pc.invert(clock.has_date(times))).to_pylist()
+            unplaced |= dict.fromkeys(undated, "its time has no date, and its file has no folder")
+        labels = {"sensor": flat.sensor, "outing": outing, "outing_key": identity(file)}
+        rows = pa.table(
+            {
+                "line_number": pa.arange(flat.first_number, flat.first_number + len(times)),
+                **{name: pa.repeat(label, len(times)) for name, label in labels.items()},
+                "nearest_time": nearest,
+                **flat.columns,
+            }
+        )
+        if unplaced:
+            rows = rows.filter(pa.array(index not in unplaced for index in range(len(times))))
+        rejects = _rejects(flat, flat.bad_values | unplaced)
+        yield RawBatch(source("racecar", "readings"), rows, rejects, len(times) - len(rejects))
+
+
+def _first_time(file: InputFile) -> pa.Scalar:
+    """Look ahead, for a GPS that starts to record before it knows the time."""
+    known = (flat.columns["reading_time"].drop_null() for flat in flatten(file))
+    return next((times[0] for times in known if len(times)), pa.scalar(clock.EPOCH))
+
+
+def _rejects(flat: Flat, reasons: dict[int, str]) -> list[Reject]:
+    return [
+        Reject(flat.first_number + index, reason, json.dumps(flat.records[index], default=str))
+        for index, reason in sorted(reasons.items())
+    ]

@@ -1,0 +1,135 @@
+"""The spellings of a reading's Time. An elapsed time becomes that long after 1970-01-01 00:00."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime, time, timedelta
+from decimal import Decimal
+from functools import cache, partial
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from loaders.formats import numbers, times
+
+EPOCH = datetime(1970, 1, 1)
+FIRST_DATE = datetime(1971, 1, 1)
+TIMESTAMP = pa.timestamp("us")
+
+# Asked only for a date that could start with its day or its month.
+DateOrder = Callable[[], times.Order | None]
+
+_EARLIEST, _LATEST = datetime(1969, 12, 31), datetime(2200, 1, 1)
+_DOTNET = r"^\d\d?/\d\d?/\d{4} \d\d?:[0-5]\d:[0-5]\d [AP]M$"
+_MONTH_FIRST = re.compile(r"\d\d?/\d\d?/.*\s[AP]M\b")
+_SECONDS = r"(?P<seconds>[0-5]\d(?:[.,]\d+)?)"
+_SPANS = [
+    re.compile(r"(?P<sign>-?)" + form, re.IGNORECASE)
+    for form in (
+        r"(?:(?P<days>\d+)[.:])?(?P<hours>\d+):(?P<minutes>[0-5]\d):" + _SECONDS,
+        r"(?P<minutes>\d+):" + _SECONDS,
+        r"PT(?=\d)(?:(?P<hours>\d+)H)?(?:(?P<minutes>\d+)M)?(?:(?P<seconds>\d+(?:\.\d+)?)S)?",
+    )
+]
+
+
+def moment(value: Any, order: DateOrder) -> datetime | None:
+    """The time that a value spells, or None if it spells none that a car could have recorded."""
+    with suppress(OverflowError, ValueError):
+        found = _spelled(value, order)
+        return found if found and _EARLIEST <= found < _LATEST else None
+    return None
+
+
+def moments(values: Sequence[Any], order: DateOrder) -> pa.Array:
+    """`moment` over a batch: in Arrow where all of it is in one of the usual forms."""
+    with suppress(pa.ArrowException, OverflowError):
+        column = pa.array(values)
+        found = _all_at_once(column)
+        if found is not None and found.null_count == column.null_count:
+            is_sane = pc.and_(pc.greater_equal(found, _EARLIEST), pc.less(found, _LATEST))
+            return pc.if_else(is_sane, found, None)
+    remembered = cache(partial(moment, order=order))
+    each = (remembered(v) if isinstance(v, str) else moment(v, order) for v in values)
+    return pa.array(each, TIMESTAMP)
+
+
+def is_unset(value: Any) -> bool:
+    """Whether this says that there is no time. A DateTime that .NET never set is in the year 1."""
+    if isinstance(value, str):
+        value = times.timestamp(value, "mdy") or value.strip() or None
+    return value is None or (isinstance(value, datetime) and value.year == 1)
+
+
+def has_date(found: pa.Array | pa.Scalar) -> Any:
+    return pc.greater_equal(found, FIRST_DATE)
+
+
+def date_order(values: Callable[[], Iterable[Any]]) -> DateOrder:
+    """Settle the order from a second pass over all of a file's times, if it is ever asked for."""
+    return cache(lambda: times.date_order(each for each in values() if isinstance(each, str)))
+
+
+def _all_at_once(column: pa.Array) -> pa.Array | None:
+    if pa.types.is_timestamp(column.type):
+        return column.cast(TIMESTAMP)
+    if pa.types.is_string(column.type):
+        if _all_match(column, _DOTNET):
+            found = pc.strptime(column, "%m/%d/%Y %I:%M:%S %p", "us")
+            # strptime turns 30 February into a day of March.
+            is_late_day = pc.match_substring_regex(column, "/(29|30|31)/")
+            return pc.if_else(pc.and_(is_late_day, pc.less(pc.day(found), 4)), None, found)
+        if _all_match(column, r"^\d{4}-\d\d-\d\d[T ]\d\d:"):
+            return times.timestamps(column)
+        if _all_match(column, r"^([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d+)?$"):
+            return times.timestamps(pc.binary_join_element_wise("1970-01-01", column, "T"))
+    seconds = column.cast(pa.float64())
+    if not pc.all(pc.less(pc.abs(seconds), 1e10)).as_py():
+        return None
+    return pc.round(pc.multiply(seconds, 1e6)).cast(pa.int64()).cast(TIMESTAMP)
+
+
+def _all_match(texts: pa.Array, pattern: str) -> bool:
+    return all(
+        pc.match_substring_regex(each, pattern).false_count == 0 for each in (texts[:1], texts)
+    )
+
+
+def _spelled(value: Any, order: DateOrder) -> datetime | None:
+    match value:
+        case str():
+            return _of_text(value.strip(), order)
+        case datetime():
+            return value.astimezone(UTC).replace(tzinfo=None) if value.tzinfo else value
+        case time():
+            return datetime.combine(EPOCH, value)
+        case timedelta():
+            return EPOCH + value
+        case int() | float() | Decimal():
+            return _of_number(value if isinstance(value, int) else float(value))
+    return None
+
+
+def _of_text(text: str, order: DateOrder) -> datetime | None:
+    if (number := numbers.number(text)) is not None:
+        return _of_number(number)
+    for form in _SPANS:
+        if match := form.fullmatch(text):
+            parts = match.groupdict("0")
+            sign = -1 if parts.pop("sign") else 1
+            span = timedelta(**{unit: float(n.replace(",", ".")) for unit, n in parts.items()})
+            return EPOCH + sign * span
+    if _MONTH_FIRST.match(text):
+        return times.timestamp(text, "mdy")
+    if times.needs_order(text):
+        return times.timestamp(text, order())
+    return times.timestamp(text) or times.timestamp(f"1970-01-01 {text}")
+
+
+def _of_number(number: float) -> datetime:
+    """Seconds, unless it is too large for that and so a date in a finer unit."""
+    if 6.2e17 < number < 7e17:  # .NET's ticks of 100 ns since the year 1
+        return datetime.min + timedelta(microseconds=number // 10)
+    per_second = next((unit for unit in (1, 1e3, 1e6) if number / unit < 1e11), 1e9)
+    return EPOCH + timedelta(seconds=number / per_second)

@@ -1,0 +1,19 @@
+{#- Over a circuit the Earth is flat enough: a degree of its mean circumference is 111,195 m. -#}
+{% macro metres_north(from_lat, to_lat) -%}
+    (({{ to_lat }} - {{ from_lat }}) * 111195)
+{%- endmacro %}
+
+
+{% macro metres_east(from_lon, to_lon, at_lat) -%}
+    (({{ to_lon }} - {{ from_lon }}) * 111195 * cos(radians({{ at_lat }})))
+{%- endmacro %}
+
+
+{% macro metres_between(from_lat, from_lon, to_lat, to_lon) -%}
+    {{ length_of(metres_east(from_lon, to_lon, from_lat), metres_north(from_lat, to_lat)) }}
+{%- endmacro %}
+
+
+{% macro length_of(east, north) -%}
+    sqrt(power({{ east }}, 2) + power({{ north }}, 2))
+{%- endmacro %}

@@ -1,0 +1,73 @@
+{{ rebuild_by('outing_group', 'stg_racecar__changes') }}
+
+with positions as (
+    select
+        outing_group,
+        outing_id,
+        lat,
+        lon,
+        is_standing,
+        elapsed_seconds,
+        load_id,
+        line_number,
+        row_number() over (
+            partition by outing_id order by reading_time, reading_number
+        ) as step_number
+    from {{ ref('int_racecar__judged') }}
+    where
+        {{ in_changed_groups() }}
+        and sensor = 'gps' and dropped_for is null
+        -- A GPS that has no fix may write 0, 0.
+        and abs(lat) <= 90 and abs(lon) <= 360 and (lat <> 0 or lon <> 0)
+),
+
+paired as (
+    select
+        *,
+        lag(lat, 1, lat) over (partition by outing_id order by step_number) as from_lat,
+        lag(lon, 1, lon) over (partition by outing_id order by step_number) as from_lon,
+        lag(is_standing) over (partition by outing_id order by step_number) as was_standing,
+        lag(elapsed_seconds) over (partition by outing_id order by step_number) as previous_seconds,
+        lead(0, 1, 1) over (partition by outing_id order by step_number) as is_last
+    from positions
+),
+
+measured as (
+    select
+        *,
+        {{ metres_between('from_lat', 'from_lon', 'lat', 'lon') }} as step_m,
+        max(case when step_number = 1 or lat <> from_lat or lon <> from_lon then elapsed_seconds end)
+            over (
+                partition by outing_id order by step_number
+                rows between unbounded preceding and 1 preceding
+            ) as last_fix_seconds
+    from paired
+)
+
+-- A logger repeats a position until the next fix, so a step starts when the position was new.
+-- One that lasts over 5 s is a car at rest, and the step starts when the car was last seen there.
+select
+    outing_group,
+    outing_id,
+    step_number,
+    load_id,
+    line_number,
+    from_lat,
+    from_lon,
+    lat,
+    lon,
+    case
+        when was_standing = 1 or previous_seconds - last_fix_seconds > 5 then previous_seconds
+        else last_fix_seconds
+    end as from_seconds,
+    elapsed_seconds,
+    step_m,
+    sum(step_m) over (
+        partition by outing_id order by step_number rows unbounded preceding
+    ) as travelled_m,
+    case
+        when is_standing = 1 or (step_m = 0 and elapsed_seconds - last_fix_seconds > 5) then 1 else 0
+    end as is_at_rest,
+    case when step_number = 1 or is_last = 1 then 1 else 0 end as is_end,
+    {{ build_stamp() }} as build_stamp
+from measured

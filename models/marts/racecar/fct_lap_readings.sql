@@ -1,0 +1,61 @@
+{{ rebuild_by('outing_group', 'stg_racecar__changes') }}
+
+with kept as (
+    select * from {{ ref('int_racecar__judged') }}
+    where {{ in_changed_groups() }} and dropped_for is null
+),
+
+gps as (
+    select * from kept where sensor = 'gps'
+),
+
+engine as (
+    select * from kept where sensor = 'engine'
+),
+
+brake as (
+    select * from kept where sensor = 'brake'
+),
+
+steps as (
+    select * from {{ ref('int_racecar__steps') }}
+    where {{ in_changed_groups() }}
+)
+
+select
+    gps.outing_id,
+    gps.reading_time as lap_time,
+    gps.reading_number,
+    gps.elapsed_seconds,
+    laps.lap_number,
+    gps.elapsed_seconds - laps.start_seconds as lap_elapsed_seconds,
+    case
+        when steps.travelled_m < laps.start_m then 0 else steps.travelled_m - laps.start_m
+    end as lap_distance_m,
+    gps.lat,
+    gps.lon,
+    gps.speed,
+    engine.revs,
+    engine.oil_temp,
+    brake.brake_temp,
+    gps.load_id,
+    gps.line_number,
+    gps.outing_group,
+    {{ build_stamp() }} as build_stamp
+from gps
+left join engine
+    on
+        gps.outing_id = engine.outing_id
+        and gps.reading_time = engine.reading_time
+        and gps.reading_number = engine.reading_number
+left join brake
+    on
+        gps.outing_id = brake.outing_id
+        and gps.reading_time = brake.reading_time
+        and gps.reading_number = brake.reading_number
+left join steps on gps.load_id = steps.load_id and gps.line_number = steps.line_number
+left join {{ ref('int_racecar__laps') }} as laps
+    on
+        gps.outing_id = laps.outing_id
+        and gps.elapsed_seconds >= laps.start_seconds
+        and gps.elapsed_seconds < laps.end_seconds

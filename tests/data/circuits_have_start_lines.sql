@@ -1,0 +1,5 @@
+{% call explained() %}
+    select concat('seeds/circuits.csv, ', coalesce(circuit_name, 'a row'), ': ', fault) as problem
+    from {{ ref('stg_racecar__circuits') }}
+    where fault is not null
+{% endcall %}
