@@ -10,7 +10,8 @@ from loaders.project import DEMO_HOME, home
 
 def connect(path: Path, read_only: bool = False) -> duckdb.DuckDBPyConnection:
     # An extension would be a download that the user did not ask for.
-    return duckdb.connect(path, read_only, {"autoinstall_known_extensions": False})
+    db = duckdb.connect(path, read_only, {"autoinstall_known_extensions": False})
+    return db.execute("set enable_progress_bar = false")  # it would land in piped results
 
 
 def published_path() -> Path:

@@ -23,6 +23,7 @@ MAX_MEMBERS = 100_000
 MAX_NESTING = 3
 
 _IN_MEMORY_BYTES = 4 << 20
+_DIRECTORY_ENTRY = b"PK\x01\x02"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError)
 
 
@@ -83,13 +84,13 @@ class _Unpacker:
                 )
 
     def _walk_zip(self, outer: Member, stream: IO[bytes], depth: int) -> Iterator[Member]:
-        try:
-            archive = zipfile.ZipFile(stream)
-        except (*_DAMAGE, NotImplementedError):
+        if not (archive := _open_zip(stream)):
             yield _refused(outer, "the zip is cut short or damaged. Get the file again.")
             return
         entries = [
-            entry for entry in archive.infolist() if not entry.filename.endswith(("/", "\\"))
+            entry
+            for entry in archive.infolist()
+            if entry.file_size or not entry.filename.endswith(("/", "\\"))
         ]
         self.count += len(entries)
         if "[Content_Types].xml" in archive.namelist():
@@ -141,6 +142,20 @@ class _Unpacker:
                 file = replace(member.file, content=content)
                 self.room -= file.size
                 yield from self.walk(Member(member.path, file, sha256), depth + 1)
+
+
+def _open_zip(stream: IO[bytes]) -> zipfile.ZipFile | None:
+    """None if it is damaged, also in the two ways in which zipfile would just list fewer files."""
+    try:
+        archive = zipfile.ZipFile(stream)
+    except (*_DAMAGE, NotImplementedError):
+        return None
+    entries = archive.infolist()
+    # A wrong length makes one entry of the directory swallow the next.
+    if any(_DIRECTORY_ENTRY in each.comment + each.extra for each in entries):
+        return None
+    # In a cut zip, the directory that is found may be that of a zip stored inside it.
+    return None if min((each.header_offset for each in entries), default=0) else archive
 
 
 def is_machine_fault(error: Exception) -> bool:

@@ -5,6 +5,7 @@ import json
 import secrets
 import time
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,17 +45,13 @@ class Ledger:
             self._apply(self._read(max(checkpoints)))
         self._checkpointed = self.position
         self.refresh()
+        self._check_for_gap()
 
     def refresh(self) -> None:
         # Numbers are never freed, so the first free one is the end: no listing is needed.
-        while True:
-            further = self.storage.stat(_commit_key(self.position + 2))
-            try:
+        with suppress(FileNotFoundError):
+            while True:
                 self._apply(self._read(_commit_key(self.position + 1)))
-            except FileNotFoundError:
-                if further:
-                    raise self._damaged(_commit_key(self.position + 1), "missing") from None
-                return
 
     def loads(self, **wanted: Collection[Any]) -> list[Entry]:
         """The latest entry of each load, in order of arrival, where fields have these values."""
@@ -114,6 +111,14 @@ class Ledger:
             self.storage.create(f"{CHECKPOINTS}/{self.position:012}.parquet", content)
             self._checkpointed = self.position
 
+    def _check_for_gap(self) -> None:
+        """A lost commit must not pass for the end, or the next would be written in its place."""
+        nearby = {_folder(self.position + 1), _folder(self.position + CHECKPOINT_EVERY)}
+        keys = [file.key for folder in nearby for file in self.storage.list(folder)]
+        self.refresh()
+        if any(key.endswith(".parquet") and key > _commit_key(self.position) for key in keys):
+            raise self._damaged(_commit_key(self.position + 1), "missing")
+
     def _read(self, key: str) -> pa.Table:
         with self.storage.open(key) as file:
             content = file.read()
@@ -148,8 +153,13 @@ def _where(rows: pa.Table, wanted: Mapping[str, Collection[Any]]) -> pa.Table:
     return rows
 
 
+def _folder(position: int) -> str:
+    """A thousand commits to a folder, so that listing the newest stays quick."""
+    return f"lake/ledger/{position // 1000:09}"
+
+
 def _commit_key(position: int) -> str:
-    return f"lake/ledger/{position:012}.parquet"
+    return f"{_folder(position)}/{position:012}.parquet"
 
 
 def _encode(entries: pa.Table, **facts: Any) -> bytes:
