@@ -126,3 +126,9 @@ class Home:
         assert "Traceback" not in output, output
         assert status in (None, done.returncode), f"exit status {done.returncode}\n{output}"
         return output
+
+
+def flights(*numbers, day="2024-06-01", weather=10):
+    """A small flights file, for tests in which the area does not matter."""
+    rows = "".join(f"{day},AA,{number},OMA,Omaha,{weather}\n" for number in numbers)
+    return "FL_DATE,CARRIER,FL_NUM,ORIGIN,ORIGIN_CITY_NAME,WEATHER_DELAY\n" + rows

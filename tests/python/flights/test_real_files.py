@@ -1,0 +1,82 @@
+"""Real BTS downloads of every header generation, against figures worked out apart from filemart."""
+
+import csv
+from collections import defaultdict
+from datetime import datetime
+from statistics import mean
+
+import pytest
+
+NOT_FLIGHTS = {"L_UNIQUE_CARRIERS.csv", "published_nebraska_2021_02.csv"}
+
+
+@pytest.fixture(scope="module")
+def bts(made_once, real_data):
+    def make(home):
+        home.filemart("load", "flights", real_data / "flights", status=3)
+        home.filemart("run")
+
+    return made_once("bts", make)
+
+
+def read(path):
+    with path.open(encoding="latin-1", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_every_row_of_every_flight_file_is_a_flight_but_the_cut_one(bts, real_data):
+    rows = {path.name: len(read(path)) for path in (real_data / "flights").iterdir()}
+    expected = {
+        name: ("quarantined", 0) if name in NOT_FLIGHTS else ("loaded", count)
+        for name, count in rows.items()
+    }
+    loads = bts.rows("select file_name, status, rows_read from fct_file_loads")
+    assert {name: (status, count) for name, status, count in loads} == expected
+    cut = "selected_2016_DL_nodate.csv"
+    assert bts.rows("select file_name, line_number from fct_rejected_rows") == [
+        (cut, rows[cut] + 1)
+    ]
+    assert bts.value("select count(*) from fct_flights") == sum(n for _, n in expected.values()) - 1
+
+
+def test_weather_table_equals_an_independent_one(bts, real_data):
+    delays = defaultdict(list)
+    for path in (real_data / "flights").iterdir():
+        for row in read(path):
+            city = row.get("ORIGIN_CITY_NAME") or row.get("OriginCityName")
+            minutes = row.get("WEATHER_DELAY") or row.get("WeatherDelay")
+            if city and minutes:
+                delays[city].append(float(minutes))
+    expected = {city: mean(minutes) for city, minutes in delays.items()}
+    assert len(expected) > 50
+    cities = "select origin_city_name, avg_weather_delay_minutes from agg_weather_delay_by_city"
+    assert dict(bts.rows(cities)) == pytest.approx(expected)
+    without_apostrophes = {city.replace("'", ""): value for city, value in expected.items()}
+    assert dict(bts.rows("select * from delays")) == pytest.approx(without_apostrophes)
+
+
+def test_nebraska_reproduces_the_published_table(bts, real_data):
+    published = read(real_data / "flights" / "published_nebraska_2021_02.csv")
+    measures = ("arr_flights", "arr_cancelled", "weather_delay", "arr_del15")
+    expected = {(r["carrier"], r["airport"], *(float(r[m]) for m in measures)) for r in published}
+    airports = ", ".join(f"'{row['airport']}'" for row in published)
+    ours = bts.rows(f"""
+        select carrier_code, dest_airport_code,
+            flights, cancelled_flights, weather_delay_minutes, late_flights
+        from agg_delay_causes
+        where flight_year = 2021 and flight_month = 2 and dest_airport_code in ({airports})""")
+    assert len(expected) == 19
+    assert set(ours) == expected
+
+
+def test_a_file_with_no_arrival_delay_has_no_on_time_rate(bts):
+    rates = "select distinct on_time_pct from agg_carrier_months where flight_year in (2021, 2026)"
+    assert bts.rows(rates) == [(None,)]
+
+
+def test_two_flights_with_one_key_are_both_kept(bts):
+    assert bts.rows("""
+        select is_cancelled, actual_arrival_at from fct_flights
+        where flight_date = '2018-04-03' and carrier_code = 'F9' and flight_number = 547
+            and origin_airport_code = 'DCA'
+        order by is_cancelled""") == [(0, datetime(2018, 4, 4, 1, 24)), (1, None)]

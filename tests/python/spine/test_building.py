@@ -1,0 +1,213 @@
+"""Readers see whole builds, and the lake is the truth."""
+
+import csv
+import json
+import shutil
+import signal
+
+import duckdb
+import pyarrow.parquet as pq
+import pytest
+from filelock import FileLock
+from harness import Home, flights
+
+COUNT = "select count(*) from fct_flights"
+
+
+def read_until(process, text):
+    for line in process.stdout:
+        assert "Traceback" not in line
+        if text in line:
+            return
+    pytest.fail(f"it ended without printing {text!r}")
+
+
+def test_a_reader_neither_blocks_a_build_nor_sees_it(home):
+    home.drop("flights/a.csv", flights(1) + "never,AA,2,OMA,Omaha,0\n")
+    with duckdb.connect(home.path / "published" / "marts.duckdb") as reader:
+        home.filemart("run", status=3)
+        assert reader.sql(COUNT).fetchall() == [(0,)]
+    assert home.value(COUNT) == 1
+    assert home.rows("select file_name, line_number, raw_text from fct_rejected_rows") == [
+        ("a.csv", 3, "never,AA,2,OMA,Omaha,0")
+    ]
+    assert home.rows("select distinct table_schema from information_schema.tables") == [("main",)]
+    assert "up to date" in home.filemart("run")
+
+
+def test_a_lake_that_lost_rows_fails_the_build_and_publishes_nothing(home):
+    home.drop("flights/a.csv", flights(1, 2))
+    home.filemart("load")
+    [part] = (home.path / "lake" / "parts").rglob("*.parquet")
+    pq.write_table(pq.read_table(part).slice(1), part)
+
+    assert "ledger_counts_match_the_lake" in home.filemart("run", status=1)
+    assert home.value("select count(*) from fct_file_loads") == 0
+
+
+def test_the_demo_shows_cities_and_says_where_the_marts_are(demo):
+    output = (demo.path / "output.txt").read_text()
+    worst = (
+        "select arg_max(origin_city_name, avg_weather_delay_minutes) from agg_weather_delay_by_city"
+    )
+    assert demo.value(worst) in output
+    assert "published/marts.duckdb" in output
+
+
+def test_the_demo_refuses_to_mix_with_real_files(bare_home):
+    bare_home.drop("flights/mine.csv", flights(1))
+    assert "mine.csv" in bare_home.filemart("demo", status=2)
+    bare_home.filemart("load")
+    assert "mine.csv" in bare_home.filemart("demo", status=2)
+
+
+def test_query_prints_a_result_and_cannot_change_the_marts(demo):
+    assert demo.filemart("query", "select 41 + 1 as answer").split() == ["answer", "------", "42"]
+    assert json.loads(demo.filemart("query", "--json", "select 'a' as b")) == {"b": "a"}
+    assert "read-only" in demo.filemart("query", "drop table delays", status=1)
+    assert "nowhere" in demo.filemart("query", "from nowhere", status=1)
+
+
+def test_query_before_any_build_says_what_to_do(bare_home):
+    assert "filemart run" in bare_home.filemart("query", "select 1", status=1)
+
+
+def test_export_keeps_text_as_text_and_numbers_as_numbers(home):
+    home.drop(
+        "flights/a.csv",
+        "FL_DATE,ORIGIN,ORIGIN_CITY_NAME,CRS_DEP_TIME,DEP_DELAY,TAIL_NUM\n"
+        "2024-06-01,SJU,=1+Añasco,0900,-5,-N1\n",
+    )
+    home.filemart("run")
+    for kind in ("parquet", "csv", "json"):
+        home.filemart("export", kind, "--format", kind)
+        written = {path.name for path in (home.path / kind).iterdir()}
+        assert written == {f"{mart}.{kind}" for (mart,) in home.rows("show tables")}
+
+    [parquet] = pq.read_table(home.path / "parquet" / "fct_flights.parquet").to_pylist()
+    [as_json] = json.loads((home.path / "json" / "fct_flights.json").read_text())
+    for row in (parquet, as_json):
+        assert (row["origin_city_name"], row["departure_delay_minutes"]) == ("=1+Añasco", -5)
+    text = (home.path / "csv" / "fct_flights.csv").read_text()
+    assert text.startswith("\ufeff")
+    [row] = csv.DictReader(text[1:].splitlines())
+    assert (row["origin_city_name"], row["tail_number"]) == ("'=1+Añasco", "'-N1")
+    assert (row["departure_delay_minutes"], row["actual_departure_at"]) == (
+        "-5",
+        "2024-06-01 08:55:00",
+    )
+
+
+@pytest.mark.slow
+def test_plain_dbt_builds_with_no_data_and_then_with_what_was_staged(tmp_path):
+    home = Home(tmp_path / "it's a [new] home=1")
+    home.env["FILEMART_HOME"] = str(home.path / "not made yet")
+    home.dbt("build")
+    (home.path / "a.csv").write_text(flights(1, 2))
+    home.filemart("load", "flights", "a.csv")
+    home.dbt("build", "--select", "staging.lake", "source:flights+")
+    with duckdb.connect(home.path / "not made yet" / "warehouse" / "filemart.duckdb") as db:
+        assert db.sql(COUNT).fetchall() == [(2,)]
+
+
+@pytest.mark.slow
+def test_deleting_the_warehouse_loses_no_mart(demo, tmp_path):
+    home = Home(shutil.copytree(demo.path, tmp_path / "home"))
+    shutil.rmtree(home.path / "warehouse")
+    shutil.rmtree(home.path / "published")
+    home.filemart("run")
+    assert home.marts() == demo.marts()
+
+
+@pytest.mark.slow
+def test_a_lake_restored_from_a_backup_rebuilds_the_incremental_models(home, tmp_path):
+    home.drop("flights/a.csv", flights(1))
+    home.filemart("load")
+    shutil.copytree(home.path / "lake", tmp_path / "backup")
+    home.drop("flights/b.csv", flights(2, day="2024-06-02"))
+    home.filemart("run")
+
+    shutil.rmtree(home.path / "lake")
+    shutil.copytree(tmp_path / "backup", home.path / "lake")
+    home.drop("flights/c.csv", flights(3, day="2024-06-03"))
+    home.filemart("run")
+
+    assert home.rows("select flight_number from fct_flights order by 1") == [(1,), (3,)]
+
+
+@pytest.mark.slow
+def test_an_analysts_edits_reach_rows_that_were_built_before(bare_home):
+    home = bare_home.own_project()
+    home.drop("flights/a.csv", flights(1))
+    home.filemart("run")
+
+    def edit(name, old, new):
+        path = home.path / name
+        assert old in path.read_text()
+        path.write_text(path.read_text().replace(old, new))
+
+    edit(
+        "models/staging/flights/stg_flights__on_time.sql",
+        "    weather_delay,",
+        "2 * weather_delay as weather_delay,",
+    )
+    (home.path / "models" / "mine.sql").write_text(
+        "{{ config(materialized='view') }} select origin from {{ ref('stg_flights__on_time') }}"
+    )
+    home.filemart("run")
+    assert home.value("select weather_delay_minutes from fct_flights") == 20
+    assert home.rows("from mine") == [("OMA",)]
+
+    edit(
+        "macros/flights/city_with_state.sql",
+        "else nullif(trim({{ city }}), '')",
+        "else upper({{ city }})",
+    )
+    (home.path / "models" / "mine.sql").unlink()
+    home.filemart("run")
+    assert home.value("select origin_city_name from fct_flights") == "OMAHA"
+    assert ("mine",) not in home.rows("show tables")
+
+    edit("models/marts/flights/delays.sql", "sum(flights)", "sum(flihgts)")
+    assert "flihgts" in home.filemart("run", status=1)
+    assert home.rows("from delays") == [("OMAHA", 20)]
+
+
+def test_init_overwrites_nothing(bare_home):
+    seed = bare_home.own_project().path / "seeds" / "carriers.csv"
+    seed.write_text("mine")
+    assert "exists already" in bare_home.filemart("init", ".", status=2)
+    assert seed.read_text() == "mine"
+
+
+def test_a_second_build_waits_for_the_first(home):
+    with FileLock(home.path / "warehouse" / "build.lock"):
+        second = home.start("run")
+        read_until(second, "Waiting for another build")
+        assert second.poll() is None
+    second.communicate()
+    assert second.returncode == 0
+
+
+def test_a_build_says_why_when_the_warehouse_is_in_use(home):
+    home.drop("flights/a.csv", flights(1))
+    with duckdb.connect(home.path / "warehouse" / "filemart.duckdb", read_only=True):
+        assert "lock" in home.filemart("run", status=1)
+
+
+@pytest.mark.slow
+def test_watch_builds_on_a_change_outlives_a_failure_and_stops_cleanly(home):
+    watcher = home.start("run", "--watch", "--interval", "0.2")
+    try:
+        read_until(watcher, "up to date")
+        with duckdb.connect(home.path / "warehouse" / "filemart.duckdb", read_only=True):
+            home.drop("flights/a.csv", flights(1))
+            read_until(watcher, "That run failed")
+        home.drop("flights/b.csv", flights(2))
+        read_until(watcher, "Loaded 1 row")
+        watcher.send_signal(signal.SIGTERM)
+        watcher.communicate(timeout=300)
+    finally:
+        watcher.kill()
+    assert watcher.returncode == 0
+    assert home.value(COUNT) == 2
