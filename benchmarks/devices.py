@@ -1,0 +1,89 @@
+"""Many small files of many types, against a bare loop that hashes, parses and moves them."""
+
+import json
+import os
+import random
+import struct
+import sys
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from benchmarks import bare_device_loop
+from benchmarks.measure import Figure, filemart, measure
+from loaders.lake.ledger import Ledger
+from loaders.storage import LocalStorage
+
+FILES, TYPES, RECORDS = 10_000, 400, 20
+KINDS = ("xml", "csv", "json", "jsonl", "log", "bin")
+
+
+def run(folder: Path) -> Iterator[Figure]:
+    home = prepare(folder / "home")
+    write_files(folder / "bare")
+    bare = measure(sys.executable, bare_device_loop.__file__, "bare", "moved", cwd=folder)
+    load = filemart(home, "load")
+    assert sum(each.rows_loaded for each in Ledger(LocalStorage(home)).loads()) == FILES * RECORDS
+    yield Figure(
+        f"load of {FILES:,} files of {TYPES} types, {RECORDS} records each / bare loop",
+        load.seconds / bare.seconds,
+        3,
+        f"{load} / {bare}",
+    )
+
+
+def prepare(home: Path) -> Path:
+    filemart(home, "init", ".")
+    cells = {
+        "log": f",,{bare_device_loop.PATTERN}",
+        "bin": f"{bare_device_loop.LAYOUT},device_id timestamp a b c,",
+    }
+    rows = (f"type{n},{cells.get(KINDS[n % len(KINDS)], ',,')}\n" for n in range(TYPES))
+    seed = "device_type,layout,field_names,pattern\n" + "".join(rows)
+    (home / "seeds/device_types.csv").write_text(seed)
+    write_files(home / "landing/devices")
+    return home
+
+
+def write_files(folder: Path) -> None:
+    rng, start = random.Random(0), datetime(2024, 6, 1, tzinfo=UTC)
+    for number in range(FILES):
+        kind = KINDS[number % TYPES % len(KINDS)]
+        records = [
+            {
+                "device_id": f"d{number:07}",
+                "timestamp": (start + timedelta(seconds=number + 60 * minute)).isoformat(),
+                **{metric: round(rng.uniform(0, 100), 2) for metric in "abc"},
+            }
+            for minute in range(RECORDS)
+        ]
+        path = folder / f"type{number % TYPES}" / f"{number}.{kind}"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(_content(kind, records))
+        os.utime(path, (start.timestamp() + number,) * 2)  # so that load need not wait for it
+
+
+def _content(kind: str, records: list[dict]) -> bytes:
+    def lines(template: str) -> str:
+        return "".join(f"{template.format(**record)}\n" for record in records)
+
+    if kind == "bin":
+        return b"".join(
+            struct.pack(
+                bare_device_loop.LAYOUT,
+                each["device_id"].encode(),
+                int(datetime.fromisoformat(each["timestamp"]).timestamp()),
+                *(each[metric] for metric in "abc"),
+            )
+            for each in records
+        )
+    if kind == "xml":
+        attributes = " ".join(f'{name}="{{{name}}}"' for name in records[0])
+        text = f"<log>\n{lines(f'<reading {attributes}/>')}</log>"
+    elif kind == "csv":
+        text = "device_id,timestamp,a,b,c\n" + lines("{device_id},{timestamp},{a},{b},{c}")
+    elif kind == "log":
+        text = lines("{timestamp} {device_id} a={a} b={b} c={c}")
+    else:
+        text = json.dumps(records) if kind == "json" else "\n".join(map(json.dumps, records))
+    return text.encode()
