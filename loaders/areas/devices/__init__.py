@@ -1,14 +1,14 @@
 """Files of any device, in any format: landing/devices/<device_type>/[<device_id>/]<file>."""
 
 from collections.abc import Hashable, Iterator
-from datetime import datetime
-from functools import cache, partial
+from dataclasses import dataclass
+from functools import cached_property, partial
 
 from loaders.areas.devices.clock import Clock
-from loaders.areas.devices.identifiers import Identifiers, identifiers
-from loaders.areas.devices.rows import Rows, as_text
+from loaders.areas.devices.rows import BATCH_FIELDS, Rows, as_text
 from loaders.areas.devices.seed import SEED, settings_of
 from loaders.areas.devices.settings import Settings
+from loaders.areas.devices.shapes import Shape, shape_of
 from loaders.errors import BadFileError
 from loaders.formats import flat, numbers, times
 from loaders.formats.flat.record import Flat, Options, Record
@@ -36,95 +36,101 @@ def read(file: InputFile) -> Iterator[RawBatch]:
 
 
 def _batches(file: InputFile, found: Flat, settings: Settings) -> Iterator[RawBatch]:
-    options, (device_type, folder, *_) = settings.options, (*file.folders, None)
-    date_order = cache(partial(_date_order, file, options))
-    clock = Clock(settings.time_format, settings.zone, date_order, found.format == "csv")
+    options, folder = settings.options, file.folders[1] if file.folders[1:] else None
+    date_order = _DateOrder(file, options)
+    clock = Clock(
+        settings.time_format,
+        settings.zone,
+        lambda: date_order.value,
+        _subject,
+        found.format == "csv",
+    )
     comma = found.decimal_comma if settings.decimal_comma is None else settings.decimal_comma
-    rows, is_xml = Rows(comma), found.format == "xml"
-    first: Record | Reject | None = None
-    is_sound = has_time = has_device = False
+    new_rows = partial(Rows, file.folders[0], found.format == "xml", comma)
+    rows, first_reject, shapes = new_rows(), None, dict[Shape, None]()
     for number, record in enumerate(found.records, 1):
         if isinstance(record, Record):
-            named = identifiers(tuple(record.fields), options.id_field, options.time_field)
+            shape = shape_of(tuple(record.fields), options.id_field, options.time_field)
             try:
-                device, instant = _identified(record, named, folder, clock)
+                rows.add(record, shape, number, *_identified(record, shape, folder, clock))
+                shapes[shape] = None
             except ValueError as error:
                 record = record.rejected(str(error))
-            else:
-                tag = record.fields["tag"] if is_xml else None
-                rows.add(record, named.roles, (number, device_type, device, instant, tag))
-                if not is_sound:
-                    first, is_sound = record, True
-                has_time, has_device = has_time or bool(instant), has_device or bool(device)
         if isinstance(record, Reject):
-            rows.rejects.append(record)
-            first = first or record
-        if rows.is_full:
+            rows.reject(record)
+            first_reject = first_reject or record
+        if rows.size >= BATCH_FIELDS:
             yield rows.batch()
-            rows = Rows(comma)
+            rows = new_rows()
+            shapes = dict.fromkeys({(each.device, each.time): each for each in shapes}.values())
     yield rows.batch()
-    _check_fit(first, settings, {"time_field": has_time, "device_id_field": has_device})
+    if misfit := _misfit(list(shapes), first_reject, settings, folder):
+        raise BadFileError(
+            f"{misfit}. Check the type's row in {SEED}, then run `filemart reload --quarantined`."
+        )
 
 
 def _identified(
-    record: Record, named: Identifiers, folder: str | None, clock: Clock
-) -> tuple[str | None, datetime | None]:
+    record: Record, shape: Shape, folder: str | None, clock: Clock
+) -> tuple[str | None, int | None]:
     """A record may lack the fields, and is then kept. Raises ValueError if one is there but bad."""
-    if named.problem:
-        raise ValueError(named.problem)
+    if shape.problem:
+        raise ValueError(shape.problem)
     device = folder
-    if named.device:
-        if not (device := as_text(record.fields[named.device]) or folder):
-            raise ValueError(f"{named.device} is empty")
+    if shape.device:
+        if not (device := as_text(record.fields[shape.device]) or folder):
+            raise ValueError(f"{shape.device} is empty")
         if len(device) > MAX_ID_LENGTH:
-            raise ValueError(f"{named.device} is over {MAX_ID_LENGTH} characters")
-    if not named.time:
+            raise ValueError(f"{shape.device} is over {MAX_ID_LENGTH} characters")
+    if not shape.time:
         return device, None
-    text = _time_text(record, named)
+    text = _time_text(record, shape)
     try:
-        return device, clock.instant(text, device, partial(_subject, record, named))
+        return device, clock.instant(text, device, record)
     except ValueError as error:
-        raise ValueError(f"{'+'.join(named.time)} is {text[:60]!r}, {error}") from error
+        raise ValueError(f"{'+'.join(shape.time)} is {text[:60]!r}, {error}") from error
 
 
-def _time_text(record: Record, named: Identifiers) -> str:
-    return " ".join([as_text(record.fields[name]) or "" for name in named.time])
+def _time_text(record: Record, shape: Shape) -> str:
+    if len(shape.time) == 1:
+        return as_text(record.fields[shape.time[0]]) or ""
+    return " ".join(as_text(record.fields[name]) or "" for name in shape.time)
 
 
-def _subject(record: Record, named: Identifiers) -> Hashable:
-    """What a record is about, such as the name of its metric: all but its time and its numbers."""
-    texts = (as_text(value) for name, value in record.fields.items() if name not in named.time)
-    return tuple(text for text in texts if text and numbers.number(text.replace(",", ".")) is None)
+def _subject(record: Record) -> Hashable:
+    """What a record is about, such as the name of its metric: all its text that is no number."""
+    texts = filter(None, map(as_text, record.fields.values()))
+    return tuple(text for text in texts if numbers.number(text.replace(",", ".")) is None)
 
 
-def _date_order(file: InputFile, options: Options) -> times.Order | None:
-    """A second pass over the file's times."""
-    records = (each for each in flat.read(file, options).records if isinstance(each, Record))
-    try:
+@dataclass
+class _DateOrder:
+    file: InputFile
+    options: Options
+
+    @cached_property
+    def value(self) -> times.Order | None:
+        """By a second pass over the file's times."""
+        wanted = self.options.id_field, self.options.time_field
         return times.date_order(
-            _time_text(each, identifiers(tuple(each.fields), options.id_field, options.time_field))
-            for each in records
+            _time_text(each, shape_of(tuple(each.fields), *wanted))
+            for each in flat.read(self.file, self.options).records
+            if isinstance(each, Record)
         )
-    except BadFileError as error:
-        if "FILEMART_DATE_ORDER" not in str(error):
-            raise
-        raise BadFileError(f"{error} For this type alone, set time_format in {SEED}.") from error
 
 
-def _check_fit(first: Record | Reject | None, settings: Settings, met: dict[str, bool]) -> None:
-    """Refuse a file that its type's row does not describe at all."""
-    advice = f"Check the type's row in {SEED}, then run `filemart reload --quarantined`."
-    if isinstance(first, Reject):
-        raise BadFileError(
-            f"no record can be used, starting at line {first.line_number}: {first.reason}. {advice}"
+def _misfit(
+    shapes: list[Shape], first_reject: Reject | None, settings: Settings, folder: str | None
+) -> str | None:
+    """Why the type's row cannot be meant for this file."""
+    if not shapes:
+        return first_reject and (
+            f"no record can be used. Line {first_reject.line_number}: {first_reject.reason}"
         )
-    wanted = {
-        "time_field": settings.options.time_field,
-        "device_id_field": settings.options.id_field,
-    }
-    for column in sorted(settings.declared & met.keys()):
-        if first and not met[column]:
-            raise BadFileError(
-                f"no record has the {column} {wanted[column]!r}. "
-                f"The first has {', '.join(list(first.fields)[:20])}. {advice}"
-            )
+    if "time_field" in settings.declared and not any(each.time for each in shapes):
+        missing = f"time_field {settings.options.time_field!r}"
+    elif "device_id_field" in settings.declared and not (folder or any(e.device for e in shapes)):
+        missing = f"device_id_field {settings.options.id_field!r}"
+    else:
+        return None
+    return f"no record has the {missing}. Its fields include {', '.join(shapes[0].names[:20])}"

@@ -1,11 +1,17 @@
 """Records as raw rows: one for each field, so that every type of device fits one table."""
 
+import math
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import datetime
 from functools import cache
+from typing import Any
 
 import pyarrow as pa
 
+from loaders.areas.devices.shapes import Shape
 from loaders.formats import numbers
 from loaders.formats.flat.record import Record, Value
 from loaders.records import RawBatch, Reject
@@ -13,49 +19,70 @@ from loaders.sources import source
 
 BATCH_FIELDS = 100_000
 
-_OF_RECORD = ("line_number", "record_number", "device_type", "device_id", "reading_at", "xml_tag")
-_OF_FIELD = ("field_position", "field_name", "field_role", "field_text", "field_number")
+_ONLY_DIGITS_AND_MARKS = re.compile(r"[-+.\d]*", re.ASCII)
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass
 class Rows:
-    """One batch in the making."""
+    """One batch in the making. Records of one shape are typed together, a field at a time."""
 
+    device_type: str
+    is_xml: bool
     decimal_comma: bool | None
     rejects: list[Reject] = field(default_factory=list)
-    _records: list[tuple[object, ...]] = field(default_factory=list)
-    _owners: list[int] = field(default_factory=list)
-    _positions: list[int] = field(default_factory=list)
-    _names: list[str] = field(default_factory=list)
-    _roles: list[str | None] = field(default_factory=list)
-    _values: list[Value] = field(default_factory=list)
-
-    @property
-    def is_full(self) -> bool:
-        return len(self._values) + len(self.rejects) >= BATCH_FIELDS
+    size: int = 0
+    _by_shape: dict[Shape, list[Any]] = field(default_factory=lambda: defaultdict(list))
 
     def add(
-        self,
-        record: Record,
-        roles: tuple[str | None, ...],
-        about: tuple[int, str, str | None, datetime | None, Value],
+        self, record: Record, shape: Shape, number: int, device: str | None, instant: int | None
     ) -> None:
-        """`about` has the record's number, device type, device id, time and XML tag."""
-        self._owners += [len(self._records)] * len(roles)
-        self._records.append((record.line_number, *about))
-        self._positions += range(1, len(roles) + 1)
-        self._names += record.fields
-        self._roles += roles
-        self._values += record.fields.values()
+        values = record.fields.values()
+        self._by_shape[shape].append((record.line_number, number, device, instant, *values))
+        self.size += len(values) + 1
+
+    def reject(self, reject: Reject) -> None:
+        self.rejects.append(reject)
+        self.size += 1
 
     def batch(self) -> RawBatch:
-        texts = list(map(as_text, self._values))
+        columns: dict[str, list[Any]] = defaultdict(list)
+        for shape, records in self._by_shape.items():
+            lines, record_numbers, devices, instants, *values = zip(*records, strict=True)
+            count, width = len(records), len(values)
+            columns["line_number"] += lines * width
+            columns["record_number"] += record_numbers * width
+            columns["device_type"] += [self.device_type] * count * width
+            columns["device_id"] += devices * width
+            columns["reading_at"] += instants * width
+            if self.is_xml:
+                columns["xml_tag"] += values[0] * width
+            for position, (name, role) in enumerate(zip(shape.names, shape.roles, strict=True)):
+                texts = _texts(values[position])
+                columns["field_position"] += [position + 1] * count
+                columns["field_name"] += [name] * count
+                columns["field_role"] += [role] * count
+                columns["field_text"] += texts
+                columns["field_number"] += [None] * count if role else self._numbers(texts)
+        schema = _schema(tuple(columns))
+        try:
+            rows = pa.Table.from_arrays(list(columns.values()), schema=schema)
+        except UnicodeEncodeError:
+            rows = pa.Table.from_arrays(
+                list(map(_whole_characters, columns.values())), schema=schema
+            )
+        loaded = sum(map(len, self._by_shape.values()))
+        return RawBatch(source("devices", "fields"), rows, self.rejects, loaded)
+
+    def _numbers(self, texts: Sequence[Any]) -> Sequence[float | None]:
+        if not self.decimal_comma:
+            with suppress(ValueError, TypeError):
+                if _ONLY_DIGITS_AND_MARKS.fullmatch("".join(texts)):
+                    values = list(map(float, texts))
+                    if math.isfinite(sum(values)):
+                        return values
         spelled = {text: numbers.number(text, self.decimal_comma) for text in set(texts) if text}
-        columns = [self._positions, self._names, self._roles, texts, list(map(spelled.get, texts))]
-        record_type, schema = _types()
-        of_records = pa.array(self._records, record_type).take(pa.array(self._owners, pa.int32()))
-        rows = pa.Table.from_arrays([*of_records.flatten(), *columns], schema=schema)
-        return RawBatch(source("devices", "fields"), rows, self.rejects, len(self._records))
+        return list(map(spelled.get, texts))
 
 
 def as_text(value: Value) -> str | None:
@@ -64,7 +91,19 @@ def as_text(value: Value) -> str | None:
     return None if value is None else str(value).lower()
 
 
+def _texts(values: Sequence[Any]) -> list[str | None]:
+    kinds = set(map(type, values))
+    return list(
+        map(str.strip if kinds == {str} else str if kinds <= {int, float} else as_text, values)
+    )
+
+
+def _whole_characters(values: list[Any]) -> list[Any]:
+    """JSON can spell half of a character, as when a device cuts a text short."""
+    return [_SURROGATE.sub("\ufffd", each) if isinstance(each, str) else each for each in values]
+
+
 @cache
-def _types() -> tuple[pa.DataType, pa.Schema]:
-    column = source("devices", "fields").schema.field
-    return pa.struct(map(column, _OF_RECORD)), pa.schema(map(column, _OF_RECORD + _OF_FIELD))
+def _schema(names: tuple[str, ...]) -> pa.Schema:
+    declared = source("devices", "fields").schema
+    return pa.schema([declared.field(name) for name in names])

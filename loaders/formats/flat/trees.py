@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from math import isfinite
 from typing import Any
 
 from loaders.formats import headers
@@ -15,6 +16,7 @@ from loaders.formats.flat.record import (
     inherit,
     too_deep,
 )
+from loaders.formats.layout import MAX_FIELDS
 from loaders.records import Reject
 
 Place = tuple[str, ...]
@@ -35,7 +37,9 @@ def records(
             yield tree
             continue
         number, value = tree
-        if _holds_records(value, ("",), options):
+        if not options.record_path and _is_flat(value):
+            yield Record(number, value)
+        elif _holds_records(value, ("",), options):
             found = True
             yield from (Record(number, each) for each in _within(value, ("",), {}, options))
         else:
@@ -44,6 +48,13 @@ def records(
             yield Record(number, flatten({}, "", value))
     if places and not found:
         raise paths.nothing_at(options.record_path, places)
+
+
+def _is_flat(value: Any) -> bool:
+    """The commonest record needs no walk."""
+    if not isinstance(value, dict) or len(value) > MAX_FIELDS:
+        return False
+    return all(type(v) in (str, int) or (type(v) is float and isfinite(v)) for v in value.values())
 
 
 def _within(value: Any, place: Place, inherited: Fields, options: Options) -> Iterator[Fields]:

@@ -1,36 +1,40 @@
 """Which of a record's fields are its device id and its time."""
 
 import re
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 from loaders.formats.headers import key
 
 _NUMBERING = re.compile(r"\[\d+\]")
 
 
-class Identifiers(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """What records with the same field names share."""
+
+    names: tuple[str, ...]
+    roles: tuple[str | None, ...]
     device: str | None
     time: tuple[str, ...]  # a date and a time of day may be two fields
-    roles: tuple[str | None, ...]  # of each field
-    problem: str = ""
+    problem: str | None
 
 
-@lru_cache(maxsize=2000)
-def identifiers(names: tuple[str, ...], id_field: str, time_field: str) -> Identifiers:
+@lru_cache(maxsize=1000)
+def shape_of(names: tuple[str, ...], id_field: str, time_field: str) -> Shape:
     device = _find(names, id_field)
-    parts = [_find(names, time_field)]
-    if "+" in time_field and time_field not in names:
-        parts = [_find(names, part.strip()) for part in time_field.split("+")]
+    wanted = [time_field] if time_field in names else time_field.split("+")
+    parts = [_find(names, each.strip()) for each in wanted]
     time = tuple(filter(None, parts)) if all(parts) else ()
     roles = tuple("time" if n in time else "device id" if n == device else None for n in names)
-    # Otherwise all the readings inside it would get the first one's time.
+    # Otherwise every reading inside it would get the first one's time or device.
     repeats = {_NUMBERING.sub("", name) for name in names if "[" in name}
-    for name, wanted in (device, id_field), *((part, time_field) for part in time):
-        if name in repeats and not (name == wanted and "." in name):
-            problem = f"it has several of {name}; give a record_path that picks what is inside it"
-            return Identifiers(device, time, roles, problem)
-    return Identifiers(device, time, roles)
+    problems = (
+        f"it has several of {name}; give a record_path that picks the records inside it"
+        for name in (device, *time)
+        if name in repeats
+    )
+    return Shape(names, roles, device, time, next(problems, None))
 
 
 def _find(names: tuple[str, ...], wanted: str) -> str | None:
