@@ -53,12 +53,12 @@ def _load(home: Path, first: int, last: int) -> None:
             from range({first // METRICS}, {last // METRICS}) as rows(i)
         )""").write_csv(str(landing / f"{last}.csv"))
     filemart(home, "load")
-    _dbt(home, "--select", "+int_alert_stretches", "--exclude", "int_alert_stretches")
+    _dbt(home, "--select", "+int_alerts__stretches", "--exclude", "int_alerts__stretches")
 
 
 def _build_alerts(home: Path, *options: str) -> tuple[float, int]:
     """Seconds in the models themselves, as dbt's start would flatter the ratio; and the alerts."""
-    _dbt(home, "--select", "int_alert_metrics+", "int_alert_stretches+", *options)
+    _dbt(home, "--select", "int_alerts__metrics+", "int_alerts__stretches+", *options)
     results = json.loads((home / "target" / "run_results.json").read_text())["results"]
     with duckdb.connect(home / "warehouse" / "filemart.duckdb", read_only=True) as db:
         [(alerts,)] = db.sql("select count(*) from fct_alerts").fetchall()

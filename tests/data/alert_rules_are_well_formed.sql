@@ -2,6 +2,7 @@
 with rules as (
     select
         *,
+        min(rule_id) over (partition by lower(rule_id)) as first_spelling,
         min(severity) over (partition by rule_id) as first_severity
     from {{ ref('stg_alerts__rules') }}
 ),
@@ -13,6 +14,9 @@ checked as (
         case
             when rule_id = '' then 'rule_id is empty. Name the rule on each of its rows.'
             when rule_id like '%|%' then 'rule_id holds a |, which alert ids use. Rename it.'
+            -- As two rules, each would fire without waiting for the other's conditions.
+            when rule_id <> first_spelling
+                then concat('rule_id is also spelt "', first_spelling, '". Choose one.')
             when metric = '' then 'metric is empty. Name one.'
             when operator not in ('>', '>=', '<', '<=', '=', '!=')
                 then concat('operator is "', operator, '". Write >, >=, <, <=, = or !=.')

@@ -7,7 +7,10 @@ with conditions as (
 ),
 
 metrics as (
-    select * from {{ ref('int_alert_metrics') }}
+    select
+        lower(device_type) as device_type,
+        lower(metric) as metric
+    from {{ ref('int_alerts__metrics') }}
 )
 
 select distinct
@@ -21,12 +24,12 @@ where
     -- Those who load no device files are not told about the shipped rule.
     exists (
         select 1 from metrics
-        where metrics.device_type <> 'telemetry' or metrics.device_type = conditions.device_type
+        where metrics.device_type <> 'telemetry' or lower(conditions.device_type) = 'telemetry'
     )
     and not exists (
         select 1 from metrics
         where
-            metrics.metric = conditions.metric
-            and metrics.device_type = coalesce(conditions.device_type, metrics.device_type)
+            metrics.metric = lower(conditions.metric)
+            and metrics.device_type = coalesce(lower(conditions.device_type), metrics.device_type)
     )
 {% endcall %}

@@ -1,6 +1,6 @@
 -- Walk through each rule's and device's changes in order, counting the conditions that are held.
 with holds as (
-    select * from {{ ref('int_alert_holds') }}
+    select * from {{ ref('int_alerts__holds') }}
 ),
 
 rules as (
@@ -38,18 +38,26 @@ changes as (
     from holds
 ),
 
-{% set in_order = 'partition by rule_id, device_id order by changed_at, turn, condition_id' %}
-
 counted as (
     select
         rule_id,
         device_id,
         changed_at as fired_at,
-        sum(step) over ({{ in_order }} rows unbounded preceding) as conditions_held,
-        max(met_since) over ({{ in_order }} rows unbounded preceding) as met_since,
+        sum(step) over (
+            partition by rule_id, device_id order by changed_at, turn, condition_id
+            rows unbounded preceding
+        ) as conditions_held,
+        max(met_since) over (
+            partition by rule_id, device_id order by changed_at, turn, condition_id
+            rows unbounded preceding
+        ) as met_since,
         -- Once all are held, the next change is the first of them to end.
-        lead(changed_at) over ({{ in_order }}) as held_until,
-        lead(status) over ({{ in_order }}) as status
+        lead(changed_at) over (
+            partition by rule_id, device_id order by changed_at, turn, condition_id
+        ) as held_until,
+        lead(status) over (
+            partition by rule_id, device_id order by changed_at, turn, condition_id
+        ) as status
     from changes
 ),
 

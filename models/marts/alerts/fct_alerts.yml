@@ -45,7 +45,7 @@ unit_tests:
       - &two_conditions
         input: ref('dim_alert_conditions')
         rows: [{rule_id: r}, {rule_id: r}]
-      - input: ref('int_alert_holds')
+      - input: ref('int_alerts__holds')
         format: csv
         rows: |
           rule_id,device_id,condition_id,held_from,held_until,status
@@ -64,7 +64,7 @@ unit_tests:
     model: fct_alerts
     given:
       - *two_conditions
-      - input: ref('int_alert_holds')
+      - input: ref('int_alerts__holds')
         format: csv
         rows: |
           rule_id,device_id,condition_id,held_from,held_until,status

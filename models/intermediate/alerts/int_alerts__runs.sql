@@ -1,5 +1,5 @@
 with clock as (
-    select max(newest_reading_at) as now_at from {{ ref('int_alert_metrics') }}
+    select max(newest_reading_at) as now_at from {{ ref('int_alerts__metrics') }}
 ),
 
 stretches as (
@@ -7,21 +7,21 @@ stretches as (
         stretches.*,
         conditions.max_gap_seconds,
         clock.now_at
-    from {{ ref('int_alert_stretches') }} as stretches
+    from {{ ref('int_alerts__stretches') }} as stretches
     inner join {{ ref('dim_alert_conditions') }} as conditions
         on stretches.condition_id = conditions.condition_id
     cross join clock
 ),
 
-{% set in_order = 'partition by condition_id, device_id order by first_at' %}
-
 neighbours as (
     select
         *,
-        lag(last_at) over ({{ in_order }}) as previous_at,
-        lag(is_met) over ({{ in_order }}) as previous_is_met,
-        lead(first_at) over ({{ in_order }}) as next_at,
-        lead(is_met) over ({{ in_order }}) as next_is_met
+        lag(last_at) over (partition by condition_id, device_id order by first_at) as previous_at,
+        lag(is_met) over (
+            partition by condition_id, device_id order by first_at
+        ) as previous_is_met,
+        lead(first_at) over (partition by condition_id, device_id order by first_at) as next_at,
+        lead(is_met) over (partition by condition_id, device_id order by first_at) as next_is_met
     from stretches
 ),
 
@@ -48,7 +48,9 @@ judged as (
 joined_up as (
     select
         *,
-        max(starts_run_at) over ({{ in_order }} rows unbounded preceding) as started_at
+        max(starts_run_at) over (
+            partition by condition_id, device_id order by first_at rows unbounded preceding
+        ) as started_at
     from judged
 )
 

@@ -6,7 +6,7 @@ with runs as (
         conditions.rule_id,
         conditions.hold_seconds,
         {{ seconds_between('runs.started_at', 'runs.ended_at') }} as run_seconds
-    from {{ ref('int_alert_runs') }} as runs
+    from {{ ref('int_alerts__runs') }} as runs
     inner join {{ ref('dim_alert_conditions') }} as conditions
         on runs.condition_id = conditions.condition_id
 )

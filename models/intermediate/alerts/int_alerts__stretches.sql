@@ -1,5 +1,5 @@
 -- Cut at midnight, so that a build sorts only the readings of the dates that changed.
-{{ rebuild_by('reading_date', 'int_alert_date_changes') }}
+{{ rebuild_by('reading_date', 'int_alerts__date_changes') }}
 
 -- Two types of file, or two messages, can report one metric at one instant. The later load wins
 -- and, within a load, the reading that meets the condition.
@@ -11,20 +11,26 @@ with instants as (
         reading_date,
         reading_at,
         cast(max(load_id * 2 + is_met) % 2 as integer) as is_met
-    from {{ ref('int_alert_verdicts') }}
+    from {{ ref('int_alerts__verdicts') }}
     where {{ in_changed_groups() }}
     group by condition_id, max_gap_seconds, device_id, reading_date, reading_at
 ),
 
-{% set in_order = 'partition by condition_id, device_id, reading_date order by reading_at' %}
-
 neighbours as (
     select
         *,
-        lag(reading_at) over ({{ in_order }}) as previous_at,
-        lag(is_met) over ({{ in_order }}) as previous_is_met,
-        lead(reading_at) over ({{ in_order }}) as next_at,
-        lead(is_met) over ({{ in_order }}) as next_is_met
+        lag(reading_at) over (
+            partition by condition_id, device_id, reading_date order by reading_at
+        ) as previous_at,
+        lag(is_met) over (
+            partition by condition_id, device_id, reading_date order by reading_at
+        ) as previous_is_met,
+        lead(reading_at) over (
+            partition by condition_id, device_id, reading_date order by reading_at
+        ) as next_at,
+        lead(is_met) over (
+            partition by condition_id, device_id, reading_date order by reading_at
+        ) as next_is_met
     from instants
 ),
 
@@ -48,8 +54,9 @@ marked as (
 ends as (
     select
         *,
-        case when is_first = 1 then reading_at else lag(reading_at) over ({{ in_order }}) end
-            as first_at
+        lag(reading_at) over (
+            partition by condition_id, device_id, reading_date order by reading_at
+        ) as previous_end_at
     from marked
     where is_first = 1 or is_last = 1
 )
@@ -58,7 +65,7 @@ select
     condition_id,
     device_id,
     reading_date,
-    first_at,
+    case when is_first = 1 then reading_at else previous_end_at end as first_at,
     reading_at as last_at,
     is_met,
     {{ build_stamp() }} as build_stamp

@@ -1,5 +1,5 @@
 with readings as (
-    select * from {{ ref('int_alert_readings') }}
+    select * from {{ ref('int_alerts__readings') }}
 ),
 
 conditions as (
@@ -21,5 +21,5 @@ select
         else case when conditions.operator in ('=', '>=', '<=') then 1 else 0 end
     end as is_met
 from readings
-inner join conditions on readings.metric = conditions.metric
-where conditions.device_type is null or conditions.device_type = readings.device_type
+inner join conditions on lower(readings.metric) = lower(conditions.metric)
+where conditions.device_type is null or lower(conditions.device_type) = lower(readings.device_type)
