@@ -1,0 +1,59 @@
+"""The rules seed as an analyst edits it."""
+
+import re
+
+import duckdb
+import pytest
+from harness import ROOT
+
+HEADER = "rule_id,device_type,metric,operator,threshold,hold_minutes,max_gap_minutes,severity"
+RULES = ["--select", "+alert_rules_history", "--exclude-resource-type", "unit_test"]
+CAUTIOUS = ["--indirect-selection", "cautious"]
+
+MISTAKES = {
+    "arrow,,oil,=>,1,0,5,": 'rule "arrow", metric "oil": operator is "=>"',
+    'comma,,oil,>,"0,5",0,5,': 'rule "comma", metric "oil": threshold is "0,5"',
+    "nan,,oil,>,nan,0,5,": 'rule "nan", metric "oil": threshold is "nan"',
+    "unit,,oil,>,1,30 min,5,": 'rule "unit", metric "oil": hold_minutes is "30 min"',
+    "gap,,oil,>,1,0,-5,": 'rule "gap", metric "oil": max_gap_minutes is "-5"',
+    "blank,,,>,1,0,5,": 'rule "blank", metric "": metric is empty',
+    ",,water,>,1,0,5,": 'rule "", metric "water": rule_id is empty',
+    "a|b,,oil,>,1,0,5,": 'rule "a|b", metric "oil": rule_id holds a |',
+    "Hot,,oil,>,1,0,5,\nhot,,water,>,1,0,5,": 'rule "hot", metric "water": rule_id is also spelt',
+    "two,,a,>,1,0,5,high\ntwo,,b,>,1,0,5,low": 'rule "two", metric "b": severity is "low" and',
+}
+
+
+def build_rules(home, *rows, status=0):
+    (home.path / "seeds" / "alert_rules.csv").write_text("\n".join([HEADER, *rows, ""]))
+    return home.dbt("build", *RULES, *CAUTIOUS, status=status)
+
+
+@pytest.mark.slow
+def test_mistyped_rules_are_named_and_only_sound_ones_enter_the_history(bare_home):
+    home = bare_home.own_project()
+    build_rules(home, "hot,,oil,>,90,5,10,", "cold,,oil,<,5,5,10,", ",,,,,,,")
+
+    output = build_rules(home, "sound,,oil,>,1,0,5,", *MISTAKES, status=1)
+    assert [problem for problem in MISTAKES.values() if problem not in output] == []
+    assert 'rule "sound"' not in output
+
+    build_rules(home, " hot , , oil , > , 95 , 5 , 10 , ")
+    with duckdb.connect(home.path / "warehouse" / "filemart.duckdb", read_only=True) as db:
+        history = db.sql(
+            "select rule_id, threshold, dbt_valid_to is null "
+            "from main_snapshots.alert_rules_history order by all"
+        ).fetchall()
+    assert history == [("cold", 5, False), ("hot", 90, False), ("hot", 95, True)]
+
+
+@pytest.mark.slow
+def test_the_manuals_walk_through_ends_as_it_says(bare_home):
+    page = (ROOT / "docs" / "alerts.md").read_text()
+    walk = page.partition("## Add a rule")[2].partition("\n## ")[0]
+    rule, readings, printed = re.findall(r"```(?:csv|text)\n(.*?)```", walk, re.DOTALL)
+    home = bare_home.own_project()
+    with (home.path / "seeds" / "alert_rules.csv").open("a") as rules:
+        rules.write(rule)
+    home.drop(re.search(r"`landing/(\S+)`", walk)[1], readings)
+    assert printed in home.filemart("run")
