@@ -9,6 +9,6 @@
             'seeds/device_metrics.csv, the row for ', type_key, ', ', field_key,
             case when name_key <> '' then concat(', ', name_key) else '' end, ': ', problem, '.'
         ) as problem
-    from {{ ref('int_device_mappings') }}
+    from {{ ref('int_devices__declared_mappings') }}
     where problem is not null
 {% endcall %}

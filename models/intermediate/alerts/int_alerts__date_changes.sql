@@ -10,7 +10,7 @@ with deliveries as (
 select
     reading_date,
     changed_at_position
-from {{ ref('int_device_date_changes') }}
+from {{ ref('int_devices__date_changes') }}
 union all
 -- One copy of a message can move it from, or to, the date of any other copy.
 select

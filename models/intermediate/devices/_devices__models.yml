@@ -1,20 +1,33 @@
 models:
-  - name: int_device_mappings
+  - name: int_devices__declared_mappings
+    description: One row per device type, field and name that the seed device_metrics maps.
+    columns:
+      - name: name_key
+        description: The seed's name_value in lower case; empty for any name.
+      - name: problem
+        description: What is wrong with its rows in the seed; null if nothing is.
+  - name: int_devices__mappings
     description: >
-      One row per device type, field and name that the seed device_metrics maps, in lower case,
-      with what is wrong with it, if anything.
-  - name: int_device_mapped_fields
-    description: >
-      One row per device type and field that a mapping mentions: the field that names its values,
-      whether it has a row for any name, and whether it names another's values itself.
-  - name: int_device_date_changes
-    description: One row per UTC date of device records, with the ledger position of its last change.
-  - name: int_device_load_changes
+      One row per device type, field and name that the seed tells apart. Every field that it
+      mentions has a row for any other name, and every type a row for any other field, `*`.
+    columns:
+      - name: divisor
+        description: 1 / scale, where that is a whole number.
+      - name: outcome
+        description: Why such a value is no reading; null if it may be one.
+  - name: int_devices__value_names
+    description: One row per record and field whose value another field of that record names.
+    columns:
+      - name: name_key
+        description: The name in lower case, if a mapping is for this very name.
+  - name: int_devices__date_changes
+    description: One row per UTC date of records, with the ledger position of its last change.
+  - name: int_devices__load_changes
     description: One row per device file, with the ledger position of its last change.
 
 unit_tests:
   - name: mistyped_mapping_is_named_and_spares_the_others
-    model: int_device_mappings
+    model: int_devices__declared_mappings
     given:
       - input: ref('stg_devices__metrics')
         rows:
@@ -35,12 +48,29 @@ unit_tests:
           - {<<: *sound, field_key: d, scale: 10}
     expect:
       rows:
-        - {field_key: sound, divisor: 10, problem: null}
-        - field_key: a
-          divisor: null
-          problem: scale is O.1; use a number other than 0, such as 0.1
-        - {field_key: b, divisor: null, problem: name_value needs a name_field}
-        - field_key: c
-          divisor: null
-          problem: every name would be one metric; fill name_value or empty metric
-        - {field_key: d, divisor: null, problem: it has several rows that differ; keep one}
+        - {field_key: sound, problem: null}
+        - {field_key: a, problem: "scale is O.1; use a number other than 0, such as 0.1"}
+        - {field_key: b, problem: name_value needs a name_field}
+        - {field_key: c, problem: every name would be one metric; fill name_value or empty metric}
+        - {field_key: d, problem: it has several rows that differ; keep one}
+
+  - name: what_has_no_row_takes_the_row_for_star_or_is_unmapped
+    model: int_devices__mappings
+    given:
+      - input: ref('int_devices__declared_mappings')
+        rows:
+          - {type_key: t, field_key: value, name_key: fan, name_field_key: name, scale: 0.1}
+          - {type_key: t, field_key: slip, name_key: "", problem: scale is O.1}
+          - {type_key: u, field_key: value, name_key: fan, name_field_key: name, scale: 2}
+          - {type_key: u, field_key: "*", name_key: "", scale: 0.5}
+    expect:
+      rows:
+        - {type_key: t, field_key: value, name_key: fan, divisor: 10, outcome: null}
+        - {type_key: t, field_key: value, name_key: "", divisor: null, outcome: no mapping}
+        - {type_key: t, field_key: name, name_key: "", divisor: null, outcome: name}
+        - {type_key: t, field_key: slip, name_key: "", divisor: null, outcome: mistyped mapping}
+        - {type_key: t, field_key: "*", name_key: "", divisor: null, outcome: no mapping}
+        - {type_key: u, field_key: value, name_key: fan, divisor: null, outcome: null}
+        - {type_key: u, field_key: value, name_key: "", divisor: 2, outcome: null}
+        - {type_key: u, field_key: name, name_key: "", divisor: 2, outcome: name}
+        - {type_key: u, field_key: "*", name_key: "", divisor: 2, outcome: null}

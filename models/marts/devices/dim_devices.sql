@@ -33,4 +33,5 @@ select
     cast(coalesce(measured.metric_count, 0) as integer) as metric_count
 from seen
 inner join {{ ref('stg_lake__loads') }} as loads on seen.last_load_id = loads.load_id
-left join measured on seen.device_type = measured.device_type and seen.device_id = measured.device_id
+left join measured
+    on seen.device_type = measured.device_type and seen.device_id = measured.device_id

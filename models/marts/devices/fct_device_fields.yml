@@ -75,8 +75,9 @@ unit_tests:
           t,17,2024-06-01 10:00:00,3,Load,,UNAVAILABLE,
           t,,2024-06-01 10:00:00,4,Speed,,3,3
           t,17,,5,Speed,,3,3
-      - {input: ref('int_device_mappings'), rows: [{type_key: other, field_key: speed}]}
-      - {input: ref('int_device_mapped_fields'), rows: []}
+      - input: ref('int_devices__mappings')
+        rows: [{type_key: other, field_key: "*", name_key: "", outcome: no mapping}]
+      - {input: ref('int_devices__value_names'), rows: []}
     expect:
       format: csv
       rows: |
@@ -94,32 +95,31 @@ unit_tests:
       - input: ref('stg_devices__fields')
         format: csv
         rows: |
-          load_id,type_key,device_id,reading_at,record_number,field_key,field_text,field_number
-          1,t,a,2024-06-01 10:00:00,1,name,Temp,
-          1,t,a,2024-06-01 10:00:00,1,value,3,3
-          1,t,a,2024-06-01 10:00:00,2,name,Fan,
-          1,t,a,2024-06-01 10:00:00,2,value,3,3
-          1,t,a,2024-06-01 10:00:00,3,spare,3,3
-          1,t,a,2024-06-01 10:00:00,4,slip,3,3
-      - input: ref('int_device_mappings')
+          load_id,type_key,device_id,reading_at,record_number,field_key,field_number
+          1,t,a,2024-06-01 10:00:00,1,value,3
+          1,t,a,2024-06-01 10:00:00,2,value,3
+          1,t,a,2024-06-01 10:00:00,3,value,3
+          1,t,a,2024-06-01 10:00:00,4,spare,3
+      - input: ref('int_devices__mappings')
         rows:
-          - &any_name {type_key: t, field_key: value, name_key: "", scale: 2, add_offset: 1}
+          - &any_name
+            type_key: t
+            field_key: value
+            name_key: ""
+            name_field_key: name
+            scale: 2
+            add_offset: 1
           - {<<: *any_name, name_key: temp, metric: heat, unit: K, divisor: 10, add_offset: 0}
-          - {type_key: t, field_key: slip, name_key: "", problem: scale is O.1}
-      - input: ref('int_device_mapped_fields')
-        format: csv
-        rows: |
-          type_key,field_key,name_field_key,has_general_row,is_name
-          t,value,name,1,0
-          t,name,,0,1
-          t,slip,,1,0
+          - {type_key: t, field_key: "*", name_key: "", outcome: no mapping}
+      - input: ref('int_devices__value_names')
+        rows:
+          - {load_id: 1, record_number: 1, field_key: value, value_name: Temp, name_key: temp}
+          - {load_id: 1, record_number: 2, field_key: value, value_name: Fan}
     expect:
       format: csv
       rows: |
         record_number,outcome,metric,reading_value,unit
-        1,name,,,
         1,reading,heat,0.3,K
-        2,name,,,
         2,reading,Fan,7,
-        3,no mapping,,,
-        4,mistyped mapping,,,
+        3,no name,,,
+        4,no mapping,,,

@@ -1,4 +1,4 @@
-{{ rebuild_by('reading_date', 'int_device_date_changes') }}
+{{ rebuild_by('reading_date', 'int_devices__date_changes') }}
 
 with readings as (
     select

@@ -1,4 +1,4 @@
-{{ rebuild_by('load_id', 'int_device_load_changes') }}
+{{ rebuild_by('load_id', 'int_devices__load_changes') }}
 
 with outcomes as (
     select
@@ -41,4 +41,6 @@ select
 from with_file
 inner join {{ ref('stg_lake__loads') }} as loads on with_file.load_id = loads.load_id
 -- A file of nothing but identifiers would otherwise not show at all.
-where with_file.outcome not in ('reading', 'device id', 'time', 'name') or with_file.file_has_values = 0
+where
+    with_file.outcome not in ('reading', 'device id', 'time', 'name')
+    or with_file.file_has_values = 0

@@ -1,6 +1,5 @@
 select
     load_id,
-    loaded_at,
     line_number,
     record_number,
     device_type,
@@ -10,9 +9,10 @@ select
     field_name,
     field_role,
     field_text,
-    field_number,
+    -- Devices write the largest double to mean a fault, and scaling it would overflow.
+    case when abs(field_number) <= 1e200 then field_number end as field_number,
     -- <pressure>4.2</pressure> is a pressure: as `text`, all of a file's tags would be one metric.
-    case when field_name = 'text' then coalesce(xml_tag, field_name) else field_name end as own_name,
+    coalesce(case when field_name = 'text' then xml_tag end, field_name) as own_name,
     lower(device_type) as type_key,
     lower(field_name) as field_key
 from {{ live_rows(source('devices', 'fields')) }}

@@ -33,33 +33,17 @@ checked as (
             when versions > 1 then 'it has several rows that differ; keep one'
         end as problem
     from compared
-),
-
-merged as (
-    select
-        type_key,
-        field_key,
-        name_key,
-        max(last_name_field) as name_field_key,
-        max(metric) as metric,
-        max(unit) as unit,
-        max(case when problem is null then scale end) as scale,
-        max(case when problem is null then add_offset end) as add_offset,
-        max(problem) as problem
-    from checked
-    group by type_key, field_key, name_key
 )
 
 select
     type_key,
     field_key,
     name_key,
-    nullif(name_field_key, '') as name_field_key,
-    nullif(metric, '') as metric,
-    nullif(unit, '') as unit,
-    scale,
-    -- 3 * 0.1 is just over 0.3, which would trip a rule; 3 / 10 is not.
-    case when 1 / nullif(round(1 / scale, 0), 0) = scale then round(1 / scale, 0) end as divisor,
-    add_offset,
-    problem
-from merged
+    nullif(max(last_name_field), '') as name_field_key,
+    nullif(max(metric), '') as metric,
+    nullif(max(unit), '') as unit,
+    max(case when problem is null then scale end) as scale,
+    max(case when problem is null then add_offset end) as add_offset,
+    max(problem) as problem
+from checked
+group by type_key, field_key, name_key
