@@ -7,6 +7,8 @@ test-paths: [tests/data]
 
 flags:
   send_anonymous_usage_stats: false
+  # By default dbt does not hash a seed over 1 MB, so incremental models would miss its edits.
+  maximum_seed_size_mib: 0
 
 # Models of the default schema are the marts: they, and only they, are published.
 models:
