@@ -14,6 +14,8 @@ filemart:
         # Past this, DuckDB spills to disk.
         memory_limit: "{{ env_var('FILEMART_MEMORY_LIMIT', '1GB') }}"
         preserve_insertion_order: false
+        # As on SQL Server and Spark.
+        default_null_order: nulls_first_on_asc_last_on_desc
 
     # For these two, `filemart run --target` fills the schema `raw` first: see docs/engines.md.
     sqlserver:
