@@ -1,5 +1,39 @@
 {# What dbt-spark needs to build this project on plain Parquet. #}
 
+{# Spark's concat() is null if any part is; DuckDB's and SQL Server's skip that part. #}
+{% macro concat_skipping_nulls(sql) %}
+    {%- set skipped = "--[^\\n]*|/\\*.*?\\*/|'(?:[^'\\\\]|\\\\.)*'" -%}
+    {%- for piece in modules.re.split('(?s)(' ~ skipped ~ ')', sql) -%}
+        {{ piece if loop.index is even else modules.re.sub('(?i)\\bconcat\\s*\\(', "concat_ws('', ", piece) }}
+    {%- endfor -%}
+{% endmacro %}
+
+
+{% macro spark__create_view_as(relation, sql) %}
+    {{- dbt.spark__create_view_as(relation, concat_skipping_nulls(sql)) -}}
+{% endmacro %}
+
+
+{% macro spark__create_table_as(temporary, relation, compiled_code, language='sql') %}
+    {%- set code = concat_skipping_nulls(compiled_code) if language == 'sql' else compiled_code -%}
+    {{- dbt.spark__create_table_as(temporary, relation, code, language) -}}
+{% endmacro %}
+
+
+{% macro spark__get_test_sql(main_sql, fail_calc, warn_if, error_if, limit) %}
+    {{- dbt.default__get_test_sql(
+        concat_skipping_nulls(main_sql), fail_calc, warn_if, error_if, limit
+    ) -}}
+{% endmacro %}
+
+
+{% macro spark__get_unit_test_sql(main_sql, expected_fixture_sql, expected_column_names) %}
+    {{- dbt.default__get_unit_test_sql(
+        concat_skipping_nulls(main_sql), expected_fixture_sql, expected_column_names
+    ) -}}
+{% endmacro %}
+
+
 {% macro spark__cast(field, type) -%}
     cast({{ field }} as {{ engine_type(type) }})
 {%- endmacro %}

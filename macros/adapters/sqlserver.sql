@@ -55,6 +55,12 @@
 {%- endmacro %}
 
 
+{# A unit test's rows. Without the collation, a column of nulls could not be joined to others. #}
+{% macro sqlserver__safe_cast(field, type) %}
+    try_{{ sqlserver__cast(field, type) | trim }}
+{%- endmacro %}
+
+
 {% macro sqlserver_column_type(type) %}
     {%- set type = engine_type(type) -%}
     {{- return(type ~ ' ' ~ exact_collation() if type.startswith('nvarchar') else type) -}}
@@ -86,3 +92,9 @@
 {% macro sqlserver__snapshot_hash_arguments(args) %}
     {{- dbt.sqlserver__snapshot_hash_arguments(args) | replace('varchar(8000)', 'nvarchar(max)') -}}
 {% endmacro %}
+
+
+{# The adapter would stamp snapshots with the server's local time. #}
+{% macro sqlserver__snapshot_get_time() -%}
+    cast(sysutcdatetime() as datetime2(6))
+{%- endmacro %}

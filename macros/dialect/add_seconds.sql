@@ -7,8 +7,10 @@
     ({{ moment }} + to_microseconds(cast({{ seconds }} as bigint) * 1000000))
 {%- endmacro %}
 
+{#- dateadd takes 32 bits, which in seconds is 68 years. -#}
 {% macro sqlserver__add_seconds(moment, seconds) -%}
-    dateadd(second, {{ seconds }}, {{ moment }})
+    {%- set whole = 'cast(' ~ seconds ~ ' as bigint)' -%}
+    dateadd(second, cast({{ whole }} % 3600 as int), dateadd(hour, cast({{ whole }} / 3600 as int), {{ moment }}))
 {%- endmacro %}
 
 {% macro spark__add_seconds(moment, seconds) -%}
