@@ -1,7 +1,6 @@
 """A log's data rows as one raw row for each value. Arrow works on all their cells at once."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -38,7 +37,14 @@ class Block:
             for place, curve in enumerate(layout.columns)
             if curve is not layout.index
         }
-        self._first_curve_number = first_curve_number
+        # For each way of reading cells, a row's curve numbers: null where a cell is read otherwise.
+        alike: dict[tuple[frozenset[str], bool], list[int | None]] = {}
+        for number, curve in self.curves.items():
+            way = layout.nulls_of(curve), curve.is_text
+            alike.setdefault(way, [None] * len(layout.columns))[number - first_curve_number] = (
+                number
+            )
+        self._alike = {way: pa.array(pattern, pa.int32()) for way, pattern in alike.items()}
         self._rows_read = 0
         self.is_by_time = self._holds_times(first_row)
 
@@ -65,7 +71,12 @@ class Block:
             cells, heads = cells.filter(is_good), heads.filter(is_good)
         table = source("drilling", "log_values")
         yield RawBatch(table, heads.slice(0, 0), rejects, records=len(cells))
-        for values in self._values(cells, heads):
+        if not len(cells):
+            return
+        texts, whole = cells.flatten(), "".join(rows.texts)
+        if any(blank in whole for blank in " \t\n\r"):
+            texts = pc.ascii_trim_whitespace(texts)
+        for values in self._values(texts, pc.list_parent_indices(cells), heads):
             yield RawBatch(table, values, records=0)
 
     def _holds_times(self, first_row: str) -> bool:
@@ -99,42 +110,35 @@ class Block:
         expected = "a date and time" if self.is_by_time else "a usable number"
         return f"its index is {index_text.as_py()[:60]!r}, not {expected}"
 
-    def _values(self, cells: pa.Array, heads: pa.Table) -> Iterator[pa.Table]:
+    def _values(self, texts: pa.Array, row_of: pa.Array, heads: pa.Table) -> Iterator[pa.Table]:
         """Curves that are read alike are read together, so a wide log costs no more per value."""
-        alike = defaultdict(set)
-        for number, curve in self.curves.items():
-            alike[self.layout.nulls_of(curve), curve.is_text].add(number)
-        texts, row_of = pc.ascii_trim_whitespace(cells.flatten()), pc.list_parent_indices(cells)
         is_filled = pc.binary_length(texts).cast(pa.bool_())
-        places = range(
-            self._first_curve_number, self._first_curve_number + len(self.layout.columns)
-        )
-        for (nulls, is_text), members in alike.items():
-            curve_of = _tiled([n if n in members else None for n in places], len(cells))
-            own = pa.table({"row": row_of, "curve_number": curve_of, "text": texts})
-            own = own.filter(pc.and_(curve_of.is_valid(), is_filled))
-            if own.num_rows:
-                own = _with_values(own, nulls, is_text)
-                rows = heads.take(own["row"])
-                for name in own.column_names[1:]:
-                    rows = rows.append_column(name, own[name])
-                yield rows
+        for (nulls, is_text), pattern in self._alike.items():
+            curve_of = _tiled(pattern, heads.num_rows)
+            is_own = pc.and_(curve_of.is_valid(), is_filled)
+            # Masking the other cells copies nothing, as filtering them out would.
+            buffers = [is_own.buffers()[1], *texts.buffers()[1:]]
+            own = pa.Array.from_buffers(pa.string(), len(texts), buffers)
+            is_null, columns = _number_or_text(own, nulls, is_text)
+            cells = pa.table({"row": row_of, "curve_number": curve_of, **columns})
+            cells = cells.filter(pc.and_not(is_own, is_null))
+            rows = heads.take(cells["row"])
+            for name in cells.column_names[1:]:
+                rows = rows.append_column(name, cells[name])
+            yield rows
 
 
-def _with_values(cells: pa.Table, nulls: frozenset[str], is_text: bool) -> pa.Table:
-    """Swap the column `text` for log_value and log_text, and drop the cells that are null."""
-    texts = cells["text"].combine_chunks()
+def _number_or_text(
+    texts: pa.Array, nulls: frozenset[str], is_text: bool
+) -> tuple[pa.Array, dict[str, pa.Array]]:
+    """Which cells are null, and the columns that hold the others."""
     is_null, values = _read(texts, nulls, is_text)
-    cells = cells.drop_columns("text")
-    is_number = pc.less(pc.abs(values), 0 if is_text else LARGEST_VALUE).fill_null(False)
-    if pc.all(pc.or_(is_null, is_number)).as_py():
-        cells = cells.append_column("log_value", values)
-    else:
-        # An array may be wrapped over several lines.
-        words = pc.replace_substring_regex(pc.if_else(is_number, None, texts), r"\s*\n\s*", " ")
-        cells = cells.append_column("log_value", pc.if_else(is_number, values, None))
-        cells = cells.append_column("log_text", words)
-    return cells.filter(pc.invert(is_null)) if is_null.true_count else cells
+    is_number = pc.less(pc.abs(values), 0.0 if is_text else LARGEST_VALUE).fill_null(False)
+    if pc.or_kleene(is_null, is_number).true_count == len(texts) - texts.null_count:
+        return is_null, {"log_value": values}
+    # An array may be wrapped over several lines.
+    words = pc.replace_substring_regex(pc.if_else(is_number, None, texts), r"\s*\n\s*", " ")
+    return is_null, {"log_value": pc.if_else(is_number, values, None), "log_text": words}
 
 
 def _read(texts: pa.Array, nulls: frozenset[str], is_text: bool) -> tuple[pa.Array, pa.Array]:
@@ -157,5 +161,8 @@ def _read(texts: pa.Array, nulls: frozenset[str], is_text: bool) -> tuple[pa.Arr
     return is_null, values
 
 
-def _tiled(pattern: Sequence[int | None], times_over: int) -> pa.Array:
-    return pa.repeat(pa.scalar(pattern, pa.list_(pa.int32())), times_over).flatten()
+def _tiled(pattern: pa.Array, count: int) -> pa.Array:
+    length = len(pattern) * count
+    while len(pattern) < length:
+        pattern = pa.concat_arrays([pattern, pattern])
+    return pattern[:length]
