@@ -28,14 +28,15 @@ def raw_tables() -> dict[str, RawTable]:
 
 @cache
 def sources() -> dict[str, Source]:
-    found = {}
+    found: dict[str, Source] = {}
     for path in sorted(project_dir().glob("models/**/*sources.yml")):
         try:
             declared = yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
             for entry in declared["sources"]:
                 if entry.get("schema") == "raw":
-                    tables = {table["name"]: _table(table) for table in entry["tables"]}
-                    found[entry["name"]] = Source(entry.get("loader"), tables)
+                    # As in dbt, one source may be spread over several files.
+                    own = found.setdefault(entry["name"], Source(entry.get("loader"), {}))
+                    own.tables.update({table["name"]: _table(table) for table in entry["tables"]})
         except KeyError as error:
             raise FilemartError(f"{path}: an entry lacks its {error}.") from error
         except (yaml.YAMLError, AttributeError, TypeError, ValueError) as error:
