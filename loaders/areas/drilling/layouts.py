@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from loaders.areas.drilling import fields
 from loaders.areas.drilling.fields import BadRecordError, Fields
 from loaders.formats import numbers, times, xml
 
-MAX_CURVES = 20_000
+MAX_CURVES = 10_000
+MAX_NULL_VALUES = 100  # different ones in a log: each costs a pass over its cells
 
 _TEXT_TYPES = ("string", "date time", "datetime")
 
@@ -18,6 +19,7 @@ _TEXT_TYPES = ("string", "date time", "datetime")
 class Curve:
     fields: Fields  # of its logCurveInfo
     occurrence: int  # 2 for the second curve of the same mnemonic
+    is_described: bool = True  # false if only a mnemonicList names it
 
     @property
     def mnemonic(self) -> str:
@@ -84,10 +86,10 @@ class Header:
             if not mnemonic:
                 raise BadRecordError("an empty name in its mnemonicList")
             if alike := unused.get(mnemonic.lower()):
-                columns.append(min(alike, key=lambda curve: curve.mnemonic != mnemonic))
+                columns.append(next((c for c in alike if c.mnemonic == mnemonic), alike[0]))
                 alike.remove(columns[-1])
             else:
-                columns.append(_numbered({"mnemonic": mnemonic}, seen))
+                columns.append(replace(_numbered({"mnemonic": mnemonic}, seen), is_described=False))
         # A list of another length cannot be matched up, so the curves' own units stand.
         if len(units := self._split(unit_list)) == len(columns):
             columns = [
@@ -104,27 +106,34 @@ class Header:
         """One pass of a wellLog."""
         block, members = self.blocks[uid]
         curves = {curve.fields.get("@uid", "").lower(): curve for curve in self.curves}
-        columns = []
+        columns, seen = [], Counter[str]()
         for member in members:
             if not (curve := curves.get(member.get("curveid", "").lower())):
                 raise BadRecordError(f"no curve {member.get('curveid')!r}, which a pass names")
-            columns.append(replace(curve, fields=curve.fields | member))
+            columns.append(_numbered(curve.fields | member, seen))
         own = {f"blockinfo/{path}": text for path, text in block.items()}
         own |= {path: text for path, text in block.items() if path != "@uid"}
         return self._layout(self.fields | own, _in_column_order(columns))
 
     def _split(self, names: str) -> list[str]:
         """The standard keeps commas in these lists, but some writers use the data's delimiter."""
-        return [name.strip() for name in names.split("," if "," in names else self.delimiter)]
+        delimiter = "," if "," in names else self.delimiter
+        if names.count(delimiter) >= MAX_CURVES:
+            raise BadRecordError(f"over {MAX_CURVES:,} curves")
+        return [name.strip() for name in names.split(delimiter)]
 
     def _layout(self, header: Fields, columns: list[Curve]) -> Layout:
         if not columns:
             raise BadRecordError("data rows but no curves")
+        if len({curve.fields.get("nullvalue") for curve in columns}) > MAX_NULL_VALUES:
+            raise BadRecordError(f"over {MAX_NULL_VALUES} different null values")
         nulls = frozenset(each.get("nullvalue", "") for each in (self.fields, header))
         index = _index(header, columns)
         implied = _implied(header) if index.fields.get("columnindex") == "0" else None
         if implied:
             columns = [curve for curve in columns if curve is not index]
+            if unit := header.get("startindex/@uom"):
+                index = replace(index, fields=index.fields | {"unit": unit})
         return Layout(header, self.delimiter, columns, index, nulls, implied)
 
 
@@ -152,20 +161,36 @@ def _index(header: Fields, columns: list[Curve]) -> Curve:
     for curve in columns:
         if curve.fields.get("columnindex", "") == header.get("indexcurve/@columnindex"):
             return curve
+    if header.get("indexcurve/@columnindex") == "0" and _step(header):
+        return Curve({"mnemonic": header["indexcurve"], "columnindex": "0"}, 1)
     raise BadRecordError(f"no column for its index curve, {header['indexcurve']!r}")
+
+
+def _step(header: Fields) -> float:
+    """A step such as a twelfth of a foot is exact only as its ratio."""
+    rounded, numerator, denominator = (
+        numbers.number(header.get(f"stepincrement{path}", ""))
+        for path in ("", "/@numerator", "/@denominator")
+    )
+    step = abs(numerator / denominator if numerator and denominator else rounded or 0)
+    return -step if header.get("direction", "").lower() == "decreasing" else step
 
 
 def _implied(header: Fields) -> Callable[[int], str] | None:
     """Column 0 is in no row: it starts at the start index and moves by the step."""
-    step = abs(numbers.number(header.get("stepincrement", "")) or 0)
-    if not step:
+    if not (step := _step(header)):
         return None  # the writer counts its columns from 0
-    if header.get("direction", "").lower() == "decreasing":
-        step = -step
     unit = header.get("stepincrement/@uom")
     start = numbers.number(header.get("startindex", ""))
     if start is not None and unit in (None, header.get("startindex/@uom")):
         return lambda n: f"{start + n * step:.9f}"
     if (moment := times.timestamp(header.get("startdatetimeindex", ""))) and unit == "s":
-        return lambda n: (moment + timedelta(seconds=n * step)).isoformat()
+        return lambda n: _later(moment, n * step)
     raise BadRecordError("an implied index, but no start index in the unit of its step")
+
+
+def _later(moment: datetime, seconds: float) -> str:
+    try:
+        return (moment + timedelta(seconds=seconds)).isoformat()
+    except (OverflowError, ValueError):
+        raise BadRecordError("a stepIncrement that runs past the end of the calendar") from None

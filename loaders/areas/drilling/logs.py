@@ -78,6 +78,8 @@ class _Log:
         for child in children:
             if self.has_rows and xml.name(child) in _SHAPES_THE_DATA:
                 raise BadRecordError(f"its {xml.name(child)} after its data")
+            if xml.name(child).lower() in ("data", "logdata"):
+                raise BadRecordError(f"a <{xml.name(child)}> where <logData> belongs")
             self.header.add(child)
 
     def read_data(self, children: Iterable[xml.Element], data_tag: str) -> Iterator[RawBatch]:
@@ -86,11 +88,15 @@ class _Log:
         has_passes, block = bool(self.header.blocks), None
         for child in children:
             text = child.text or ""
-            if child.tag != data_tag:
-                if block and xml.name(child) in lists:
-                    raise BadRecordError(f"its {xml.name(child)} after its data")
-                lists[xml.name(child)] = text.strip()
+            if child.tag != data_tag and (name := xml.name(child)) != "data":
+                if name not in lists:
+                    raise BadRecordError(f"a <{name}> among its data rows")
+                if block:
+                    raise BadRecordError(f"its {name} after its data")
+                lists[name] = text.strip()
                 continue
+            if len(child):
+                raise BadRecordError(f"a <{xml.name(child[0])}> inside a data row")
             self.counts.rows += 1
             self.characters += len(text) + _ROW_OVERHEAD
             if has_passes:
@@ -149,6 +155,7 @@ class _Log:
                     "curve_number": number,
                     "log_type": self.document.kind,
                     "occurrence": curve.occurrence,
+                    "is_described": int(curve.is_described),
                 }
             )
         return block

@@ -1,5 +1,6 @@
 """A log's data rows as one raw row for each value. Arrow works on all their cells at once."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from loaders.sources import source
 # Anything larger is a tool's marker, and would overflow a sum. It is kept as text.
 LARGEST_VALUE = 1e100
 
-_NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?$"
+_NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 _NAN = pa.array(["nan", "-nan", "+nan"])
 
 
@@ -38,12 +39,10 @@ class Block:
             if curve is not layout.index
         }
         # For each way of reading cells, a row's curve numbers: null where a cell is read otherwise.
-        alike: dict[tuple[frozenset[str], bool], list[int | None]] = {}
+        alike: dict[tuple[frozenset[str], bool], list[int | None]]
+        alike = defaultdict(lambda: [None] * len(layout.columns))
         for number, curve in self.curves.items():
-            way = layout.nulls_of(curve), curve.is_text
-            alike.setdefault(way, [None] * len(layout.columns))[number - first_curve_number] = (
-                number
-            )
+            alike[layout.nulls_of(curve), curve.is_text][number - first_curve_number] = number
         self._alike = {way: pa.array(pattern, pa.int32()) for way, pattern in alike.items()}
         self._rows_read = 0
         self.is_by_time = self._holds_times(first_row)
@@ -66,8 +65,9 @@ class Block:
                 rows.texts[at],
             )
             for at in pc.indices_nonzero(pc.invert(is_good)).to_pylist()
+            if rows.texts[at].strip()  # an empty element is no row
         ]
-        if rejects:
+        if is_good.false_count:
             cells, heads = cells.filter(is_good), heads.filter(is_good)
         table = source("drilling", "log_values")
         yield RawBatch(table, heads.slice(0, 0), rejects, records=len(cells))
@@ -106,7 +106,8 @@ class Block:
 
     def _fault(self, width: int, index_text: pa.Scalar) -> str:
         if width != len(self.layout.columns):
-            return f"{width} values, but the log has {len(self.layout.columns)} columns"
+            found = f"{width} values" if width > 1 else f"no delimiter {self.layout.delimiter!r}"
+            return f"{found}, but the log has {len(self.layout.columns)} columns"
         expected = "a date and time" if self.is_by_time else "a usable number"
         return f"its index is {index_text.as_py()[:60]!r}, not {expected}"
 

@@ -3,14 +3,47 @@ models:
     description: One row per wellbore that has a header, from the latest one delivered.
   - name: int_drilling__curves
     description: One row per curve in a loaded file, with the series of values that it adds to.
+    columns:
+      - name: metres_per_index_unit
+        description: Null unless the index is a length in a unit of the seed.
+      - name: inherited_null_number
+        description: In a file of data alone, the null value that the log's latest header declares.
+      - name: series_number
+        description: Shared by the rows of one curve and pass whose indexes can be compared.
   - name: int_drilling__days
     description: One row per wellbore and UTC day, with that day's own depths and penetration rate.
+    columns:
+      - name: deepest_m
+        description: The day's greatest hole depth, or bit depth if it has none, in metres.
+      - name: shallowest_m
+        description: The least such depth, in metres. Zero counts only as the day's first reading.
   - name: int_drilling__stations
     description: One row per station of a trajectory, numbered from the top of the hole.
   - name: int_drilling__doglegs
     description: One row per station that has a direction and a station with one above it.
 
 unit_tests:
+  - name: file_of_data_alone_takes_its_null_value_from_the_latest_header
+    model: int_drilling__curves
+    given:
+      - {input: ref('stg_drilling__units'), rows: []}
+      - input: ref('stg_drilling__log_curves')
+        format: csv
+        rows: |
+          load_id,log_key,mnemonic,is_described,null_number
+          1,a,GR,1,-1
+          2,a,GR,1,-2
+          3,a,gr,0,
+          4,a,GR,0,-4
+          5,b,GR,0,
+    expect:
+      rows:
+        - {load_id: 1, inherited_null_number: null}
+        - {load_id: 2, inherited_null_number: null}
+        - {load_id: 3, inherited_null_number: -2}
+        - {load_id: 4, inherited_null_number: null}
+        - {load_id: 5, inherited_null_number: null}
+
   - name: later_file_replaces_a_station_by_uid_or_by_depth
     model: int_drilling__stations
     given:
@@ -29,6 +62,7 @@ unit_tests:
           2,1,1,b,21,21
           2,1,2,x,30,30
           2,1,3,,50,50
+          2,1,4,y,10,
     expect:
       rows:
         - {station_number: 1, station_uid: a, md_m: 10}
@@ -36,6 +70,7 @@ unit_tests:
         - {station_number: 3, station_uid: x, md_m: 30}
         - {station_number: 4, station_uid: null, md_m: 40}
         - {station_number: 5, station_uid: null, md_m: 50}
+        - {station_number: 6, station_uid: y, md_m: null}
 
   - name: dogleg_is_measured_from_the_last_station_with_a_direction
     model: int_drilling__doglegs

@@ -3,17 +3,30 @@
 with curves as (
     select
         *,
-        {{ converted('1', 'index_unit', 'length') }} as metres_per_index_unit
+        -- In elapsed time, m is a way to spell minutes.
+        case
+            when coalesce(index_type, '') <> 'elapsed time'
+                then {{ converted('1', 'index_unit', 'length') }}
+        end as metres_per_index_unit,
+        first_value(null_number) over (
+            partition by log_key, lower(mnemonic), occurrence
+            order by is_described desc, load_id desc, curve_number desc
+            rows between unbounded preceding and current row
+        ) as latest_null_number
     from {{ ref('stg_drilling__log_curves') }}
 )
 
 select
     *,
+    -- A file of data alone leaves it to the log's header, in another file, to say what is null.
+    case
+        when is_described = 0 and null_number is null then latest_null_number
+    end as inherited_null_number,
     -- Shared by the files that hold one curve. Indexes in feet and in metres can be compared, but
     -- those in a unit that is no known length only with their like.
     dense_rank() over (
         order by
             log_key, log_pass, block_uid, lower(mnemonic), occurrence,
-            case when metres_per_index_unit is null then lower(coalesce(index_unit, '')) else 'm' end
+            case when metres_per_index_unit is null then lower(coalesce(index_unit, '')) end
     ) as series_number
 from curves

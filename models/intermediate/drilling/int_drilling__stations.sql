@@ -4,7 +4,11 @@ with stations as (
     select
         stations.*,
         trajectories.trajectory_key,
-        coalesce({{ to_the_micrometre('stations.md_m') }}, stations.md) as depth
+        coalesce({{ to_the_micrometre('stations.md_m') }}, stations.md) as depth,
+        -- A depth in an unknown unit is compared only with its like, and sorts after the others.
+        case
+            when stations.md_m is null then concat('?', lower(coalesce(stations.md_unit, ''))) else ''
+        end as unknown_unit
     from {{ ref('stg_drilling__stations') }} as stations
     inner join {{ ref('stg_drilling__trajectories') }} as trajectories
         on stations.load_id = trajectories.load_id
@@ -15,9 +19,9 @@ compared as (
     select
         *,
         max(load_id) over (partition by trajectory_key, station_uid) as last_load_of_uid,
-        max(load_id) over (partition by trajectory_key, depth) as last_load_at_depth,
+        max(load_id) over (partition by trajectory_key, unknown_unit, depth) as last_load_at_depth,
         row_number() over (
-            partition by trajectory_key, station_uid, depth
+            partition by trajectory_key, station_uid, unknown_unit, depth
             order by load_id desc, trajectory_number desc, record_number desc
         ) as recency
     from stations
@@ -26,7 +30,8 @@ compared as (
 select
     trajectory_key,
     row_number() over (
-        partition by trajectory_key order by depth, load_id, trajectory_number, record_number
+        partition by trajectory_key
+        order by unknown_unit, depth, load_id, trajectory_number, record_number
     ) as station_number,
     station_uid,
     station_type,

@@ -19,5 +19,7 @@ select
     mnemonic,
     occurrence,
     unit,
-    curve_description
+    curve_description,
+    {{ try_double('null_value') }} as null_number,
+    is_described
 from {{ live_rows(source('drilling', 'log_curves')) }}
