@@ -1,0 +1,52 @@
+"""WITSML files and zips whose uids collide in either case and whose logs overlap."""
+
+import random
+from pathlib import Path
+
+from drilling import fixtures
+from harness import zipped
+
+
+def random_file(rng: random.Random) -> tuple[str, bytes]:
+    if rng.random() < 0.4:
+        return "drilling/object.xml", _object(rng).encode()
+    members = {f"well/{n}.xml": _object(rng) for n in range(rng.randint(2, 6))}
+    return "drilling/delivery.zip", zipped(members)
+
+
+def edit_seed(rng: random.Random, project: Path) -> None:
+    name, line = rng.choice(
+        [("drilling_units.csv", "cubit,length,0.5"), ("drilling_mnemonics.csv", "GR,rop")]
+    )
+    with (project / "seeds" / name).open("a") as seed:
+        seed.write(f"{line}\n")
+
+
+def _object(rng: random.Random) -> str:
+    well = rng.choice(["W-1", "w-1", "W-2"])
+    uids, unit = f"{well}/B/{rng.choice('LlM')}", rng.choice(["m", "m", "ft", "cubit"])
+    depths = rng.sample([100, 200, 304.8, 400, 1000], 3)
+    cells = [rng.choice(["1", "2.5", "700", "", "-999.25", "shale", "1,2"]) for _ in depths]
+    rows = [f"{depth},{cell}" for depth, cell in zip(depths, cells, strict=True)]
+    times = [f"2024-03-0{rng.randint(1, 3)}T23:00:00{rng.choice(['Z', '-02:00'])}" for _ in rows]
+    by_time = [f"{time},{row}" for time, row in zip(times, rows, strict=True)]
+    curves = f"TIME,DMEA,{rng.choice(['ROP', 'GR'])}"
+    stations = [
+        fixtures.station(rng.choice("abcd"), md, rng.randrange(9), 0, unit) for md in depths
+    ]
+    depth_log = fixtures.log(rows, units=f"{unit},gAPI", uids=uids, nullValue=-999.25)
+    return rng.choice(
+        [
+            depth_log,
+            depth_log,
+            depth_log[:-20],
+            fixtures.data_alone(rows, units=f"{unit},gAPI", uids=uids),
+            fixtures.time_log(by_time, curves, f"s,{unit},m/h", uids=f"{well}/B/T"),
+            fixtures.time_log(by_time, curves, f"s,{unit},ft/h", uids=uids),
+            fixtures.well_log(zip("121", rows, strict=True), {"1": "MD,GR", "2": "MD,GR"}, uids),
+            fixtures.trajectory(uids, *stations),
+            fixtures.header("well", well, statusWell=rng.choice(["drilling", "producing"])),
+            fixtures.header("wellbore", f"{well}/B", name="Main", md=(depths[0], unit)),
+            fixtures.header("rig", uids),
+        ]
+    )
