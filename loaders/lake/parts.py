@@ -21,7 +21,8 @@ class PartWriter:
     def __init__(self, table: str, schema: pa.Schema, scratch: Path) -> None:
         self._table, self._schema = table, schema
         self._path = scratch / f"{secrets.token_hex(16)}.parquet"
-        self._writer = pq.ParquetWriter(self._path, schema)
+        # Giving up early on a dictionary of measurements saves a third of the time to write them.
+        self._writer = pq.ParquetWriter(self._path, schema, dictionary_pagesize_limit=64 << 10)
         self._waiting: list[pa.Table] = []
         self._read_ids: list[str | None] = []
         self._rows = self._bytes = 0
