@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 
 from loaders.areas.devices.clock import Clock
-from loaders.areas.devices.rows import BATCH_FIELDS, Rows, as_text
+from loaders.areas.devices.rows import Rows, as_text
 from loaders.areas.devices.seed import SEED, settings_of
 from loaders.areas.devices.settings import Settings
 from loaders.areas.devices.shapes import Shape, shape_of
@@ -59,7 +59,7 @@ def _batches(file: InputFile, found: Flat, settings: Settings) -> Iterator[RawBa
         if isinstance(record, Reject):
             rows.reject(record)
             first_reject = first_reject or record
-        if rows.size >= BATCH_FIELDS:
+        if rows.is_full():
             yield rows.batch()
             rows = new_rows()
             shapes = dict.fromkeys({(each.device, each.time): each for each in shapes}.values())

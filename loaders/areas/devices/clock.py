@@ -79,7 +79,7 @@ class Clock:
         form = self.time_format
         if "%" in form:
             return datetime.strptime(text, form)
-        if text[4:5] == "-" and form not in MICROSECONDS:
+        if text[4:5] == "-" and text[:4].isdigit() and form not in MICROSECONDS:
             return times.as_written(text, None, False)
         if count := _COUNT.fullmatch(text):
             if not form and text < "41":

@@ -18,6 +18,7 @@ from loaders.records import RawBatch, Reject
 from loaders.sources import source
 
 BATCH_FIELDS = 100_000
+BATCH_RECORDS = 5000  # each may inherit long texts
 
 _ONLY_DIGITS_AND_MARKS = re.compile(r"[-+.\d]*", re.ASCII)
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -31,7 +32,7 @@ class Rows:
     is_xml: bool
     decimal_comma: bool | None
     rejects: list[Reject] = field(default_factory=list)
-    size: int = 0
+    _size: int = 0
     _by_shape: dict[Shape, list[Any]] = field(default_factory=lambda: defaultdict(list))
 
     def add(
@@ -39,11 +40,14 @@ class Rows:
     ) -> None:
         values = record.fields.values()
         self._by_shape[shape].append((record.line_number, number, device, instant, *values))
-        self.size += len(values) + 1
+        self._size += max(len(values), BATCH_FIELDS // BATCH_RECORDS)
 
     def reject(self, reject: Reject) -> None:
         self.rejects.append(reject)
-        self.size += 1
+        self._size += 1
+
+    def is_full(self) -> bool:
+        return self._size >= BATCH_FIELDS
 
     def batch(self) -> RawBatch:
         columns: dict[str, list[Any]] = defaultdict(list)
@@ -63,7 +67,8 @@ class Rows:
                 columns["field_name"] += [name] * count
                 columns["field_role"] += [role] * count
                 columns["field_text"] += texts
-                columns["field_number"] += [None] * count if role else self._numbers(texts)
+                found = [None] * count if role else self._numbers(values[position], texts)
+                columns["field_number"] += found
         schema = _schema(tuple(columns))
         try:
             rows = pa.Table.from_arrays(list(columns.values()), schema=schema)
@@ -74,15 +79,18 @@ class Rows:
         loaded = sum(map(len, self._by_shape.values()))
         return RawBatch(source("devices", "fields"), rows, self.rejects, loaded)
 
-    def _numbers(self, texts: Sequence[Any]) -> Sequence[float | None]:
+    def _numbers(self, values: Sequence[Value], texts: Sequence[Any]) -> Sequence[float | None]:
         if not self.decimal_comma:
             with suppress(ValueError, TypeError):
-                if _ONLY_DIGITS_AND_MARKS.fullmatch("".join(texts)):
-                    values = list(map(float, texts))
-                    if math.isfinite(sum(values)):
-                        return values
+                is_plain = _ONLY_DIGITS_AND_MARKS.fullmatch("".join(texts))
+                if is_plain and math.isfinite(sum(plain := list(map(float, texts)))):
+                    return plain
         spelled = {text: numbers.number(text, self.decimal_comma) for text in set(texts) if text}
-        return list(map(spelled.get, texts))
+        # A number of JSON or Avro has no decimal comma, whatever the texts beside it have.
+        return [
+            value if isinstance(value, float) else spelled.get(text)
+            for value, text in zip(values, texts, strict=True)
+        ]
 
 
 def as_text(value: Value) -> str | None:

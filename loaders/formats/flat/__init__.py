@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable
+from itertools import chain, islice
 
 from loaders.errors import BadFileError
-from loaders.formats import avro, delimited
+from loaders.formats import avro, delimited, headers
 from loaders.formats.flat import from_avro, from_binary, from_json, from_log, from_xml
 from loaders.formats.flat.record import Flat, Options, Record
 from loaders.records import InputFile, Reject
@@ -32,16 +33,24 @@ def read(file: InputFile, options: Options) -> Flat:
     kind = options.format or _format_of(file)
     if kind != "csv":
         return Flat(kind, _READERS[kind](file, options))
-    table = delimited.cells(
-        file, has_header=options.has_header, delimiter=options.delimiter or None
-    )
+    return _table(file, options, options.has_header)
+
+
+def _table(file: InputFile, options: Options, has_header: bool | None) -> Flat:
+    table = delimited.cells(file, has_header=has_header, delimiter=options.delimiter or None)
+    first = list(islice(table.rows, 1))
+    if has_header is None and not table.has_header:
+        # Channels may be numbered, as in timestamp,1,2,3, which would pass for a row of values.
+        cells = [cell for row in first if not isinstance(row, Reject) for cell in row.cells]
+        if headers.find(cells, [options.time_field]) is not None:
+            return _table(file, options, True)
     rows = (
         row
         if isinstance(row, Reject)
         else Record(row.line_number, dict(zip(table.headers, row.cells, strict=True)), row.text)
-        for row in table.rows
+        for row in chain(first, table.rows)
     )
-    return Flat(kind, rows, table.decimal_comma)
+    return Flat("csv", rows, table.decimal_comma)
 
 
 def _format_of(file: InputFile) -> str:

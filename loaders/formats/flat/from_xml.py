@@ -5,7 +5,16 @@ from dataclasses import dataclass, field
 
 from loaders.formats import headers, xml
 from loaders.formats.flat import paths
-from loaders.formats.flat.record import Fields, Options, Record, inherit, numbered, put
+from loaders.formats.flat.record import (
+    MAX_NOTE_LENGTH,
+    Fields,
+    Options,
+    Record,
+    inherit,
+    inheritable,
+    numbered,
+    put,
+)
 from loaders.formats.xml import Element
 from loaders.records import InputFile
 
@@ -13,14 +22,45 @@ _SCHEMA_HINTS = ("schemaLocation", "noNamespaceSchemaLocation")
 
 
 def records(file: InputFile, options: Options) -> Iterator[Record]:
-    path = options.record_path
-    identifiers = {headers.key(options.id_field), headers.key(options.time_field)}
+    if options.record_path:
+        return _at_path(file, options.record_path)
+    return _below_root(file, options)
+
+
+def _below_root(file: InputFile, options: Options) -> Iterator[Record]:
+    """The root's children, less those that give the device and the time of all the others."""
+    time = headers.key(options.time_field)
+    identifiers = {headers.key(options.id_field), *map(headers.key, options.time_field.split("+"))}
+
+    def children() -> Iterator[Element]:
+        return xml.records(file, lambda each: each.getparent() is not None)
+
+    def is_identifier(element: Element) -> bool:
+        return _is_note(element) and headers.key(xml.name(element)) in identifiers
+
+    ancestry, found = _Ancestry(), False
+    for element in children():
+        ancestry.move_to(element.getparent())
+        if is_identifier(element):
+            ancestry.note(element)
+            continue
+        fields = _own_fields(element)
+        if not found and time not in map(headers.key, fields):
+            # In a file of one reading, the time may well come after the values.
+            for later in filter(is_identifier, children()):
+                ancestry.note(later, replace=False)
+        found = True
+        yield Record(element.sourceline or 0, inherit(fields, ancestry.for_record()))
+    if not found:
+        for root in xml.records(file, lambda each: True):
+            if len(fields := _own_fields(root)) > 1:
+                yield Record(root.sourceline or 0, fields)
+
+
+def _at_path(file: InputFile, path: str) -> Iterator[Record]:
     passed: dict[tuple[str, ...], None] = {}
 
     def is_record(element: Element) -> bool:
-        if not path:
-            is_identifier = _is_note(element) and headers.key(xml.name(element)) in identifiers
-            return element.getparent() is not None and not is_identifier
         place = (*map(xml.name, reversed(list(element.iterancestors()))), xml.name(element))
         if len(passed) < 20:
             passed[place] = None
@@ -29,19 +69,19 @@ def records(file: InputFile, options: Options) -> Iterator[Record]:
     ancestry, found = _Ancestry(), False
     for element in xml.records(file, lambda each: is_record(each) or _is_note(each)):
         ancestry.move_to(element.getparent())
-        if len(element) or not _is_note(element) or is_record(element):
+        if not _is_note(element) or is_record(element):
             found = True
             fields = inherit(_own_fields(element), ancestry.for_record())
             yield Record(element.sourceline or 0, fields)
         else:
             ancestry.note(element)
-    if path and not found:
+    if not found:
         raise paths.nothing_at(path, sorted(passed, key=len, reverse=True))
 
 
 def _is_note(element: Element) -> bool:
     """Plain text such as <serial>A7</serial>. Outside any record, it describes those after it."""
-    return not len(element) and not element.keys() and bool((element.text or "").strip())
+    return not (element.keys() or len(element)) and 0 < len(_text(element)) <= MAX_NOTE_LENGTH
 
 
 @dataclass
@@ -72,18 +112,20 @@ class _Ancestry:
             self.line.append(_Ancestor(element, _attributes({}, element, f"{xml.name(element)}.")))
         self.inherited = None
 
-    def note(self, element: Element) -> None:
+    def note(self, element: Element, replace: bool = True) -> None:
         if self.line:
             parent = self.line[-1]
-            parent.fields[f"{xml.name(parent.element)}.{xml.name(element)}"] = _text(element)
-            self.inherited = None
+            name = f"{xml.name(parent.element)}.{xml.name(element)}"
+            if replace or name not in parent.fields:
+                parent.fields[name] = _text(element)
+                self.inherited = None
 
     def for_record(self) -> Fields:
         if self.inherited is None:
             self.inherited = {}
             for ancestor in reversed(self.line):
                 ancestor.has_records = True
-                inherit(self.inherited, ancestor.fields)
+                inheritable(inherit(self.inherited, ancestor.fields))
         return self.inherited
 
 
@@ -91,7 +133,8 @@ def _own_fields(element: Element) -> Fields:
     fields: Fields = {"tag": xml.name(element)}
     if text := _text(element):
         fields["text"] = text
-    return _children(_attributes(fields, element, ""), element, "")
+    _attributes(fields, element, "")
+    return _children(fields, element, "") if len(element) else fields
 
 
 def _attributes(fields: Fields, element: Element, prefix: str) -> Fields:

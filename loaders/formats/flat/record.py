@@ -12,6 +12,11 @@ from loaders.formats.layout import MAX_FIELDS
 from loaders.records import Reject
 
 MAX_DEPTH = 64
+# What records inherit is stored with each, so without these a small file could fill the disk.
+MAX_INHERITED_FIELDS = 1000
+MAX_INHERITED_LENGTH = 50_000
+# A value that is longer is data of its own, such as a picture, and describes no other record.
+MAX_NOTE_LENGTH = 2000
 
 Value: TypeAlias = str | int | float | bool | None
 Fields: TypeAlias = dict[str, Value]
@@ -73,6 +78,16 @@ def put(fields: Fields, name: str, value: Value) -> None:
     fields[free] = value
 
 
+def inheritable(fields: Fields) -> Fields:
+    length = sum(len(name) + len(str(value)) for name, value in fields.items())
+    if len(fields) > MAX_INHERITED_FIELDS or length > MAX_INHERITED_LENGTH:
+        raise BadFileError(
+            f"what its records inherit is over the limit of {MAX_INHERITED_FIELDS:,} fields or "
+            f"{MAX_INHERITED_LENGTH:,} characters. Give a record path that picks larger records."
+        )
+    return fields
+
+
 def inherit(fields: Fields, inherited: Fields) -> Fields:
     if len(fields) + len(inherited) <= MAX_FIELDS and fields.keys().isdisjoint(inherited):
         fields.update(inherited)
@@ -91,7 +106,9 @@ def flatten(fields: Fields, name: str, value: Any, depth: int = 0) -> Fields:
             flatten(fields, f"{name}.{key}" if name else key, member, depth + 1)
     elif isinstance(value, list) and value:
         for number, item in enumerate(value, 1):
-            flatten(fields, numbered(name, number) if name else f"key{number - 1}", item, depth + 1)
+            # In a list of lists, a[1][2] must not be taken for a[2].
+            place = f"{name}[{number}]" if isinstance(item, list) else numbered(name, number)
+            flatten(fields, place if name else f"key{number - 1}", item, depth + 1)
     else:
         put(fields, name or "value", plain(value))
     return fields

@@ -1,7 +1,6 @@
 """The records within nested values, as JSON and Avro hold them."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from math import isfinite
 from typing import Any
 
@@ -9,11 +8,13 @@ from loaders.formats import headers
 from loaders.formats.flat import paths
 from loaders.formats.flat.record import (
     MAX_DEPTH,
+    MAX_NOTE_LENGTH,
     Fields,
     Options,
     Record,
     flatten,
     inherit,
+    inheritable,
     too_deep,
 )
 from loaders.formats.layout import MAX_FIELDS
@@ -22,8 +23,6 @@ from loaders.records import Reject
 Place = tuple[str, ...]
 
 MAX_INHERITED_ITEMS = 100
-
-_key = lru_cache(maxsize=10_000)(headers.key)
 
 
 def records(
@@ -62,29 +61,32 @@ def _within(value: Any, place: Place, inherited: Fields, options: Options) -> It
         for item in value:
             if not isinstance(item, list) and _holds_records(item, place, options):
                 yield from _within(item, place, inherited, options)
-            elif not options.record_path or _holds_records(item, place, options):
+            else:
                 yield inherit(flatten({}, "", item), inherited)
     elif not (holders := _holders(value, place, options)):
         yield inherit(flatten({}, "", value), inherited)
     else:
         rest = {key: member for key, member in value.items() if key not in holders}
-        # What lies beside the records describes them, unless it is a long list of its own.
-        rest = {key: member for key, member in rest.items() if not _is_long_list(member)}
-        shared = inherit(flatten({}, place[-1], rest) if rest else {}, inherited)
-        for key in holders:
-            yield from _within(value[key], (*place, key), shared, options)
+        # What lies beside the records describes them, unless it is bulky data of its own.
+        bulky = {key: rest.pop(key) for key in list(rest) if _is_bulky(rest[key])}
+        shared = inheritable(inherit(flatten({}, place[-1], rest) if rest else {}, inherited))
+        for key, member in holders.items():
+            yield from _within(member, (*place, key), shared, options)
+        for key, member in bulky.items():
+            items = member if isinstance(member, list) else [member]
+            yield from (flatten({}, key, item) for item in items)
 
 
-def _holders(value: Any, place: Place, options: Options) -> list[str]:
+def _holders(value: Any, place: Place, options: Options) -> dict[str, Any]:
     """The members that records are in. A record itself has none."""
     if not isinstance(value, dict) or _is_picked(place, options):
-        return []
-    return [
-        key
+        return {}
+    return {
+        key: member
         for key, member in value.items()
         if (options.record_path or isinstance(member, dict | list))
         and _holds_records(member, (*place, key), options)
-    ]
+    }
 
 
 def _holds_records(value: Any, place: Place, options: Options, depth: int = 0) -> bool:
@@ -108,8 +110,10 @@ def _is_picked(place: Place, options: Options) -> bool:
 def _has_time(item: Any, options: Options) -> bool:
     if options.record_path or not isinstance(item, dict):
         return False
-    return _key(options.time_field) in map(_key, item)
+    return headers.key(options.time_field) in map(headers.key, item)
 
 
-def _is_long_list(value: Any) -> bool:
+def _is_bulky(value: Any) -> bool:
+    if isinstance(value, str | bytes):
+        return len(value) > MAX_NOTE_LENGTH
     return isinstance(value, list) and len(value) > MAX_INHERITED_ITEMS
