@@ -1,6 +1,7 @@
 """Stage files in the lake."""
 
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,6 +14,9 @@ from loaders.intake.recording import record
 from loaders.lake.entries import Entry, Status
 from loaders.lake.ledger import Ledger
 from loaders.project import work_dir
+
+# Removing a file is mostly waiting, for the disk or for the service.
+REMOVERS = 16
 
 Progress = Callable[[int, int], None]  # how much is done, of how much
 
@@ -79,15 +83,18 @@ def take_in(ledger: Ledger, found: Iterable[Arrival | Left], progress: Progress)
 
 
 def _clear_landing(committed: Sequence[Arrival]) -> list[Left]:
-    stuck = []
-    for arrival in committed:
-        try:
-            arrival.storage.remove(arrival.file.key, arrival.file.version)
-        except OSError as error:
-            stuck.append(
-                Left(arrival.url, f"read, but not removed: {error.strerror or error}", True)
-            )
-    return stuck
+    def remove(share: int) -> list[Left]:
+        stuck = []
+        for arrival in committed[share::REMOVERS]:
+            try:
+                arrival.storage.remove(arrival.file.key, arrival.file.version)
+            except OSError as error:
+                reason = f"read, but not removed: {error.strerror or error}"
+                stuck.append(Left(arrival.url, reason, is_failure=True))
+        return stuck
+
+    with ThreadPoolExecutor(REMOVERS) as threads:
+        return sorted(left for stuck in threads.map(remove, range(REMOVERS)) for left in stuck)
 
 
 def _clear_quarantine(ledger: Ledger, entries: Sequence[Entry]) -> None:

@@ -1,5 +1,6 @@
 """Share the reading among processes, and hand the results back in order of arrival."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -65,6 +66,7 @@ def _start(reader: Reader) -> None:
     global _reader
     _reader = reader
     pa.set_cpu_count(1)  # the other cores have workers of their own
+    gc.set_threshold(50_000)  # readers make millions of small objects, and hardly any cycles
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

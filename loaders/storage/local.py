@@ -21,11 +21,11 @@ _FLUSH_EACH_UP_TO = 64
 class LocalStorage:
     # Paths are plain strings here: pathlib costs more than the system calls on small files.
     def __init__(self, root: Path) -> None:
-        self._root = str(root)
+        self._root = os.path.join(root, "")
         self._unsynced: set[str] = set()
 
     def url(self, key: str) -> str:
-        return os.path.join(self._root, key)
+        return self._root + key
 
     def filesystem(self) -> None:
         return None
