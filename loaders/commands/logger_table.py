@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from loaders.areas.racecar import clock
-from loaders.errors import UsageError
+from loaders.errors import BadFileError, UsageError
 from loaders.formats import delimited, numbers
 from loaders.formats.headers import key
 from loaders.formats.rows import Row
@@ -15,7 +15,7 @@ from loaders.records import InputFile, Reject
 
 # What loggers call each channel, the best first, less case, punctuation and any unit in brackets.
 USUAL_NAMES = {
-    "time": "time laptime timestamp datetime utctime elapsedtime",
+    "time": "time timestamp datetime utctime elapsedtime sessiontime gpstime laptime",
     "lat": "lat latitude gpslat gpslatitude",
     "lon": "lon longitude long lng gpslon gpslongitude",
     "speed": "speed gpsspeed",
@@ -26,6 +26,7 @@ USUAL_NAMES = {
 
 _UNIT = re.compile(r"[(\[].*", re.DOTALL)
 _MILLISECONDS = re.compile(r"(?<![a-z])(ms|msec|millis|milliseconds)(?![a-z])", re.IGNORECASE)
+_DAY, _JITTER = timedelta(days=1), timedelta(seconds=10)
 _MISSING = {*MISSING.to_pylist(), "nan"}
 
 
@@ -55,6 +56,7 @@ class LoggerTable:
 
     def readings(self) -> Iterator[dict[str, Any] | Reject]:
         """Each row's time and channels. A bad row still takes its share of --interval."""
+        latest = None
         for index, row in enumerate(self._rows()):
             if isinstance(row, Reject):
                 yield row
@@ -71,7 +73,22 @@ class LoggerTable:
                     yield Reject(row.line_number, reason, row.text)
                     break
             else:
+                if reading["time"] is not None and reading["time"] < clock.FIRST_DATE:
+                    latest = reading["time"] = self._running_on(reading["time"], latest, row)
                 yield reading
+
+    def _running_on(self, time: datetime, before: datetime | None, row: Row) -> datetime:
+        """A time of day runs on past midnight. A clock that restarts would shuffle the laps."""
+        if before is None:
+            return time
+        time += _DAY * max(0, round((before - time) / _DAY))
+        if time < before - _JITTER:
+            raise BadFileError(
+                f"on line {row.line_number}, {self.columns['time']} goes back by "
+                f"{(before - time).total_seconds():g} s. It must rise through the whole outing: "
+                "name another column with --time, give --interval, or pack each outing by itself."
+            )
+        return time
 
     def _rows(self) -> Iterator[Row | Reject]:
         """Loggers often put each column's unit on the line below its header."""

@@ -5,6 +5,7 @@ import io
 import math
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import count
@@ -108,4 +109,10 @@ def _counted(rows: Iterable[dict[str, Any] | Reject], packed: Packed) -> Iterato
 def _land(storage: Storage, stem: str, content: bytes) -> str:
     """A file of that name that still waits to be loaded is never written over."""
     names = (f"{stem}-{number}.avro" if number > 1 else f"{stem}.avro" for number in count(1))
-    return next(key for key in names if storage.create(key, content))
+    return next(k for k in names if storage.create(k, content) or _holds(storage, k, content))
+
+
+def _holds(storage: Storage, key: str, content: bytes) -> bool:
+    with suppress(FileNotFoundError, IsADirectoryError), storage.open(key) as waiting:
+        return waiting.read(len(content) + 1) == content
+    return False

@@ -1,7 +1,8 @@
 """Avro container files of any schema and codec, read with fastavro.
 
 A file that is cut, damaged or no container raises BadFileError, without the file's name. No reader
-can see a cut that falls exactly between two blocks.
+can see a cut that falls exactly between two blocks, or a changed byte where the codec has no
+checksum.
 """
 
 import bz2
@@ -10,10 +11,11 @@ import lzma
 import os
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, BinaryIO
 
+import cramjam
 import fastavro
 from fastavro.read import BLOCK_READERS
 
@@ -47,13 +49,22 @@ def schema(file: InputFile) -> Any:
 
 def records(file: InputFile) -> Iterator[Any]:
     """Each record as Python values: unions resolved, logical types as datetime, Decimal or UUID."""
+    return decoded(file, iter)
+
+
+def decoded(file: InputFile, decode: Callable[[Any], Iterator[Any]]) -> Iterator[Any]:
+    """What `decode` makes of each of fastavro's blocks, all of whose records it must read."""
     with file.open() as stream:
         blocks, size, done = _open(stream), file.size, 0
         while stream.tell() < size:
             with _as_damage(f"after record {done:,}" if done else "in its first block"):
-                _check_next_block(stream, size, blocks.codec)
+                packed = _peek_at_block(stream, size, blocks.codec)
                 block = next(blocks)
-                yield from block
+                if blocks.codec == "snappy":  # fastavro skips this checksum
+                    crc = zlib.crc32(block.bytes_.getvalue()).to_bytes(4, "big")
+                    if not packed.endswith(crc):
+                        raise ValueError("a block does not match its checksum")
+                yield from decode(block)
                 if block.bytes_.read(1):
                     raise ValueError("a block holds more records than it says")
             done += block.num_records
@@ -98,7 +109,7 @@ def _as_damage(place: str) -> Iterator[None]:
         raise BadFileError(f"it is {fault}. Send the whole file again.") from error
 
 
-def _check_next_block(stream: BinaryIO, size: int, codec: str) -> None:
+def _peek_at_block(stream: BinaryIO, size: int, codec: str) -> bytes:
     """fastavro believes a block's length, unpacks it whole, and takes a cut count for the end."""
     start = stream.tell()
     try:
@@ -109,18 +120,23 @@ def _check_next_block(stream: BinaryIO, size: int, codec: str) -> None:
         raise ValueError("a block has a negative size")
     if stream.tell() + length + _SYNC_BYTES > size:
         raise EOFError
-    if length > MAX_BLOCK_BYTES or _unpacks_too_large(stream.read(length), codec):
+    if length > MAX_BLOCK_BYTES or _unpacks_too_large(packed := stream.read(length), codec):
         raise BadFileError(
             f"a block is over the limit of {MAX_BLOCK_BYTES >> 20} MB unpacked. "
             "Write it with smaller blocks."
         )
     stream.seek(start)
+    return packed
 
 
 def _unpacks_too_large(packed: bytes, codec: str) -> bool:
     if codec == "deflate" and len(packed) * _DEFLATE_MAX_RATIO > MAX_BLOCK_BYTES:
         unpacked = zlib.decompressobj(-zlib.MAX_WBITS).decompress(packed, MAX_BLOCK_BYTES + 1)
         return len(unpacked) > MAX_BLOCK_BYTES
+    if codec == "lz4":  # this and snappy start with their unpacked size
+        return int.from_bytes(packed[:4], "little") > MAX_BLOCK_BYTES
+    if codec == "snappy":
+        return bool(cramjam.snappy.decompress_raw_len(packed) > MAX_BLOCK_BYTES)
     if codec in _OPENERS:
         with _OPENERS[codec](io.BytesIO(packed)) as stream:
             return bool(stream.seek(MAX_BLOCK_BYTES + 1, os.SEEK_CUR) > MAX_BLOCK_BYTES)

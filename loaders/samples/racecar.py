@@ -47,9 +47,7 @@ def outing(start: datetime, laps: int, pace: float) -> dict[str, bytes]:
     records: dict[str, list[dict[str, Any]]] = {"gps": [], "engine": [], "brake": []}
     oil, brake, before = 70.0, 90.0, 0.0
     for index, (east, north, speed) in enumerate(_drive(laps, pace, rng)):
-        at = start + timedelta(seconds=index // READINGS_A_SECOND)
-        half = "AM" if at.hour < 12 else "PM"
-        time = f"{at.month}/{at.day}/{at.year} {at.hour % 12 or 12}:{at:%M:%S} {half}"
+        time = dotnet_time(start + timedelta(seconds=index // READINGS_A_SECOND))
         revs = 8500 * speed / next(top for top in _GEAR_TOPS if top >= speed) + rng.gauss(0, 30)
         oil += (60 + revs / 140 - oil) * 0.002
         brake += max(0, before**2 - speed**2) * 0.13 - (brake - 60) * (0.003 + speed * 0.0001)
@@ -66,6 +64,11 @@ def outing(start: datetime, laps: int, pace: float) -> dict[str, bytes]:
         records["engine"].append({"Time": time, "Revs": round(revs), "OilTemp": oil_read})
         records["brake"].append({"Time": time, "BrakeTemp": brake_read})
     return {sensor: _avro(sensor, each) for sensor, each in records.items()}
+
+
+def dotnet_time(at: datetime) -> str:
+    half = "AM" if at.hour < 12 else "PM"
+    return f"{at.month}/{at.day}/{at.year} {at.hour % 12 or 12}:{at:%M:%S} {half}"
 
 
 def _avro(sensor: str, records: list[dict[str, Any]]) -> bytes:

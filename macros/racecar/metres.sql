@@ -4,8 +4,9 @@
 {%- endmacro %}
 
 
+{#- The sine of a small angle is that angle, also across the date line. -#}
 {% macro metres_east(from_lon, to_lon, at_lat) -%}
-    (({{ to_lon }} - {{ from_lon }}) * 111195 * cos(radians({{ at_lat }})))
+    (degrees(sin(radians({{ to_lon }} - {{ from_lon }}))) * 111195 * cos(radians({{ at_lat }})))
 {%- endmacro %}
 
 

@@ -1,6 +1,5 @@
 """The Avro files that the car's application uploads after an outing, one for each sensor."""
 
-import json
 import unicodedata
 from collections.abc import Iterator
 from itertools import groupby
@@ -9,8 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from loaders.areas.racecar import clock
-from loaders.areas.racecar.flatten import Flat, flatten
+from loaders.areas.racecar.columns import Flat, flatten
 from loaders.errors import BadFileError
+from loaders.formats import avro
 from loaders.records import InputFile, RawBatch, Reject, mostly_good
 from loaders.sources import source
 
@@ -32,6 +32,11 @@ def read(file: InputFile) -> Iterator[RawBatch]:
     if len(_outing(file)) > MAX_OUTING_LENGTH:
         raise BadFileError(
             f"its folder's name is over the limit of {MAX_OUTING_LENGTH} characters. Shorten it."
+        )
+    if file.suffix in (".csv", ".tsv", ".xlsx") and not avro.is_avro(file):
+        raise BadFileError(
+            "it has no Avro container header. If it is a logger's table, give it to "
+            "`filemart pack FILE --outing NAME`."
         )
     yield from mostly_good(_batches(file))
 
@@ -80,6 +85,6 @@ def _first_time(file: InputFile) -> pa.Scalar:
 
 def _rejects(flat: Flat, reasons: dict[int, str]) -> list[Reject]:
     return [
-        Reject(flat.first_number + index, reason, json.dumps(flat.records[index], default=str))
+        Reject(flat.first_number + index, reason, flat.as_text(index))
         for index, reason in sorted(reasons.items())
     ]

@@ -1,5 +1,6 @@
 """The spellings of a reading's Time. An elapsed time becomes that long after 1970-01-01 00:00."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -23,6 +24,7 @@ DateOrder = Callable[[], times.Order | None]
 _EARLIEST, _LATEST = datetime(1969, 12, 31), datetime(2200, 1, 1)
 _DOTNET = r"^\d\d?/\d\d?/\d{4} \d\d?:[0-5]\d:[0-5]\d [AP]M$"
 _MONTH_FIRST = re.compile(r"\d\d?/\d\d?/.*\s[AP]M\b")
+_TIME_OF_DAY = re.compile(r"\d\d?:")
 _SECONDS = r"(?P<seconds>[0-5]\d(?:[.,]\d+)?)"
 _SPANS = [
     re.compile(r"(?P<sign>-?)" + form, re.IGNORECASE)
@@ -59,6 +61,8 @@ def is_unset(value: Any) -> bool:
     """Whether this says that there is no time. A DateTime that .NET never set is in the year 1."""
     if isinstance(value, str):
         value = times.timestamp(value, "mdy") or value.strip() or None
+    if isinstance(value, float):
+        return math.isnan(value)
     return value is None or (isinstance(value, datetime) and value.year == 1)
 
 
@@ -75,12 +79,11 @@ def _all_at_once(column: pa.Array) -> pa.Array | None:
     if pa.types.is_timestamp(column.type):
         return column.cast(TIMESTAMP)
     if pa.types.is_string(column.type):
-        if _all_match(column, _DOTNET):
-            found = pc.strptime(column, "%m/%d/%Y %I:%M:%S %p", "us")
-            # strptime turns 30 February into a day of March.
-            is_late_day = pc.match_substring_regex(column, "/(29|30|31)/")
-            return pc.if_else(pc.and_(is_late_day, pc.less(pc.day(found), 4)), None, found)
-        if _all_match(column, r"^\d{4}-\d\d-\d\d[T ]\d\d:"):
+        first = column.drop_null()[:1]
+        if _all_match(first, _DOTNET):
+            distinct = pc.dictionary_encode(column)
+            return times.timestamps(distinct.dictionary, "mdy").take(distinct.indices)
+        if _all_match(first, r"^\d{4}-\d\d-\d\d[T ]\d\d:"):
             return times.timestamps(column)
         if _all_match(column, r"^([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d+)?$"):
             return times.timestamps(pc.binary_join_element_wise("1970-01-01", column, "T"))
@@ -91,9 +94,7 @@ def _all_at_once(column: pa.Array) -> pa.Array | None:
 
 
 def _all_match(texts: pa.Array, pattern: str) -> bool:
-    return all(
-        pc.match_substring_regex(each, pattern).false_count == 0 for each in (texts[:1], texts)
-    )
+    return bool(pc.match_substring_regex(texts, pattern).false_count == 0)
 
 
 def _spelled(value: Any, order: DateOrder) -> datetime | None:
@@ -112,7 +113,7 @@ def _spelled(value: Any, order: DateOrder) -> datetime | None:
 
 
 def _of_text(text: str, order: DateOrder) -> datetime | None:
-    if (number := numbers.number(text)) is not None:
+    if (number := numbers.number(text.replace(",", "."))) is not None:
         return _of_number(number)
     for form in _SPANS:
         if match := form.fullmatch(text):
@@ -124,7 +125,7 @@ def _of_text(text: str, order: DateOrder) -> datetime | None:
         return times.timestamp(text, "mdy")
     if times.needs_order(text):
         return times.timestamp(text, order())
-    return times.timestamp(text) or times.timestamp(f"1970-01-01 {text}")
+    return times.timestamp(f"1970-01-01 {text}" if _TIME_OF_DAY.match(text) else text)
 
 
 def _of_number(number: float) -> datetime:

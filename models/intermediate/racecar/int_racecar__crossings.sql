@@ -30,7 +30,7 @@ visits as (
         sum(east - from_east) as east,
         sum(north - from_north) as north,
         max((reach_m - from_line_m) / (reach_m - nearest_m)) as closeness,
-        max(line_width_m) as line_width_m
+        max(line_width_m) / 2 as half_m
     from counted
     where from_line_m <= reach_m
     group by outing_id, visit_number
@@ -40,8 +40,8 @@ visits as (
 headings as (
     select
         outing_id,
-        sum(closeness * east / {{ length_of(length_of('east', 'north'), 'line_width_m / 2') }}) as east,
-        sum(closeness * north / {{ length_of(length_of('east', 'north'), 'line_width_m / 2') }}) as north
+        sum(closeness * east / {{ length_of(length_of('east', 'north'), 'half_m') }}) as east,
+        sum(closeness * north / {{ length_of(length_of('east', 'north'), 'half_m') }}) as north
     from visits
     group by outing_id
 ),
@@ -92,7 +92,8 @@ select
     outing_id,
     step_number,
     steps_away,
-    elapsed_seconds - (1 - step_share) * coalesce(elapsed_seconds - from_seconds, 0) as at_seconds,
+    round(elapsed_seconds - (1 - step_share) * coalesce(elapsed_seconds - from_seconds, 0), 6)
+        as at_seconds,
     travelled_m - (1 - step_share) * step_m as at_m,
     {{ build_stamp() }} as build_stamp
 from on_line

@@ -8,7 +8,7 @@ select
     readings.reading_number,
     -- A clock of whole seconds has its readings spread over each second, at the sensor's own rate
     -- in the first and the last, which are only partly recorded.
-    {{ seconds_between('sensors.started_at', 'readings.reading_time') }} + case
+    round({{ seconds_between('sensors.started_at', 'readings.reading_time') }} + case
         when sensors.has_fractions = 1 then 0
         when readings.reading_time = sensors.last_time
             then {{ as_double('readings.reading_number - 1') }} / sensors.most_at_one_time
@@ -16,7 +16,7 @@ select
             then 1 - {{ as_double('readings.readings_at_time - readings.reading_number + 1') }}
                 / sensors.most_at_one_time
         else {{ as_double('readings.reading_number - 1') }} / readings.readings_at_time
-    end as elapsed_seconds,
+    end, 6) as elapsed_seconds,
     readings.lat,
     readings.lon,
     readings.speed,

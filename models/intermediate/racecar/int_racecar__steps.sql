@@ -1,35 +1,15 @@
 {{ rebuild_by('outing_group', 'stg_racecar__changes') }}
 
-with positions as (
-    select
-        outing_group,
-        outing_id,
-        lat,
-        lon,
-        is_standing,
-        elapsed_seconds,
-        load_id,
-        line_number,
-        row_number() over (
-            partition by outing_id order by reading_time, reading_number
-        ) as step_number
-    from {{ ref('int_racecar__judged') }}
-    where
-        {{ in_changed_groups() }}
-        and sensor = 'gps' and dropped_for is null
-        -- A GPS that has no fix may write 0, 0.
-        and abs(lat) <= 90 and abs(lon) <= 360 and (lat <> 0 or lon <> 0)
-),
-
-paired as (
+with paired as (
     select
         *,
-        lag(lat, 1, lat) over (partition by outing_id order by step_number) as from_lat,
-        lag(lon, 1, lon) over (partition by outing_id order by step_number) as from_lon,
+        coalesce(lag(lat) over (partition by outing_id order by step_number), lat) as from_lat,
+        coalesce(lag(lon) over (partition by outing_id order by step_number), lon) as from_lon,
         lag(is_standing) over (partition by outing_id order by step_number) as was_standing,
         lag(elapsed_seconds) over (partition by outing_id order by step_number) as previous_seconds,
-        lead(0, 1, 1) over (partition by outing_id order by step_number) as is_last
-    from positions
+        lead(step_number) over (partition by outing_id order by step_number) as next_step
+    from {{ ref('int_racecar__positions') }}
+    where {{ in_changed_groups() }}
 ),
 
 measured as (
@@ -68,6 +48,6 @@ select
     case
         when is_standing = 1 or (step_m = 0 and elapsed_seconds - last_fix_seconds > 5) then 1 else 0
     end as is_at_rest,
-    case when step_number = 1 or is_last = 1 then 1 else 0 end as is_end,
+    case when step_number = 1 or next_step is null then 1 else 0 end as is_end,
     {{ build_stamp() }} as build_stamp
 from measured

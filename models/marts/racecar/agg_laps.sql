@@ -1,8 +1,8 @@
 with laps as (
     select
         *,
-        end_seconds - start_seconds as lap_seconds,
-        end_m - start_m as distance_m
+        round(end_seconds - start_seconds, 3) as lap_seconds,
+        round(end_m - start_m, 1) as distance_m
     from {{ ref('int_racecar__laps') }}
 )
 
@@ -12,7 +12,8 @@ select
     starts.circuit_name,
     laps.started_at,
     laps.lap_seconds,
-    laps.lap_seconds - min(laps.lap_seconds) over (partition by laps.outing_id) as seconds_off_best,
+    round(laps.lap_seconds - min(laps.lap_seconds) over (partition by laps.outing_id), 3)
+        as seconds_off_best,
     laps.distance_m,
     laps.top_speed,
     laps.mean_speed,

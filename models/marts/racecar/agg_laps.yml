@@ -22,7 +22,7 @@ models:
         description: The time of the lap's first reading.
       - name: lap_seconds
         data_type: double
-        description: Seconds between the two crossings, each interpolated between fixes.
+        description: Seconds between the two crossings, each interpolated between fixes. To 0.001 s.
       - name: seconds_off_best
         data_type: double
         description: Seconds slower than the outing's best lap.
@@ -48,3 +48,20 @@ models:
       - name: peak_brake_temp
         data_type: double
         description: Highest brake temperature, in the logger's own unit.
+
+unit_tests:
+  - name: lap_is_compared_with_the_best_of_its_own_outing
+    model: agg_laps
+    given:
+      - input: ref('int_racecar__laps')
+        rows:
+          - {outing_id: a, start_seconds: 5, end_seconds: 85, start_m: 100, end_m: 3100}
+          - {outing_id: a, start_seconds: 85, end_seconds: 185, start_m: 3100, end_m: 6100}
+          - {outing_id: b, start_seconds: 0, end_seconds: 90, start_m: 0, end_m: 3000}
+      - input: ref('int_racecar__start_lines')
+        rows: [{outing_id: a}, {outing_id: b}]
+    expect:
+      rows:
+        - {outing_id: a, lap_seconds: 80, seconds_off_best: 0, mean_speed_kmh: 135}
+        - {outing_id: a, lap_seconds: 100, seconds_off_best: 20, mean_speed_kmh: 108}
+        - {outing_id: b, lap_seconds: 90, seconds_off_best: 0, mean_speed_kmh: 120}

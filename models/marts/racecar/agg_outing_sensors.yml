@@ -36,3 +36,18 @@ models:
         description: >
           Kept readings that give fct_lap_readings a value. Far fewer than were kept means that the
           sensor's clock is not the GPS's, or that its channels are empty.
+
+unit_tests:
+  - name: reading_with_no_gps_partner_is_kept_but_not_joined
+    model: agg_outing_sensors
+    given:
+      - input: ref('int_racecar__judged')
+        rows:
+          - {outing_id: a, sensor: brake}
+          - {outing_id: a, sensor: brake}
+          - {outing_id: a, sensor: brake, dropped_for: no value}
+      - input: ref('fct_lap_readings')
+        rows: [{outing_id: a, brake_temp: 300}, {outing_id: a}]
+    expect:
+      rows:
+        - {readings: 3, dropped_for_no_value: 1, readings_kept: 2, readings_joined: 1}

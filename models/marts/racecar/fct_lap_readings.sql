@@ -28,9 +28,9 @@ select
     gps.reading_number,
     gps.elapsed_seconds,
     laps.lap_number,
-    gps.elapsed_seconds - laps.start_seconds as lap_elapsed_seconds,
+    round(gps.elapsed_seconds - laps.start_seconds, 6) as lap_elapsed_seconds,
     case
-        when steps.travelled_m < laps.start_m then 0 else steps.travelled_m - laps.start_m
+        when steps.travelled_m < laps.start_m then 0 else round(steps.travelled_m - laps.start_m, 2)
     end as lap_distance_m,
     gps.lat,
     gps.lon,

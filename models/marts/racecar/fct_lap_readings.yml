@@ -30,11 +30,11 @@ models:
         description: Its lap in agg_laps. Null outside a whole lap.
       - name: lap_elapsed_seconds
         data_type: double
-        description: Seconds since the lap started.
+        description: Seconds since the lap started. Null outside a whole lap.
       - name: lap_distance_m
         data_type: double
         description: >
-          Metres driven since the lap started. Null also at an impossible position, or at 0, 0.
+          Metres driven since the lap started. Null also at a stray or impossible position.
       - name: lat
         data_type: double
         description: Latitude, in degrees north.
@@ -65,3 +65,30 @@ models:
       - name: build_stamp
         data_type: bigint
         description: '{{ doc("build_stamp") }}'
+
+unit_tests:
+  - name: readings_of_one_second_pair_by_number_and_never_multiply
+    model: fct_lap_readings
+    overrides:
+      macros: {is_incremental: false, build_stamp: 0}
+    given:
+      - input: ref('int_racecar__judged')
+        format: csv
+        rows: |
+          outing_id,sensor,reading_time,reading_number,revs,brake_temp,dropped_for
+          a,gps,2024-06-15,1,,,no position
+          a,gps,2024-06-15,2,,,
+          a,gps,2024-06-15,3,,,
+          a,engine,2024-06-15,1,1000,,
+          a,engine,2024-06-15,2,2000,,
+          a,engine,2024-06-15,3,3000,,no value
+          a,brake,2024-06-15,3,,300,
+          b,brake,2024-06-15,2,,900,
+      - {input: ref('int_racecar__steps'), rows: []}
+      - {input: ref('int_racecar__laps'), rows: []}
+      - {input: ref('stg_racecar__changes'), rows: []}
+      - {input: ref('stg_lake__commits'), rows: []}
+    expect:
+      rows:
+        - {reading_number: 2, revs: 2000, brake_temp: null}
+        - {reading_number: 3, revs: null, brake_temp: 300}

@@ -1,17 +1,19 @@
 """A sensor's nested records as typed columns, a batch at a time."""
 
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
+from functools import partial
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from loaders.areas.racecar import clock
-from loaders.areas.racecar.sensors import FieldPath, Sensor, recognise
-from loaders.formats import avro, numbers
+from loaders.areas.racecar.sensors import Sensor, recognise
+from loaders.formats import avro, avro_columns, numbers
+from loaders.formats.avro_columns import Columns, FieldPath
 from loaders.records import InputFile
 
 BATCH_RECORDS = 20_000
@@ -27,38 +29,36 @@ class Flat:
 
     sensor: str
     first_number: int
-    records: Sequence[Any]
+    fields: Columns
     columns: dict[str, pa.Array] = field(default_factory=dict)
     bad_times: dict[int, str] = field(default_factory=dict)
     bad_values: dict[int, str] = field(default_factory=dict)
 
+    def as_text(self, index: int) -> str:
+        record = {".".join(path): values[index] for path, values in self.fields.items()}
+        return json.dumps(record.get("", record), default=str)
+
 
 def flatten(file: InputFile) -> Iterator[Flat]:
     sensor = recognise(avro.schema(file))
-    order = clock.date_order(
-        lambda: (time for batch in _batches(file) for time in _at(batch, sensor.time))
-    )
-    for index, batch in enumerate(_batches(file)):
-        flat = Flat(sensor.name, index * BATCH_RECORDS + 1, batch)
+    batches = partial(avro_columns.batches, file, BATCH_RECORDS)
+    order = clock.date_order(lambda: (t for each in batches() for t in _at(each, sensor.time)))
+    for index, fields in enumerate(batches()):
+        flat = Flat(sensor.name, index * BATCH_RECORDS + 1, fields)
         _add_times(flat, sensor, order)
         _add_channels(flat, sensor)
         yield flat
 
 
-def _batches(file: InputFile) -> Iterator[list[Any]]:
-    records = avro.records(file)
-    while batch := list(islice(records, BATCH_RECORDS)):
-        yield batch
-
-
-def _at(records: Sequence[Any], path: FieldPath) -> Sequence[Any]:
-    for name in path:
-        records = [record and record[name] for record in records]
-    return records
+def _at(fields: Columns, path: FieldPath) -> list[Any]:
+    if path in fields:
+        return fields[path]
+    name = path[-1]
+    return [record and record[name] for record in _at(fields, path[:-1])]
 
 
 def _add_times(flat: Flat, sensor: Sensor, order: clock.DateOrder) -> None:
-    values = _at(flat.records, sensor.time)
+    values = _at(flat.fields, sensor.time)
     times = flat.columns["reading_time"] = clock.moments(values, order)
     for index in pc.indices_nonzero(times.is_null()).to_pylist():
         if not clock.is_unset(values[index]):
@@ -66,16 +66,18 @@ def _add_times(flat: Flat, sensor: Sensor, order: clock.DateOrder) -> None:
 
 
 def _add_channels(flat: Flat, sensor: Sensor) -> None:
-    channels = {name: _numbers(flat, path) for name, path in sensor.channels.items()}
+    for name, path in sensor.channels.items():
+        values = _numbers(flat, path)
+        flat.columns[name] = pc.if_else(pc.less(pc.abs(values), _LARGEST_VALUE), values, None)
     # A rejected record leaves an empty reading, so that the rest of its second still pair up.
-    is_good = not flat.bad_values or [at not in flat.bad_values for at in range(len(flat.records))]
-    for name, values in channels.items():
-        is_value = pc.and_(pc.less(pc.abs(values), _LARGEST_VALUE), is_good)
-        flat.columns[name] = pc.if_else(is_value, values, None)
+    if flat.bad_values:
+        for name in sensor.channels:
+            is_bad = [index in flat.bad_values for index in range(len(flat.columns[name]))]
+            flat.columns[name] = pc.if_else(is_bad, None, flat.columns[name])
 
 
 def _numbers(flat: Flat, path: FieldPath) -> pa.Array:
-    values = _at(flat.records, path)
+    values = _at(flat.fields, path)
     with suppress(pa.ArrowException, OverflowError):
         return pa.array(values, pa.float64())
     # .NET writes a decimal as text.

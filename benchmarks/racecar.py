@@ -1,0 +1,70 @@
+"""Load 2 million Avro records, against a pass of fastavro that keeps nothing. Then build them."""
+
+import math
+import random
+import sys
+from collections.abc import Callable, Iterator
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import fastavro
+
+from benchmarks.measure import Figure, filemart, measure
+from loaders.areas.racecar.sensors import SENSORS, schema_of
+from loaders.samples.racecar import START_LAT, START_LON, dotnet_time
+
+RECORDS = 2_000_000
+READINGS_A_SECOND = 10
+LAP_SECONDS = 90
+
+BARE_PASS = """
+import sys
+from pathlib import Path
+import fastavro
+for path in Path(sys.argv[1]).iterdir():
+    with path.open("rb") as file:
+        for _ in fastavro.reader(file):
+            pass
+"""
+
+
+def records(sensor: str, times: list[str]) -> Iterator[dict[str, object]]:
+    """Round and round a circle of 3 km, with one value in a hundred missing."""
+    rng = random.Random(sensor)
+
+    def value(highest: float) -> float | None:
+        return None if rng.random() < 0.01 else round(rng.random() * highest, 1)
+
+    for index, time in enumerate(times):
+        if sensor == "gps":
+            angle = math.tau * index / READINGS_A_SECOND / LAP_SECONDS
+            lat = round(START_LAT + 0.0043 * (1 - math.cos(angle)), 7)
+            lon = round(START_LON + 0.007 * math.sin(angle), 7)
+            yield {"Time": time, "Position": {"Lat": lat, "Lon": lon}, "Speed": value(250)}
+        elif sensor == "engine":
+            yield {"Time": time, "Revs": value(9000), "OilTemp": value(130)}
+        else:
+            yield {"Time": time, "BrakeTemp": value(900)}
+
+
+def write_outing(folder: Path, total: int, spell: Callable[[datetime], str]) -> None:
+    start, step = datetime(2024, 6, 15, 16), timedelta(seconds=1 / READINGS_A_SECOND)
+    times = [spell(start + index * step) for index in range(math.ceil(total / len(SENSORS)))]
+    folder.mkdir()
+    for sensor in SENSORS:
+        with (folder / f"{sensor}.avro").open("wb") as file:
+            fastavro.writer(file, schema_of(sensor), records(sensor, times), "deflate")
+
+
+def run(folder: Path, total: int = RECORDS) -> Iterator[Figure]:
+    for name, spell in ("ISO", datetime.isoformat), (".NET", dotnet_time):
+        outing, home = folder / f"times-{name}", folder / f"home-{name}"
+        write_outing(outing, total, spell)
+        bare = measure(sys.executable, "-c", BARE_PASS, outing, cwd=folder)
+        # One worker, since the bare pass has one core too.
+        command = sys.executable, "-m", "loaders", "load", "racecar", outing
+        load = measure(*command, cwd=home, env={"FILEMART_HOME": ".", "FILEMART_WORKERS": "1"})
+        what = f"{total:,} Avro records with {name} times: times fastavro"
+        yield Figure(what, load.seconds / bare.seconds, 1.5, f"load {load}; fastavro {bare}")
+    build = filemart(home, "run")
+    yield Figure("Their first build, as one outing: MB of memory", build.peak_mb, 2000, str(build))

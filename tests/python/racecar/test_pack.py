@@ -1,0 +1,152 @@
+import random
+
+import fastavro
+import pytest
+
+from loaders.commands.pack import pack
+from loaders.errors import BadFileError, UsageError
+from loaders.storage import LocalStorage
+
+LOG = """\
+# RaceRender Data: "a logger", with commas
+"Time","Lap","Latitude","Longitude","Speed (MPH)","Engine Speed (RPM) *OBD","Oil Temp","BrakeTemp"
+0.000,0,50.85906,-0.75296,10.6,1155.5,90.5,210
+# Lap 0: 00:02:03.202
+0.050,1,50.85901,-0.75295,11.0,,90.5,215
+# Session End
+"""
+PACKED = {
+    "gps": [
+        {"Time": "00:00:00", "Position": {"Lat": 50.85906, "Lon": -0.75296}, "Speed": 10.6},
+        {"Time": "00:00:00.050000", "Position": {"Lat": 50.85901, "Lon": -0.75295}, "Speed": 11},
+    ],
+    "engine": [
+        {"Time": "00:00:00", "Revs": 1155.5, "OilTemp": 90.5},
+        {"Time": "00:00:00.050000", "Revs": None, "OilTemp": 90.5},
+    ],
+    "brake": [
+        {"Time": "00:00:00", "BrakeTemp": 210},
+        {"Time": "00:00:00.050000", "BrakeTemp": 215},
+    ],
+}
+
+
+def landed(home, outing="monza"):
+    found = {}
+    for path in (home / "landing" / "racecar" / outing).glob("*"):
+        with path.open("rb") as file:
+            reader = fastavro.reader(file)
+            assert reader.codec == "deflate"
+            found[path.stem] = list(reader)
+    return found
+
+
+@pytest.fixture
+def packing(tmp_path):
+    def run(content, outing="monza", interval=None, **named):
+        path = tmp_path / "log.csv"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return pack(LocalStorage(tmp_path), path, outing, named, interval)
+
+    return run
+
+
+def test_the_command_maps_a_loggers_own_names_and_reports_bad_rows(bare_home):
+    own = (
+        LOG.replace("Latitude", "Breite").replace("BrakeTemp", "Disc FL") + "9,1,north,0,0,0,0,0\n"
+    )
+    (bare_home.path / "log.csv").write_text(own)
+    options = "--outing", "monza", "--lat", "breite", "--brake-temp", "Disc FL"
+    output = bare_home.filemart("pack", "log.csv", *options, status=3)
+    assert "Line 7: Breite is 'north', not a number." in output
+    assert landed(bare_home.path) == PACKED
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        LOG,
+        LOG.replace("\n", "\r\n").encode("utf-16"),
+        LOG.replace(",", ";").replace(".", ","),
+        LOG.upper().replace(",", "\t"),
+        "Monza, second run\n\n" + LOG.replace("\n0.050", "\n,,,,,,,\n0.050"),
+        LOG.replace("\n0.000", "\ns,,deg,deg,mph,rpm,C,C\n0.000"),
+        LOG.replace('"Time"', "Time (ms)").replace("0.050", "50"),
+        LOG.replace("\n0.000", "\nms,,deg,deg,mph,rpm,C,C\n0").replace("0.050", "50"),
+        LOG.replace("0.000", "00:00.0").replace("0.050", "00:00.05").replace(",,", ",NaN,"),
+    ],
+)
+def test_a_log_packs_the_same_however_it_was_saved(packing, tmp_path, content):
+    assert packing(content).rejects == []
+    assert landed(tmp_path) == PACKED
+
+
+def test_a_log_with_no_header_or_times_is_packed_by_column_number(packing, tmp_path):
+    rows = "50.85906,-0.75296,1155.5,210,10.6,90.5\n50.85901,-0.75295,,215,11,90.5\n"
+    packing(
+        rows, interval=0.05, lat="1", lon="2", revs="3", brake_temp="4", speed="5", oil_temp="6"
+    )
+    assert landed(tmp_path) == PACKED
+
+
+@pytest.mark.parametrize(
+    ("times", "expected"),
+    [
+        (["1653983971.5"], ["2022-05-31T07:59:31.500000"]),
+        (["6/5/2014 1:02:03 PM"], ["2014-06-05T13:02:03"]),
+        (["23:59:59", "00:00:00", "00:00:01"], ["23:59:59", "86400.000000", "86401.000000"]),
+        (["5", "4.9", ""], ["00:00:05", "00:00:04.900000", None]),
+    ],
+)
+def test_times_are_written_as_the_loader_reads_them(packing, tmp_path, times, expected):
+    packing("time,lat,lon\n" + "".join(f"{time},1,2\n" for time in times))
+    assert landed(tmp_path)["brake"] == [{"Time": time, "BrakeTemp": None} for time in expected]
+
+
+def test_a_waiting_file_is_neither_written_over_nor_doubled(packing, tmp_path):
+    assert packing(LOG).keys == packing(LOG).keys
+    packing(LOG.replace("215", "300"))
+    files = landed(tmp_path)
+    assert files.pop("brake-2")[1]["BrakeTemp"] == 300
+    assert files == PACKED
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "error", "message"),
+    [
+        (LOG, {"revs": "Tacho"}, UsageError, "no column 'Tacho', which --revs names. Its columns"),
+        ("lat,lon\n1,2\n", {}, UsageError, "no column for --time. If it has no times"),
+        ("1,2\n", {"interval": 1}, UsageError, "no header, so its columns are 1 to 2"),
+        ("time,lat,lon,speed (mph),speed (kph)\n0,1,2,3,4\n", {}, UsageError, "each be --speed"),
+        (LOG, {"interval": 1, "time": "1"}, UsageError, "not both"),
+        (LOG, {"interval": 0}, UsageError, "over 0"),
+        (LOG, {"outing": "../flights"}, UsageError, "names a folder"),
+        (LOG, {"outing": ".hidden"}, UsageError, "names a folder"),
+        (LOG, {"outing": " "}, UsageError, "needs a name"),
+        ("time,lat,lon\n", {}, BadFileError, "no readings"),
+        ("time,lat,lon\n0,52N,1W\n", {}, BadFileError, "line 2: lat is '52N', not a number"),
+        ("Lap Time,lat,lon\n80,1,2\n0,1,2\n", {}, BadFileError, "3, Lap Time goes back by 80 s"),
+    ],
+)
+def test_what_cannot_be_packed_says_why_and_lands_nothing(
+    packing, tmp_path, content, options, error, message
+):
+    with pytest.raises(error, match=message):
+        packing(content, **options)
+    assert not list(tmp_path.rglob("*.avro"))
+
+
+def test_damage_is_refused_or_every_row_is_accounted_for(packing):
+    rng, rejected = random.Random(0), 0
+    rows = [f"{n / 10},50.{n},-0.{n},{n}\n" for n in range(20)]
+    for attempt in range(150):
+        at, damaged = rng.randrange(1, len(rows)), list(rows)
+        place = rng.randrange(len(rows[at]) - 1)
+        damaged[at] = rows[at][: place + 1] + rng.choice('",;:e-\0\xff9') + rows[at][place + 1 :]
+        try:
+            packed = packing("time,lat,lon,rpm\n" + "".join(damaged), outing=str(attempt))
+        except BadFileError:
+            continue
+        assert packed.readings + len(packed.rejects) == len(rows)
+        rejected += len(packed.rejects)
+    assert rejected > 50
