@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 # What makes up the dbt project, in a checkout and in the wheel.
@@ -37,17 +37,19 @@ def project_dir() -> Path:
     return Path.cwd() if Path("dbt_project.yml").exists() else bundled_project()
 
 
-def project_files(root: Path, names: Sequence[str] = PROJECT_FILES) -> Iterator[Path]:
-    for name in names:
+def project_files(root: Path) -> Iterator[Path]:
+    for name in PROJECT_FILES:
         yield from filter(Path.is_file, [root / name, *sorted((root / name).rglob("*"))])
 
 
-def fingerprint(names: Sequence[str] = PROJECT_FILES) -> str:
-    """A digest that changes whenever one of these files or folders of the project does."""
-    root, digest = project_dir(), hashlib.sha256()
-    for path in project_files(root, names):
-        digest.update(bytes(path.relative_to(root)) + b"\0" + path.read_bytes() + b"\0")
-    return digest.hexdigest()
+def digests() -> dict[str, str]:
+    """A digest of each file that the marts depend on. Editors' hidden files are not among them."""
+    root = project_dir()
+    return {
+        path.relative_to(root).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest()
+        for path in project_files(root)
+        if not path.is_relative_to(root / "charts") and not path.name.startswith((".", "~$"))
+    }
 
 
 def work_dir(name: str = "") -> Path:

@@ -14,6 +14,7 @@ from loaders.cli.output import complain, count, progress_bar, say, short
 from loaders.cli.summaries import show_findings, show_load, show_report
 from loaders.commands import reports, starters
 from loaders.commands.build import build
+from loaders.commands.lake import open_ledger
 from loaders.commands.load import load_landing
 from loaders.commands.notify import never_send_published, notify
 from loaders.commands.run import build_lock, tidy
@@ -22,7 +23,6 @@ from loaders.database import published_path
 from loaders.engines import Target
 from loaders.lake.ledger import Ledger
 from loaders.project import DEMO_HOME
-from loaders.storage import open_storage
 
 
 @app.command()
@@ -45,7 +45,7 @@ def run(
         say("Watching for files. Ctrl-C stops once any run under way has finished.")
         watch_for_changes(["--target", target], interval, complain)
     else:
-        ledger = Ledger(open_storage())
+        ledger = open_ledger()
         status = _load_and_build(ledger, target, full_refresh)
         _show_where()
         raise typer.Exit(status if _send_alerts(ledger) else 1)
@@ -57,7 +57,7 @@ def demo(target: TargetOption = Target.DUCKDB) -> None:
     own_home = not os.environ.get("FILEMART_HOME")
     if own_home:
         os.environ["FILEMART_HOME"] = DEMO_HOME
-    ledger = Ledger(open_storage())
+    ledger = open_ledger()
     files = starters.land_samples(ledger)
     say(f"Generated {count(files, 'sample file')}. A few are bad on purpose.")
     status = _load_and_build(ledger, target)

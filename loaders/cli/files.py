@@ -10,11 +10,10 @@ from loaders.cli.app import app
 from loaders.cli.output import count, progress_bar, say, short, table
 from loaders.cli.summaries import show_findings, show_load, show_problems
 from loaders.commands import amend
+from loaders.commands.lake import open_ledger
 from loaders.commands.load import load_landing, load_paths
 from loaders.intake.arrivals import in_landing
 from loaders.lake.entries import Entry, Status
-from loaders.lake.ledger import Ledger
-from loaders.storage import open_storage
 
 
 @app.command()
@@ -28,7 +27,7 @@ def load(
     ] = "",
 ) -> None:
     """Stage the landing zone, or the given files and folders, in the lake."""
-    ledger = Ledger(open_storage())
+    ledger = open_ledger()
     with progress_bar("Loading") as progress:
         if area and paths:
             result = load_paths(ledger, progress, area, paths, folder)
@@ -50,7 +49,7 @@ def reload(
 ) -> None:
     """Read archived or quarantined files again, after a fix."""
     with progress_bar("Reloading") as progress:
-        result = amend.reload(Ledger(open_storage()), progress, files or [], area, quarantined)
+        result = amend.reload(open_ledger(), progress, files or [], area, quarantined)
     show_load(result)
     raise typer.Exit(result.exit_status)
 
@@ -60,7 +59,7 @@ def withdraw(
     file: Annotated[str, typer.Argument(help="A file's name, a zip's name or a load id.")],
 ) -> None:
     """Take a load out. Its original is kept, and dropping it again loads it anew."""
-    for entry in amend.withdraw(Ledger(open_storage()), file):
+    for entry in amend.withdraw(open_ledger(), file):
         rows = count(entry.rows_loaded, "row")
         say(f"Withdrew load {entry.load_id}, {entry.area}/{entry.path} ({rows}).")
     say("The marts change at the next `filemart run`.")
@@ -71,7 +70,7 @@ def status(
     every_load: Annotated[bool, typer.Option("--all", help="List every load with its id.")] = False,
 ) -> None:
     """Show what is loaded, rejected, quarantined and firing."""
-    ledger = Ledger(open_storage())
+    ledger = open_ledger()
     loads = ledger.loads()
     statuses = [each.replace("_", " ") for each in Status]
     table(

@@ -12,9 +12,8 @@ from loaders.cli.output import count, say, table
 from loaders.commands import reports
 from loaders.commands.export import Format
 from loaders.commands.export import export as export_marts
+from loaders.commands.lake import open_ledger
 from loaders.engines import Target
-from loaders.lake.ledger import Ledger
-from loaders.storage import open_storage
 
 
 @app.command()
@@ -43,5 +42,5 @@ def export(
 ) -> None:
     """Write the published marts as files."""
     if target:
-        build_and_publish(Ledger(open_storage()), target)
+        build_and_publish(open_ledger(), target)
     say(f"Wrote {count(len(export_marts(folder, file_format)), 'mart')} to {folder}.")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from loaders.areas import area, area_names
+from loaders.commands.lake import remember
 from loaders.errors import UsageError
 from loaders.intake import arrivals, workers
 from loaders.intake.arrivals import Arrival, Left
@@ -79,6 +80,7 @@ def take_in(ledger: Ledger, found: Iterable[Arrival | Left], progress: Progress)
         progress(done, total)
     _clear_quarantine(ledger, result.entries)
     ledger.checkpoint()
+    remember(ledger)
     return result
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 
 from loaders.errors import FilemartError
 from loaders.lake.ledger import Ledger
-from loaders.project import fingerprint
+from loaders.project import digests
 from loaders.storage import open_storage
 
 RETRY_SECONDS = 60.0
@@ -45,4 +45,4 @@ def _inputs(ledger: Ledger) -> object:
     storage = ledger.storage
     # Closing a file does not change it, yet makes it ready.
     landing = {(file, storage.is_being_written(file.key)) for file in storage.list("landing")}
-    return landing, ledger.last_commit_id, fingerprint()
+    return landing, ledger.last_commit_id, digests()

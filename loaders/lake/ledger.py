@@ -84,6 +84,9 @@ class Ledger:
             change = decide()
             if not (change.entries or change.retired):
                 return change
+            # Storage that went away can look like an empty folder.
+            if self.position and not self.storage.stat(_commit_key(self.position)):
+                raise self._damaged(_commit_key(self.position), "missing")
             position, commit_id = self.position + 1, secrets.randbits(62)
             entries = [
                 e._replace(ledger_position=position, commit_id=commit_id) for e in change.entries
@@ -144,7 +147,7 @@ class Ledger:
             self.parts.pop(key, None)
 
     def _damaged(self, key: str, how: str) -> FilemartError:
-        return FilemartError(f"{self.storage.url(key)} is {how}. Restore it from a backup.")
+        return FilemartError(f"{self.storage.url(key)} is {how}. Mount or restore the lake.")
 
 
 def _where(rows: pa.Table, wanted: Mapping[str, Collection[Any]]) -> pa.Table:

@@ -13,11 +13,14 @@
 {%- endmacro %}
 
 
-{#- Changes when this model does, or any model or seed that it is built from. -#}
+{#- Changes with this model, any model or seed that it is built from, and any macro. -#}
 {% macro logic_version() -%}
     {%- set checksums = {} -%}
     {%- if execute -%}
         {%- do collect_checksums(model.unique_id, checksums) -%}
+        {%- for name, generator in context[project_name].items() -%}
+            {%- do checksums.update({name: generator.macro.macro_sql}) -%}
+        {%- endfor -%}
     {%- endif -%}
     {{- local_md5(checksums.values() | sort | join)[:7] | int(base=16) -}}
 {%- endmacro %}
