@@ -42,9 +42,12 @@ def home(tmp_path, made_once):
 @pytest.fixture(scope="session")
 def demo(made_once):
     """The demo's home, shared by all tests: read it, or copy it first."""
-    return made_once(
-        "demo", lambda home: (home.path / "output.txt").write_text(home.filemart("demo"))
-    )
+
+    def make(home):
+        del home.env["DBT_EXCLUDE_RESOURCE_TYPES"]
+        (home.path / "output.txt").write_text(home.filemart("demo"))
+
+    return made_once("demo", make)
 
 
 @pytest.fixture(scope="session")

@@ -40,6 +40,8 @@ class Home:
             if not name.startswith(("FILEMART_", "AZURE_")) or name.startswith("FILEMART_SQLSERVER")
         }
         self.env = {**inherited, "PYTHONPATH": str(ROOT), "FILEMART_HOME": ".", "DO_NOT_TRACK": "1"}
+        # They take a third of a build and read no data, so the demo runs them for all.
+        self.env["DBT_EXCLUDE_RESOURCE_TYPES"] = "unit_test"
 
     def drop(self, name, content):
         """Put text, bytes or a copy of a file at landing/<name>."""

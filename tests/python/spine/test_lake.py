@@ -142,3 +142,13 @@ def test_a_lake_of_a_later_format_is_refused(lake):
     pq.write_table(pq.read_table(commit).replace_schema_metadata(later), commit)
     with pytest.raises(FilemartError, match="Upgrade filemart"):
         lake.ledger()
+
+
+def test_a_lake_that_goes_away_in_mid_load_gets_no_commit(lake):
+    load_each(lake, [1])
+    lake.drop("flights/a.csv", flights(2))
+    ledger, reading = lake.ledger(), read_landing(lake)
+    (lake.path / "lake").rename(lake.path / "unmounted")
+    with pytest.raises(FilemartError, match="is missing"):
+        record(ledger, reading)
+    assert not (lake.path / "lake").exists()
