@@ -28,7 +28,10 @@ def read(file: InputFile) -> Iterator[RawBatch]:
             "it has no device type. Drop it in landing/devices/<device_type>/, "
             "or load it with --folder <device_type>."
         )
-    settings = settings_of(file.folders[0])
+    return read_as(file, settings_of(file.folders[0]))
+
+
+def read_as(file: InputFile, settings: Settings) -> Iterator[RawBatch]:
     found = flat.read(file, settings.options)
     batches = _batches(file, found, settings)
     # A log may well be mostly lines of other kinds.

@@ -21,6 +21,7 @@ _READERS: dict[str, Callable[[InputFile, Options], Iterable[Record | Reject]]] =
 FORMATS = ("csv", *_READERS)
 
 _BY_SUFFIX = {".avro": "avro", ".jsonl": "jsonl", ".ndjson": "jsonl"}
+_LAST_RESORT = {".json": "json", ".xml": "xml", ".bin": "binary"}
 _BY_START = {
     "xml": re.compile(rb"<[?!A-Za-z_\x80-\xff]"),
     "jsonl": re.compile(rb"\{[^\r\n]*[^\s\[,:][ \t]*[\r\n]\s*(?<=[\r\n])\{"),
@@ -63,4 +64,7 @@ def _format_of(file: InputFile) -> str:
         raise BadFileError("it is empty. Check that it was written whole.")
     by_start = (kind for kind, start in _BY_START.items() if start.match(head))
     suffix = file.suffix
-    return _BY_SUFFIX.get(suffix) or next(by_start, "json" if suffix == ".json" else "csv")
+    kind = _BY_SUFFIX.get(suffix) or next(by_start, _LAST_RESORT.get(suffix, "csv"))
+    if kind == "binary":
+        raise BadFileError("binary records need a layout. Give its device type one, or a format.")
+    return kind

@@ -1,0 +1,72 @@
+"""seeds/device_types.csv, as people save and mistype it."""
+
+import re
+
+import pytest
+
+from loaders.areas.devices.seed import settings_of
+from loaders.areas.devices.settings import COLUMNS, Settings, settings
+from loaders.errors import BadFileError
+from loaders.project import bundled_project
+
+
+@pytest.fixture
+def seed(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "dbt_project.yml").touch()
+    (tmp_path / "seeds").mkdir()
+    return tmp_path / "seeds" / "device_types.csv"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("device_type,time_field,time_zone,note\npump,Zeit°,CET\n", "utf-8"),
+        ('Our types\r\n\r\nTime Zone; Device Type ;time_field\r\nCET;"Pump";Zeit°\r\n;;', "cp1252"),
+        ("sep=\t\ndevice_type\ttime_field\ttime_zone\nPUMP\tZeit°\tCET\n", "utf-16"),
+        ("device_type,time_field,time_zone\npump,Zeit°,CET\npump,Zeit°,CET\n", "utf-8-sig"),
+    ],
+)
+def test_seed_as_people_save_it(seed, text, encoding):
+    seed.write_bytes(text.encode(encoding))
+    assert settings_of("pump") == settings({"time_field": "Zeit°", "time_zone": "CET"})
+    assert settings_of("other") == Settings()
+
+
+@pytest.mark.parametrize(
+    ("columns", "cells", "message"),
+    [
+        ("format", "yaml", "format is 'yaml': use csv, xml"),
+        ("format", "log", "the format log needs a pattern"),
+        ("time_zone", "Mars", "use a name such as Europe/Berlin"),
+        ("time_format", "%H:%M", "a pattern with the whole date"),
+        ("time_format", "%Y-%m-%d %I:%M", "a pattern with the whole date"),
+        ("pattern", "(?P<a>", "not a regular expression"),
+        ("pattern", "(a)", "no named group"),
+        ("pattern", "(?P<a>x{1,2})", "put quotes around a cell that holds a comma"),
+        ("pattern", "(?P<a>(x{99999}){99999})", "its repeats ask for over"),
+        ("layout", "Ih", "must start with the byte order"),
+        ("layout", "<99999999999B", "a record must have from 1 to"),
+        ("layout,field_names", "<Ih,at", "1 names for the layout's 2 fields"),
+        ("timezon", "CET", "there is no column 'timezon'"),
+        ("format", "xml\nbad,csv", "line 4 declares the same type differently"),
+    ],
+)
+def test_mistyped_row_is_named_and_stops_only_its_type(seed, columns, cells, message):
+    seed.write_text(f"device_type,{columns}\ngood\nbad,{cells}\n")
+    with pytest.raises(BadFileError, match=rf"line 3 \(bad\): .*{re.escape(message)}"):
+        settings_of("bad")
+    assert settings_of("good") == Settings()
+
+
+def test_edit_is_seen_by_a_running_process(seed):
+    for field in ("at", "when"):
+        seed.write_text(f"device_type,time_field\npump,{field}\n")
+        assert settings_of("pump").options.time_field == field
+
+
+def test_every_column_is_in_the_seed_and_the_manual():
+    header = (bundled_project() / "seeds/device_types.csv").read_text().partition("\n")[0]
+    manual = (bundled_project() / "docs/devices.md").read_text()
+    assert set(header.split(",")) == {"device_type", "note", *COLUMNS}
+    assert [name for name in COLUMNS if f"`{name}`" not in manual] == []

@@ -1,0 +1,165 @@
+"""The records that each format gives."""
+
+import json
+import struct
+from datetime import UTC, datetime
+
+import pytest
+from devices.reading import T, avro, capture, records
+
+from loaders.errors import BadFileError
+from loaders.records import Reject
+
+STREAMS = """<Streams xmlns="urn:m"><Header sender="agent"/>
+<DeviceStream name="mill"><Samples><Load id="l">4</Load><Speed id="s">9</Speed></Samples>
+  <Events><Mode id="m">AUTO</Mode></Events></DeviceStream>
+<DeviceStream name="lathe"><Samples><Load id="k">5</Load></Samples></DeviceStream></Streams>"""
+
+
+def test_xml_record_has_its_tag_text_attributes_children_and_ancestors_attributes():
+    assert records('<log site="A"><r id="1">hot<t unit="C">4<!-- x -->2</t><e/></r></log>') == [
+        {"tag": "r", "text": "hot", "id": "1", "t": "42", "t.unit": "C", "e": "", "log.site": "A"}
+    ]
+
+
+def test_one_child_and_many_have_the_same_shape():
+    one, many = records("<log><r><v>1</v></r><r><v>1</v><v>2</v></r></log>")
+    assert many == one | {"v[2]": "2"}
+    assert records("<log><r><v>1</v></r></log>") == [one]
+
+
+def test_attribute_and_child_of_one_name_are_both_kept():
+    assert records('<l><r tag="a" v="1"><v>2</v></r></l>') == [
+        {"tag": "r", "tag[2]": "a", "v": "1", "v[2]": "2"}
+    ]
+
+
+@pytest.mark.parametrize(
+    ("path", "ids"),
+    [
+        ("Samples/*", "lsk"),
+        ("samples/*|events/*", "lsmk"),
+        ("*/*/*", "lsmk"),
+        ("/Streams/DeviceStream/Events/*", "m"),
+        (".//Load", "lk"),
+        ("DeviceStream/**/S*d", "s"),
+        ("m:Samples/m:Load", "lk"),
+    ],
+)
+def test_record_paths_take_wildcards(path, ids):
+    assert "".join(each["id"] for each in records(STREAMS, record_path=path)) == ids
+
+
+def test_each_record_inherits_from_its_own_ancestors():
+    found = records(STREAMS, record_path="Load")
+    assert [each["DeviceStream.name"] for each in found] == ["mill", "lathe"]
+
+
+def test_header_describes_what_follows_but_one_device_not_the_next():
+    text = """<all><head><site>A</site></head><device><serial>1</serial></device>
+    <device><r v="1"/></device><device><serial>3</serial><r v="2"/></device></all>"""
+    assert records(text, record_path="r") == [
+        {"tag": "r", "v": "1", "head.site": "A"},
+        {"tag": "r", "v": "2", "device.serial": "3", "head.site": "A"},
+    ]
+
+
+def test_root_with_no_children_is_the_record():
+    assert records('<r timestamp="t" v="1"/>') == [{"tag": "r", "timestamp": "t", "v": "1"}]
+    assert records("<log/>") == []
+
+
+@pytest.mark.parametrize("content", [STREAMS, '{"Streams": [{"v": 1}]}'])
+def test_path_that_picks_nothing_shows_paths_that_exist(content):
+    with pytest.raises(BadFileError, match=r"nothing is at the record path 'Sample'.*Streams"):
+        records(content, record_path="Sample")
+
+
+def test_table_with_no_header_has_numbered_keys():
+    assert records(f"pump;{T};1,5\n") == [{"key0": "pump", "key1": T, "key2": "1,5"}]
+    assert records("a b\n", delimiter="space", has_header="no") == [{"key0": "a", "key1": "b"}]
+
+
+def test_numbered_channels_are_a_header():
+    assert records(f"Timestamp,1,2\n{T},5,6\n") == [{"Timestamp": T, "1": "5", "2": "6"}]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ['[{"a": 1}, {"a": 2}]', '{"a": 1}\n\n{"a": 2}\n', '{\n"a": 1\n}\n{\n"a": 2\n}'],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_json_is_known_by_its_content(text, encoding):
+    assert records(text.encode(encoding), "upload.dat") == [{"a": 1}, {"a": 2}]
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("a.xml", "XML is cut short"), ("a.json", "JSON"), ("a.bin", "a layout")]
+)
+def test_garbled_file_is_not_taken_for_a_table(name, message):
+    with pytest.raises(BadFileError, match=message):
+        records("x,y\n", name)
+
+
+def test_nested_json_is_flattened():
+    value = {"a": {"b": None}, "list": [1, {"c": True}], "grid": [[1, 2], [3, 4]], "none": []}
+    assert records(json.dumps(value)) == [
+        {"a.b": None, "list": 1, "list[2].c": True, "none": None}
+        | {"grid[1]": 1, "grid[1][2]": 2, "grid[2]": 3, "grid[2][2]": 4}
+    ]
+
+
+def test_json_items_with_a_time_are_records_and_inherit_what_is_beside_them():
+    value = {"data": [{"timestamp": 1}, {"timestamp": 2}], "device": {"id": "a"}}
+    assert records(json.dumps(value)) == [{"timestamp": n, "device.id": "a"} for n in (1, 2)]
+
+
+def test_json_record_path_takes_one_many_or_rows():
+    value = {"sensors": [{"id": "a", "at": {"v": 1}}, {"id": "b", "at": [[2, 3]]}, {"id": "c"}]}
+    assert records(json.dumps(value), record_path="sensors/at") == [
+        {"v": 1, "sensors.id": "a"},
+        {"key0": 2, "key1": 3, "sensors.id": "b"},
+        {"id": "c"},
+    ]
+
+
+def test_bulky_json_beside_the_records_is_kept_once():
+    value = {"data": [{"timestamp": 1}], "photo": "x" * 5000, "wave": list(range(500))}
+    first, photo, *wave = records(json.dumps(value))
+    assert (first, photo) == ({"timestamp": 1}, {"photo": value["photo"]})
+    assert [each["wave"] for each in wave] == value["wave"]
+
+
+def test_bad_json_line_is_rejected_alone():
+    first, bad, last = records('{"a": 1}\n\n{"a": \n{"a": NaN}', "f.jsonl")
+    assert (first, last) == ({"a": 1}, {"a": "nan"})
+    assert bad == Reject(3, "not JSON: Expecting value", '{"a": ')
+
+
+def test_capture_body_is_unpacked_only_if_it_is_json():
+    found = records(capture(b'{"t": {"c": 2.5}}', b"Message 1", b"12", b"\xff", None))
+    assert found[0]["Body.t.c"] == 2.5
+    assert [each["Body"] for each in found[1:]] == ["Message 1", "12", "\\xff", None]
+
+
+def test_avro_times_are_text():
+    fields = {"at": {"type": "long", "logicalType": "timestamp-millis"}}
+    content = avro(fields, [{"at": datetime(2024, 6, 1, tzinfo=UTC)}])
+    assert records(content) == [{"at": "2024-06-01T00:00:00+00:00"}]
+
+
+def test_log_fields_are_the_groups_that_matched():
+    assert records("a=1 W\r\n\r\nboot\r\nb=2", pattern=r"(?P<k>\w)=(?P<v>\d)( (?P<unit>W))?$") == [
+        {"k": "a", "v": "1", "unit": "W"},
+        Reject(3, "the line does not match the pattern", "boot"),
+        {"k": "b", "v": "2"},
+    ]
+
+
+def test_binary_fields_follow_the_layout_and_a_cut_record_is_rejected():
+    content = struct.pack(">4sxhf", b"ab", -2, 0.1) + b"\x01\x02"
+    assert records(content, layout=">4sxhf", field_names="id, n, v") == [
+        {"id": "ab", "n": -2, "v": 0.1},
+        Reject(2, "the last record is cut short: 2 of 11 bytes", "0102"),
+    ]
+    assert records(b"\x01\x02", layout="<2B") == [{"key0": 1, "key1": 2}]
