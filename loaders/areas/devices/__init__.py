@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
+from unicodedata import normalize
 
 from loaders.areas.devices.clock import Clock
 from loaders.areas.devices.rows import Rows, as_text
@@ -81,10 +82,12 @@ def _identified(
         raise ValueError(shape.problem)
     device = folder
     if shape.device:
-        if not (device := as_text(record.fields[shape.device]) or folder):
+        own = (as_text(record.fields[shape.device]) or "").rstrip("\0 ")  # fixed-width padding
+        if not (device := own or folder):
             raise ValueError(f"{shape.device} is empty")
         if len(device) > MAX_ID_LENGTH:
             raise ValueError(f"{shape.device} is over {MAX_ID_LENGTH} characters")
+    device = device and normalize("NFC", device)  # macOS spells an accent as two characters
     if not shape.time:
         return device, None
     text = _time_text(record, shape)

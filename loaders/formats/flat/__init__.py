@@ -22,6 +22,7 @@ FORMATS = ("csv", *_READERS)
 
 _BY_SUFFIX = {".avro": "avro", ".jsonl": "jsonl", ".ndjson": "jsonl"}
 _LAST_RESORT = {".json": "json", ".xml": "xml", ".bin": "binary"}
+_LIST_OF_SEVERAL_LINES = re.compile(rb"\[[ \t]*[\r\n]")
 _BY_START = {
     "xml": re.compile(rb"<[?!A-Za-z_\x80-\xff]"),
     "jsonl": re.compile(rb"\{[^\r\n]*[^\s\[,:][ \t]*[\r\n]\s*(?<=[\r\n])\{"),
@@ -64,6 +65,8 @@ def _format_of(file: InputFile) -> str:
         raise BadFileError("it is empty. Check that it was written whole.")
     by_start = (kind for kind, start in _BY_START.items() if start.match(head))
     suffix = file.suffix
+    if _LIST_OF_SEVERAL_LINES.match(head):
+        return "json"
     kind = _BY_SUFFIX.get(suffix) or next(by_start, _LAST_RESORT.get(suffix, "csv"))
     if kind == "binary":
         raise BadFileError("binary records need a layout. Give its device type one, or a format.")

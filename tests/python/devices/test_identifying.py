@@ -45,6 +45,13 @@ def test_own_identifiers_beat_inherited_ones_and_the_folder_comes_last():
     ]
 
 
+def test_device_id_has_one_spelling():
+    found = Staged(
+        f"device_id,timestamp\nKu\u0308hler\0,{T}\n,{T}\n", folders=("t", "Ku\u0308hler")
+    )
+    assert [device for device, _, _ in found.numbers()] == ["Kühler", "Kühler"]
+
+
 def test_capture_is_identified_by_its_body_or_its_enqueued_time():
     content = capture(json.dumps({"device_id": "a", "timestamp": T, "v": 2}).encode())
     assert Staged(content).numbers() == [("a", TEN, {"SequenceNumber": 1, "Body.v": 2})]

@@ -101,6 +101,10 @@ def test_garbled_file_is_not_taken_for_a_table(name, message):
         records("x,y\n", name)
 
 
+def test_list_saved_as_json_lines_is_read():
+    assert records('[\n{"a": 1},\n{"a": 2}\n]', "f.jsonl") == [{"a": 1}, {"a": 2}]
+
+
 def test_nested_json_is_flattened():
     value = {"a": {"b": None}, "list": [1, {"c": True}], "grid": [[1, 2], [3, 4]], "none": []}
     assert records(json.dumps(value)) == [
