@@ -49,7 +49,7 @@ class Column:
     name: str
     data_type: str
     aliases: tuple[str, ...] = ()  # other headers for it, the best first
-    spelling: str | None = None  # a narrower form of the type: "clock" (hhmm), "flag" or "json"
+    spelling: str | None = None  # a narrower form of the type: "clock" (hhmm), "flag", "id", "json"
     parts: tuple[tuple[str, ...], ...] = ()  # headers of a date given as year, month and day
 
 

@@ -1,5 +1,6 @@
 """A block's rows as Arrow columns of text: through Arrow's own parser where that is safe."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,8 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from loaders.formats.numbers import each
 from loaders.formats.rows import Block, Dialect, Row, fitted
 from loaders.records import Reject
+
+_UNSEEN = str.maketrans("\xa0\u202f", "  ", "\0\u200b")
 
 
 @dataclass
@@ -32,8 +36,15 @@ def columns(block: Block, dialect: Dialect, places: Sequence[int]) -> Columns:
 
 def trimmed(texts: pa.Array) -> pa.Array:
     """Text without padding, and null where nothing else is left."""
-    texts = pc.utf8_trim_whitespace(texts)
+    if not pc.all(pc.ascii_is_printable(texts), min_count=0).as_py():
+        return each(texts, _as_it_looks, pa.string())
+    texts = pc.ascii_trim(texts, " ")
     return pc.if_else(pc.equal(texts, ""), None, texts)
+
+
+def _as_it_looks(text: str) -> str | None:
+    """Names that look the same are one, whichever way their spaces and accents are coded."""
+    return unicodedata.normalize("NFC", text.translate(_UNSEEN)).strip() or None
 
 
 def _quickly(block: Block, dialect: Dialect, places: Sequence[int]) -> Columns | None:
@@ -41,7 +52,7 @@ def _quickly(block: Block, dialect: Dialect, places: Sequence[int]) -> Columns |
     text, width = block.text, dialect.widths[0]
     if not text.endswith("\n") or not dialect.delimiter.isascii():
         return None
-    if f'{dialect.delimiter} "' in text[:10_000]:  # Arrow keeps the quotes of a padded field
+    if "{" in text and f"{dialect.delimiter}{{" in text:  # JSON with no quoting
         return None
     if dialect.comment and (text.startswith(dialect.comment) or f"\n{dialect.comment}" in text):
         return None
@@ -70,7 +81,7 @@ def _quickly(block: Block, dialect: Dialect, places: Sequence[int]) -> Columns |
     if table.num_rows != block.line_ends + 1:
         return None
     texts = {place: table[str(place)].chunk(0)[:-1] for place in places}
-    if _has_blank_row(list(texts.values())):
+    if _has_blank_row(list(texts.values())) or any(map(_has_padded_quote, texts.values())):
         return None
     line_numbers = pa.arange(block.first_line, block.first_line + block.line_ends)
     return Columns(block, line_numbers, texts, [])
@@ -78,11 +89,18 @@ def _quickly(block: Block, dialect: Dialect, places: Sequence[int]) -> Columns |
 
 def _has_blank_row(texts: Sequence[pa.Array]) -> bool:
     blank = pa.scalar(True)
-    for each in texts:
-        blank = pc.and_(blank, trimmed(each).is_null())
+    for column in texts:
+        blank = pc.and_(blank, trimmed(column).is_null())
         if not blank.true_count:
             return False
     return True
+
+
+def _has_padded_quote(texts: pa.Array) -> bool:
+    """Arrow keeps the quotes of a field that starts with a space."""
+    return b'"' in texts.buffers()[2].to_pybytes() and bool(
+        pc.match_substring_regex(texts, '^ +"').true_count
+    )
 
 
 def _carefully(block: Block, dialect: Dialect, places: Sequence[int]) -> Columns:

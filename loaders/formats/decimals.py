@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from loaders.errors import BadFileError
-from loaders.formats.rows import Block, Row
+from loaders.formats.rows import Block
 
 # Numbers that can be read only one way, with M for the decimal mark, and those that cannot.
 _SURE = r"[-+]?(\d*M(\d\d?|\d{4,})|(0|\d{4,}|\d{1,3}([^\dM;|\t]\d{3})+)M\d+)"
@@ -15,12 +15,14 @@ _SURE_COMMA, _SURE_POINT = (re.compile(_SURE.replace("M", mark)) for mark in (",
 _DOUBTFUL = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _UNDER_A_THOUSAND = re.compile(r"[-+]?[1-9]\d{0,2}")
 
+Sample = Sequence[Sequence[str]]  # the first cells of each column that may hold numbers
 
-def decimal_comma(sample: Sequence[Row], delimiter: str, rest: Iterable[Block]) -> bool | None:
+
+def decimal_comma(sample: Sample, delimiter: str, rest: Iterable[Block]) -> bool | None:
     """Go by the first rows' numbers, then by the rest of the file's, and last by the delimiter."""
-    if delimiter == "," and not any('"' in row.text for row in sample):
+    cells = {cell for column in sample for cell in column}
+    if delimiter == "," and "," not in "".join(cells):
         return False
-    cells = {cell.strip() for row in sample for cell in row.cells}
     commas, points = (sum(map(bool, map(s.fullmatch, cells))) for s in (_SURE_COMMA, _SURE_POINT))
     if commas != points or delimiter == ",":
         return commas > points
@@ -30,15 +32,14 @@ def decimal_comma(sample: Sequence[Row], delimiter: str, rest: Iterable[Block]) 
         for sure in _SURE_COMMA, _SURE_POINT:
             if pc.match_substring_regex(text, edge + sure.pattern + edge).as_py():
                 return sure is _SURE_COMMA
-    if delimiter != ";":
-        return None
     _refuse_what_may_be_thousands(sample)
-    return None if any("." in cell for cell in filter(_DOUBTFUL.fullmatch, cells)) else True
+    has_points = any("." in cell for cell in filter(_DOUBTFUL.fullmatch, cells))
+    return True if delimiter == ";" and not has_points else None
 
 
-def _refuse_what_may_be_thousands(sample: Sequence[Row]) -> None:
+def _refuse_what_may_be_thousands(sample: Sample) -> None:
     """A column of 1.234 and 5.678 has three decimals. One of 1.234 and 567 may well have none."""
-    for column in zip(*(row.cells for row in sample), strict=False):
+    for column in sample:
         doubtful = next(filter(_DOUBTFUL.fullmatch, column), None)
         if doubtful and any(map(_UNDER_A_THOUSAND.fullmatch, column)):
             raise BadFileError(

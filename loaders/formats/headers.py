@@ -8,6 +8,7 @@ from loaders.errors import BadFileError
 from loaders.records import RawTable
 
 _PUNCTUATION = re.compile(r"[\W_]+")
+_UNIT = re.compile(r"[(\[].*", re.DOTALL)
 
 # For each declared column that the file has: where it is, or where its year, month and day are.
 Places = dict[str, tuple[int, ...]]
@@ -17,6 +18,12 @@ Places = dict[str, tuple[int, ...]]
 def key(header: str) -> str:
     """A header without its case, spaces and punctuation."""
     return _PUNCTUATION.sub("", header).casefold()
+
+
+@lru_cache(maxsize=4096)
+def key_without_unit(header: str) -> str:
+    """The same for Temperature and Temperature (°C)."""
+    return key(_UNIT.sub("", header))
 
 
 def known_keys(table: RawTable) -> set[str]:
@@ -30,19 +37,25 @@ def known_keys(table: RawTable) -> set[str]:
 
 def find(headers: Sequence[str], names: Sequence[str]) -> int | None:
     """Where the best of these names stands."""
-    keys = list(map(key, headers))
-    return next((keys.index(key(name)) for name in names if key(name) in keys), None)
+    return _best(_index(headers), names)
+
+
+def matched(headers: Sequence[str], table: RawTable) -> Places:
+    """Those of the table's columns that these headers name."""
+    index = _index(headers)
+    found: Places = {}
+    for column in table.columns:
+        parts = [_best(index, names) for names in column.parts]
+        if (place := _best(index, (column.name, *column.aliases))) is not None:
+            found[column.name] = (place,)
+        elif parts and None not in parts:
+            found[column.name] = tuple(part for part in parts if part is not None)
+    return found
 
 
 def places(headers: Sequence[str], table: RawTable) -> Places:
     """Find the table's columns. Raises BadFileError if one that it needs is missing."""
-    found: Places = {}
-    for column in table.columns:
-        parts = [find(headers, names) for names in column.parts]
-        if (place := find(headers, (column.name, *column.aliases))) is not None:
-            found[column.name] = (place,)
-        elif parts and None not in parts:
-            found[column.name] = tuple(part for part in parts if part is not None)
+    found = matched(headers, table)
     for need in table.needs:
         if found.keys().isdisjoint(need.columns):
             raise BadFileError(f"no {need.what}. {need.advice}".strip())
@@ -50,3 +63,15 @@ def places(headers: Sequence[str], table: RawTable) -> Places:
         expected = ", ".join(column.name for column in table.columns[:10])
         raise BadFileError(f"it has none of the expected columns ({expected}). Check its header.")
     return found
+
+
+def _index(headers: Sequence[str]) -> dict[str, int]:
+    index: dict[str, int] = {}
+    for spelling in key, key_without_unit:
+        for at, header in enumerate(headers):
+            index.setdefault(spelling(header), at)
+    return index
+
+
+def _best(index: dict[str, int], names: Sequence[str]) -> int | None:
+    return next((index[key(name)] for name in names if key(name) in index), None)

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from itertools import islice
 
 from loaders.errors import BadFileError
-from loaders.formats import headers
 from loaders.formats.rows import Dialect, Row, split
-from loaders.records import RawTable, Reject
+from loaders.records import Reject
 
 DELIMITERS = "\t;|,"  # a comma is the likeliest to stand inside a value, so it loses ties
 MAX_FIELDS = 16_384
 HEAD_ROWS = 200
+VALUE = re.compile(r"\s*[-+]?[.,]?\d[-+\d.,:/ TZeEAPM]*")  # a number or a time, never a name
 
 _SEP_LINE = re.compile(r'"?sep=([^"\n])"?[,;\t ]*(\n|$)', re.IGNORECASE)
 _OTHER_KINDS = {
@@ -20,7 +20,6 @@ _OTHER_KINDS = {
     "JSON": re.compile(r'\s*(\[\s*)?\{\s*"'),
     "a PDF": re.compile("%PDF-"),
 }
-_VALUE = re.compile(r"\s*[-+]?[.,]?\d[-+\d.,:/ TZeEAPM]*")  # a number or a time, never a name
 
 
 @dataclass(frozen=True)
@@ -60,55 +59,36 @@ def head_of(
         heads.append(Head(dialect, skip, lines, [row for row in lines if isinstance(row, Row)]))
     head = heads[0]
     if len(heads) > 1:
-        head = max(heads, key=lambda each: (_usual_width(each.rows) in widths, _suitability(each)))
+        head = max(heads, key=lambda each: (usual_width(each.rows) in widths, _suitability(each)))
     if not all(each.lines for each in heads):
         raise BadFileError("it is empty. Check that it was saved or downloaded whole.")
-    if _usual_width(head.rows) > MAX_FIELDS:
+    if any(len(row.cells) > MAX_FIELDS for row in head.rows):
         raise BadFileError(
-            f"its rows are over the limit of {MAX_FIELDS:,} fields. Keep only the columns you need."
+            f"a row is over the limit of {MAX_FIELDS:,} fields. Keep only the columns you need."
         )
     return head
 
 
-def declared(head: Head, table: RawTable, header_optional: bool, optional: int) -> Layout:
-    """Find a declared table: its header is the row that names most of its columns."""
-    known = headers.known_keys(table)
-    names = [column.name for column in table.columns]
-    at, most = 0, 0
-    for index, row in enumerate(head.rows):
-        if _is_data(row, len(row.cells)) and (header_optional or most >= 2):
-            break
-        if header_optional and any(map(_VALUE.fullmatch, row.cells)):
-            continue
-        if (matches := len(known.intersection(map(headers.key, row.cells)))) > most:
-            at, most = index, matches
-    if header_optional and most < 2:
-        return _without_header(head, names, optional)
-    header = _header(head, at)
-    ends_as_declared = headers.find(header.cells, names[-1:]) == len(header.cells) - 1
-    return _with_header(head, header, optional if ends_as_declared else 0)
-
-
 def undeclared(head: Head, has_header: bool | None) -> Layout:
     """Find any table: its header is its first full row, unless that holds a number or a time."""
-    width = _usual_width(head.rows)
+    width = usual_width(head.rows)
     full = (at for at, row in enumerate(head.rows) if _could_be_header(row, width))
-    header = _header(head, next(full, 0))
+    header = row_at(head, next(full, 0))
     if has_header is None:
-        has_header = not any(map(_VALUE.fullmatch, header.cells))
+        has_header = not any(map(VALUE.fullmatch, header.cells))
     if has_header:
-        return _with_header(head, header, 0)
-    return _without_header(head, [f"key{index}" for index in range(width)], 0)
+        return with_header(head, header, 0)
+    return without_header(head, [f"key{index}" for index in range(width)], 0)
 
 
-def _header(head: Head, at: int) -> Row:
+def row_at(head: Head, at: int) -> Row:
     if not head.rows:
         line, reason, _ = head.lines[0]
         raise BadFileError(f"on line {line}, {reason}. Fix the file and drop it again.")
     return head.rows[at]
 
 
-def _with_header(head: Head, header: Row, optional: int) -> Layout:
+def with_header(head: Head, header: Row, optional: int) -> Layout:
     names = [cell.strip() for cell in header.cells]
     above = head.lines[: head.lines.index(header)]
     body = head.rows[head.rows.index(header) + 1 :]
@@ -121,12 +101,12 @@ def _with_header(head: Head, header: Row, optional: int) -> Layout:
         rejects=[
             Reject(row.line_number, "a row above the header", row[2])
             for row in above
-            if isinstance(row, Reject) or _is_data(row, len(names))
+            if isinstance(row, Reject) or is_data(row, len(names))
         ],
     )
 
 
-def _without_header(head: Head, names: list[str], optional: int) -> Layout:
+def without_header(head: Head, names: list[str], optional: int) -> Layout:
     dialect = _fit(head.dialect, names, head.rows, optional)
     return Layout(dialect, names, has_header=False, skip=head.skip, sample=head.rows)
 
@@ -138,7 +118,7 @@ def _fit(dialect: Dialect, names: list[str], body: list[Row], optional: int) -> 
     under the wrong headers.
     """
     widths = tuple(range(len(names), len(names) - optional - 1, -1))
-    usual = _usual_width(body)
+    usual = usual_width(body)
     if body and usual != len(names):
         spare = (row.cells[len(names) :] for row in body if len(row.cells) == usual)
         if not any(names[usual + optional :]) and not any(map(any, spare)):
@@ -148,17 +128,17 @@ def _fit(dialect: Dialect, names: list[str], body: list[Row], optional: int) -> 
 
 def _suitability(head: Head) -> float:
     """How many rows have one width, less the share of cells in which another delimiter is left."""
-    width = _usual_width(head.rows)
+    width = usual_width(head.rows)
     regular = [row for row in head.rows if len(row.cells) == width]
     if width < 2:
         return 0
     others = set(DELIMITERS) - {head.dialect.delimiter}
     cells = regular[0].cells + regular[-1].cells
-    clean = sum(others.isdisjoint(cell) or bool(_VALUE.fullmatch(cell)) for cell in cells)
+    clean = sum(others.isdisjoint(cell) or bool(VALUE.fullmatch(cell)) for cell in cells)
     return len(regular) * (clean + 1) / (len(cells) + 1)
 
 
-def _usual_width(rows: Sequence[Row]) -> int:
+def usual_width(rows: Sequence[Row]) -> int:
     widths = [len(row.cells) for row in rows]
     return max(sorted(set(widths), reverse=True), key=widths.count, default=0)
 
@@ -172,6 +152,6 @@ def _could_be_header(row: Row, width: int) -> bool:
     return _filled(row) > width / 2 or (len(row.cells) == width and bool(row.cells[-1].strip()))
 
 
-def _is_data(row: Row, width: int) -> bool:
-    values = sum(1 for cell in row.cells if _VALUE.fullmatch(cell))
+def is_data(row: Row, width: int) -> bool:
+    values = sum(1 for cell in row.cells if VALUE.fullmatch(cell))
     return values >= 2 and _filled(row) > max(2, width / 2)

@@ -1,12 +1,15 @@
 """Text to rows of cells, each with its physical line number. No line goes missing."""
 
 import csv
-import re
-from collections.abc import Iterator, Sequence
+import json
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple, TextIO
 
 from loaders.errors import BadFileError
+from loaders.formats import last_line
 from loaders.records import Reject
 
 MAX_LINE_LENGTH = 4_000_000
@@ -16,8 +19,6 @@ BLOCK_LENGTH = MAX_LINE_LENGTH  # no more, so that only a block's last line can 
 csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_LINE_LENGTH))
 
 _CUT = "the last line is cut short: "
-_FIXED_FORM = re.compile(r"\d[.,]\d*0$|\d:\d\d")
-_AS_ZEROS = str.maketrans("123456789", "000000000")
 
 
 class Row(NamedTuple):
@@ -46,6 +47,7 @@ class Dialect:
     comment: str | None = None
     widths: tuple[int, ...] = ()  # the numbers of fields that a row may have, the usual one first
     columns: int = 0  # any fields after these come from trailing delimiters, and must be empty
+    timestamps: tuple[int, ...] = ()  # the places known to hold a date and a time
 
 
 def blocks(stream: TextIO) -> Iterator[Block]:
@@ -98,13 +100,18 @@ def cells_of(line: str, delimiter: str) -> list[str]:
     """One line's fields. The last ends in a newline if its quote is still open."""
     if '"' not in line:
         return line.split(delimiter)
+    at = line.find(delimiter + "{") if line.endswith("}") else -1
+    if at >= 0 and line.count('"', 0, at) % 2 == 0:
+        with suppress(ValueError, RecursionError):
+            json.loads(line[at + 1 :])  # an object, written as the last field with no quoting
+            return [*cells_of(line[:at], delimiter), line[at + 1 :]]
     return next(csv.reader([line + "\n"], delimiter=delimiter, skipinitialspace=True))
 
 
 def fitted(block: Block, dialect: Dialect) -> Iterator[Row | Reject]:
     """A block's rows, each with a cell for every column, and the lines that are not such rows."""
     unfinished = None if block.text.endswith("\n") else block.first_line + block.line_ends
-    earlier: list[str] = []
+    above: deque[list[str]] = deque(maxlen=last_line.WITNESSES)
     for row in split(block.text, dialect, block.first_line):
         if isinstance(row, Reject):
             yield row
@@ -116,11 +123,10 @@ def fitted(block: Block, dialect: Dialect) -> Iterator[Row | Reject]:
             yield Reject(number, f"{cut}{fields} where a row has {dialect.widths[0]}", text)
         elif len(cells) > dialect.columns and "".join(cells[dialect.columns :]).strip():
             yield Reject(number, "a value after the last column", text)
-        elif number == unfinished and _is_cut(cells[-1], earlier):
+        elif number == unfinished and last_line.is_cut(cells, above, dialect.timestamps):
             yield Reject(number, f"{_CUT}it stops at {cells[-1][:60]!r} with no line end", text)
         else:
-            if unfinished:
-                earlier.append(cells[-1])
+            above.append(cells)
             if len(cells) != dialect.columns:
                 row = Row(number, (cells + [""] * dialect.columns)[: dialect.columns], text)
             yield row
@@ -144,21 +150,3 @@ def _row_of_several_lines(lines: list[str], number: int, dialect: Dialect) -> Ro
     if dialect.widths and len(cells) not in dialect.widths:
         return None
     return Row(number, cells, "\n".join(lines[: reader.line_num]))
-
-
-def _is_cut(value: str, earlier: Sequence[str]) -> bool:
-    """Whether a value stops short of the fixed form, such as 0.00 or hh:mm:ss, of those above it.
-
-    Editors often leave the last line end out, so that alone proves nothing.
-    """
-    witnesses = [each for each in earlier[-1000:] if each]
-    forms = set(map(_form, witnesses))
-    if not value or len(forms) != 1 or not any(map(_FIXED_FORM.search, witnesses)):
-        return False
-    form = forms.pop()
-    enough = len(witnesses) >= 5 or ":" in form
-    return enough and form != _form(value) and form.startswith(_form(value))
-
-
-def _form(value: str) -> str:
-    return value.strip().translate(_AS_ZEROS).lstrip("-+0")

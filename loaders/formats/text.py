@@ -1,6 +1,7 @@
 """Bytes to text, as a stream."""
 
 import io
+import math
 import re
 from typing import TextIO
 
@@ -9,7 +10,8 @@ from charset_normalizer import from_bytes
 from loaders.errors import BadFileError
 from loaders.records import InputFile
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+ENCODINGS = ["utf_8", "cp1252"]
+WITH_ZEROS = ["utf_16", "utf_16_le", "utf_16_be"]  # without zeros, almost anything reads as Chinese
 SAMPLE_BYTES = 1 << 20
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
@@ -21,7 +23,9 @@ def encoding_of(file: InputFile) -> str:
     sample = _telling_sample(file)
     if not sample:
         return "ascii"
-    match = from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0).best()
+    encodings = ENCODINGS + WITH_ZEROS * (b"\0" in sample)
+    # A table of codes looks garbled to the library, so no reading is too messy to keep.
+    match = from_bytes(sample, cp_isolation=encodings, threshold=math.inf).best()
     if match is None or len(_CONTROL.findall(start := str(match)[:2000])) > len(start) / 20:
         raise BadFileError(_NOT_TEXT)
     return "utf_8_sig" if match.encoding == "utf_8" else match.encoding
@@ -36,9 +40,15 @@ def open_text(file: InputFile, encoding: str | None = None) -> TextIO:
 def _telling_sample(file: InputFile) -> bytes:
     """The first stretch that is not plain ASCII: the library holds all it is given, twice over."""
     with file.open() as stream:
-        while block := stream.read(SAMPLE_BYTES) + stream.readline(SAMPLE_BYTES):
-            if not block.isascii() or b"\0" in block[:2]:
-                # Whole lines of an even length, so that no character is cut in two.
-                lines = block[: (block.rfind(b"\n") + 1) & ~1]
-                return block if lines.isascii() else lines
+        while block := stream.read(SAMPLE_BYTES):
+            if not _is_plain(block):
+                block += stream.read(SAMPLE_BYTES)
+                # A pair of ASCII bytes ends a character in every encoding.
+                ends = range(len(block) & ~1, 0, -2)
+                whole = block[: next((at for at in ends if block[at - 2 : at].isascii()), 0)]
+                return block if _is_plain(whole) else whole
     return b""
+
+
+def _is_plain(content: bytes) -> bool:
+    return content.isascii() and b"\0" not in content[:2]

@@ -23,7 +23,7 @@ Order = Literal["mdy", "dmy"]
 _ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d([.,]\d+)?)?(Z|[-+]\d\d(:?\d\d)?)?)?")
 _TIME = (
     r"(?:(?:T|,?\s+)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?"
-    r"\s*(?:(?P<half>[ap])m)?\s*(?:Z|UTC|GMT)?(?P<offset>[-+]\d\d(?::?\d\d)?)?)?"
+    r"\s*+(?:(?P<half>[ap])m)?\s*(?:Z|UTC|GMT)?(?P<offset>[-+]\d\d(?::?\d\d)?)?)?"
 )
 _YEAR = r"(?P<year>\d{4}|\d\d)"
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
@@ -89,11 +89,11 @@ def day(text: str, order: Order | None = None, *, serials: bool = False) -> date
 def timestamps(texts: pa.Array, order: Order | None = None, *, serials: bool = False) -> pa.Array:
     """`timestamp` over an array of text."""
     with suppress(pa.ArrowInvalid):
-        if _all_match(texts, _ISO_IN_ARROW):
-            zone = "UTC" if _all_match(texts[:1], r":.*[-+Z]") else None
+        if all_match(texts, _ISO_IN_ARROW):
+            zone = "UTC" if all_match(texts[:1], r":.*[-+Z]") else None
             unit = "ns" if pc.max(pc.binary_length(texts)).as_py() > 26 else "us"
             return texts.cast(pa.timestamp(unit, zone)).cast(pa.timestamp("us"), safe=False)
-        if order == "mdy" and _all_match(texts, _DOTNET_IN_ARROW):
+        if order == "mdy" and all_match(texts, _DOTNET_IN_ARROW):
             return pc.strptime(texts, "%m/%d/%Y %I:%M:%S %p", "us")
     return each(texts, lambda text: timestamp(text, order, serials=serials), pa.timestamp("us"))
 
@@ -108,15 +108,17 @@ def needs_order(text: str) -> bool:
     return _FORMS[0].fullmatch(text.strip()) is not None
 
 
-def date_order(values: Iterable[str | tuple[str, int | None]]) -> Order | None:
+def date_order(
+    values: Iterable[str | tuple[str, int | None]], *, dotnet: bool = True
+) -> Order | None:
     """Settle whether day or month comes first, or return None where it makes no difference.
 
     Takes a file's dates, each with its row's month number if the file has one. Proof is a day over
-    12 or that month; next comes the form that .NET and BTS write, and last FILEMART_DATE_ORDER.
-    Raises BadFileError when none of them tells.
+    12 or that month. With `dotnet`, the form 6/5/2014 1:02:03 PM is next taken as month first.
+    Last comes FILEMART_DATE_ORDER. Raises BadFileError when none of them tells.
     """
     proofs: Counter[Order] = Counter()
-    doubtful, all_dotnet = None, True
+    doubtful, all_dotnet = None, dotnet
     for value in values:
         text, month = (value, None) if isinstance(value, str) else value
         if not (match := _FORMS[0].fullmatch(text := text.strip())):
@@ -137,10 +139,10 @@ def date_order(values: Iterable[str | tuple[str, int | None]]) -> Order | None:
             return order
     if doubtful is None:
         return None
-    return "mdy" if all_dotnet else _order_setting(doubtful)
+    return "mdy" if all_dotnet and not proofs else _order_setting(doubtful)
 
 
-def _all_match(texts: pa.Array, pattern: str) -> bool:
+def all_match(texts: pa.Array, pattern: str) -> bool:
     return bool(pc.all(pc.match_substring_regex(texts, pattern)).as_py())
 
 

@@ -1,7 +1,7 @@
 """Columns of text to a declared table's typed rows, and rejects for the rows that do not fit."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
@@ -12,11 +12,12 @@ import pyarrow.compute as pc
 
 from loaders.formats import numbers, times
 from loaders.formats.columns import Columns, trimmed
+from loaders.formats.day_order import DayOrder
 from loaders.formats.headers import Places
 from loaders.records import Column, RawBatch, RawTable, Reject
 
 # How other tools write that a number or a time is missing. In a text column they are text.
-MISSING = pa.array(["", "na", "n/a", "#n/a", "null", "none", "\\n", "-"])
+MISSING = pa.array(["", "na", "n/a", "#n/a", "null", "none", "nan", "\\n", "-"])
 
 _EXPECTED = {
     "integer": "a whole number",
@@ -27,6 +28,7 @@ _EXPECTED = {
     "clock": "a time of day from 0000 to 2400",
     "flag": "0 or 1",
     "json": "a JSON object",
+    "id": "an id, but what Excel leaves of a long one",
 }
 
 
@@ -38,7 +40,7 @@ class Typer:
     headers: Sequence[str]
     places: Places
     decimal_comma: bool | None
-    date_order: Callable[[], times.Order | None]  # asked only when a date needs it
+    day_order: DayOrder
 
     def batch(self, block: Columns) -> RawBatch:
         values = {"line_number": block.line_numbers}
@@ -74,6 +76,8 @@ class Typer:
                 return numbers.each(texts, lambda text: numbers.flag(text, comma), pa.int32())
             case "json":
                 return numbers.each(texts, _json_object, pa.string())
+            case "id":
+                return _ids(trimmed(texts))
             case "integer":
                 return numbers.integers(texts, comma, bits=32)
             case "bigint":
@@ -83,14 +87,10 @@ class Typer:
             case "date" if len(self.places[column.name]) > 1:
                 return numbers.each(texts, self._date_of_parts, pa.date32())
             case "date":
-                return times.days(texts, self._order(texts), serials=True)
+                return times.days(texts, self.day_order.of(texts, "date"), serials=True)
             case "timestamp":
-                return times.timestamps(texts, self._order(texts), serials=True)
+                return times.timestamps(texts, self.day_order.of(texts, "timestamp"), serials=True)
         return trimmed(texts)
-
-    def _order(self, texts: pa.Array) -> times.Order | None:
-        day_and_month = pc.match_substring_regex(texts, r"^\s*\d\d?[-/.]\d\d?[-/.]")
-        return self.date_order() if day_and_month.true_count else None
 
     def _date_of_parts(self, text: str) -> date | None:
         with suppress(ValueError):
@@ -98,6 +98,13 @@ class Typer:
             if year and month and day and year >= 1000:
                 return date(year, month, day)
         return None
+
+
+def _ids(texts: pa.Array) -> pa.Array:
+    """Rounded to 1.23457E+17, different ids would count as one."""
+    if not pc.match_substring(texts, "+").true_count:
+        return texts
+    return pc.if_else(pc.match_substring_regex(texts, r"^\d([.,]\d+)?[eE]\+\d+$"), None, texts)
 
 
 def _json_object(text: str) -> str | None:
@@ -115,7 +122,7 @@ def _unread(texts: pa.Array, values: pa.Array) -> list[tuple[int, str]]:
     """The cells that hold something, but nothing of their column's type."""
     if values.null_count == texts.null_count:
         return []
-    texts = pc.utf8_trim_whitespace(texts)
+    texts = trimmed(texts)
     filled = pc.and_(texts.is_valid(), pc.invert(pc.is_in(pc.ascii_lower(texts), MISSING)))
     indices = pc.indices_nonzero(pc.and_(filled, values.is_null()))
     return list(zip(indices.to_pylist(), texts.take(indices).to_pylist(), strict=True))

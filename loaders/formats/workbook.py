@@ -4,14 +4,16 @@ import csv
 import io
 import re
 import zlib
-from collections.abc import Iterator
-from datetime import timedelta
+from collections.abc import Iterator, Sequence
+from datetime import date, timedelta
 from functools import reduce
+from typing import IO
 from zipfile import BadZipFile, ZipFile
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
 from loaders.errors import BadFileError
+from loaders.formats import times
 from loaders.records import InputFile
 
 # Calamine holds a sheet's whole rectangle in memory, empty cells too.
@@ -19,7 +21,7 @@ MAX_CELLS = 10_000_000
 MAX_UNZIPPED_BYTES = 500_000_000
 
 _XLSX, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_LAST_CELL = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})(\d+)"')
+_FILLED_CELL = re.compile(rb""" r=["']([A-Za-z]{1,9})(\d{1,12})["'][^<>/]{0,200}>""")
 _DAMAGE = (CalamineError, BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
@@ -28,18 +30,24 @@ def is_workbook(file: InputFile) -> bool:
 
 
 def sheets(file: InputFile) -> Iterator[tuple[str, str]]:
-    """The name and the text of each sheet."""
+    """The name and the text of each sheet that is neither hidden nor empty."""
     try:
         if _signature(file) == _XLSX:
             _check_size(file)
         with file.open() as stream, CalamineWorkbook.from_filelike(stream) as book:
-            for name in book.sheet_names:
-                text = io.StringIO()
-                rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-                csv.writer(text, lineterminator="\n").writerows(map(_spell, row) for row in rows)
-                yield name, text.getvalue()
-    except _DAMAGE as error:
-        raise BadFileError(f"it is not a readable workbook ({error}). Save it as CSV.") from error
+            for each in book.sheets_metadata:
+                if each.visible == SheetVisibleEnum.Visible:
+                    sheet = book.get_sheet_by_name(each.name, load_merged_cells=False)
+                    if rows := sheet.to_python(skip_empty_area=False, preserve_errors=True):
+                        _refuse_half_converted_dates(rows)
+                        yield each.name, _as_csv(rows)
+    except BaseException as error:
+        # Rust's panics cannot be imported, and are no kind of Exception.
+        if isinstance(error, _DAMAGE) or type(error).__name__ == "PanicException":
+            raise BadFileError(
+                f"it is not a readable workbook ({error}). Save it as CSV."
+            ) from error
+        raise
 
 
 def _signature(file: InputFile) -> bytes:
@@ -55,17 +63,47 @@ def _check_size(file: InputFile) -> None:
                 "Save it as CSV."
             )
         for member in archive.infolist():
-            with archive.open(member) as part:
-                last = _LAST_CELL.search(part.read(4096))
-            if last and _column_number(last[1]) * int(last[2]) > MAX_CELLS:
-                raise BadFileError(
-                    f"a sheet reaches to cell {(last[1] + last[2]).decode()}, over the limit of "
-                    f"{MAX_CELLS:,} cells. Delete any stray cells, or save it as CSV."
-                )
+            if "worksheets/" in member.filename.lower():
+                with archive.open(member) as sheet:
+                    _check_reach(sheet)
+
+
+def _check_reach(sheet: IO[bytes]) -> None:
+    """By its cells: the size that a sheet states may be missing, or count mere formatting."""
+    column, row, chunk = b"", 0, b""
+    while more := sheet.read(1 << 20):
+        chunk = chunk[-250:] + more
+        cells = _FILLED_CELL.findall(chunk)
+        column = max({column, *(letters for letters, _ in cells)}, key=_column_number)
+        row = max([row, *map(int, {digits for _, digits in cells})])
+        if _column_number(column) * row > MAX_CELLS:
+            raise BadFileError(
+                f"a sheet reaches to cell {column.decode()}{row}, over the limit of "
+                f"{MAX_CELLS:,} cells. Delete any stray cells, or save it as CSV."
+            )
 
 
 def _column_number(letters: bytes) -> int:
-    return reduce(lambda number, letter: number * 26 + letter - ord("A") + 1, letters, 0)
+    return reduce(lambda number, letter: number * 26 + letter - ord("A") + 1, letters.upper(), 0)
+
+
+def _refuse_half_converted_dates(rows: Sequence[Sequence[object]]) -> None:
+    """Excel in another country reads 2/1/2021 the wrong way round, and leaves 2/13/2021 as text."""
+    for column in zip(*rows, strict=True):
+        dates = {cell for cell in column if isinstance(cell, date)}
+        if any(each.day != each.month for each in dates) and max(d.day for d in dates) <= 12:
+            texts = (cell for cell in column if isinstance(cell, str))
+            if left := next(filter(times.needs_order, texts), None):
+                raise BadFileError(
+                    f"Excel left some dates as text, such as {left}, and may have swapped day and "
+                    "month in the others. Drop the file that the workbook was made from."
+                )
+
+
+def _as_csv(rows: Sequence[Sequence[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(_spell, row) for row in rows)
+    return text.getvalue()
 
 
 def _spell(cell: object) -> str:
@@ -74,4 +112,4 @@ def _spell(cell: object) -> str:
     if isinstance(cell, timedelta):  # how 24:00 comes back
         minutes, seconds = divmod(round(cell.total_seconds()), 60)
         return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
-    return " ".join(str(cell).splitlines())
+    return cell.value if isinstance(cell, CellError) else " ".join(str(cell).splitlines())

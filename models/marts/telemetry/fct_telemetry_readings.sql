@@ -1,4 +1,4 @@
-{{ rebuild_by('message_id', 'int_telemetry_changes') }}
+{{ rebuild_by('message_id', 'stg_telemetry__changes') }}
 
 with deliveries as (
     select * from {{ ref('stg_telemetry__messages') }}

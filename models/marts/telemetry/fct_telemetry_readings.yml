@@ -55,7 +55,7 @@ unit_tests:
           - {message_id: m, device_id: a, load_id: 2, enqueued_at: "2024-03-01 10:00:00"}
           - {message_id: m, device_id: a, load_id: 3, enqueued_at: "2024-03-01 10:09:00"}
           - {message_id: m, device_id: b, load_id: 3, enqueued_at: "2024-03-01 10:09:00"}
-      - &no_changes {input: ref('int_telemetry_changes'), rows: []}
+      - &no_changes {input: ref('stg_telemetry__changes'), rows: []}
       - &no_commits {input: ref('stg_lake__commits'), rows: []}
     expect:
       rows:

@@ -31,16 +31,16 @@ sources:
           - name: message_id
             data_type: varchar
             description: The id that the device gave the message.
-            config: {meta: {aliases: [msg_id, id]}}
+            config: {meta: {spelling: id, aliases: [msg_id, id]}}
           - name: device_id
             data_type: varchar
             description: >
               The device's id, as text: 007 is not 7.
-            config: {meta: {aliases: [device]}}
+            config: {meta: {spelling: id, aliases: [device]}}
           - name: temperature
             data_type: double
             description: Temperature, in the device's own degrees.
-            config: {meta: {aliases: [temp]}}
+            config: {meta: {aliases: [temp, temperature_c, temp_c]}}
           - name: light
             data_type: double
             description: Light level, in the sensor's own units.

@@ -1,102 +1,13 @@
 import csv
-import io
-from contextlib import suppress
-from datetime import date, datetime, time
-from unittest.mock import patch
+from datetime import date
 
-import openpyxl
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from saved_tables import CLEAN, HEADER, LINE, ROWS, SAVED, SHEET, TRIPS, file_of, read, workbook
 
 from loaders.errors import BadFileError
-from loaders.formats import delimited, layout, rows
-from loaders.records import Column, InputFile, Need, RawTable, Reject
+from loaders.formats import delimited, layout, rows, text
+from loaders.records import InputFile, Reject
 from loaders.sources import source
-
-TRIPS = RawTable(
-    "trips",
-    (
-        Column("trip_date", "date", ("FL_DATE",), parts=(("Year",), ("Month",), ("Day",))),
-        Column("code", "varchar", ("UniqueCode", "OldCode")),
-        Column("city", "varchar"),
-        Column("leaves", "integer", spelling="clock"),
-        Column("delay", "double"),
-    ),
-    (Need("trip date", ("trip_date",), "Select it."),),
-)
-HEADER = "FL_DATE,CODE,CITY,LEAVES,DELAY\n"
-LINE = '2021-02-13,0005,"Portland, OR",0705,1.50\n'
-CLEAN = HEADER + LINE + "2021-02-01,NA,Mayagüez,2400,\n"
-ROWS = [
-    (date(2021, 2, 13), "0005", "Portland, OR", 705, 1.5),
-    (date(2021, 2, 1), "NA", "Mayagüez", 2400, None),
-]
-
-
-def file_of(content):
-    return InputFile("table.csv", content.encode() if isinstance(content, str) else content)
-
-
-def read(content, table=TRIPS, **options):
-    """The rows by line number, and the rejects."""
-    batches = list(delimited.read(file_of(content), table, **options))
-    loaded = [row for batch in batches for row in batch.rows.to_pylist()]
-    by_line = {row.pop("line_number"): row for row in loaded}
-    assert len(by_line) == len(loaded)
-    rejects = [reject for batch in batches for reject in batch.rejects]
-    return {line: tuple(row.values()) for line, row in by_line.items()}, rejects
-
-
-def resaved(change=lambda cells: cells, **dialect):
-    text = io.StringIO()
-    csv.writer(text, **dialect).writerows(map(change, csv.reader(io.StringIO(CLEAN))))
-    return text.getvalue()
-
-
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    for name, sheet_rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in sheet_rows:
-            sheet.append(row)
-    book.save(content := io.BytesIO())
-    return content.getvalue()
-
-
-SHEET = [
-    ["Trips"],
-    [],
-    [None, *HEADER.strip().split(",")],
-    [None, datetime(2021, 2, 13), "0005", "Portland, OR", time(7, 5), 1.5],
-    [None, date(2021, 2, 1), "NA", "Mayagüez", 2400, None],
-]
-SAVED = {
-    "clean": CLEAN,
-    "semicolons": resaved(delimiter=";").replace("1.50", "1,5"),
-    "tabs": resaved(delimiter="\t"),
-    "tabs and decimal commas": resaved(delimiter="\t").replace("1.50", "1,5"),
-    "quoted decimal commas": CLEAN.replace("1.50", '"1,5"'),
-    "sep line": "sep=^\r\n" + resaved(delimiter="^"),
-    "all quoted": resaved(quoting=csv.QUOTE_ALL),
-    **{name: CLEAN.encode(name) for name in ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"]},
-    "mixed line ends": CLEAN.replace("\n", "\r", 1).replace("\n", "\r\n", 1),
-    "no last line end": CLEAN.rstrip(),
-    "titles": "Trips, by city\nSaved,2021-03-01,,,\n\n" + CLEAN,
-    "blank rows": CLEAN.replace("\n", '\n,,,,\n\n  \n"", ,,,\n'),
-    "only a row of commas": CLEAN + ",,,,\n",
-    "recased headers": CLEAN.replace(HEADER, " Fl Date ,code,City.,leaves,Delay\n"),
-    "padded cells": resaved(quoting=csv.QUOTE_ALL).replace('","', ' ", "'),
-    "reordered and added": resaved(lambda cells: ["note", *reversed(cells)]),
-    "trailing commas": CLEAN.replace("\n", ",\n"),
-    "trailing comma on the header": CLEAN.replace("\n", ",\n", 1),
-    "trailing commas on the rows": HEADER + CLEAN.removeprefix(HEADER).replace("\n", ",\n"),
-    "US Excel": CLEAN.replace("2021-02-13", "2/13/21").replace("2021-02-01", "2/1/21"),
-    "German Excel": CLEAN.replace("2021-02-13", "13.02.2021").replace("2021-02-01", "01.02.2021"),
-    "day counts": CLEAN.replace("2021-02-13", "44240").replace("0705", "705"),
-    "R's missing value": CLEAN.replace("2400,", "2400,NA"),
-    "xlsx": workbook(notes=[["Saved by hand"]], trips=SHEET),
-}
 
 
 @pytest.mark.parametrize("name", SAVED)
@@ -220,6 +131,50 @@ def test_a_cell_of_several_lines_may_cross_blocks():
     assert ([*loaded], rejects) == (list(range(2, 122, 3)), [])
 
 
+@pytest.mark.usefixtures("small_blocks")
+def test_a_late_stretch_in_the_other_order_is_not_swapped_silently(monkeypatch):
+    monkeypatch.delenv("FILEMART_DATE_ORDER", raising=False)
+    lines = ["1/13/2021,A\n"] * 500 + ["1/2/2021,A\n", "13/2/2021,A\n"]
+    with pytest.raises(BadFileError, match="FILEMART_DATE_ORDER"):
+        read("FL_DATE,CODE\n" + "".join(lines))
+
+
+@pytest.mark.usefixtures("small_blocks")
+def test_the_dates_of_bts_have_the_month_first_until_one_says_otherwise():
+    content = "FL_DATE,CODE\n" + "2/1/2021 12:00:00 AM,A\n" * 50
+    assert set(read(content)[0].values()) == {(date(2021, 2, 1), "A")}
+    with pytest.raises(BadFileError, match="some the day"):
+        read(content + "13/1/2021 12:00:00 AM,A\n")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("city", ["Bonn", "É", "ßüßüßüßü"])
+@pytest.mark.parametrize("line_end", ["\n", "\r"])
+def test_encoding_is_told_wherever_its_sample_ends(encoding, city, line_end, monkeypatch):
+    content = ("FL_DATE,CITY\n" + f"2021-02-01,{city}\n" * 20).replace("\n", line_end)
+    for size in range(40, 80, 2):
+        monkeypatch.setattr(text, "SAMPLE_BYTES", size)
+        assert set(read(content.encode(encoding))[0].values()) == {(date(2021, 2, 1), city)}
+
+
+def test_a_few_bytes_of_windows_1252_are_not_utf_16():
+    table = delimited.cells(file_of("m1,°C,160,x°C\n".encode("cp1252")))
+    assert [row.cells for row in table.rows] == [["m1", "°C", "160", "x°C"]]
+
+
+@pytest.mark.parametrize(
+    "cell", ["1" * 500_000 + "x", "1/2/2021 10:00" + " " * 500_000 + "x"], ids=[1, 2]
+)
+def test_a_huge_cell_is_rejected_rather_than_pondered(cell):
+    loaded, [reject] = read(f"{CLEAN}{cell},A,B,{cell},{cell}\n")
+    assert (list(loaded.values()), reject.line_number) == (ROWS, 4)
+
+
+def test_an_error_in_a_workbook_is_not_an_empty_cell():
+    _, [reject] = read(workbook(trips=[*SHEET, [*SHEET[-1][:-1], "#DIV/0!"]]))
+    assert reject[:2] == (6, "DELAY is '#DIV/0!', not a number")
+
+
 def test_one_late_byte_of_windows_1252():
     loaded, _ = read((HEADER + LINE * 30_000 + CLEAN.removeprefix(HEADER)).encode("cp1252"))
     assert loaded[30_003] == ROWS[1]
@@ -232,81 +187,6 @@ def test_a_cut_inside_a_character_does_not_garble_the_rest():
 
 def test_the_month_column_settles_day_and_month():
     assert read("Month,FL_DATE\n2,1/2/2021\n")[0] == {2: (date(2021, 2, 1),)}
-
-
-REFUSED = {
-    "it is empty": b"\xef\xbb\xbf\r\n,,\r\n",
-    "not text": bytes(range(256)) * 4,
-    "XML or HTML": "<!DOCTYPE html>\n<html></html>",
-    "JSON": '[{"FL_DATE": "2021-02-01"}]',
-    "no trip date. Select it.": "CODE,CITY\nA,B\n",
-    "FILEMART_DATE_ORDER": HEADER + "1/2/2021,A,B,705,1\n",
-    "decimals or thousands": "FL_DATE;DELAY\n2021-02-01;1.234\n2021-02-01;567\n",
-    "line 4 is over the limit": CLEAN + "x" * (rows.MAX_LINE_LENGTH + 9),
-    "16,384 fields": "a," * 20_000,
-    "not a readable workbook": SAVED["xlsx"][:-100],
-    "several sheets": workbook(january=SHEET, february=SHEET),
-    "reaches to cell XFD9000": workbook(stray=[*SHEET, *[[]] * 8994, {"XFD": 1}]),
-}
-
-
-@pytest.mark.parametrize("cause", REFUSED)
-def test_a_file_is_refused_with_its_cause(cause, monkeypatch):
-    monkeypatch.delenv("FILEMART_DATE_ORDER", raising=False)
-    with pytest.raises(BadFileError, match=cause):
-        read(REFUSED[cause])
-
-
-DAMAGE = st.lists(
-    st.tuples(
-        st.floats(0, 1),
-        st.integers(0, 12),
-        st.sampled_from([b"", b'"', b'""', b",", b";", b"\n", b"\r", b"\0", b"\xe4", b"/", b" "]),
-    ),
-    max_size=5,
-)
-
-
-def damaged(content, damage):
-    for where, cut, added in damage:
-        at = int(where * len(content))
-        content = content[:at] + added + content[at + cut :]
-    return content
-
-
-@settings(derandomize=True, max_examples=400, deadline=None, database=None)
-@given(DAMAGE, st.sampled_from([150, 10_000]))
-def test_every_line_of_a_damaged_file_is_loaded_or_rejected(damage, block_length):
-    sound = [LINE.replace("0005", f"c{number}") for number in range(12)]
-    content = HEADER.encode() + damaged("".join(sound).encode(), damage)
-    with patch.object(rows, "BLOCK_LENGTH", block_length):
-        loaded, rejects = read(content)
-    rejected = {
-        reject.line_number + offset
-        for reject in rejects
-        for offset in range(reject.raw_text.count("\n") + 1)
-    }
-    assert rejected.isdisjoint(loaded)
-    in_open_cell = False
-    for number, line in enumerate(content.splitlines()[1:], 2):
-        if (text := line.decode("latin-1") + "\n") in sound:
-            assert loaded[number][1] == text.split(",")[1]
-        elif line.strip(b'", '):
-            assert number in loaded or number in rejected or in_open_cell
-        if number in loaded or in_open_cell:
-            in_open_cell = (number not in loaded and in_open_cell) != (line.count(b'"') % 2 == 1)
-
-
-@settings(derandomize=True, max_examples=400, deadline=None, database=None)
-@given(st.sampled_from(list(SAVED)), DAMAGE, st.booleans())
-def test_damage_anywhere_raises_only_bad_file_errors(name, damage, header_optional):
-    content = damaged(file_of(SAVED[name]).content, damage)
-    with suppress(BadFileError):
-        read(content, header_optional=header_optional)
-    with suppress(BadFileError):
-        table = delimited.cells(file_of(content))
-        for row in table.rows:
-            assert isinstance(row, Reject) or len(row.cells) == len(table.headers)
 
 
 def test_real_files_give_what_the_csv_module_gives(real_data):

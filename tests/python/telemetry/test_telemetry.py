@@ -30,6 +30,8 @@ def read(text):
         f"{HEADER}\n{LINE}\n",
         f"{HEADER},Properties\n{LINE}\n",
         f"Messages\n\n{HEADER}\n{LINE}\n",
+        f"Exported,2014-03-15,10:00\n{HEADER.replace('ture', 'ture (°C)')}\n{LINE}\n",
+        f"{LINE}\n{HEADER},Properties\n",
         "9f1ce2;007;24,0;980;21;14.03.2014 13:43:32\r\n",
         "time,sound,light,temp,device,id\n2014-03-14T14:43:32+01:00,21,980,24,007,9f1ce2\n",
     ],
@@ -45,10 +47,56 @@ def test_properties_are_kept_as_json():
     assert rejects == [(3, "properties is '{a', not a JSON object")]
 
 
-def test_a_half_written_last_line_is_a_reject_wherever_it_stops():
-    for length in range(1, len(LINE)):
-        rows, rejects = read(f"{LINE}\n{LINE[:length]}")
-        assert (len(rows), [line for line, _ in rejects]) == (1, [2]), LINE[:length]
+def test_properties_need_no_quoting():
+    rows, rejects = read(f'{LINE},{{"a":1,"b":"x"}}\n' * 2)
+    assert ([row[6] for row in rows], rejects) == (['{"a":1,"b":"x"}'] * 2, [])
+
+
+@pytest.mark.parametrize("spelling", ["", "nan", "NULL"])
+def test_a_missing_reading_costs_no_other(spelling):
+    [row], _ = read(LINE.replace(",24,", f",{spelling},") + "\n")
+    assert row[2:5] == (None, 980, 21)
+
+
+def test_an_id_that_excel_rounded_is_rejected():
+    rows, rejects = read("".join(LINE.replace("9f1ce2", i) + "\n" for i in ["12e5", "1.23457E+17"]))
+    assert [row[0] for row in rows] == ["12e5"]
+    assert rejects == [
+        (2, "message_id is '1.23457E+17', not an id, but what Excel leaves of a long one")
+    ]
+
+
+def test_a_time_with_am_or_pm_does_not_prove_that_the_month_is_first(monkeypatch):
+    text = "m,007,24,980,21,2/11/2014 1:43:32 PM\n"
+    monkeypatch.delenv("FILEMART_DATE_ORDER", raising=False)
+    with pytest.raises(BadFileError, match="FILEMART_DATE_ORDER"):
+        read(text)
+    monkeypatch.setenv("FILEMART_DATE_ORDER", "dmy")
+    assert read(text)[0][0][5] == datetime(2014, 11, 2, 13, 43, 32)
+
+
+@pytest.mark.parametrize(
+    ("above", "last"),
+    [
+        ([], LINE),
+        ([LINE], LINE),
+        ([LINE, f"{LINE}.5"], LINE),
+        ([f'{LINE},"{{}}"'], LINE),
+        ([f'{LINE},"{{}}"'] * 5, f"{LINE},"),
+        ([f"{LINE}.125"], f"{LINE}.125"),
+        (["m,7,1,2,3,3/14/2014 11:43:32 AM"], "m,7,1,2,3,3/14/2014 1:43:32 PM"),
+    ],
+)
+def test_a_half_written_last_line_is_a_reject_wherever_it_stops(above, last):
+    """Loaded, its shortened time would pass for the message's earliest."""
+    for length in range(len("9f1ce2,0"), len(last)):
+        rows, rejects = read("\n".join([*above, last[:length]]))
+        assert len(rows) == len(above), last[:length]
+        assert [line for line, _ in rejects] == [len(above) + 1]
+    assert read("\n".join([*above, last]))[1] == []
+
+
+def test_a_cut_line_says_so():
     assert read(LINE[:14]) == ([], [(1, "the last line is cut short: 4 fields where a row has 7")])
 
 
@@ -66,6 +114,7 @@ def test_unreadable_messages_are_rejects_however_many():
         ("Code,Description\nAA,American\n", "does not hold messages"),
         ("52.06,-1.02,5000,121,0,52.5\n" * 3, "enqueued_at is '52.5'"),
         ("device_id,timestamp,temperature\nd1,2024-01-01 10:00,20\n", "no message id"),
+        (f"{HEADER.replace('Light', 'Lux')}\n{LINE}\n", "'Lux' where light is expected"),
     ],
 )
 def test_a_file_of_another_kind_is_refused(text, cause):
@@ -122,6 +171,7 @@ def assert_marts_match(home, copies):
     assert {row[:2]: row[2] for row in published} == pytest.approx(above_fleet, abs=1e-6)
 
 
+@pytest.mark.slow
 def test_redelivered_late_and_out_of_order_messages_count_once(home):
     rng = random.Random(1)
     first, second, late = (deliveries(rng, 150) for _ in range(3))
@@ -139,6 +189,5 @@ def test_redelivered_late_and_out_of_order_messages_count_once(home):
 
 
 def test_demo_finds_the_hot_and_the_cold_sensor(demo):
-    assert demo.rows(
-        "select device_id, runs from agg_telemetry_devices_vs_fleet where runs <> 'normal' order by 1"
-    ) == [("0003", "hot"), ("0006", "cold")]
+    odd = "select device_id, runs from agg_telemetry_devices_vs_fleet where runs <> 'normal'"
+    assert sorted(demo.rows(odd)) == [("0003", "hot"), ("0006", "cold")]

@@ -1,0 +1,95 @@
+"""Find a declared table by its headers, and refuse headers that would misplace its values."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from loaders.errors import BadFileError
+from loaders.formats import headers, layout
+from loaders.formats.layout import Head, Layout
+from loaders.formats.rows import cells_of
+from loaders.records import RawTable, Reject
+
+
+@dataclass(frozen=True)
+class Declared:
+    table: RawTable
+    header_optional: bool
+    optional_columns: int
+
+    @property
+    def widths(self) -> range:
+        """How many fields a row may have in a file with no header."""
+        most = len(self.table.columns)
+        return range(most - self.optional_columns, most + 1) if self.header_optional else range(0)
+
+    def places_of(self, places: headers.Places, *data_types: str) -> tuple[int, ...]:
+        names = (column.name for column in self.table.columns if column.data_type in data_types)
+        return tuple(place for name in names for place in places.get(name, ()))
+
+    def layout_in(self, head: Head) -> Layout:
+        """The header is the row above the data that names most of the table's columns."""
+        names = [column.name for column in self.table.columns]
+        width = layout.usual_width(head.rows)
+        at, most = 0, 0
+        for index, row in enumerate(head.rows):
+            is_data = layout.is_data(row, max(width, len(row.cells)))
+            if is_data and (self.header_optional or most >= 2):
+                break
+            if (matches := self._names_in(row.cells)) > most:
+                at, most = index, matches
+        if self.header_optional and most < 2:
+            return layout.without_header(head, names, self.optional_columns)
+        header = layout.row_at(head, at)
+        ends_as_declared = headers.find(header.cells, names[-1:]) == len(header.cells) - 1
+        found = layout.with_header(head, header, self.optional_columns if ends_as_declared else 0)
+        places = headers.places(found.headers, self.table)
+        _refuse_rivals(found, places)
+        self._refuse_stand_ins(found, places)
+        return found
+
+    def is_header_again(self, reject: Reject, found: Layout) -> bool:
+        """Files joined end to end repeat their header. One that differs moves the rows below it."""
+        cells = cells_of(reject.raw_text.partition("\n")[0], found.dialect.delimiter)
+        if any(map(layout.VALUE.fullmatch, cells)) or self._names_in(cells) < 2:
+            return False
+        before, after = (headers.matched(each, self.table) for each in (found.headers, cells))
+        if all(before.get(name) == place for name, place in after.items()):
+            return len(after) >= len(before) - self.optional_columns
+        raise BadFileError(
+            f"line {reject.line_number:,} is the header of another table, with other columns. "
+            "Save each table as a file of its own."
+        )
+
+    @cached_property
+    def _known(self) -> set[str]:
+        return headers.known_keys(self.table)
+
+    def _names_in(self, cells: list[str]) -> int:
+        # A device may well be called "light".
+        if self.header_optional and any(map(layout.VALUE.fullmatch, cells)):
+            return 0
+        return len(self._known.intersection(map(headers.key_without_unit, cells)))
+
+    def _refuse_stand_ins(self, found: Layout, places: headers.Places) -> None:
+        """In a table of fixed layout, an unknown header in a missing column's place may be it."""
+        used = {place for each in places.values() for place in each}
+        columns = self.table.columns[: self.widths.start]
+        for at, (column, header) in enumerate(zip(columns, found.headers, strict=False)):
+            if column.name not in places and at not in used:
+                raise BadFileError(
+                    f"column {at + 1} is headed {header[:60]!r} where {column.name} is expected. "
+                    f"Head it {column.name}, or add an empty column of that name."
+                )
+
+
+def _refuse_rivals(found: Layout, places: headers.Places) -> None:
+    """A header may stand twice, as after a join, but only over the same values."""
+    keys = list(map(headers.key_without_unit, found.headers))
+    for own in (place for each in places.values() for place in each):
+        for rival in (at for at in range(own + 1, len(keys)) if keys[at] == keys[own]):
+            rows = (row.cells for row in found.sample if rival < len(row.cells))
+            if any(cells[own] != cells[rival] for cells in rows):
+                raise BadFileError(
+                    f"columns {own + 1} and {rival + 1} are both headed {found.headers[own]}, and "
+                    "differ. Delete or rename one."
+                )
