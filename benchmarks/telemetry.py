@@ -34,6 +34,7 @@ def run(folder: Path, messages: int = MESSAGES) -> Iterator[Figure]:
 
 def _write(path: Path, start: int, stop: int) -> None:
     with duckdb.connect() as db:
+        db.execute("set enable_progress_bar = false")
         db.sql(f"""
             select
                 md5(n::varchar),

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections import Counter
 from datetime import date, datetime
 
 import pytest
@@ -82,9 +83,5 @@ def test_every_way_of_saving_gives_the_clean_files_marts(home):
             select temperature, light, sound, enqueued_at
             from fct_telemetry_readings where device_id = '00{number}' order by message_id
         """) == [tuple(row[2:]) for row in MESSAGES[1:]], name
-    alike = """
-        select count(*)
-        from (select * exclude (flight_number, load_id, line_number) from fct_flights)
-        group by columns(*)
-    """
-    assert home.rows(alike) == [(len(SAVERS),)] * 2
+    flights = home.rows("select * exclude (flight_number, load_id, line_number) from fct_flights")
+    assert list(Counter(flights).values()) == [len(SAVERS)] * 2
