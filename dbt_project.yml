@@ -4,6 +4,8 @@ require-dbt-version: ">=1.12.0"
 
 # pytest's files are in tests/python: mixed with dbt's, the two break each other.
 test-paths: [tests/data]
+# `filemart run` names a folder of copies here when a seed was saved as other than plain CSV.
+seed-paths: ["{{ env_var('FILEMART_TIDY_SEEDS', 'seeds') }}"]
 
 flags:
   send_anonymous_usage_stats: false
@@ -28,6 +30,8 @@ seeds:
     +schema: seeds
     # So that adding a column to a seed needs no flag.
     +full_refresh: true
+    # DuckDB's own reader fails on mixed line ends, and on rows that stop early.
+    +fast: false
 
 snapshots:
   filemart:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from loaders.commands.load import Progress
+from loaders.commands.seeds import seed_path
 from loaders.engines import BUILD_STAMP, Mart, Target
 from loaders.errors import FilemartError
 from loaders.project import project_dir, work_dir
@@ -60,6 +61,7 @@ def _dbt(
     callbacks: list[Any] | None = None,
 ) -> Any:
     os.environ["DBT_SEND_ANONYMOUS_USAGE_STATS"] = "false"
+    os.environ["FILEMART_TIDY_SEEDS"] = seed_path()
     from dbt.cli.main import dbtRunner
 
     shared = [

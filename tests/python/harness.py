@@ -8,6 +8,7 @@ import subprocess
 import sys
 import zipfile
 from collections import Counter
+from math import isclose
 from pathlib import Path
 
 import duckdb
@@ -26,6 +27,26 @@ def zipped(members):
         for name, member in members.items():
             archive.writestr(zipfile.ZipInfo(name), member, zipfile.ZIP_DEFLATED)
     return content.getvalue()
+
+
+class Rows(Counter):
+    """A bag of rows. Floats are equal within 1e-9, since a sum depends on its order."""
+
+    def __eq__(self, other):
+        ours, theirs = (sorted(bag.elements(), key=_order) for bag in (self - other, other - self))
+        return len(ours) == len(theirs) and all(
+            a == b or (type(a) is type(b) is float and isclose(a, b, abs_tol=1e-9))
+            for row, other_row in zip(ours, theirs, strict=True)
+            for a, b in zip(row, other_row, strict=True)
+        )
+
+    def __ne__(self, other):
+        return not self == other
+
+
+def _order(row):
+    floats = [round(value, 6) for value in row if isinstance(value, float)]
+    return [repr(value) for value in row if not isinstance(value, float)], floats
 
 
 class Home:
@@ -94,13 +115,8 @@ class Home:
         return Ledger(LocalStorage(self.path))
 
     def marts(self):
-        """Every published mart as a bag of rows. Floats are rounded: sums depend on their order."""
         return {
-            name: Counter(
-                tuple(float(f"{v:.9g}") if isinstance(v, float) else v for v in row)
-                for row in self.rows(f'select * from "{name}"')
-            )
-            for (name,) in self.rows("show tables")
+            name: Rows(self.rows(f'select * from "{name}"')) for (name,) in self.rows("show tables")
         }
 
     def assert_equals_full_refresh(self):

@@ -1,6 +1,4 @@
 -- An empty cell says "no such delay"; an absent column says nothing. This tells the two apart.
-{{ config(materialized='table', tags=['ledger']) }}
-
 select
     load_id,
     {{ has_reported_columns('column_names') }}
