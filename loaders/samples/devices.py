@@ -20,7 +20,7 @@ PRESSES = {
 
 
 def write(folder: Path) -> None:
-    files = {
+    files: dict[str, str | bytes] = {
         **{f"demo_press/{press}.xml": _press(press) for press in PRESSES},
         "demo_hydraulics/2024-06-03.csv": _hydraulics(),
         "demo_chiller/export.csv": _chiller(),
