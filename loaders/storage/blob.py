@@ -115,6 +115,20 @@ class BlobStorage:
         with suppress(FileNotFoundError), self._request(key, ("ConditionNotMet",)) as blob:
             blob.delete_blob(**(only_if if version else {}))
 
+    def begin(self, key: str) -> None:
+        with self._request(key, ("BlobAlreadyExists", "ConditionNotMet")) as blob:
+            blob.create_append_blob(match_condition=MatchConditions.IfMissing)
+
+    def append(self, key: str, content: bytes, at: int | None = None) -> bool:
+        with suppress(FileNotFoundError):
+            with self._request(key, ("AppendPositionConditionNotMet",)) as blob:
+                blob.append_block(content, appendpos_condition=at)
+                return True
+            # When the answer to a write is lost, the retry finds the place taken: by ourselves.
+            with self._request(key, ("InvalidRange",)) as blob:
+                return blob.download_blob(at, len(content)).readall() == content
+        return False
+
     def _read_range(self, key: str, start: int, length: int) -> bytes:
         with self._request(key) as blob:
             return blob.download_blob(start, length).readall()

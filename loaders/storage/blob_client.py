@@ -73,8 +73,8 @@ def translated(error: AzureError, url: str, host: str) -> OSError:
         cause = f"{host} has no such container; create it, or correct FILEMART_STORAGE"
     elif status in (401, 403) or isinstance(error, ClientAuthenticationError):
         cause = (
-            f"the credentials for {host} were refused ({code or 'sign-in failed'}); check that they "
-            "are whole and current, and allow read, write, delete and list"
+            f"the credentials for {host} were refused ({code or 'sign-in failed'}); check that "
+            "they are whole and current, and allow read, write, delete and list"
         )
     elif not status or status < 300:
         cause = f"Blob Storage at {host} cannot be reached; check the network and the address"

@@ -1,5 +1,8 @@
+from contextlib import ExitStack
+
 import pytest
 from services import azurite as emulator
+from services import rabbitmq as broker
 
 from loaders.storage import open_storage
 
@@ -46,3 +49,40 @@ def storage_of(monkeypatch):
         return storage
 
     return open_for
+
+
+@pytest.fixture(params=["bare_home", pytest.param("blob_home", marks=pytest.mark.slow)])
+def storage(request, storage_of):
+    """A folder, and then Blob Storage."""
+    return storage_of(request.getfixturevalue(request.param))
+
+
+@pytest.fixture(scope="session")
+def rabbitmq(tmp_path_factory):
+    pytest.importorskip("proton")
+    pytest.importorskip("trustme")
+    if not broker.PROGRAM:
+        pytest.skip("RabbitMQ is not installed")
+    server = broker.RabbitMQ(tmp_path_factory.mktemp("rabbitmq"), virtual_hosts=16)
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def site(bare_home, rabbitmq):
+    """A home with a topic and subscriptions of its own."""
+    bare_home.env["FILEMART_AMQP_URL"] = rabbitmq.new_url()
+    return bare_home
+
+
+@pytest.fixture
+def start():
+    """start(home, ...) runs a command in the background, for no longer than the test."""
+    with ExitStack() as running:
+
+        def start_in(home, *arguments, **options):
+            process = running.enter_context(home.start(*arguments, **options))
+            running.callback(process.kill)
+            return process
+
+        yield start_in

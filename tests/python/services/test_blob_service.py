@@ -46,6 +46,13 @@ def test_a_commit_whose_answer_is_lost_is_known_as_our_own(storage, proxy):
     assert not storage.create("lake/1", b"ours")
 
 
+def test_an_append_whose_answer_is_lost_is_made_once(storage, proxy):
+    proxy.fault = in_turn("lose the answer", None, "lose the answer")
+    storage.begin("lake/a")
+    assert storage.append("lake/a", b"once", at=0)
+    assert storage.stat("lake/a").size == 4
+
+
 def test_a_retried_delete_spares_a_newer_blob(storage, proxy, container):
     storage.put("landing/a", b"read")
     version = storage.stat("landing/a").version
@@ -55,6 +62,7 @@ def test_a_retried_delete_spares_a_newer_blob(storage, proxy, container):
         if faults:
             return faults.pop()
         container.upload_blob(f"{PREFIX}landing/a", b"unread")
+        return None
 
     proxy.fault = drop_again_before_the_retry
     storage.remove("landing/a", version)

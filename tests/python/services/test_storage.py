@@ -8,11 +8,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 
-@pytest.fixture(params=["bare_home", pytest.param("blob_home", marks=pytest.mark.slow)])
-def storage(request, storage_of):
-    return storage_of(request.getfixturevalue(request.param))
-
-
 def read(storage, key):
     with storage.open(key) as file:
         return file.read()
@@ -84,3 +79,16 @@ def test_a_file_is_removed_only_if_it_is_still_the_one_listed(storage):
 def test_a_worker_process_can_be_given_the_storage(storage):
     storage.put("lake/a", b"x")
     assert read(pickle.loads(pickle.dumps(storage)), "lake/a") == b"x"
+
+
+def test_a_file_grows_only_where_it_is_expected_to_end(storage):
+    assert not storage.append("lake/a", b"x")
+    assert storage.stat("lake/a") is None
+    storage.begin("lake/a")
+    assert storage.append("lake/a", b"one", at=0)
+    storage.begin("lake/a")
+    assert storage.append("lake/a", b"!")
+    for wrong in (0, 3, 9):
+        assert not storage.append("lake/a", b"two", at=wrong)
+    assert storage.append("lake/a", b"two", at=4)
+    assert read(storage, "lake/a") == b"one!two"
