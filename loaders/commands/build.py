@@ -26,7 +26,7 @@ def build(
         return None
     chosen = engine(target)
     with chosen.attached(ledger):
-        built = dbt_build(target, options, progress)
+        built = chosen.retrying(lambda: dbt_build(target, options, progress))
         _publish(chosen, built.marts)
     memo.write()
     remember(ledger)

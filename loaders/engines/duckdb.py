@@ -1,7 +1,7 @@
 """DuckDB reads the lake in place. profiles.yml names this module as a plugin, for plain dbt."""
 
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 from dbt.adapters.duckdb.plugins import BasePlugin
 
 from loaders.database import connect, identifier, literal
-from loaders.engines import BUILD_STAMP, LEDGER_TABLE, Mart
+from loaders.engines import BUILD_STAMP, LEDGER_TABLE, Mart, T
 from loaders.lake.ledger import Ledger
 from loaders.project import work_dir
 from loaders.records import RawTable
@@ -53,6 +53,10 @@ def attached(ledger: Ledger) -> Iterator[None]:
     finally:
         _pinned.pop()
         _disconnect_dbt()
+
+
+def retrying(build: Callable[[], T]) -> T:
+    return build()
 
 
 def copy_marts(marts: Sequence[Mart], database: Path) -> None:

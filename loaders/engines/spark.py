@@ -5,7 +5,7 @@ import logging
 import os
 import shutil
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from pyspark.sql import SparkSession
 from pyspark.sql.pandas.types import from_arrow_schema
 
 from loaders.database import connect, identifier, literal
-from loaders.engines import BUILD_STAMP, LEDGER_TABLE, Mart
+from loaders.engines import BUILD_STAMP, LEDGER_TABLE, Mart, T
 from loaders.engines.parts import as_declared
 from loaders.errors import FilemartError, UsageError
 from loaders.lake.entries import Part
@@ -70,13 +70,18 @@ def attached(ledger: Ledger) -> Iterator[None]:
         yield
 
 
+def retrying(build: Callable[[], T]) -> T:
+    return build()
+
+
 def copy_marts(marts: Sequence[Mart], database: Path) -> None:
     """Through Parquet files, so that no mart has to fit in the driver's memory."""
     spark = SparkSession.active()
     with connect(database) as db:
         for mart in marts:
             folder = work_dir("spark/tables") / "filemart.db" / mart.name.lower()
-            if not folder.exists():  # a view
+            if not any(folder.glob("*.parquet")):  # a view, or stored in another way
+                folder = work_dir("spark/tables") / "copies" / mart.name
                 spark.table(mart.relation).write.parquet(str(folder))
             rows = db.read_parquet(str(folder / "*.parquet"), hive_partitioning=False)
             kept = [identifier(name) for name in rows.columns if name != BUILD_STAMP]

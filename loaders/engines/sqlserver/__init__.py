@@ -1,6 +1,6 @@
 """SQL Server and Azure SQL Database: build the marts there, or only serve them from there."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
@@ -9,7 +9,7 @@ import duckdb
 import pyarrow as pa
 
 from loaders.database import connect, identifier
-from loaders.engines import BUILD_STAMP, Mart
+from loaders.engines import BUILD_STAMP, Mart, T
 from loaders.engines.sqlserver import raw, serving, tables
 from loaders.engines.sqlserver.connection import ROWS_PER_BATCH, Server
 from loaders.engines.sqlserver.tables import Table
@@ -27,6 +27,10 @@ def attached(ledger: Ledger) -> Iterator[None]:
             yield
         finally:
             _attached.pop()
+
+
+def retrying(build: Callable[[], T]) -> T:
+    return _attached[-1].retrying(build)
 
 
 def copy_marts(marts: Sequence[Mart], database: Path) -> None:

@@ -5,16 +5,15 @@ import re
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from typing import Any
 
 import pyarrow as pa
 
+from loaders.engines import T
 from loaders.errors import FilemartError, UsageError, needs_extra
 
 with needs_extra("sqlserver"):
     import mssql_python
-
-T = TypeVar("T")
 
 RETRY_DELAYS = (5, 10, 20, 40)  # seconds; a paused serverless database needs about 60 to wake
 LOCK_WAIT_SECONDS = 600
@@ -22,12 +21,15 @@ ROWS_PER_BATCH = 100_000
 
 # A deadlock, then Azure SQL's failovers, throttling and resuming databases.
 TRANSIENT_ERRORS = {1205, 4221, 10928, 10929, 40197, 40501, 40613, 49918, 49919, 49920}
-# A link that broke, or a timeout. A server that was never reached (08001) is a wrong setting.
+# A link that broke, or a timeout.
 TRANSIENT_STATES = {"08S01", "08007", "40001", "40003", "HYT01"}
-# Bulk copy has a driver of its own, whose errors are only text.
+# No answer: a failover if the server has answered before, and otherwise a wrong setting.
+UNREACHED_STATES = {"08001", "HYT00"}
+# The same, as dbt and bulk copy's own driver report them: in words alone.
 TRANSIENT_TEXT = re.compile(
-    rf"\b(?:error|msg)\W+(?:{'|'.join(map(str, TRANSIENT_ERRORS))})\b"
-    r"|connection (?:reset|closed|aborted)|broken pipe",
+    r"deadlock victim|is not currently available|currently (too )?busy|limit for the .* is \d+"
+    r"|error processing your request|cannot process (create or update )?request"
+    r"|communication link failure|connection (reset|closed|aborted|has been closed)|broken pipe",
     re.IGNORECASE,
 )
 
@@ -61,20 +63,13 @@ def connection_options() -> dict[str, Any]:
     }
 
 
-def is_transient(error: Exception) -> bool:
-    if isinstance(error, BulkCopyError):
-        return bool(TRANSIENT_TEXT.search(str(error)))
-    return isinstance(error, mssql_python.Error) and (
-        error.native_error in TRANSIENT_ERRORS or error.sqlstate in TRANSIENT_STATES
-    )
-
-
 class Server:
     """Statements commit one by one, outside `transaction`. Only one Server writes to a database."""
 
     def __init__(self) -> None:
         self._options = connection_options()
         self._connection: mssql_python.Connection | None = None
+        self._has_answered = False
 
     def __str__(self) -> str:
         return f"SQL Server {self._options['server']}, database {self._options['database']}"
@@ -84,13 +79,17 @@ class Server:
         delays = iter(RETRY_DELAYS)
         while True:
             try:
+                self._connected()  # dbt has connections of its own, but works under our lock
                 return step()
-            except (mssql_python.Error, BulkCopyError) as error:
+            except (mssql_python.Error, BulkCopyError, FilemartError) as error:
                 self.close()
                 delay = next(delays, None)
-                if delay is None or not is_transient(error):
+                if delay is not None and self._is_transient(error):
+                    time.sleep(delay)
+                elif isinstance(error, FilemartError):
+                    raise
+                else:
                     raise self._explained(error) from error
-                time.sleep(delay)
 
     def execute(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
         with self._connected().cursor() as cursor:
@@ -141,8 +140,11 @@ class Server:
     def _connected(self) -> mssql_python.Connection:
         if self._connection is None:
             self._connection = mssql_python.connect(autocommit=True, timeout=30, **self._options)
+            self._has_answered = True
+            # In a deadlock with a report, it is filemart that gives way and tries again.
+            self.execute("set nocount on; set xact_abort on; set deadlock_priority low")
             [(granted,)] = self.execute(
-                "set nocount on; set xact_abort on; declare @granted int; "
+                "declare @granted int; "
                 "exec @granted = sp_getapplock 'filemart', 'Exclusive', 'Session', "
                 f"{LOCK_WAIT_SECONDS * 1000}; select @granted"
             )
@@ -150,6 +152,15 @@ class Server:
                 self.close()
                 raise FilemartError(f"{self}: another filemart is writing to it. Try again later.")
         return self._connection
+
+    def _is_transient(self, error: Exception) -> bool:
+        if not isinstance(error, mssql_python.Error):
+            return bool(TRANSIENT_TEXT.search(str(error)))
+        return (
+            error.native_error in TRANSIENT_ERRORS
+            or error.sqlstate in TRANSIENT_STATES
+            or (self._has_answered and error.sqlstate in UNREACHED_STATES)
+        )
 
     def _explained(self, error: Exception) -> FilemartError:
         cause = re.sub(
@@ -160,7 +171,7 @@ class Server:
                 " Install the server's certificate authority on this machine or, for a test "
                 "server, set FILEMART_SQLSERVER_TRUST_CERTIFICATE=true."
             )
-        elif getattr(error, "sqlstate", None) in ("08001", "08004", "28000", "HYT00"):
+        elif getattr(error, "sqlstate", None) in (*UNREACHED_STATES, "08004", "28000"):
             advice = " Check the FILEMART_SQLSERVER_ variables."
         else:
             advice = ""

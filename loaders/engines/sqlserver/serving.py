@@ -9,9 +9,7 @@ import pyarrow as pa
 from loaders.engines import Mart
 from loaders.engines.sqlserver import tables
 from loaders.engines.sqlserver.connection import Server, setting
-from loaders.engines.sqlserver.tables import Table, text_literal
-
-KEY_BYTES = 900  # the most that a clustered index's key may have
+from loaders.engines.sqlserver.tables import KEY_BYTES, Table, text_literal
 
 
 def served_table(mart: Mart, columns: pa.Schema) -> Table:
@@ -23,12 +21,8 @@ def served_table(mart: Mart, columns: pa.Schema) -> Table:
         if (declared := re.fullmatch(r"varchar\((\d+)\)", kind.lower()))
     }
     key = mart.primary_key if set(mart.primary_key) <= set(columns.names) else ()
-    # A key cannot have unlimited text, so such columns share what the others leave.
-    texts = [name for name in key if columns.field(name).type == pa.string()]
-    unlimited = [name for name in texts if name not in lengths]
-    taken = sum(2 * lengths.get(name, 0) if name in texts else 8 for name in key)
-    for name in unlimited:
-        lengths[name] = max((KEY_BYTES - taken) // len(unlimited) // 2, 1)
+    # A key cannot have unlimited text. Several such columns share the limit row by row.
+    lengths = {n: KEY_BYTES // 2 for n in key if columns.field(n).type == pa.string()} | lengths
     return Table(setting("SCHEMA", "dbo"), mart.name, columns, lengths, key)
 
 

@@ -12,6 +12,7 @@ from loaders.errors import FilemartError
 # Compares code points, so that 'a' and 'A' are two ids. macros/adapters/sqlserver.sql agrees.
 COLLATION = "Latin1_General_100_BIN2"
 INCOMING_SCHEMA = "filemart_incoming"
+KEY_BYTES = 900  # the most that one row's clustered key may have
 MARK = "filemart"  # an extended property: a table that someone drops and makes anew has lost it
 
 _PLAIN_TYPES = {
@@ -86,14 +87,32 @@ class Table:
                 raise FilemartError(
                     f"{self.name}.{name} holds {self.lengths[name]} characters on SQL Server, and "
                     f"{text[:60]!r} has {_length(text)}. Withdraw the file that it came from, or "
-                    "declare a longer varchar in the model's YAML."
+                    "shorten it in the model."
                 )
             if pa.types.is_floating(values.type) and pc.all(pc.is_finite(values)).as_py() is False:
                 raise FilemartError(
                     f"{self.name}.{name} has a NaN or an infinity, which SQL Server cannot store. "
                     "Make it null in the model."
                 )
+        self._check_key(rows)
         return rows
+
+    def _check_key(self, rows: pa.RecordBatch) -> None:
+        key = rows.select(self.primary_key)
+        texts = [column.name for column in key.schema if column.type == pa.string()]
+        if not texts:
+            return
+        others = sum(
+            column.type.bit_width // 8 for column in key.schema if column.name not in texts
+        )
+        room = (KEY_BYTES - others) // 2
+        joined = pc.binary_join_element_wise(*key.select(texts).columns, "")
+        if text := _overlong(joined, room):
+            raise FilemartError(
+                f"The key of {self.name} holds {room} characters on SQL Server, and its "
+                f"{' and '.join(texts)} have {_length(text)} in {text[:60]!r}. Withdraw the file "
+                "that they came from, or shorten them in the model."
+            )
 
     def _sql_type(self, column: pa.Field) -> str:
         if column.type == pa.string():
