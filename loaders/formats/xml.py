@@ -30,7 +30,7 @@ def records(file: InputFile, is_record: Callable[[Element], bool]) -> Iterator[E
     # Leave collect_ids alone: turning it off makes libxml2 open an external DTD.
     parser = etree.XMLPullParser(
         ["start"],
-        tag=root(file).tag,
+        tag=str(root(file).tag),
         resolve_entities="internal",
         remove_comments=True,
         remove_pis=True,

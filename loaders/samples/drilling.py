@@ -5,6 +5,7 @@ import random
 import zipfile
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -94,6 +95,7 @@ def _files(well: _Well, rng: random.Random) -> Iterator[tuple[str, str]]:
         well.name,
         name=well.name,
         field="Demo field",
+        timeZone="Z",
         operator="Demo operator",
         statusWell="drilling",
         dTimSpud=f"{well.spudded_at.isoformat()}Z",
@@ -153,11 +155,17 @@ def _stations(well: _Well, total_depth: float, rng: random.Random) -> Iterator[s
 
 
 def _log(well: _Well, uid: str, index_type: str, units: dict[str, str], rows: list[str]) -> str:
-    if well.version == "1.3.1.1":
-        curves = [curve(name, units[name], columnIndex=n) for n, name in enumerate(units, 1)]
-        data = log_data(rows)
-    else:
-        curves = [curve(name, units[name]) for name in sorted(units)]
-        data = log_data(rows, ",".join(units), ",".join(units.values()))
-    header = {"indexType": index_type, "indexCurve": next(iter(units)), "nullValue": _NULL}
-    return well.file("log", uid, *curves, data, **header)
+    index, is_old = next(iter(units)), well.version == "1.3.1.1"
+    curves = [
+        curve(
+            name,
+            units[name],
+            **{"columnIndex": place} if is_old else {},
+            typeLogData="date time" if name == "TIME" else "double",
+        )
+        for name, place in sorted(zip(units, count(1)))  # not in the order of the columns
+    ]
+    column = ' columnIndex="1"' if is_old else ""
+    header = f"<indexCurve{column}>{index}</indexCurve><nullValue>{_NULL}</nullValue>"
+    data = log_data(rows) if is_old else log_data(rows, ",".join(units), ",".join(units.values()))
+    return well.file("log", uid, header, *curves, data, indexType=index_type)

@@ -18,6 +18,7 @@ from loaders.sources import source
 LARGEST_VALUE = 1e100
 
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
+_INDEX_TYPES = ("date time", "elapsed time", "length", "measured depth", "vertical depth")
 _NAN = pa.array(["nan", "-nan", "+nan"])
 
 
@@ -81,9 +82,8 @@ class Block:
 
     def _holds_times(self, first_row: str) -> bool:
         """A file of data alone, such as a server sends for a growing log, names no index type."""
-        kind = self.layout.header.get("indextype", "unknown").lower()
-        if kind not in ("unknown", "other"):
-            return kind in ("date time", "datetime")
+        if (kind := self.layout.header.get("indextype", "").lower()) in _INDEX_TYPES:
+            return kind == "date time"
         cells = pa.array([first_row.split(self.layout.delimiter)])
         text = self._index_texts(cells, advance=False)[0].as_py()
         return numbers.number(text) is None and times.timestamp(text) is not None

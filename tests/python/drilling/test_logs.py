@@ -1,6 +1,7 @@
 """One small log for each thing that field data does."""
 
 from datetime import datetime
+from functools import partial
 
 import pytest
 from drilling.fixtures import Staged, data_alone, log, old_log, time_log, well_log
@@ -80,7 +81,7 @@ def test_mnemonic_twice():
     assert staged.columns("log_curves", "mnemonic", "unit") == [("TQ", "kN.m"), ("TQ", "L")]
 
 
-@pytest.mark.parametrize("make", [time_log, data_alone])
+@pytest.mark.parametrize("make", [time_log, data_alone, partial(log, indexType="DateTime")])
 def test_times_become_utc(make):
     times = ["2024-03-01T23:30:00-06:00", "2024-03-02T07:00:00.25+01:00", "2024-03-02T08:00:00"]
     staged = Staged(make([f"{time},{n}" for n, time in enumerate(times)], "TIME,DMEA", "s,m"))
