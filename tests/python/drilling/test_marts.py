@@ -181,7 +181,7 @@ def test_later_deliveries_double_nothing_and_headers_keep_their_history(first, t
     assert values(home, "split")[:2] == [(1, 12), (2, 21)]
     early = "select well_name from dim_wellbores where well_uid = 'early'"
     assert home.value(early) == "Named by its header"
-    of_twelve = "dbt_valid_to is null from snapshots.snap_{} where well_uid = 'w-12'"
+    of_twelve = "dbt_valid_to is null from main_snapshots.snap_{} where well_uid = 'w-12'"
     assert history(home, "select well_status, " + of_twelve.format("wells")) == [
         ("drilling", False),
         ("producing", True),
