@@ -17,7 +17,27 @@ with curves as (
 )
 
 select
-    *,
+    load_id,
+    curve_number,
+    log_key,
+    wellbore_key,
+    well_uid,
+    well_name,
+    wellbore_uid,
+    wellbore_name,
+    log_type,
+    log_uid,
+    log_name,
+    service_company,
+    log_pass,
+    block_uid,
+    index_type,
+    index_unit,
+    metres_per_index_unit,
+    mnemonic,
+    occurrence,
+    unit,
+    curve_description,
     -- A file of data alone leaves it to the log's header, in another file, to say what is null.
     case
         when is_described = 0 and null_number is null then latest_null_number

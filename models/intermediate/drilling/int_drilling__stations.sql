@@ -7,7 +7,8 @@ with stations as (
         coalesce({{ to_the_micrometre('stations.md_m') }}, stations.md) as depth,
         -- A depth in an unknown unit is compared only with its like, and sorts after the others.
         case
-            when stations.md_m is null then concat('?', lower(coalesce(stations.md_unit, ''))) else ''
+            when stations.md_m is null then concat('?', lower(coalesce(stations.md_unit, '')))
+            else ''
         end as unknown_unit
     from {{ ref('stg_drilling__stations') }} as stations
     inner join {{ ref('stg_drilling__trajectories') }} as trajectories
