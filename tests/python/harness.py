@@ -121,7 +121,7 @@ class Home:
 
     def assert_equals_full_refresh(self):
         """Rebuild a copy from the lake, so that this home's incremental history goes on."""
-        copy = Home(self.path.with_name(f"{self.path.name}-rebuilt"))
+        copy = type(self)(self.path.with_name(f"{self.path.name}-rebuilt"))
         copy.env = self.env
         shutil.copytree(self.path, copy.path, dirs_exist_ok=True)
         copy.filemart("run", "--full-refresh")

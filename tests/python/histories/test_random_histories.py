@@ -1,0 +1,94 @@
+"""After any history, the marts equal a full refresh and every row read is loaded or rejected.
+
+Each other module here writes one area's random files. FILEMART_TEST_HISTORIES sets how many
+histories are played.
+"""
+
+import contextlib
+import io
+import os
+import random
+import runpy
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from harness import Home
+
+from loaders.cli import main
+
+AREAS = [
+    runpy.run_path(str(path))
+    for path in sorted(Path(__file__).parent.glob("*.py"))
+    if not path.name.startswith("test_")
+]
+HISTORIES = int(os.environ.get("FILEMART_TEST_HISTORIES", "3"))
+
+
+class QuickHome(Home):
+    """Runs commands in this process, since starting dbt anew would take half of the time."""
+
+    def filemart(self, *arguments, status=(0, 3)):
+        output = io.StringIO()
+        with (
+            pytest.MonkeyPatch.context() as patch,
+            contextlib.redirect_stdout(output),
+            contextlib.redirect_stderr(output),
+        ):
+            patch.chdir(self.path)
+            patch.setattr(os, "environ", dict(self.env))
+            patch.setattr(sys, "argv", ["filemart", *map(str, arguments)])
+            with pytest.raises(SystemExit) as stop:
+                main()
+        assert stop.value.code in status, output.getvalue()
+
+
+def play_step(home, rng, areas, dropped):
+    area = rng.choice(areas)
+    standing = home.ledger().loads(status=["loaded", "quarantined"])
+    step = rng.choice(["new"] * 5 + ["again", "renamed", "withdraw", "withdraw", "reload", "seed"])
+    if step == "again" and dropped:
+        home.drop(*rng.choice(dropped))
+    elif step == "renamed" and dropped:
+        name, content = rng.choice(dropped)
+        home.drop(Path(name).with_name(f"copy of {Path(name).name}"), content)
+    elif step == "withdraw" and standing:
+        home.filemart("withdraw", rng.choice(standing).load_id)
+    elif step == "reload" and standing:
+        home.filemart("reload", *rng.choice([[], [rng.choice(standing).load_id]]))
+    elif step == "seed" and "edit_seed" in area:
+        area["edit_seed"](rng, home.path)
+    else:
+        dropped.append(area["random_file"](rng))
+        path = home.drop(*dropped[-1])
+        if rng.random() < 0.2:
+            os.utime(path, (0, 0))  # late: older than all that came before it
+    if rng.random() < 0.7:
+        home.filemart("load")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(HISTORIES))
+def test_incremental_equals_rebuilt_and_no_row_vanishes(seed, made_once, tmp_path):
+    built = made_once("own project", lambda home: home.own_project().filemart("run"))
+    home = QuickHome(shutil.copytree(built.path, tmp_path / "home"))
+    # Two areas at a time, so that their files collide often. Three histories visit them all.
+    rng, dropped = random.Random(seed), []
+    areas = [AREAS[seed % len(AREAS)], AREAS[(seed + len(AREAS) // 2) % len(AREAS)]]
+
+    for steps in (12, 6, 4):
+        for _ in range(steps):
+            play_step(home, rng, areas, dropped)
+        home.filemart("run")
+
+    home.assert_equals_full_refresh()
+    assert home.value("select sum(rows_loaded) from fct_file_loads") > 0
+    assert not home.rows("""
+        from fct_file_loads as loads
+        where status = 'loaded' and rows_read <> rows_loaded
+            + (select count(*) from fct_rejected_rows where load_id = loads.load_id)""")
+    for load in home.ledger().loads():
+        places = ("archive", "quarantine")
+        assert any((home.path / place / load.original_path).exists() for place in places)
+    shutil.rmtree(home.path)
