@@ -24,6 +24,9 @@ def decimal_comma(sample: Sample, delimiter: str, rest: Iterable[Block]) -> bool
     if delimiter == "," and "," not in "".join(cells):
         return False
     commas, points = (sum(map(bool, map(s.fullmatch, cells))) for s in (_SURE_COMMA, _SURE_POINT))
+    dotted = sorted(cell for cell in filter(_DOUBTFUL.fullmatch, cells) if "." in cell)
+    if delimiter == "," and points < commas <= len(dotted):  # the commas may be slips
+        raise _decimals_or_thousands(dotted[0])
     if commas != points or delimiter == ",":
         return commas > points
     edge = f'[{re.escape(delimiter)}\n"]'
@@ -33,8 +36,7 @@ def decimal_comma(sample: Sample, delimiter: str, rest: Iterable[Block]) -> bool
             if pc.match_substring_regex(text, edge + sure.pattern + edge).as_py():
                 return sure is _SURE_COMMA
     _refuse_what_may_be_thousands(sample)
-    has_points = any("." in cell for cell in filter(_DOUBTFUL.fullmatch, cells))
-    return True if delimiter == ";" and not has_points else None
+    return True if delimiter == ";" and not dotted else None
 
 
 def _refuse_what_may_be_thousands(sample: Sample) -> None:
@@ -42,7 +44,11 @@ def _refuse_what_may_be_thousands(sample: Sample) -> None:
     for column in sample:
         doubtful = next(filter(_DOUBTFUL.fullmatch, column), None)
         if doubtful and any(map(_UNDER_A_THOUSAND.fullmatch, column)):
-            raise BadFileError(
-                f"nothing in it tells whether {doubtful} has decimals or thousands. Save it again "
-                "with no thousands separators, and the same number of decimals in each row."
-            )
+            raise _decimals_or_thousands(doubtful)
+
+
+def _decimals_or_thousands(example: str) -> BadFileError:
+    return BadFileError(
+        f"nothing in it tells whether {example} has decimals or thousands. Save it again with no "
+        "thousands separators, and with the same mark and number of decimals in each row."
+    )

@@ -58,6 +58,11 @@ def test_a_missing_reading_costs_no_other(spelling):
     assert row[2:5] == (None, 980, 21)
 
 
+def test_an_id_has_no_say_in_the_decimal_mark():
+    [row], _ = read('m1,"1,5",1.234,,,2023-11-14 22:13:20,\n')
+    assert row[1:3] == ("1,5", 1.234)
+
+
 def test_an_id_that_excel_rounded_is_rejected():
     rows, rejects = read("".join(LINE.replace("9f1ce2", i) + "\n" for i in ["12e5", "1.23457E+17"]))
     assert [row[0] for row in rows] == ["12e5"]
