@@ -11,7 +11,7 @@ from loaders.areas.devices.seed import SEED, settings_of
 from loaders.areas.devices.settings import Settings
 from loaders.areas.devices.shapes import Shape, shape_of
 from loaders.errors import BadFileError
-from loaders.formats import flat, numbers, times
+from loaders.formats import flat, headers, numbers, times
 from loaders.formats.flat.record import Flat, Options, Record
 from loaders.records import InputFile, RawBatch, Reject, mostly_good
 
@@ -118,11 +118,14 @@ class _DateOrder:
     def value(self) -> times.Order | None:
         """By a second pass over the file's times."""
         wanted = self.options.id_field, self.options.time_field
-        return times.date_order(
+        texts = (
             _time_text(each, shape_of(tuple(each.fields), *wanted))
             for each in flat.read(self.file, self.options).records
             if isinstance(each, Record)
         )
+        # Event Hubs Capture is the one writer known to put the month first.
+        is_capture = headers.key(self.options.time_field) == "enqueuedtimeutc"
+        return times.date_order(texts, dotnet=is_capture)
 
 
 def _misfit(

@@ -83,8 +83,9 @@ def test_date_and_time_may_be_two_fields():
 def test_day_and_month_are_settled_by_the_file_or_not_at_all(monkeypatch):
     monkeypatch.delenv("FILEMART_DATE_ORDER", raising=False)
     assert times("01/06/2024 10:00", "13/06/2024 10:00").times()[0] == TEN
-    with pytest.raises(BadFileError, match="day or the month"):
-        times("01/06/2024 10:00")
+    for text in "01/06/2024 10:00", "1/6/2024 10:00:00 AM":
+        with pytest.raises(BadFileError, match="day or the month"):
+            times(text)
 
 
 @pytest.mark.parametrize("order", [1, -1])

@@ -36,7 +36,7 @@ def edit_seed(rng: random.Random, project: Path) -> None:
     """Replace one type's mappings, or its zone, which moves readings to another day on reload."""
     device_type = rng.choice(TYPES)
     if rng.random() < 0.3:
-        seed, rows = "device_types", [f",,,,{rng.choice(['UTC', 'CET', 'America/Chicago'])}"]
+        seed, rows = "device_types", [f",,,,,{rng.choice(['UTC', 'CET', 'America/Chicago'])}"]
     else:
         choices = [
             f"value,name,,,,{rng.choice(['', '0.1', 'O.1'])},",
