@@ -52,8 +52,11 @@ def write_outing(folder: Path, total: int, spell: Callable[[datetime], str]) -> 
     times = [spell(start + index * step) for index in range(math.ceil(total / len(SENSORS)))]
     folder.mkdir()
     for sensor in SENSORS:
+        schema = schema_of(sensor)
+        if sensor == "gps" and spell is dotnet_time:  # .NET makes a class nullable too
+            schema["fields"][1]["type"] = ["null", schema["fields"][1]["type"]]
         with (folder / f"{sensor}.avro").open("wb") as file:
-            fastavro.writer(file, schema_of(sensor), records(sensor, times), "deflate")
+            fastavro.writer(file, schema, records(sensor, times), "deflate")
 
 
 def run(folder: Path, total: int = RECORDS) -> Iterator[Figure]:

@@ -8,7 +8,7 @@ from typing import Any
 from loaders.areas.racecar import clock
 from loaders.errors import BadFileError, UsageError
 from loaders.formats import delimited, numbers
-from loaders.formats.headers import key
+from loaders.formats.headers import key, key_without_unit
 from loaders.formats.rows import Row
 from loaders.formats.typed import MISSING
 from loaders.records import InputFile, Reject
@@ -24,10 +24,10 @@ USUAL_NAMES = {
     "brake_temp": "braketemp braketemperature",
 }
 
-_UNIT = re.compile(r"[(\[].*", re.DOTALL)
 _MILLISECONDS = re.compile(r"(?<![a-z])(ms|msec|millis|milliseconds)(?![a-z])", re.IGNORECASE)
 _DAY, _JITTER = timedelta(days=1), timedelta(seconds=10)
-_MISSING = {*MISSING.to_pylist(), "nan"}
+_SHORTEST_STEP = timedelta(microseconds=500)
+_MISSING = set(MISSING.to_pylist())
 
 
 class LoggerTable:
@@ -56,7 +56,7 @@ class LoggerTable:
 
     def readings(self) -> Iterator[dict[str, Any] | Reject]:
         """Each row's time and channels. A bad row still takes its share of --interval."""
-        latest = None
+        first, latest, timed = None, None, 0
         for index, row in enumerate(self._rows()):
             if isinstance(row, Reject):
                 yield row
@@ -75,7 +75,13 @@ class LoggerTable:
             else:
                 if reading["time"] is not None and reading["time"] < clock.FIRST_DATE:
                     latest = reading["time"] = self._running_on(reading["time"], latest, row)
+                    first, timed = first or latest, timed + 1
                 yield reading
+        if first and latest and timedelta(0) < latest - first < (timed - 1) * _SHORTEST_STEP:
+            raise BadFileError(
+                "its rows are under 0.5 ms apart, so its times may be a spreadsheet's count of "
+                "days. Save them as times or as seconds."
+            )
 
     def _running_on(self, time: datetime, before: datetime | None, row: Row) -> datetime:
         """A time of day runs on past midnight. A clock that restarts would shuffle the laps."""
@@ -128,7 +134,7 @@ class LoggerTable:
         return self._only(channel, USUAL_NAMES[channel].split())
 
     def _only(self, channel: str, names: list[str]) -> int | None:
-        spellings = [(key(each), key(_UNIT.sub("", each))) for each in self._table.headers]
+        spellings = [(key(each), key_without_unit(each)) for each in self._table.headers]
         for name in names:
             places = [at for at, both in enumerate(spellings) if name in both]
             if len(places) > 1:

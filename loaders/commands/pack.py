@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import math
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -44,8 +43,8 @@ def pack(
             '--outing names a folder, so it cannot hold / \\ : * ? " < > | or be a hidden name, '
             "or end with a dot."
         )
-    if interval is not None and not (math.isfinite(interval) and 0 < interval <= 3600):
-        raise UsageError("--interval is the seconds between rows: over 0, and at most 3600.")
+    if interval is not None and not 0.001 <= interval <= 3600:
+        raise UsageError("--interval is the seconds between rows, from 0.001 to 3600.")
     if not path.is_file():
         raise UsageError(f"{path}: no such file.")
 

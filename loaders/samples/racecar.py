@@ -15,7 +15,7 @@ from loaders.areas.racecar.sensors import schema_of
 START_LAT, START_LON = 52.5, -1.0
 READINGS_A_SECOND = 5
 
-# The corners of a polygon, in metres east and north of the start line, that is rounded into a track.
+# A polygon that is rounded into a track, in metres east and north of the start line.
 _CORNERS = [
     *[(-300, 0), (330, 0), (430, 0), (450, 110), (330, 150), (290, 260), (440, 370), (400, 470)],
     *[(250, 440), (90, 300), (20, 170), (-60, 190), (-50, 330), (-130, 430), (-380, 400)],
@@ -52,7 +52,7 @@ def outing(start: datetime, laps: int, pace: float) -> dict[str, bytes]:
         oil += (60 + revs / 140 - oil) * 0.002
         brake += max(0, before**2 - speed**2) * 0.13 - (brake - 60) * (0.003 + speed * 0.0001)
         before = speed
-        position = {
+        position: dict[str, float | None] = {
             "Lat": round(START_LAT + (north + rng.gauss(0, 0.2)) / 111_195, 7),
             "Lon": round(START_LON + (east + rng.gauss(0, 0.2)) / 67_691, 7),
         }

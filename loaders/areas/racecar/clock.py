@@ -80,21 +80,17 @@ def _all_at_once(column: pa.Array) -> pa.Array | None:
         return column.cast(TIMESTAMP)
     if pa.types.is_string(column.type):
         first = column.drop_null()[:1]
-        if _all_match(first, _DOTNET):
+        if times.all_match(first, _DOTNET):
             distinct = pc.dictionary_encode(column)
             return times.timestamps(distinct.dictionary, "mdy").take(distinct.indices)
-        if _all_match(first, r"^\d{4}-\d\d-\d\d[T ]\d\d:"):
+        if times.all_match(first, r"^\d{4}-\d\d-\d\d[T ]\d\d:"):
             return times.timestamps(column)
-        if _all_match(column, r"^([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d+)?$"):
+        if times.all_match(column, r"^([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d+)?$"):
             return times.timestamps(pc.binary_join_element_wise("1970-01-01", column, "T"))
     seconds = column.cast(pa.float64())
     if not pc.all(pc.less(pc.abs(seconds), 1e10)).as_py():
         return None
     return pc.round(pc.multiply(seconds, 1e6)).cast(pa.int64()).cast(TIMESTAMP)
-
-
-def _all_match(texts: pa.Array, pattern: str) -> bool:
-    return bool(pc.match_substring_regex(texts, pattern).false_count == 0)
 
 
 def _spelled(value: Any, order: DateOrder) -> datetime | None:

@@ -45,7 +45,8 @@ def recognise(schema: Any) -> Sensor:
 
 def schema_of(sensor: str) -> dict[str, Any]:
     fields: list[dict[str, Any]] = [{"name": "Time", "type": ["null", "string"]}]
-    values = [{"name": path[-1], "type": ["null", "double"]} for path in SENSORS[sensor].values()]
+    names = [path[-1] for path in SENSORS[sensor].values()]
+    values: list[dict[str, Any]] = [{"name": name, "type": ["null", "double"]} for name in names]
     if sensor == "gps":
         position = {"type": "record", "name": "Position", "fields": values[:2]}
         values[:2] = [{"name": "Position", "type": position}]

@@ -28,7 +28,8 @@ split as (
         folders.outing_folder,
         sum(case
             when folders.outing_folder is not null then 0
-            when {{ seconds_between('readings.previous_time', 'readings.nearest_time') }} > 1800 then 1
+            when {{ seconds_between('readings.previous_time', 'readings.nearest_time') }} > 1800
+                then 1
             else 0
         end) over (
             partition by readings.outing_group
@@ -72,7 +73,8 @@ started as (
 select
     outing_group,
     -- No folder can have this name, since the names in its path are trimmed.
-    coalesce(outing_folder, replace(left({{ as_text('started_at') }}, 19), ' ', ' / ')) as outing_id,
+    coalesce(outing_folder, replace(left({{ as_text('started_at') }}, 19), ' ', ' / '))
+        as outing_id,
     sensor,
     started_at,
     first_time,

@@ -27,8 +27,9 @@ approaches as (
         circuits.start_lat,
         circuits.start_lon,
         circuits.line_width_m,
-        min({{ metres_between('circuits.start_lat', 'circuits.start_lon', 'steps.lat', 'steps.lon') }})
-            as nearest_m
+        min({{ metres_between(
+            'circuits.start_lat', 'circuits.start_lon', 'steps.lat', 'steps.lon'
+        ) }}) as nearest_m
     from extents
     inner join circuits on circuits.start_lat between extents.south - 0.01 and extents.north + 0.01
     inner join steps on extents.outing_id = steps.outing_id

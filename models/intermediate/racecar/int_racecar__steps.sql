@@ -16,11 +16,12 @@ measured as (
     select
         *,
         {{ metres_between('from_lat', 'from_lon', 'lat', 'lon') }} as step_m,
-        max(case when step_number = 1 or lat <> from_lat or lon <> from_lon then elapsed_seconds end)
-            over (
-                partition by outing_id order by step_number
-                rows between unbounded preceding and 1 preceding
-            ) as last_fix_seconds
+        max(case
+            when step_number = 1 or lat <> from_lat or lon <> from_lon then elapsed_seconds
+        end) over (
+            partition by outing_id order by step_number
+            rows between unbounded preceding and 1 preceding
+        ) as last_fix_seconds
     from paired
 )
 
@@ -46,7 +47,8 @@ select
         partition by outing_id order by step_number rows unbounded preceding
     ) as travelled_m,
     case
-        when is_standing = 1 or (step_m = 0 and elapsed_seconds - last_fix_seconds > 5) then 1 else 0
+        when is_standing = 1 or (step_m = 0 and elapsed_seconds - last_fix_seconds > 5) then 1
+        else 0
     end as is_at_rest,
     case when step_number = 1 or next_step is null then 1 else 0 end as is_end,
     {{ build_stamp() }} as build_stamp

@@ -1,3 +1,5 @@
+-- Existing reports fix these names' case.
+-- noqa: disable=AL09
 select
     outing_id as OutingId,
     lap_time as LapTime,

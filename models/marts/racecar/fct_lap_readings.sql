@@ -6,15 +6,18 @@ with kept as (
 ),
 
 gps as (
-    select * from kept where sensor = 'gps'
+    select * from kept
+    where sensor = 'gps'
 ),
 
 engine as (
-    select * from kept where sensor = 'engine'
+    select * from kept
+    where sensor = 'engine'
 ),
 
 brake as (
-    select * from kept where sensor = 'brake'
+    select * from kept
+    where sensor = 'brake'
 ),
 
 steps as (

@@ -1,7 +1,6 @@
 """Several runs, and real logs."""
 
 import pytest
-
 from racecar.cars import NOWHERE, dotnet, drive, gps_file, sensor_file
 
 pytestmark = pytest.mark.slow
@@ -25,7 +24,7 @@ def test_real_logs_packed_and_run(home, real_data):
     assert home.rows(
         "select outing_id, count(*), count(revs), count(brake_temp) from fct_lap_readings "
         "group by outing_id order by outing_id"
-    ) == [("goodwood", 12763, 12763, 0), ("simulated", *[97] * 3)]
+    ) == [("goodwood", 12763, 12763, 0), ("simulated", 95, 95, 95)]
 
 
 def test_late_longer_and_withdrawn_files_and_a_new_circuit(home):

@@ -5,7 +5,6 @@ from collections import Counter
 from datetime import datetime, timedelta
 
 import pytest
-
 from racecar.cars import NOWHERE, START, dotnet, drive, gps_file, iso, sensor_file
 
 # 3,010 m, so 75.25 s at 40 m/s. The start line is at (0, 0), and the car passes it going east.

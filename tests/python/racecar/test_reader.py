@@ -3,12 +3,12 @@ import random
 from datetime import UTC, datetime, time, timedelta
 
 import pytest
+from racecar.cars import START, container, dotnet, iso, sensor_file
 
 from loaders.areas import racecar
 from loaders.areas.racecar import columns
 from loaders.errors import BadFileError
 from loaders.records import InputFile
-from racecar.cars import START, container, dotnet, iso, sensor_file
 
 EPOCH = datetime(1970, 1, 1)
 
