@@ -8,7 +8,7 @@ from loaders.errors import BadFileError
 from loaders.records import RawTable
 
 _PUNCTUATION = re.compile(r"[\W_]+")
-_UNIT = re.compile(r"[(\[].*", re.DOTALL)
+_UNIT = re.compile(r"[(\[\uff08].*", re.DOTALL)
 
 # For each declared column that the file has: where it is, or where its year, month and day are.
 Places = dict[str, tuple[int, ...]]
