@@ -9,13 +9,13 @@ from pathlib import Path
 
 from loaders.areas.devices.settings import COLUMNS, Settings, settings
 from loaders.errors import BadFileError
-from loaders.formats import headers, layout, rows, text
+from loaders.formats import seed
 from loaders.project import project_dir
-from loaders.records import InputFile, Reject
+from loaders.records import InputFile
 
 SEED = "seeds/device_types.csv"
 
-_NAMES = {headers.key(name): name for name in ("device_type", "note", *COLUMNS)}
+_KNOWN = ("device_type", "note", *COLUMNS)
 
 
 @dataclass
@@ -70,41 +70,18 @@ def _path(working_folder: str) -> Path:
 def _by_type(path: Path, *version: int) -> dict[str, list[_Row]]:
     found = defaultdict(list)
     for row in _read(path):
-        found[row.cells.pop("device_type", "").casefold()].append(row)
+        found[row.cells.pop("device_type", "").strip('"').casefold()].append(row)
     return found
 
 
 def _read(path: Path) -> Iterator[_Row]:
-    """Not by the table reader: a row may stop at its last filled cell, and a bad one has a type."""
-    with text.open_text(InputFile(path.name, path.read_bytes())) as stream:
-        lines = stream.read().split("\n")
-    start = next((at for at, line in enumerate(lines) if _is_header(line)), None)
-    if start is None:
-        if any(map(str.strip, lines)):
-            raise BadFileError(f"{SEED} has no header with device_type. Put it back, then reload.")
-        return
-    delimiter = max(layout.DELIMITERS, key=lines[start].count)
-    header = [name.strip() for name in rows.cells_of(lines[start], delimiter)]
-    for row in rows.split("\n".join(lines[start + 1 :]), rows.Dialect(delimiter), start + 2):
-        if isinstance(row, Reject):
-            yield _row(row.line_number, header, row.raw_text.split(delimiter), row.reason)
-        else:
-            yield _row(row.line_number, header, row.cells, "")
-
-
-def _is_header(line: str) -> bool:
-    cells = (cell for mark in layout.DELIMITERS for cell in line.split(mark))
-    return "devicetype" in map(headers.key, cells)
-
-
-def _row(line_number: int, header: list[str], cells: list[str], problem: str) -> _Row:
-    if "".join(cells[len(header) :]).strip():
-        problem = problem or "it has too many cells; put quotes around a cell that holds a comma"
-    filled = {}
-    for name, cell in zip(header, map(str.strip, cells), strict=False):
-        if cell and (column := _NAMES.get(headers.key(name))):
-            filled[column] = cell.strip('"') if column == "device_type" else cell
-        elif cell:
-            problem = problem or f"there is no column {name!r}; put remarks under note"
-    filled.pop("note", None)
-    return _Row(line_number, filled, problem)
+    try:
+        _, rows = seed.read(InputFile(path.name, path.read_bytes()), _KNOWN)
+    except BadFileError as error:
+        raise BadFileError(f"{SEED}: {error} Then run `filemart reload --quarantined`.") from error
+    for line_number, cells, problem in rows:
+        filled = {name: cell.strip() for name, cell in cells.items() if cell.strip()}
+        if unknown := next((name for name in filled if name not in _KNOWN), None):
+            problem = problem or f"there is no column {unknown!r}; put remarks under note"
+        filled.pop("note", None)
+        yield _Row(line_number, filled, problem)

@@ -3,6 +3,9 @@ sources:
     description: Files of any device, in any format, as records of named fields.
     loader: loaders.areas.devices
     schema: raw
+    config:
+      loaded_at_query: "{{ last_loaded_at(this) }}"
+      freshness: {warn_after: {count: 1, period: day}}
     tables:
       - name: fields
         identifier: devices_fields

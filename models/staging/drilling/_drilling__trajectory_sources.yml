@@ -4,6 +4,9 @@ sources:
     description: WITSML trajectories.
     loader: loaders.areas.drilling
     schema: raw
+    config:
+      loaded_at_query: "{{ last_loaded_at(this) }}"
+      freshness: {warn_after: {count: 7, period: day}}
     tables:
       - name: trajectories
         identifier: drilling_trajectories

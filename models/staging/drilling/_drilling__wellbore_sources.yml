@@ -4,6 +4,9 @@ sources:
     description: WITSML wellbores.
     loader: loaders.areas.drilling
     schema: raw
+    config:
+      loaded_at_query: "{{ last_loaded_at(this) }}"
+      freshness: {warn_after: {count: 7, period: day}}
     tables:
       - name: wellbores
         identifier: drilling_wellbores

@@ -3,6 +3,9 @@ sources:
     description: On-time performance files of the US Bureau of Transportation Statistics (BTS).
     loader: loaders.areas.flights
     schema: raw
+    config:
+      loaded_at_query: "{{ last_loaded_at(this) }}"
+      freshness: {warn_after: {count: 45, period: day}}
     tables:
       - name: on_time
         identifier: flights_on_time

@@ -3,6 +3,9 @@ sources:
     description: The Avro files of a racecar's GPS, engine and brake sensors.
     loader: loaders.areas.racecar
     schema: raw
+    config:
+      loaded_at_query: "{{ last_loaded_at(this) }}"
+      freshness: {warn_after: {count: 45, period: day}}
     tables:
       - name: readings
         identifier: racecar_readings

@@ -3,6 +3,9 @@ sources:
     description: Messages from devices, written to CSV by the workers that take them off the broker.
     loader: loaders.areas.telemetry
     schema: raw
+    config:
+      loaded_at_query: "{{ last_loaded_at(this) }}"
+      freshness: {warn_after: {count: 1, period: day}}
     tables:
       - name: messages
         identifier: telemetry_messages

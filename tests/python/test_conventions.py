@@ -1,0 +1,143 @@
+"""What CONTRIBUTING.md and docs/architecture.md ask of the code and the manual."""
+
+import ast
+import json
+import re
+import shutil
+
+import pytest
+from harness import ROOT, flights
+
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+REFERENCE = (ROOT / "docs" / "commands.md").read_text()
+
+# A package may import only those of later rows.
+LAYERS = [
+    {"__main__"},
+    {"cli"},
+    {"commands"},
+    {"engines", "broker"},
+    {"intake"},
+    {"samples"},
+    {"areas", "lake"},
+    {"formats", "storage"},
+    {"channels", "database", "sources"},
+    {"project", "records"},
+    {"errors"},
+]
+
+
+def imports():
+    """Pairs of (importer, imported), each as the parts of its name below `loaders`."""
+    for path in (ROOT / "loaders").rglob("*.py"):
+        importer = path.relative_to(ROOT / "loaders").with_suffix("").parts
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("loaders"):
+                for name in node.names:
+                    yield importer, (*node.module.split(".")[1:], name.name)
+
+
+def test_imports_go_one_way():
+    depth = {name: number for number, layer in enumerate(LAYERS) for name in layer}
+    assert [(a, b) for a, b in imports() if a[0] != b[0] and depth[a[0]] >= depth[b[0]]] == []
+
+
+def test_an_area_knows_no_storage_and_no_other_area():
+    for importer, imported in imports():
+        if importer[0] == "areas":
+            assert imported[0] != "storage", importer
+            assert imported[0] != "areas" or imported[1] == importer[1], importer
+
+
+def test_every_command_is_documented(bare_home):
+    commands = re.findall(r"^  (\w+)  ", bare_home.filemart("--help").split("Commands:")[1], re.M)
+    assert set(commands) == set(re.findall(r"`filemart (\w+)", REFERENCE))
+
+
+def test_every_setting_is_documented():
+    variable = re.compile(r"\b(?:FILEMART|AZURE_STORAGE)_[A-Z_]*[A-Z]\b")
+    code = [*ROOT.glob("loaders/**/*.py"), *ROOT.glob("macros/**/*.sql"), *ROOT.glob("*.yml")]
+    used = {name for path in code for name in variable.findall(path.read_text())}
+    assert used == set(variable.findall(REFERENCE))
+
+
+def test_every_mart_is_in_the_manual():
+    manual = "".join(page.read_text() for page in PAGES)
+    marts = [path.stem for path in ROOT.glob("models/marts/**/*.sql")]
+    assert [mart for mart in marts if f"`{mart}`" not in manual] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text(), re.M)
+            slugs = [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+            assert anchor in slugs, f"{target}#{anchor}"
+
+
+@pytest.fixture(scope="module")
+def documented(made_once, demo):
+    """A copy of the demo, after `dbt docs generate`."""
+
+    def make(home):
+        for folder in ("warehouse", "lake"):
+            shutil.copytree(demo.path / folder, home.path / folder)
+        home.dbt("docs", "generate", "--no-compile")
+
+    return made_once("documented", make)
+
+
+def artifact(home, name):
+    return json.loads((home.path / "target" / f"{name}.json").read_text())
+
+
+def test_dbt_docs_describe_every_source_model_and_mart_column(documented):
+    manifest, catalog = artifact(documented, "manifest"), artifact(documented, "catalog")
+    tables = catalog["nodes"] | catalog["sources"]
+    missing = []
+    for key, node in (manifest["nodes"] | manifest["sources"] | manifest["exposures"]).items():
+        if node["resource_type"] != "test" and not node["description"]:
+            missing.append(key)
+        if node["resource_type"] in ("source", "seed") or "marts" in node["fqn"][1:2]:
+            described = {n.lower() for n, c in node.get("columns", {}).items() if c["description"]}
+            columns = tables.get(key, {}).get("columns", [])
+            missing += [f"{key}.{name}" for name in columns if name.lower() not in described]
+    assert missing == []
+    assert len(tables) > 100
+
+
+def test_every_mart_has_a_contract_and_a_tested_key(documented):
+    nodes = artifact(documented, "manifest")["nodes"].values()
+    keyed = {
+        node["attached_node"]
+        for node in nodes
+        if node.get("test_metadata", {}).get("name") == "unique_and_not_null"
+    }
+    marts = [n for n in nodes if n["resource_type"] == "model" and n["fqn"][1] == "marts"]
+    assert [m["name"] for m in marts if not m["config"]["contract"]["enforced"]] == []
+    assert [m["name"] for m in marts if m["unique_id"] not in keyed] == []
+
+
+@pytest.mark.slow
+def test_every_areas_sources_are_fresh_after_the_demo(documented):
+    documented.dbt("source", "freshness")
+    sources = artifact(documented, "manifest")["sources"]
+    results = artifact(documented, "sources")["results"]
+    assert {each["unique_id"]: each["status"] for each in results} == {
+        key: "pass" for key, source in sources.items() if source["loader"]
+    }
+
+
+@pytest.mark.slow
+def test_the_manuals_model_and_sixth_source_work_as_written(bare_home):
+    home, page = bare_home.own_project(), (ROOT / "docs" / "extending.md").read_text()
+    for name, content in re.findall(r"`([\w/.]+)`:\n\n```\w+\n(.*?)```", page, re.S):
+        (home.path / name).parent.mkdir(parents=True, exist_ok=True)
+        (home.path / name).write_text(content)
+    home.drop("flights/a.csv", flights(1, 2))
+    home.filemart("run")
+    assert home.value("select flights from agg_daily_flights") == 2
+    assert home.rows("select rain_mm from fct_rainfall order by observed_on") == [(12.5,), (0,)]
