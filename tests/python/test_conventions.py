@@ -85,7 +85,7 @@ def documented(made_once, demo):
     def make(home):
         for folder in ("warehouse", "lake"):
             shutil.copytree(demo.path / folder, home.path / folder)
-        home.dbt("docs", "generate", "--no-compile")
+        home.dbt("docs", "generate")
 
     return made_once("documented", make)
 
