@@ -4,7 +4,6 @@ seeds:
       One row per unit that drilling files use, matched in any case. A value in a unit that is not
       listed is never converted: it is null in the columns of metres and degrees.
     config:
-      fast: false  # DuckDB's own reader of seeds refuses mixed line endings
       column_types: {unit: varchar, quantity: varchar, factor: double}
     columns:
       - name: unit
@@ -17,7 +16,6 @@ seeds:
   - name: drilling_mnemonics
     description: One row per curve name that the daily aggregates read, matched in any case.
     config:
-      fast: false
       column_types: {mnemonic: varchar, meaning: varchar}
     columns:
       - name: mnemonic

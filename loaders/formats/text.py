@@ -10,8 +10,8 @@ from charset_normalizer import from_bytes
 from loaders.errors import BadFileError
 from loaders.records import InputFile
 
-ENCODINGS = ["utf_8", "cp1252"]
-WITH_ZEROS = ["utf_16", "utf_16_le", "utf_16_be"]  # without zeros, almost anything reads as Chinese
+# Of those that fit, the first: the library's own ranking reads a lone ° of UTF-8 as Â°.
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 SAMPLE_BYTES = 1 << 20
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
@@ -23,9 +23,8 @@ def encoding_of(file: InputFile) -> str:
     sample = _telling_sample(file)
     if not sample:
         return "ascii"
-    encodings = ENCODINGS + WITH_ZEROS * (b"\0" in sample)
-    # A table of codes looks garbled to the library, so no reading is too messy to keep.
-    match = from_bytes(sample, cp_isolation=encodings, threshold=math.inf).best()
+    fits = from_bytes(sample, cp_isolation=ENCODINGS, threshold=math.inf)
+    match = min(fits, key=lambda each: ENCODINGS.index(each.encoding), default=None)
     if match is None or len(_CONTROL.findall(start := str(match)[:2000])) > len(start) / 20:
         raise BadFileError(_NOT_TEXT)
     return "utf_8_sig" if match.encoding == "utf_8" else match.encoding

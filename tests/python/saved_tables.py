@@ -74,7 +74,7 @@ SAVED = {
     "quoted decimal commas": CLEAN.replace("1.50", '"1,5"'),
     "sep line": "sep=^\r\n" + resaved(delimiter="^"),
     "all quoted": resaved(quoting=csv.QUOTE_ALL),
-    **{name: CLEAN.encode(name) for name in ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"]},
+    **{name: CLEAN.encode(name) for name in ["utf-8-sig", "utf-16", "cp1252"]},
     "mixed line ends": CLEAN.replace("\n", "\r", 1).replace("\n", "\r\n", 1),
     "no last line end": CLEAN.rstrip(),
     "titles": "Trips, by city\nSaved,2021-03-01,,,\n\n" + CLEAN,

@@ -147,14 +147,19 @@ def test_the_dates_of_bts_have_the_month_first_until_one_says_otherwise():
         read(content + "13/1/2021 12:00:00 AM,A\n")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
-@pytest.mark.parametrize("city", ["Bonn", "É", "ßüßüßüßü"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("city", ["Bonn", "É", "°", "½", "ßüßüßüßü"])
 @pytest.mark.parametrize("line_end", ["\n", "\r"])
 def test_encoding_is_told_wherever_its_sample_ends(encoding, city, line_end, monkeypatch):
     content = ("FL_DATE,CITY\n" + f"2021-02-01,{city}\n" * 20).replace("\n", line_end)
     for size in range(40, 80, 2):
         monkeypatch.setattr(text, "SAMPLE_BYTES", size)
         assert set(read(content.encode(encoding))[0].values()) == {(date(2021, 2, 1), city)}
+
+
+def test_utf_16_with_no_byte_order_mark_is_refused_with_advice():
+    with pytest.raises(BadFileError, match="Save it as CSV UTF-8"):
+        read(CLEAN.encode("utf-16-le"))
 
 
 def test_a_few_bytes_of_windows_1252_are_not_utf_16():
