@@ -1,5 +1,6 @@
 """DuckDB reads the lake in place. profiles.yml names this module as a plugin, for plain dbt."""
 
+import re
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -9,9 +10,11 @@ from typing import Any
 import duckdb
 from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 from dbt.adapters.duckdb.plugins import BasePlugin
+from dbt_common.exceptions import DbtRuntimeError
 
 from loaders.database import connect, identifier, literal
 from loaders.engines import BUILD_STAMP, LEDGER_TABLE, Mart, T
+from loaders.errors import FilemartError
 from loaders.lake.ledger import Ledger
 from loaders.project import work_dir
 from loaders.records import RawTable
@@ -29,6 +32,13 @@ class Plugin(BasePlugin):  # type: ignore[misc]
 
     def configure_connection(self, conn: duckdb.DuckDBPyConnection) -> None:
         """dbt connects once, so a load in mid-build cannot split the build."""
+        try:
+            self._show_lake(conn)
+        except (FilemartError, OSError, duckdb.Error) as error:
+            conn.close()  # or dbt's next try would trip over this one, and hide the cause
+            raise DbtRuntimeError(_storage_failure(error) or str(error)) from None  # no traceback
+
+    def _show_lake(self, conn: duckdb.DuckDBPyConnection) -> None:
         ledger = _pinned[-1] if _pinned else Ledger(open_storage())
         if filesystem := ledger.storage.filesystem():
             conn.register_filesystem(filesystem)
@@ -50,6 +60,10 @@ def attached(ledger: Ledger) -> Iterator[None]:
     _pinned.append(ledger)
     try:
         yield
+    except (FilemartError, duckdb.Error) as error:
+        if cause := _storage_failure(error):
+            raise FilemartError(f"{cause}. The published marts are unchanged.") from None
+        raise
     finally:
         _pinned.pop()
         _disconnect_dbt()
@@ -93,6 +107,12 @@ def _keep_only(db: duckdb.DuckDBPyConnection, marts: set[str]) -> None:
     for schema in {schema for schema, _, _ in relations} - {"main"}:
         db.execute(f"drop schema {identifier(schema)} cascade")
     db.execute("commit")
+
+
+def _storage_failure(error: Exception) -> str | None:
+    """DuckDB passes on a filesystem's error as a traceback, and dbt once for each model."""
+    found = re.search(r"\[Errno \d+\] .*az://.*", str(error))
+    return found[0] if found else None
 
 
 def _disconnect_dbt() -> None:
