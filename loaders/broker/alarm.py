@@ -44,7 +44,8 @@ class Alarm:
                 self._unsent[channel.key].append(key)
 
     def catch_up(self) -> bool:
-        """Try each channel's oldest unsent alert, and say whether any was due."""
+        """Try each channel's oldest unsent alert, and say whether any was taken."""
+        before = self.unsent
         due = [each for each in self._channels if self._unsent[each.key] and self._is_due(each)]
         for channel in due:
             key = self._unsent[channel.key][0]
@@ -53,7 +54,7 @@ class Alarm:
                 if not self._sent(channel, json.load(file)):
                     continue
             self._storage.remove(self._unsent[channel.key].pop(0))
-        return bool(due)
+        return self.unsent < before
 
     def _is_due(self, channel: Channel) -> bool:
         return time.monotonic() >= self._retry_at[channel.key]

@@ -34,6 +34,7 @@ class OpenFile:
         # Landing a large file takes a while, and the broker's locks run meanwhile.
         self._lander = ThreadPoolExecutor(1)
         self._landings: list[Future[bool]] = []
+        self._due_at: float
         self._begin()
 
     def write(self, lines: Sequence[bytes]) -> None:

@@ -74,7 +74,7 @@ class BlobStorage:
         """A whole copy, so that what happens to the blob afterwards cannot break the read."""
         with ExitStack() as on_failure:
             copy = on_failure.enter_context(
-                SpooledTemporaryFile(_IN_MEMORY_BYTES, dir=work_dir("scratch"))
+                SpooledTemporaryFile(_IN_MEMORY_BYTES, dir=str(work_dir("scratch")))
             )
             for _ in range(_ATTEMPTS):
                 copy.seek(0)
@@ -111,9 +111,11 @@ class BlobStorage:
             return blob.get_blob_properties().metadata.get("writer") == writer
 
     def remove(self, key: str, version: str | None = None) -> None:
-        only_if = {"etag": f'"{version}"', "match_condition": MatchConditions.IfNotModified}
         with suppress(FileNotFoundError), self._request(key, ("ConditionNotMet",)) as blob:
-            blob.delete_blob(**(only_if if version else {}))
+            if version:
+                blob.delete_blob(etag=f'"{version}"', match_condition=MatchConditions.IfNotModified)
+            else:
+                blob.delete_blob()
 
     def begin(self, key: str) -> None:
         with self._request(key, ("BlobAlreadyExists", "ConditionNotMet")) as blob:

@@ -52,8 +52,9 @@ def connection_string(port, key=KEY):
 
 
 class Proxy(ThreadingHTTPServer):
-    """Passes requests on, unless `fault(request)` gives "busy", "down" or "lose the answer".
+    """Passes requests on, unless `fault(request)` names a fault.
 
+    The faults are "busy", "down", "lose the answer" and "cut the answer".
     `amend(request, headers)` may change the headers of an answer.
     """
 
@@ -80,6 +81,8 @@ class _Relay(BaseHTTPRequestHandler):
             headers = {name.lower(): value for name, value in response.getheaders()}
             headers.pop("transfer-encoding", None)
             self.server.amend(self, headers)
+            if fault == "cut the answer":
+                content = content[: len(content) // 2]
             if fault != "lose the answer":
                 self.answer(response.status, headers | {"connection": "close"}, content)
 

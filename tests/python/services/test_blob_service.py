@@ -5,6 +5,7 @@ import random
 
 import pytest
 from services.azurite import connection_string
+from services.servers import free_port
 
 pytestmark = pytest.mark.slow
 PREFIX = "site a/marts/"
@@ -142,6 +143,14 @@ def test_an_outage_is_waited_out_once_and_never_passes_for_a_missing_file(storag
     assert len(requests) == 4
 
 
+@pytest.mark.parametrize("size", [1000, 5 << 20])
+def test_half_a_download_never_passes_for_the_file(storage, proxy, size):
+    storage.put("landing/a", b"x" * size)
+    proxy.fault = lambda request: "cut the answer"
+    with pytest.raises(ConnectionError, match="cannot be reached"):
+        storage.open("landing/a")
+
+
 def test_duckdb_reads_any_range_and_small_ones_only_once(storage, proxy):
     content = random.Random(4).randbytes(1 << 20)
     storage.put("lake/part", content)
@@ -157,3 +166,27 @@ def test_duckdb_reads_any_range_and_small_ones_only_once(storage, proxy):
         proxy.fault = lambda request, fault=fault: fault
         for start, length in [(0, 4), (262_140, 10), (len(content) - 8, 100), (len(content), 1)]:
             check(start, length)
+
+
+def test_entra_id_is_used_only_when_asked_for(blob_home, storage_of, monkeypatch):
+    """A stand-in takes the credential's place, so that no source of identities is ever asked."""
+    from azure.core.exceptions import ClientAuthenticationError
+
+    scopes = []
+
+    class NotSignedIn:
+        def get_token(self, scope, **_):
+            scopes.append(scope)
+            raise ClientAuthenticationError("hunter2")
+
+    monkeypatch.setattr("azure.identity.DefaultAzureCredential", NotSignedIn)
+    assert storage_of(blob_home).stat("lake/a") is None
+    assert not scopes
+
+    monkeypatch.setattr("azure.core.pipeline.transport.RequestsTransport.sleep", lambda *_: None)
+    endpoint = f"https://127.0.0.1:{free_port()}/account"
+    blob_home.env |= {"FILEMART_AZURE_AUTH": "entra", "AZURE_STORAGE_SERVICE_ENDPOINT": endpoint}
+    with pytest.raises(OSError, match="sign-in failed") as refusal:
+        storage_of(blob_home).stat("lake/a")
+    assert set(scopes) == {"https://storage.azure.com/.default"}
+    assert "hunter2" not in str(refusal.value)

@@ -49,6 +49,12 @@ def read_until(process, text):
     assert any(text in line for line in process.stdout), f"it ended without saying {text}"
 
 
+def feed(sender, text):
+    """Return once it has read the text, which it shows by refusing the next line."""
+    print(f"{text}garbled", file=sender.stdin, flush=True)
+    read_until(sender, "Skipped")
+
+
 def test_20000_messages_count_once_after_a_kill_and_a_restart(home, rabbitmq, storage_of, start):
     home.env["FILEMART_AMQP_URL"] = rabbitmq.new_url()
     storage = storage_of(home)
@@ -62,10 +68,15 @@ def test_20000_messages_count_once_after_a_kill_and_a_restart(home, rabbitmq, st
     survivor = start(home, *RECEIVE, "--max-lines", 3000)
     read_until(survivor, "Landed 1 file")
     wait_for(lambda: open_bytes(storage))
+    switched_off = start(home, *SEND, stdin=subprocess.PIPE)
+    feed(switched_off, "")
     sender.stdin.write(lines(12_000, 16_000))
     rabbitmq.shut_down()
     try:
         sender.stdin.write(lines(16_000, 20_000))
+        feed(switched_off, "T:1\n")
+        switched_off.terminate()
+        assert "1 message of 1 may not have arrived" in finish(switched_off, status=1)
     finally:
         rabbitmq.start()
     assert "Sent 20,000 messages." in finish(sender)
@@ -114,15 +125,13 @@ def test_nothing_is_settled_while_the_storage_is_away(site, blob_home, storage_o
 
 def test_garbled_lines_are_skipped_and_unreadable_messages_rejected(site, storage_of):
     from proton import Message
-    from proton.utils import BlockingConnection
 
-    broker = broker_settings(site.env)
-    sign_in = {"user": broker.user, "password": PASSWORD, "allow_insecure_mechs": True}
-    other = BlockingConnection(str(broker), virtual_host=f"vhost:{broker.virtual_host}", **sign_in)
-    with closing(other):
-        sender = other.create_sender(TOPIC)
-        for body in (b"\xff\x00", b"x" * (2 << 20)):
-            sender.send(Message(body, subject="x"))
+    from loaders.broker.link import BrokerLink
+
+    with closing(BrokerLink(broker_settings(site.env), TOPIC, sends=True)) as other:
+        bodies = (b"\xff\x00", b"x" * (2 << 20))
+        deliveries = [other.link.send(Message(body, subject="x")) for body in bodies]
+        wait_for(lambda: other.pump() or all(each.settled for each in deliveries))
     output = site.filemart(*SEND, stdin="\ufeffL:1_T:2_M:3_fw:1.10\r\n\nT:2\x1b_M\nT:5", status=3)
     assert "Skipped line 3" in output
     assert "Sent 2 messages and skipped 1 garbled line." in output

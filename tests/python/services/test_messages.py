@@ -122,7 +122,7 @@ def test_the_brokers_time_comes_first_and_the_time_of_receipt_last():
     "text",
     [
         *['a,"b"', "Zürich 温度", "<?xml", '{"a', "%PDF-", "sep=;", "!unreadable", "id", "007"],
-        *["a;b;c;d;e;f;g", "a;b;c", "a|b|c", "PK"],
+        *["a;b;c;d;e;f;g", "a;b;c", "a|b|c", "PK", "1,5"],
     ],
 )
 def test_any_text_comes_back_as_it_was_sent(text):

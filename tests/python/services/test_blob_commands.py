@@ -1,0 +1,193 @@
+"""The commands, with the lake on Azurite."""
+
+import base64
+import random
+import re
+import threading
+from datetime import UTC, datetime, timedelta
+from itertools import compress, count
+from pathlib import Path
+from urllib.parse import parse_qs, unquote
+
+import pytest
+from harness import Home, Rows, flights
+from services.azurite import ACCOUNT, KEY, connection_string, endpoint
+from services.servers import free_port
+
+from loaders.errors import UsageError
+from loaders.lake.ledger import Ledger
+
+pytestmark = pytest.mark.slow
+
+
+def sas(container, permission="rcwdl"):
+    from azure.storage.blob import generate_container_sas
+
+    expiry = datetime.now(UTC) + timedelta(hours=1)
+    return generate_container_sas(
+        ACCOUNT, container.container_name, KEY, permission=permission, expiry=expiry
+    )
+
+
+def use_sas(home, token, port):
+    del home.env["AZURE_STORAGE_CONNECTION_STRING"]
+    home.env |= {"AZURE_STORAGE_SAS_TOKEN": token, "AZURE_STORAGE_SERVICE_ENDPOINT": endpoint(port)}
+
+
+def assert_no_trace_of(token, home, output):
+    # The longest stretch that reads the same however it is escaped.
+    secret = max(re.split(r"\W", parse_qs(token)["sig"][0]), key=len)
+    assert secret not in output
+    for path in filter(Path.is_file, home.path.rglob("*")):
+        assert secret.encode() not in path.read_bytes(), path
+
+
+def timeless(home):
+    """The marts, less the columns that say when each file was loaded."""
+    marts = {}
+    for name, rows in home.marts().items():
+        columns = [column for column, *_ in home.rows(f'describe "{name}"')]
+        kept = [not column.endswith("loaded_at") for column in columns]
+        marts[name] = Rows(tuple(compress(row, kept)) for row in rows.elements())
+    return marts
+
+
+def test_the_demo_gives_the_marts_of_a_folder(blob_home, azurite, container, demo):
+    token = sas(container)
+    use_sas(blob_home, f"?{token}", azurite.port)
+    output = blob_home.filemart("demo")
+    expected, marts = timeless(demo), timeless(blob_home)
+    assert expected["fct_flights"]
+    assert marts.keys() == expected.keys()
+    for name, rows in expected.items():
+        assert marts[name] == rows, name
+    folders = {name.split("/")[2] for name in container.list_blob_names()}
+    assert folders - {"quarantine"} == {"lake", "archive"}
+    assert {path.name for path in blob_home.path.iterdir()} == {"published", "warehouse"}
+
+    output += blob_home.dbt("build", "--select", "+fct_rejected_rows", "--full-refresh")
+    assert_no_trace_of(token, blob_home, output)
+
+
+def test_two_racing_loaders_commit_each_file_once(blob_home, storage_of, proxy, tmp_path):
+    storage = storage_of(blob_home)
+    for number in range(1, 31):
+        storage.put(f"landing/flights/{number}.csv", flights(number).encode())
+
+    # Both have read every file, and ask for the same place in the ledger at the same moment.
+    together, commits = threading.Barrier(2), []
+
+    def hold_the_first_commits(request):
+        if request.command == "PUT" and "ledger" in request.path and len(commits) < 2:
+            commits.append(request.path)
+            together.wait(120)
+
+    proxy.fault = hold_the_first_commits
+    machines = [blob_home, Home(tmp_path / "other")]
+    for machine in machines:
+        machine.env = blob_home.env | {
+            "AZURE_STORAGE_CONNECTION_STRING": connection_string(proxy.port)
+        }
+    for loader in [machine.start("load") for machine in machines]:
+        output, _ = loader.communicate(timeout=300)
+        assert loader.returncode == 0, output
+
+    assert commits[0] == commits[1]
+    loads = Ledger(storage).loads()
+    assert sorted((e.file_name, e.status, e.rows_loaded) for e in loads) == sorted(
+        (f"{number}.csv", "loaded", 1) for number in range(1, 31)
+    )
+    assert (len(list(storage.list("landing"))), len(list(storage.list("archive")))) == (0, 30)
+
+
+def test_local_files_are_uploaded_reloaded_and_withdrawn(blob_home, container, storage_of):
+    storage = storage_of(blob_home)
+    name = container.container_name
+    blob_home.env["FILEMART_STORAGE"] = f"abfss://{name}@{ACCOUNT}.dfs.example.test/site a/marts/"
+    (blob_home.path / "june.csv").write_text(flights(1))
+    (blob_home.path / "bad.csv").write_text("not,a\nflight,file\n")
+    blob_home.filemart("load", "flights", "june.csv", "bad.csv", status=3)
+    assert (blob_home.path / "june.csv").exists()
+    assert [file.key.rpartition("/")[2] for file in storage.list("quarantine")] == ["bad.csv"]
+    assert "Loaded 1 row" in blob_home.filemart("reload", "june.csv")
+    blob_home.filemart("withdraw", "june.csv")
+    assert re.search(r"june.csv\s+withdrawn", blob_home.filemart("status", "--all"))
+
+
+def test_storage_that_goes_away_in_mid_load_loses_nothing(blob_home, container, storage_of, proxy):
+    storage, token = storage_of(blob_home), sas(container)
+    for number in (1, 2):
+        storage.put(f"landing/flights/{number}.csv", flights(number).encode())
+    use_sas(blob_home, token, proxy.port)
+    proxy.fault = lambda request: (
+        "lose the answer" if request.command == "PUT" and "ledger" in request.path else None
+    )
+    output = blob_home.filemart("load", status=1)
+    assert f"127.0.0.1:{proxy.port} cannot be reached" in output
+    assert_no_trace_of(token, blob_home, output)
+    assert len(list(storage.list("landing"))) == 2
+
+    proxy.fault = lambda request: None
+    blob_home.filemart("load")
+    assert [load.status for load in Ledger(storage).loads()] == ["loaded"] * 2
+    assert not list(storage.list("landing"))
+
+
+@pytest.mark.parametrize("reads_before", [0, 1])
+def test_storage_that_goes_away_in_mid_build_publishes_nothing(
+    blob_home, container, storage_of, proxy, reads_before
+):
+    """The first read is of the part's footer, as dbt connects. The second is a model's."""
+    rng = random.Random(5)  # the part must be larger than the 2 MB that DuckDB reads at once
+    rows = (f"{rng.randbytes(120).hex()},d,1,2,3,2024-06-01 00:00:00\n" for _ in range(20_000))
+    storage_of(blob_home).put("landing/telemetry/1.csv", "".join(rows).encode())
+    token = sas(container)
+    use_sas(blob_home, token, proxy.port)
+    reads = count(1)
+
+    def fail_reads(request):
+        is_read = request.command == "GET" and "parts/telemetry" in unquote(request.path)
+        return "down" if is_read and next(reads) > reads_before else None
+
+    proxy.fault = fail_reads
+    output = blob_home.filemart("run", status=1)
+    assert "cannot be reached" in output
+    assert len(output.splitlines()) < 10, output
+    assert not (blob_home.path / "published" / "marts.duckdb").exists()
+    assert_no_trace_of(token, blob_home, output)
+
+
+def test_wrong_credentials_and_a_wrong_container_are_named(blob_home, azurite, container):
+    wrong = base64.b64encode(b"not the key of this account").decode()
+    right = dict(blob_home.env)
+    for key in (wrong, wrong[:-3]):
+        blob_home.env["AZURE_STORAGE_CONNECTION_STRING"] = connection_string(azurite.port, key)
+        output = blob_home.filemart("status", status=1)
+        assert "credentials" in output
+        assert key not in output
+
+    blob_home.env = right | {"FILEMART_STORAGE": "az://misspelt/marts"}
+    assert "no such container" in blob_home.filemart("run", status=1)
+
+
+@pytest.mark.parametrize(
+    ("address", "secret", "expected"),
+    [
+        ("az://lake", "hunter2", "malformed"),
+        ("az://lake", "BlobEndpoint={endpoint};AccountName=hunter2", "no key or signature"),
+        ("abfs://lake@other.dfs.example.test", "{right}", "names the account other"),
+    ],
+)
+def test_an_unusable_connection_string_is_refused(blob_home, storage_of, address, secret, expected):
+    port = free_port()
+    secret = secret.format(endpoint=endpoint(port), right=connection_string(port))
+    blob_home.env |= {"FILEMART_STORAGE": address, "AZURE_STORAGE_CONNECTION_STRING": secret}
+    with pytest.raises(UsageError, match=expected) as refusal:
+        storage_of(blob_home)
+    assert "hunter2" not in str(refusal.value)
+
+
+def test_with_no_credentials_filemart_and_plain_dbt_say_so(bare_home):
+    bare_home.env["FILEMART_STORAGE"] = "az://lake/marts"
+    assert "no credentials" in bare_home.filemart("run", status=2)
+    assert "no credentials" in bare_home.dbt("build", status=2)
