@@ -47,6 +47,8 @@ def faults_in_model(text):
     faults = _faults(sql, FORBIDDEN | FORBIDDEN_IN_MODELS, set())
     if any(each[0].startswith("'") and "\\" in each[0] for each in _NOT_CODE.finditer(sql)):
         faults.append("a backslash in text, which is an escape on Spark")
+    if re.search(r"(?i)\blike\s+'[^']*\[", sql):
+        faults.append("a [ in a like pattern, which starts a set on SQL Server")
     return faults
 
 

@@ -63,6 +63,7 @@ def test_no_model_is_ephemeral():
         ("select log(a) from t", "log()"),
         ('select "a" from t', "quoted"),
         (r"select 'C:\temp' as a", "backslash"),
+        ("select a from t where a like '%[m]'", "like pattern"),
     ],
 )
 def test_the_rules_reject(sql, fault):

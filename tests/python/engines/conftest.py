@@ -1,0 +1,84 @@
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
+
+import pytest
+from engines import live, parity
+
+# Compiling each query costs Spark more than running it on so few rows.
+SPARK_DEFAULTS = """
+spark.driver.extraJavaOptions -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m
+spark.sql.codegen.wholeStage false
+spark.sql.codegen.factoryMode NO_CODEGEN
+spark.sql.adaptive.enabled false
+spark.sql.shuffle.partitions 2
+"""
+
+
+@pytest.fixture(scope="session")
+def on_duckdb(made_once):
+    return made_once("parity", parity.fill)
+
+
+@pytest.fixture(scope="session")
+def on_spark(made_once, on_duckdb):
+    """The same lake built on Spark. What it sent to a webhook is in sent.json."""
+    pytest.importorskip("pyspark")
+
+    def build(home):
+        parity.unbuilt_copy(on_duckdb, home.path)
+        (home.path / "spark-defaults.conf").write_text(SPARK_DEFAULTS)
+
+        class Hook(BaseHTTPRequestHandler):
+            def do_POST(self):
+                posted = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                (home.path / "sent.json").write_text(json.dumps(posted))
+                self.send_response(200)
+                self.end_headers()
+
+        with HTTPServer(("127.0.0.1", 0), Hook) as server:
+            threading.Thread(target=server.serve_forever, daemon=True).start()
+            home.env["FILEMART_NOTIFY"] = f"json://127.0.0.1:{server.server_port}"
+            home.env["SPARK_CONF_DIR"] = str(home.path)
+            home.env["TZ"] = "America/New_York"  # no result may depend on the machine's zone
+            del home.env["DBT_EXCLUDE_RESOURCE_TYPES"]
+            home.filemart("run", "--target", "spark")
+            server.shutdown()
+
+    return made_once("parity-spark", build)
+
+
+@pytest.fixture(scope="session")
+def sqlserver(request, tmp_path_factory):
+    """The same lake built on SQL Server: its home and database, and what the first build gave."""
+    with live.new_database() as database:
+        folder = tmp_path_factory.mktemp("sqlserver")
+        home = parity.unbuilt_copy(request.getfixturevalue("on_duckdb"), folder)
+        home.env["FILEMART_SQLSERVER_DATABASE"] = database.name
+        unit_tests_left_out = home.env.pop("DBT_EXCLUDE_RESOURCE_TYPES")
+        home.filemart("run", "--target", "sqlserver")
+        home.env["DBT_EXCLUDE_RESOURCE_TYPES"] = unit_tests_left_out
+        marts = parity.published(home)
+        yield SimpleNamespace(
+            home=home, database=database, published=marts, served=database.served(marts)
+        )
+
+
+@pytest.fixture(
+    scope="session",
+    params=["duckdb", "spark", pytest.param("sqlserver", marks=pytest.mark.sqlserver)],
+)
+def marts(request):
+    """What each engine at hand made of that lake."""
+    if request.param == "sqlserver":
+        return request.getfixturevalue("sqlserver").published
+    return parity.published(request.getfixturevalue(f"on_{request.param}"))
+
+
+@pytest.fixture
+def database(monkeypatch):
+    """An empty database, which filemart uses in this process and in homes made after it."""
+    with live.new_database() as database:
+        monkeypatch.setenv("FILEMART_SQLSERVER_DATABASE", database.name)
+        yield database

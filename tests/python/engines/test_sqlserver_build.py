@@ -1,0 +1,167 @@
+"""`filemart run --target sqlserver`, on a live server."""
+
+import itertools
+import os
+import shutil
+from contextlib import closing
+from random import Random
+
+import pytest
+from engines import parity
+from engines.live import flaky_link
+from engines.parity import differences, published
+from harness import Home
+
+from loaders.errors import FilemartError
+
+pytestmark = [pytest.mark.slow, pytest.mark.sqlserver]
+
+
+def message(number, temperature=20):
+    return f"m{number},pump,{temperature},5,5,2024-03-14 10:00:00\n"
+
+
+def test_a_first_build_equals_duckdbs(sqlserver, on_duckdb):
+    expected = published(on_duckdb)
+    assert differences(sqlserver.served, expected) == []
+    assert differences(sqlserver.published, expected) == []
+
+
+def test_so_does_a_second_after_a_correction_and_a_withdrawal(sqlserver, on_duckdb, tmp_path):
+    home, database = sqlserver.home, sqlserver.database
+    home.drop("telemetry/correction.csv", message(2, temperature=4))
+    parity.drop_random_files(home, Random(2))
+    home.filemart("withdraw", _last_sample(home))
+    rules = home.path / "seeds/alert_rules.csv"
+    rules.write_text(rules.read_text().replace(",1.5,", ",1.6,"))
+    home.filemart("run", "--target", "sqlserver", status=3)
+
+    rebuilt = parity.unbuilt_copy(home, tmp_path)
+    rebuilt.filemart("run")
+    expected = published(rebuilt)
+    assert differences(database.served(expected), expected) == []
+    assert differences(published(home), expected) == []
+
+    assert rebuilt.value("select count(*) from fct_file_loads where status = 'withdrawn'") == 1
+    assert database.rows(
+        "select avg_temperature from dbo.agg_device_temperature "
+        "where device_id = 'pump' and min_temperature = 1"
+    ) == [(2.5,)]
+    assert database.rows(
+        "select threshold, case when dbt_valid_to is null then 1 else 0 end "
+        "from filemart_snapshots.alert_rules_history where metric = 'value2' order by threshold"
+    ) == [(1.5, 0), (1.6, 1)]
+
+
+def _last_sample(home):
+    flights = home.ledger().loads(area=["flights"], status=["loaded"])
+    return max(load.load_id for load in flights if load.file_name.startswith("sample"))
+
+
+def test_the_password_is_in_no_log_or_artifact(sqlserver):
+    password = os.environ["FILEMART_SQLSERVER_PASSWORD"].encode()
+    files = [path for path in (sqlserver.home.path / "warehouse").rglob("*") if path.is_file()]
+    assert any(path.name == "dbt.log" for path in files)
+    assert [path for path in files if password in path.read_bytes()] == []
+
+
+@pytest.fixture
+def small(database, tmp_path):
+    """A project of telemetry alone, which builds in seconds."""
+    home = Home(tmp_path / "small").own_project()
+    for folder in ("seeds", "snapshots", "tests", "charts"):
+        shutil.rmtree(home.path / folder, ignore_errors=True)
+    for folder in home.path.glob("models/*/*"):
+        if folder.name not in ("lake", "telemetry"):
+            shutil.rmtree(folder) if folder.is_dir() else folder.unlink()
+    (home.path / "tests/data").mkdir(parents=True)
+    return home
+
+
+def test_only_a_build_that_passed_reaches_readers(small, database):
+    (small.path / "tests/data/nothing_boils.sql").write_text(
+        "select * from {{ ref('agg_device_temperature') }} where max_temperature > 100"
+    )
+    small.drop("telemetry/a.csv", message(1))
+    small.filemart("run", "--target", "sqlserver")
+    small.drop("telemetry/b.csv", message(2, temperature=200))
+    assert "nothing_boils" in small.filemart("run", "--target", "sqlserver", status=1)
+    assert database.rows("select count(*) from filemart.fct_telemetry_readings") == [(2,)]
+    assert database.rows("select count(*) from dbo.fct_telemetry_readings") == [(1,)]
+    assert small.value("select count(*) from fct_telemetry_readings") == 1
+
+
+def test_a_build_whose_connections_are_cut_goes_on(small, database):
+    small.drop("telemetry/a.csv", message(1))
+    log = small.path / "warehouse/logs/dbt.log"
+
+    def is_mid_build():
+        return log.exists() and "START sql incremental" in log.read_text()
+
+    with flaky_link(cut_once_when=is_mid_build) as settings:
+        small.env |= settings
+        small.filemart("run", "--target", "sqlserver")
+    assert log.read_text().count("Concurrency:") == 2
+    assert database.rows("select message_id from dbo.fct_telemetry_readings") == [("m1",)]
+
+
+class PowerCut(BaseException):
+    pass
+
+
+def test_each_commit_is_copied_once_wherever_a_copy_dies(database, tmp_path, monkeypatch):
+    from loaders.engines.sqlserver import raw
+    from loaders.engines.sqlserver.connection import Server
+    from loaders.sources import source
+
+    messages = source("telemetry", "messages")
+    monkeypatch.setattr(raw, "raw_tables", lambda: {messages.name: messages})
+
+    class Dying(Server):
+        statements_left = -1
+
+        def execute(self, sql, *parameters):
+            rows = super().execute(sql, *parameters)
+            self.statements_left -= 1
+            if self.statements_left == 0:
+                raise PowerCut
+            return rows
+
+    def copy(ledger, statements=-1):
+        with closing(Dying()) as server:
+            server.statements_left = statements
+            try:
+                raw.copy_lake(server, ledger)
+            except PowerCut:
+                return False
+            server.statements_left = -1
+        return True
+
+    home = Home(tmp_path / "home")
+    for number in itertools.count(1):
+        home.drop(f"telemetry/{number}.csv", message(number))
+        load(home, monkeypatch)
+        finished = copy(home.ledger(), statements=number)
+        copy(home.ledger())
+        for table, key in [(messages.name, "message_id"), ("lake_ledger", "load_id")]:
+            counts = f"select count(*), count(distinct {key}) from raw.{table}"
+            assert database.rows(counts) == [(number, number)]
+        if finished:
+            break
+    assert number > 20
+
+    other = Home(tmp_path / "other")
+    other.drop("telemetry/1.csv", message(1))
+    load(other, monkeypatch)
+    with pytest.raises(FilemartError, match="holds another lake"):
+        copy(other.ledger())
+
+
+def load(home, monkeypatch):
+    """In this process, for speed. It merges small parts too, as a run does."""
+    from loaders.commands.load import load_landing
+    from loaders.lake.upkeep import compact
+
+    monkeypatch.setenv("FILEMART_HOME", str(home.path))
+    load_landing(home.ledger(), lambda *_: None)
+    compact(home.ledger(), home.path)

@@ -1,0 +1,132 @@
+"""What needs no SQL Server: certificates, retries, settings, and the tables that it would get."""
+
+import subprocess
+import sys
+import threading
+from contextlib import ExitStack
+from pathlib import Path
+
+import pyarrow as pa
+import pytest
+from engines.tds_stub import Stub, make_certificate
+from harness import ROOT
+
+pytestmark = pytest.mark.slow
+pytest.importorskip("mssql_python")
+
+from loaders.engines import Mart  # noqa: E402
+from loaders.engines.sqlserver import connection, serving  # noqa: E402
+from loaders.errors import FilemartError, UsageError  # noqa: E402
+
+PASSWORD = "hunter2;}'{{"
+WAKING = (40613, "Database 'filemart' on server 'stub' is not currently available.")
+BUSY = (40501, "The service is currently busy.")
+DENIED = (18456, "Login failed for user 'analyst'.")
+
+
+@pytest.fixture(scope="module")
+def certificates(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("certificates")
+    return {name: make_certificate(folder, name) for name in ("localhost", "other.example")}
+
+
+@pytest.fixture
+def serve(certificates, monkeypatch):
+    monkeypatch.setattr(connection, "RETRY_DELAYS", (0, 0, 0))
+    monkeypatch.delenv("FILEMART_SQLSERVER_TRUST_CERTIFICATE", raising=False)
+
+    def start(*errors, name="localhost", is_trusted=True):
+        stub = stack.enter_context(Stub(certificates.get(name), errors))
+        threading.Thread(target=stub.serve_forever, args=[0.01], daemon=True).start()
+        stack.callback(stub.shutdown)
+        settings = {"HOST": "localhost", "PORT": stub.server_address[1], "USER": "analyst"}
+        for setting, value in (settings | {"PASSWORD": PASSWORD}).items():
+            monkeypatch.setenv(f"FILEMART_SQLSERVER_{setting}", str(value))
+        if name and is_trusted:
+            monkeypatch.setenv("SSL_CERT_FILE", str(certificates[name][0]))
+        return stub
+
+    with ExitStack() as stack:
+        yield start
+
+
+def failure():
+    with pytest.raises(FilemartError) as raised:
+        connection.Server().retrying(lambda: None)
+    assert "hunter2" not in str(raised.value)
+    return str(raised.value)
+
+
+@pytest.mark.parametrize(
+    "server",
+    [{"is_trusted": False}, {"name": "other.example"}, {"name": None}],
+    ids=["unknown_authority", "another_host", "no_encryption"],
+)
+def test_the_password_goes_to_no_unverified_server(serve, server):
+    stub = serve(DENIED, **server)
+    assert ("TRUST_CERTIFICATE" if stub.certificate else "Encryption not supported") in failure()
+    assert (stub.connections > 0, stub.logins) == (True, 0)
+
+
+def test_dbt_verifies_the_server_too_and_logs_no_password(serve, tmp_path):
+    stub = serve(DENIED, is_trusted=False)
+    command = [Path(sys.executable).with_name("dbt"), "debug", "--connection", "-t", "sqlserver"]
+    command += ["--log-path", tmp_path / "logs"]
+    output = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
+    assert "certificate verify failed" in output
+    assert (stub.connections > 0, stub.logins) == (True, 0)
+    assert "hunter2" not in output + (tmp_path / "logs/dbt.log").read_text()
+
+
+def test_a_test_servers_certificate_can_be_trusted(serve, monkeypatch):
+    stub = serve(DENIED, is_trusted=False)
+    monkeypatch.setenv("FILEMART_SQLSERVER_TRUST_CERTIFICATE", "True")
+    assert "Login failed for user 'analyst'. Check the FILEMART_SQLSERVER_" in failure()
+    assert stub.logins == 1
+
+
+def test_transient_errors_are_retried_and_others_are_not(serve):
+    stub = serve(WAKING, BUSY, DENIED)
+    assert "Login failed" in failure()
+    assert stub.logins == 3
+
+
+def test_retries_end(serve):
+    stub = serve(BUSY)
+    assert "currently busy" in failure()
+    assert stub.logins == 4
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("HOST", ""), ("PASSWORD", ""), ("PORT", "x"), ("TRUST_CERTIFICATE", "1")]
+)
+def test_a_wrong_setting_is_named(serve, monkeypatch, name, value):
+    serve(DENIED)
+    monkeypatch.setenv(f"FILEMART_SQLSERVER_{name}", value)
+    with pytest.raises(UsageError, match=f"FILEMART_SQLSERVER_{name}"):
+        connection.Server()
+
+
+def checked(**columns):
+    rows = pa.record_batch({"code": ["a"], "well": ["b"], "log": ["c"], "mean": [1.5]} | columns)
+    mart = Mart("mart", "mart", {"code": "varchar(4)"}, ("well", "log"))
+    return serving.served_table(mart, rows.schema).checked(rows)
+
+
+def test_text_that_just_fits_is_kept():
+    columns = {"code": ["東京🚀"], "well": ["ж" * 449], "log": ["c"], "mean": [1.5]}
+    assert checked(**columns).to_pydict() == columns
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [
+        ({"code": ["abc🚀"]}, "mart.code holds 4 characters .* has 5"),
+        ({"well": ["x" * 451]}, "mart.well holds 450 characters"),
+        ({"well": ["x" * 300], "log": ["x" * 151]}, "key of mart .* well and log have 451"),
+        ({"mean": [float("inf")]}, "mart.mean has a NaN or an infinity"),
+    ],
+)
+def test_what_sql_server_cannot_hold_is_refused_by_column(columns, message):
+    with pytest.raises(FilemartError, match=message):
+        checked(**columns)
