@@ -10,6 +10,7 @@ import typer
 
 from loaders.channels import open_channels
 from loaders.cli.app import TargetOption, app
+from loaders.cli.dashboard import draw_if_installed
 from loaders.cli.output import complain, count, progress_bar, say, short
 from loaders.cli.summaries import show_findings, show_load, show_report
 from loaders.commands import reports, starters
@@ -52,7 +53,12 @@ def run(
 
 
 @app.command()
-def demo(target: TargetOption = Target.DUCKDB) -> None:
+def demo(
+    target: TargetOption = Target.DUCKDB,
+    dashboards: Annotated[
+        bool, typer.Option(help="End by drawing the dashboards, if that extra is installed.")
+    ] = True,
+) -> None:
     """Generate sample files for every area, then run. Uses ./demo unless FILEMART_HOME is set."""
     own_home = not os.environ.get("FILEMART_HOME")
     if own_home:
@@ -66,6 +72,8 @@ def demo(target: TargetOption = Target.DUCKDB) -> None:
     _show_where()
     if own_home:
         say(f"Other commands use them if you set FILEMART_HOME={DEMO_HOME}.")
+    if dashboards and not draw_if_installed():
+        status = 1
     raise typer.Exit(0 if status == 3 else status)
 
 

@@ -45,7 +45,7 @@ def demo(made_once):
 
     def make(home):
         del home.env["DBT_EXCLUDE_RESOURCE_TYPES"]
-        (home.path / "output.txt").write_text(home.filemart("demo"))
+        (home.path / "output.txt").write_text(home.filemart("demo", "--no-dashboards"))
 
     return made_once("demo", make)
 

@@ -76,7 +76,7 @@ def test_no_rebuild_or_late_file_repeats_a_mail(home, mailbox):
 def test_the_demos_alerts_reach_no_channel(demo, tmp_path, mailbox):
     home = Home(shutil.copytree(demo.path, tmp_path / "home"))
     home.env["FILEMART_NOTIFY"] = mailbox.start().url
-    home.filemart("demo")
+    home.filemart("demo", "--no-dashboards")
     home.filemart("run")
     assert home.value("select count(*) from fct_alerts where rule_id = 'classic'") > 0
     assert mailbox.messages == []

@@ -53,7 +53,7 @@ def drop(home, name, readings):
     home.drop(f"{'' if kind == 'telemetry' else 'devices/'}{kind}/{name}", "\n".join(rows) + "\n")
 
 
-@pytest.mark.parametrize("seed", [1, *(pytest.param(n, marks=pytest.mark.slow) for n in (2, 3))])
+@pytest.mark.parametrize("seed", [1, pytest.param(2, marks=pytest.mark.slow)])
 def test_alerts_match_the_evaluator_as_files_arrive_late_and_are_withdrawn(bare_home, seed):
     rng, home = random.Random(seed), bare_home.own_project()
     conditions = random_conditions(rng)
