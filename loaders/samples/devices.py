@@ -1,4 +1,4 @@
-"""One morning at a small plant: each format once, and four presses for the classic alert rule."""
+"""One morning at a small plant: each format once, and eight presses for the classic alert rule."""
 
 import json
 import math
@@ -16,6 +16,10 @@ PRESSES = {
     "press-02": (range(60, 180), range(90, 240), MINUTES),  # recovers
     "press-03": (range(200, 999), range(210, 999), 300),  # falls silent
     "press-04": (range(40, 100), range(120, 200), MINUTES),  # the two periods miss each other
+    "press-05": (range(5, 150), range(10, 135), MINUTES),
+    "press-06": (range(100, 260), range(105, 200), 440),
+    "press-07": (range(215, 330), range(190, 300), 450),
+    "press-08": (range(300, 999), range(250, 999), MINUTES),
 }
 
 
@@ -44,9 +48,11 @@ def _wave(minute: int, middle: float, swing: float) -> float:
 
 def _press(press: str) -> str:
     high, _, until = PRESSES[press]
+    phase = 50 * int(press[-2:])  # or the presses' traces would hide each other
     readings = "".join(
         f'  <reading timestamp="{at.isoformat()}">'
-        f"<value1>{_wave(minute, 0.75 if minute in high else 0.3, 0.1)}</value1></reading>\n"
+        f"<value1>{_wave(minute + phase, 0.75 if minute in high else 0.3, 0.1)}</value1>"
+        "</reading>\n"
         for minute, at in _every(5, until)
     )
     return f'<?xml version="1.0"?>\n<press device_id="{press}">\n{readings}</press>\n'

@@ -9,7 +9,10 @@ from pathlib import Path
 from random import Random
 
 START = datetime(2024, 3, 14)
-DEGREES_OFF = {f"{number:04}": 0.0 for number in range(1, 9)} | {"0003": 4.0, "0006": -3.0}
+DEGREES_OFF = {
+    f"{number:04}": degrees
+    for number, degrees in enumerate([-0.3, 1.3, 4.0, 0.6, -0.9, -3.2, 0.2, -0.5], 1)
+}
 
 
 def write(folder: Path) -> None:
