@@ -33,10 +33,11 @@ queries:
     select left(device_type, 80) as type, sum(reading_count) as readings
     from {{ queries.devices }} group by all order by readings desc, type limit 12
 
+  # A reading from after its own load has a wrong clock, and would squeeze the others out.
   trace: |
     with watched as (
         select * from {{ queries.readings }}
-        where metric = (
+        where reading_at <= loaded_at and metric = (
             select metric from {{ queries.readings }} where {{ filter('metric', metric) }}
             group by all order by count(*) desc, metric limit 1
         )

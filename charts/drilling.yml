@@ -142,6 +142,7 @@ charts:
     color: wellbore
     x_label: Day, from the first log
     y_label: Measured depth (m)
+    height: 360
     style:
       axis_x: {labels: {expr: "datum.value % 1 ? '' : datum.label"}}
       axis_y: &downwards
@@ -157,6 +158,7 @@ charts:
     y: depth
     x_label: Distance from the wellhead (m)
     y_label: True vertical depth (m)
+    height: 360
     style: {axis_x: &metres {labels: {format: integer}}, axis_y: *downwards, marks: {point: {size: 16}}}
 
   plan:
@@ -168,6 +170,7 @@ charts:
     y: north
     x_label: East (m)
     y_label: North (m)
+    height: 360
     style: {axis_x: *metres, marks: {point: {size: 16}}}
 
   logs:

@@ -116,7 +116,6 @@ charts:
     y: hours
     y_label: Arrival delay (hours)
     style:
-      color: {static: warning.solid}
       axis_x: {title: {visible: false}}
       marks: {bar: {labels: {visible: true, format: integer}}}
 
@@ -129,7 +128,6 @@ charts:
     y: minutes
     y_label: Mean weather delay (minutes)
     style:
-      color: {static: info.solid}
       axis_x: {title: {visible: false}}
       marks: {bar: {labels: {visible: true, format: ".1f"}}}
 

@@ -94,6 +94,8 @@ charts:
 style:
   charts:
     category_colors:
+      device:
+        values: {Fleet median: dbt-grays.disabled}
       Runs:
         values: {hot: negative.solid, cold: info.solid, normal: dbt-grays.disabled}
 

@@ -6,7 +6,7 @@ from typing import Any
 from dbt_charts.cli.filesystem_project import FilesystemProject
 from dbt_charts.core.project import ProjectPath
 
-from loaders.commands.dashboard.drawable import clean_every_result
+from loaders.commands.dashboard.drawable import allow_any_name
 from loaders.database import open_published, published_path
 from loaders.errors import FilemartError
 from loaders.project import project_dir
@@ -31,7 +31,7 @@ def open_boards() -> Boards:
     open_published().close()  # says what to do if nothing is published
     os.environ["DBT_SEND_ANONYMOUS_USAGE_STATS"] = "false"
     os.environ["TZ"] = "UTC"  # or time axes would shift to this machine's zone
-    clean_every_result()
+    allow_any_name()
     boards = Boards(project_dir())
     if not boards.files_to_draw():
         raise FilemartError(

@@ -1,6 +1,5 @@
-"""Keep from the renderer what SVG cannot hold: one control character in a name aborts its process.
-
-dbt-charts has no hook on a query's rows that its server honours too, so this wraps its adapter."""
+"""Mend the two places where a name from a user's file breaks dbt-charts 0.10, which has no hook
+or setting for either."""
 
 import math
 import re
@@ -9,12 +8,17 @@ from typing import Any
 
 from dbt_charts.core.execute.adapters.base import QueryResult
 from dbt_charts.core.execute.adapters.duckdb_adapter import DuckDBAdapter
+from dbt_charts.core.render.chart.features import bar_hover_band
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 
 
 @cache
-def clean_every_result() -> None:
+def allow_any_name() -> None:
+    # This only widens the hover area of tiny stacked bars, and puts their names in code unescaped.
+    bar_hover_band._append_stacked_total_hover_band = lambda *_, **__: None
+
+    # One character that SVG cannot hold aborts the renderer's process.
     execute = DuckDBAdapter._execute_duckdb
 
     def execute_and_clean(*arguments: Any, **options: Any) -> QueryResult:

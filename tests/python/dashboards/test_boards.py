@@ -162,8 +162,8 @@ def grown(table, times, **columns):
 
 
 def long(column, variants=1000):
-    """With control characters, on which the renderer would abort."""
-    return f"concat(n % {variants}, {column}, chr(0), chr(10), chr(8232), repeat('<語&', 100))"
+    """With characters that break dbt-charts unless filemart mends it."""
+    return f"concat(n % {variants}, {column}, '''', chr(0), chr(10), repeat('<語&', 100))"
 
 
 @pytest.mark.slow
@@ -193,6 +193,7 @@ def test_pages_stay_under_5_mb_with_marts_past_every_limit(marts):
         + grown("fct_unmapped_device_fields", 100, field_name=long("field_name"))
         + grown("fct_alerts", 3000, device_id=long("device_id", 3),
                 fired_at="fired_at - to_days(n::int)", held_until="held_until - to_days(n::int)")
+        + "update fct_alerts set fired_at = '1970-01-01' where starts_with(device_id, '0press-02');"
         + grown("dim_alert_conditions", 1000, rule_id=long("rule_id"))
         + grown("fct_file_loads", 200, file_name=long("file_name"), reason=long("reason"))
         + grown("fct_rejected_rows", 2000, raw_text=long("raw_text"), reason=long("reason")),

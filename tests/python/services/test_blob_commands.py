@@ -55,7 +55,7 @@ def timeless(home):
 def test_the_demo_gives_the_marts_of_a_folder(blob_home, azurite, container, demo):
     token = sas(container)
     use_sas(blob_home, f"?{token}", azurite.port)
-    output = blob_home.filemart("demo")
+    output = blob_home.filemart("demo", "--no-dashboards")
     expected, marts = timeless(demo), timeless(blob_home)
     assert expected["fct_flights"]
     assert marts.keys() == expected.keys()
