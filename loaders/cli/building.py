@@ -16,9 +16,8 @@ from loaders.cli.summaries import show_findings, show_load, show_report
 from loaders.commands import reports, starters
 from loaders.commands.build import build
 from loaders.commands.lake import open_ledger
-from loaders.commands.load import load_landing
 from loaders.commands.notify import never_send_published, notify
-from loaders.commands.run import build_lock, tidy
+from loaders.commands.run import build_lock, load_before_build, tidy
 from loaders.commands.watch import watch as watch_for_changes
 from loaders.database import published_path
 from loaders.engines import Target
@@ -103,7 +102,7 @@ def build_and_publish(ledger: Ledger, target: Target, full_refresh: bool = False
 
 def _load_and_build(ledger: Ledger, target: Target, full_refresh: bool = False) -> int:
     with progress_bar("Loading") as progress:
-        loaded = load_landing(ledger, progress)
+        loaded = load_before_build(ledger, target, progress)
     show_load(loaded)
     build_and_publish(ledger, target, full_refresh)
     show_findings()

@@ -32,7 +32,7 @@ def dbt_build(target: Target, options: Sequence[str], progress: Progress) -> Bui
         elif event.info.name == "JinjaLogInfo":
             said[event.data.node_info.unique_id].append(event.data.msg)
 
-    manifest = _dbt("parse", target)
+    manifest = parse(target)
     results = _dbt("build", target, options, manifest, [report]).results
     if failed := [each for each in results if each.status in ("error", "fail")]:
         raise FilemartError(
@@ -50,7 +50,12 @@ def dbt_build(target: Target, options: Sequence[str], progress: Progress) -> Bui
 
 
 def declared_marts() -> list[Mart]:
-    return _marts(_dbt("parse", Target.DUCKDB))
+    return _marts(parse(Target.DUCKDB))
+
+
+def parse(target: Target) -> Any:
+    """dbt's manifest. It keeps what it parsed, so a second call is quick."""
+    return _dbt("parse", target)
 
 
 def _dbt(
