@@ -13,6 +13,7 @@ from dbt_charts.core.diagnostics import Diagnostic
 from dbt_charts.core.project import ProjectPath
 
 from loaders.commands.dashboard.boards import open_boards
+from loaders.commands.dashboard.drawable import TEXT_MARK
 from loaders.commands.load import Progress
 from loaders.database import published_path
 from loaders.errors import FilemartError
@@ -73,7 +74,7 @@ def _page(session: ProjectSession, file: ProjectPath, menu: str) -> str:
         raise FilemartError("\n".join(dict.fromkeys(_explain(file, each) for each in errors)))
     if len(str(drawn.data).encode()) >= MOST_BYTES:
         raise FilemartError(f"{file.relpath}: its page is over 5 MB. Limit its queries' rows.")
-    return str(drawn.data)
+    return str(drawn.data).replace(TEXT_MARK, "")
 
 
 def _draw(session: ProjectSession, file: ProjectPath, menu: str) -> BoardRenderResult:

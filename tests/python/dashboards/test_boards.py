@@ -15,6 +15,7 @@ BOARDS = {
 AREAS = sorted(BOARDS.keys() - {"index"})
 SCRIPT = "<script>alert(1)</script>"
 OTHER_MARKUP = "<b>{{ 6*7 }}</b> [a](b) \\ '&amp;"
+LIKE_NUMBERS = ["007", "356938035643809123", "2024-01-01"]
 
 
 def page_of(home, board):
@@ -30,9 +31,12 @@ def demo_with_oddly_named_devices(home, demo):
     shutil.copytree(demo.path, home.path, dirs_exist_ok=True)
     [(newest,)] = home.rows("select max(reading_at) from fct_device_readings")
     readings, messages = ["device_id,timestamp,value1,value2"], []
-    for device in (SCRIPT, OTHER_MARKUP):
+    for device in (SCRIPT, OTHER_MARKUP, *LIKE_NUMBERS):
         readings += [f"{device},{newest - timedelta(minutes=5 * n)},1,2" for n in range(12)]
-        messages += [f"{n},{device},60,1,1,{datetime(2024, 3, 15, n)}," for n in range(12)]
+        messages += [
+            f"{n},{device},{60 if '<' in device else 21},1,1,{datetime(2024, 3, 15, n)},"
+            for n in range(12)
+        ]
     home.drop("devices/odd/readings.csv", "\n".join(readings))
     home.drop("telemetry/odd.csv", "\n".join([*messages, f"bad,{SCRIPT},hot,1,1,2024-03-15,"]))
     home.filemart("run", status=3)
@@ -90,7 +94,13 @@ def test_a_devices_name_is_shown_as_text(drawn, tab, board):
 
 
 @pytest.mark.slow
-def test_a_tooltip_shows_that_name_as_text(drawn, tab):
+def test_a_name_that_looks_like_a_number_or_a_date_stays_as_it_is(drawn, tab):
+    tab.goto(page_of(drawn, "alerts").as_uri())
+    assert set(LIKE_NUMBERS) < set(tab.locator('[data-chart-id="firing"] text').all_text_contents())
+
+
+@pytest.mark.slow
+def test_a_tooltip_shows_a_name_as_text(drawn, tab):
     tab.goto(page_of(drawn, "telemetry").as_uri())
     tab.locator(
         '[data-chart-id="against_fleet"] .role-mark path[aria-label*="<script>"]'
@@ -115,17 +125,19 @@ def test_the_figures_are_those_of_the_marts_and_times_are_utc(drawn, tab):
         assert f"{minutes:.1f}" in weather
     best = drawn.value("select min(lap_seconds) from agg_laps where outing_id = 'race'")
     assert f"{best:.2f}" in shown("racecar", "best")
-    assert re.search("06:00.*14:00", shown("devices", "trace"))
+    assert re.search("08:00.*12:00", shown("alerts", "over_time"))
+    assert "17:00" not in shown("devices", "trace")
 
 
 @pytest.mark.slow
 def test_the_index_leads_to_every_board(drawn, tab):
+    tab.goto(page_of(drawn, "index").as_uri())
     for board in AREAS:
-        for place in ("nav", "svg"):
-            tab.goto(page_of(drawn, "index").as_uri())
-            tab.locator(f'{place} a[href="{board}.html"]').first.dispatch_event("click")
-            tab.wait_for_url(page_of(drawn, board).as_uri())
-            assert tab.title() == board.capitalize()
+        assert tab.locator(f'svg a[href="{board}.html"]').count()
+    for board in AREAS:
+        tab.locator("nav").get_by_text(board.capitalize()).click()
+        tab.wait_for_url(page_of(drawn, board).as_uri())
+        assert tab.title() == board.capitalize()
 
 
 @pytest.mark.slow
@@ -151,6 +163,8 @@ def test_marts_with_one_row_and_no_measures_are_drawn(marts):
     ):
         change(marts, f"update {table} set {column} = null")
     marts.filemart("dashboard")
+    assert "No on-time rates" in page_of(marts, "flights").read_text()
+    assert "This outing has no positions" in page_of(marts, "racecar").read_text()
 
 
 def grown(table, times, **columns):

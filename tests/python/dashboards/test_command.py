@@ -5,6 +5,7 @@ import re
 import shutil
 import signal
 
+import duckdb
 import pytest
 from harness import ROOT, Home
 
@@ -67,13 +68,15 @@ def test_an_analyst_adds_breaks_and_removes_a_board(marts):
 
 @pytest.mark.slow
 def test_served_filters_work_on_loopback_alone(marts, tab):
+    with duckdb.connect(marts.path / "published" / "marts.duckdb") as db:
+        db.execute("update agg_carrier_months set carrier_code = '07' where carrier_code = 'DL'")
     with marts.start("dashboard", "--serve", "--port", 0) as server:
         try:
             url = re.search(r"http://127\.0\.0\.1:(\d+)/", server.stdout.readline())
             tab.set_default_timeout(60_000)
             tab.goto(f"{url[0]}flights/")
             tab.locator('[data-dbt-variable="carrier"]').get_by_text("All").click(force=True)
-            tab.get_by_role("option", name="DL").click()
+            tab.get_by_role("option", name="07").click()
             flights = marts.value("select count(*) from fct_flights where carrier_code = 'DL'")
             tab.locator('[data-chart-id="flights"]', has_text=f"{flights:,}").first.wait_for()
             assert tab.trouble == []
