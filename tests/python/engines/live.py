@@ -71,7 +71,9 @@ def flaky_link(cut_once_when):
                     for ready in select.select(list(other), [], [], 0.1)[0]:
                         if not (received := ready.recv(65536)):
                             return
-                        if not is_safe and ready is self.request and cut_once_when():
+                        # A login is shorter, and dbt would retry that by itself.
+                        is_statement = ready is self.request and len(received) > 2000
+                        if is_statement and not is_safe and cut_once_when():
                             was_cut.set()
                         else:
                             other[ready].sendall(received)

@@ -41,7 +41,9 @@ def fill(home):
 
 def drop_random_files(home, rng):
     """Files of every area that overlap and correct each other."""
-    for history in sorted(ROOT.glob("tests/python/histories/[!_]*.py")):
+    for history in sorted(ROOT.glob("tests/python/histories/*.py")):
+        if history.stem.startswith("test_"):
+            continue
         for index in range(5):
             name, content = importlib.import_module(f"histories.{history.stem}").random_file(rng)
             path = Path(name)

@@ -42,6 +42,8 @@ def test_so_does_a_second_after_a_correction_and_a_withdrawal(sqlserver, on_duck
     assert differences(database.served(expected), expected) == []
     assert differences(published(home), expected) == []
 
+    stamps = "select count(distinct build_stamp) from filemart.fct_telemetry_readings"
+    assert database.rows(stamps) == [(2,)], "rows that did not change were not built again"
     assert rebuilt.value("select count(*) from fct_file_loads where status = 'withdrawn'") == 1
     assert database.rows(
         "select avg_temperature from dbo.agg_device_temperature "
