@@ -88,7 +88,7 @@ charts:
     style:
       orientation: horizontal
       axis_x: {title: {visible: false}}
-      marks: {bar: {labels: {visible: true, format: integer}}}
+      marks: {bar: {labels: {visible: true, position: above, format: integer}}}
 
   trace:
     title: Latest readings of one metric

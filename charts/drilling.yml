@@ -14,6 +14,7 @@ queries:
         wellbore_key,
         left(if(count(wellbore_name) over (partition by wellbore_name) = 1, wellbore_name, wellbore_key), 80) as name,
         last_day,
+        logged,
         coalesce(depth_reached_m, surveyed_m, md_m) as depth_m,
         row_number() over (
             order by sign(coalesce(days, 0)) + sign(coalesce(surveyed_m, 0)) + sign(coalesce(logged, 0)) desc,
@@ -29,12 +30,18 @@ queries:
         select wellbore_key, max(md_m) as surveyed_m from fct_trajectory_stations group by all
     ) using (wellbore_key)
     left join (
-        select wellbore_key, count(max_depth_m) as logged from agg_log_curves group by all
+        select wellbore_key, count(*) as logged from agg_log_curves group by all
     ) using (wellbore_key)
 
   options: |
     select wellbore_key, name from {{ queries.wellbores }}
     where length(wellbore_key) <= 200 order by place limit 500
+
+  listing: |
+    select
+        name as "Wellbore", depth_m as "Measured depth (m)", last_day as "Last drilled",
+        coalesce(logged, 0) as "Log curves"
+    from {{ queries.wellbores }} order by place limit 60
 
   chosen: |
     select * from {{ queries.wellbores }}
@@ -197,6 +204,13 @@ charts:
     height: 440
     style: {axis_y: {title: {visible: false}}}
 
+  listing:
+    title: Wellbores
+    subtitle: Up to 60
+    type: table
+    query: listing
+    style: {columns: {Measured depth (m): {format: integer}}}
+
 rows:
   - visible: {query: totals, column: is_empty}
     text: No wellbores to show. Drop WITSML files in `landing/drilling/` and run `filemart run`.
@@ -204,9 +218,10 @@ rows:
     rows:
       - cols: [wellbores, name, depth, tvd]
       - visible: {query: parts, column: lacks_some}
-        text: Charts are left out where the wellbore has no drilling days, positions or logs.
+        text: Charts with no data for this wellbore are left out.
       - cols:
           - {visible: {query: parts, column: has_days}, width: 44%, rows: [days]}
           - {visible: {query: parts, column: has_path}, cols: [side, plan]}
       - {visible: {query: parts, column: has_depth_logs}, rows: [logs]}
       - {visible: {query: parts, column: has_time_logs}, rows: [time_logs]}
+      - listing

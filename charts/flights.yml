@@ -24,11 +24,20 @@ queries:
         not exists (from {{ queries.causes }}) as no_causes,
         concat_ws(
             ' to ', strftime(min(month), '%b %Y'), strftime(nullif(max(month), min(month)), '%b %Y')
-        ) as period,
-        sum(on_time_flights) / nullif(sum(flights_with_outcome), 0) as on_time,
-        sum(late_flights) / nullif(sum(flights_with_outcome), 0) as late,
-        sum(cancelled_flights) / sum(flights) filter (cancelled_flights is not null) as cancelled
+        ) as period
     from {{ queries.months }}
+
+  flights: |
+    select * from fct_flights
+    where {{ filter('flight_year', year) }} and {{ filter('carrier_code', carrier) }}
+
+  # Files differ in their columns, so each rate is of the flights for which it is known.
+  rates: |
+    select
+        avg(is_on_time) as on_time,
+        avg(coalesce(is_late, 0)) filter (is_on_time is not null) as late,
+        avg(is_cancelled) as cancelled
+    from {{ queries.flights }}
 
   by_carrier: |
     select
@@ -41,10 +50,7 @@ queries:
   over_time: |
     with days as (
         select flight_date, sum(is_on_time) as on_time, count(is_on_time) as flights
-        from fct_flights
-        where is_on_time is not null
-            and {{ filter('flight_year', year) }} and {{ filter('carrier_code', carrier) }}
-        group by all
+        from {{ queries.flights }} where is_on_time is not null group by all
     ),
     span as (select max(flight_date) - min(flight_date) < 366 as is_short from days)
     select
@@ -66,21 +72,20 @@ queries:
 
   weather: |
     select left(origin_city_name, 80) as city, avg(weather_delay_minutes) as minutes
-    from fct_flights
+    from {{ queries.flights }}
     where weather_delay_minutes is not null and origin_city_name is not null
-        and {{ filter('flight_year', year) }} and {{ filter('carrier_code', carrier) }}
     group by all order by minutes desc, city limit 10
 
 charts:
   flights: {type: kpi, query: totals, value: flights, label: Flights, support: {value: period}}
   on_time:
     type: kpi
-    query: totals
+    query: rates
     value: on_time
     label: On time
     style: &percent {value: {format: percent}}
-  late: {type: kpi, query: totals, value: late, label: Late by 15 minutes or more, style: *percent}
-  cancelled: {type: kpi, query: totals, value: cancelled, label: Cancelled, style: *percent}
+  late: {type: kpi, query: rates, value: late, label: Late by 15 minutes or more, style: *percent}
+  cancelled: {type: kpi, query: rates, value: cancelled, label: Cancelled, style: *percent}
 
   by_carrier:
     title: On-time rate by carrier
@@ -93,7 +98,7 @@ charts:
     style:
       axis_x: {title: {visible: false}}
       axis_y: {labels: {format: percent_whole}}
-      marks: {bar: {labels: {visible: true, format: percent}}}
+      marks: {bar: {labels: {visible: true, position: above, format: percent}}}
 
   over_time:
     title: On-time rate over time
@@ -117,7 +122,7 @@ charts:
     y_label: Arrival delay (hours)
     style:
       axis_x: {title: {visible: false}}
-      marks: {bar: {labels: {visible: true, format: integer}}}
+      marks: {bar: {labels: {visible: true, position: above, format: integer}}}
 
   weather:
     title: The worst cities for weather
@@ -129,7 +134,7 @@ charts:
     y_label: Mean weather delay (minutes)
     style:
       axis_x: {title: {visible: false}}
-      marks: {bar: {labels: {visible: true, format: ".1f"}}}
+      marks: {bar: {labels: {visible: true, position: above, format: ".1f"}}}
 
 rows:
   - visible: {query: totals, column: is_empty}

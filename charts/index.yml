@@ -24,7 +24,7 @@ queries:
         from agg_telemetry_devices_vs_fleet
         union all
         select 'drilling', 'wellbores', count(*),
-            (select format('Deepest {:,.0f} m', max(depth_reached_m)) from agg_wellbore_days)
+            (select format('Log curves: {:,}', count(*)) from agg_log_curves)
         from dim_wellbores
         union all
         select 'devices', 'readings', sum(reading_count), format('Devices: {:,}', count(distinct device_id))
@@ -33,7 +33,7 @@ queries:
     select
         board,
         upper(board[1]) || board[2:] as "Area",
-        if(amount > 0, format('{:,} {}', amount::bigint, holds), 'No data yet') as "Holds",
+        if(amount > 0, format('{:,} {}', amount::bigint, if(amount = 1, holds[:-2], holds)), 'No data yet') as "Holds",
         if(amount > 0, headline, null) as "At a glance",
         (
             select strftime(max(loaded_at), '%Y-%m-%d %H:%M') || ' UTC'
@@ -69,7 +69,7 @@ charts:
     height: 260
     style:
       axis_x: {title: {visible: false}}
-      marks: {bar: {labels: {visible: true, format: integer}}}
+      marks: {bar: {labels: {visible: true, position: above, format: integer}}}
 
 rows:
   - cols: [firing, files, rejected, quarantined]

@@ -52,7 +52,9 @@ queries:
         count(*) > 0 as has_data,
         count(*) = 0 as is_empty,
         left(max(outing_id), 40) as outing,
-        concat_ws(', ', left(max(circuit_name), 40), strftime(max(started_at), '%-d %b %Y')) as place,
+        -- A log of elapsed times starts in 1970.
+        strftime(max(started_at) filter (year(started_at) > 1970), '%-d %b %Y') as day,
+        concat_ws(', ', left(max(circuit_name), 40), day) as place,
         max(laps) as laps,
         coalesce(max(laps), 0) > 0 as has_laps,
         max(best_lap_seconds) as best,

@@ -8,8 +8,8 @@ exposures:
     depends_on:
       - ref('agg_carrier_months')
       - ref('agg_device_temperature')
+      - ref('agg_log_curves')
       - ref('agg_telemetry_devices_vs_fleet')
-      - ref('agg_wellbore_days')
       - ref('dim_devices')
       - ref('dim_outings')
       - ref('dim_wellbores')

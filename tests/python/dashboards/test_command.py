@@ -11,6 +11,16 @@ from harness import ROOT, Home
 
 MANUAL = (ROOT / "docs" / "dashboards.md").read_text()
 
+# An address, one of its charts, and what the filter leaves in it and takes out.
+FILTERED = [
+    ("racecar/?outing=practice&lap=3", "shown", "Lap 3", "Lap 2"),
+    ("telemetry/?device=0005", "hours", "Device 0005", "Device 0003"),
+    ("drilling/?wellbore=demo-b2 / b-1&mnemonic=ROP", "time_logs", "ROP (ft/h)", "WOB"),
+    ("devices/?device_type=demo_oven&metric=fan_speed", "trace", "fan_speed (rpm)", "press"),
+    ("alerts/?rule=classic&device=press-02", "history", "press-02", "press-01"),
+    ("loads/?area=flights", "freshness", "flights", "drilling"),
+]
+
 
 def without_the_extra(home):
     """Hides a part of the package: dbt imports the top of every dbt_* one that it can list."""
@@ -70,11 +80,20 @@ def test_an_analyst_adds_breaks_and_removes_a_board(marts):
 def test_served_filters_work_on_loopback_alone(marts, tab):
     with duckdb.connect(marts.path / "published" / "marts.duckdb") as db:
         db.execute("update agg_carrier_months set carrier_code = '07' where carrier_code = 'DL'")
+        db.execute("update fct_flights set is_on_time = null where flight_month = 1")
+    late = marts.value("select 100 * avg(is_late) from fct_flights where flight_month > 1")
     with marts.start("dashboard", "--serve", "--port", 0) as server:
         try:
             url = re.search(r"http://127\.0\.0\.1:(\d+)/", server.stdout.readline())
             tab.set_default_timeout(60_000)
+            for address, chart, shown, hidden in FILTERED:
+                tab.goto(url[0] + address)
+                text = tab.locator(f'[data-chart-id="{chart}"]').first.text_content()
+                assert (shown in text, hidden in text) == (True, False), address
+                assert "ERR-" not in tab.locator("[data-dbt-board]").inner_text(), address
+
             tab.goto(f"{url[0]}flights/")
+            assert f"{late:.1f}" in tab.locator('[data-chart-id="late"]').first.text_content()
             tab.locator('[data-dbt-variable="carrier"]').get_by_text("All").click(force=True)
             tab.get_by_role("option", name="07").click()
             flights = marts.value("select count(*) from fct_flights where carrier_code = 'DL'")
