@@ -14,7 +14,7 @@ models:
   - name: int_flights__merged
     description: One row per flight on a shared date.
   - name: int_flights__distinct
-    description: One row per flight, merged or not.
+    description: One row per flight, merged or not, with 0 for a delay that BTS left empty.
   - name: int_flights__timed
     description: One row per flight, with its clock times as timestamps.
   - name: int_flights__judged

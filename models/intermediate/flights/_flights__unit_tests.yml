@@ -1,37 +1,51 @@
 unit_tests:
-  - name: empty_delay_is_zero_only_for_a_completed_flight_on_schedule
+  - name: late_is_fifteen_minutes_or_more
     model: int_flights__rows
     given:
       - input: ref('stg_flights__on_time')
         format: csv
         rows: |
-          load_id,line_number,crs_arr_time,arr_time,arr_delay,diverted
-          1,1,0905,0905,,0
-          1,2,2400,0,,0
-          1,3,0905,0905,,1
-          1,4,0905,0910,,0
-          1,5,0905,0900,-5,0
-          1,6,0905,0919,14,0
-          1,7,0905,0920,15,0
-          2,1,0905,0905,,0
+          load_id,line_number,arr_delay
+          1,1,
+          1,2,-5
+          1,3,14
+          1,4,15
       - input: ref('stg_flights__files')
-        format: csv
-        rows: |
-          load_id,has_arr_delay,has_arr_delay_new,has_arr_del15
-          1,1,1,1
-          2,0,0,0
+        rows: [{load_id: 1}]
     expect:
       format: csv
       rows: |
-        load_id,line_number,arr_delay,arr_delay_new,arr_del15
-        1,1,0,0,0
-        1,2,0,0,0
-        1,3,,,
-        1,4,,,
-        1,5,-5,0,0
-        1,6,14,14,0
-        1,7,15,15,1
-        2,1,,,
+        line_number,arr_delay,arr_delay_new,arr_del15
+        1,,,
+        2,-5,0,0
+        3,14,14,0
+        4,15,15,1
+
+  - name: empty_delay_is_zero_only_for_a_completed_flight_on_schedule
+    model: int_flights__distinct
+    given:
+      - input: ref('int_flights__merged')
+        format: csv
+        rows: |
+          line_number,crs_arr_time,arr_time,diverted,has_arr_delay,has_arr_delay_new,has_arr_del15
+          1,0905,0905,0,1,1,1
+          2,2400,0,0,1,1,1
+          3,0905,0905,1,1,1,1
+          4,0905,0910,0,1,1,1
+          5,0905,0905,0,0,0,0
+      - input: ref('int_flights__rows')
+        rows: []
+      - input: ref('int_flights__shared_dates')
+        rows: []
+    expect:
+      format: csv
+      rows: |
+        line_number,arr_delay,arr_delay_new,arr_del15
+        1,0,0,0
+        2,0,0,0
+        3,,,
+        4,,,
+        5,,,
 
   - name: departure_is_the_schedule_plus_the_signed_delay_else_the_clock
     model: int_flights__timed
@@ -70,6 +84,8 @@ unit_tests:
           2,2024-01-31,0900,0,50,0850,0855,
           3,2024-01-31,0010,0,45,2355,2359,4
           4,2024-01-31,1800,900,120,2000,1100,
+          5,2024-01-31,1445,0,,0700,0710,
+          6,2024-01-31,0900,0,,0850,0855,
     expect:
       format: csv
       rows: |
@@ -78,6 +94,8 @@ unit_tests:
         2,2024-01-31 08:50:00,2024-01-31 08:55:00
         3,2024-01-30 23:55:00,2024-01-30 23:59:00
         4,2024-01-31 20:00:00,2024-02-01 11:00:00
+        5,2024-02-01 07:00:00,2024-02-01 07:10:00
+        6,2024-01-31 08:50:00,2024-01-31 08:55:00
 
   - name: cancelled_or_diverted_flight_is_not_on_time
     model: int_flights__judged

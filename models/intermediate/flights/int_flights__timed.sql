@@ -7,10 +7,10 @@ with clocks as (
         {{ clock_minutes('dep_time') }} as departure_clock,
         {{ clock_minutes('crs_arr_time') }} as scheduled_arrival_clock,
         {{ clock_minutes('arr_time') }} as arrival_clock,
-        -- Lacking these, allow for flights from 3 hours early to 21 late, and up to 16 hours long.
+        -- Lacking these, allow for a delay, and a difference between the clocks, of -3 to 21 hours.
         coalesce(dep_delay_new, 540) as likely_delay,
-        coalesce(crs_elapsed_time, actual_elapsed_time, air_time, 240) as scheduled_duration,
-        coalesce(actual_elapsed_time, crs_elapsed_time, air_time, 240) as actual_duration
+        coalesce(crs_elapsed_time, actual_elapsed_time, air_time, 540) as scheduled_duration,
+        coalesce(actual_elapsed_time, crs_elapsed_time, air_time, 540) as actual_duration
     from {{ ref('int_flights__distinct') }}
 ),
 

@@ -1,8 +1,28 @@
 -- Carriers give causes only for late flights, so this is a mean over late flights.
+with spellings as (
+    select
+        origin_city_name,
+        count(*) as flights,
+        sum(weather_delay_minutes) as weather_delay_minutes
+    from {{ ref('fct_flights') }}
+    where origin_city_name is not null and weather_delay_minutes is not null
+    group by origin_city_name
+),
+
+-- PORTLAND, OR is Portland, OR, under whichever spelling more flights have.
+cities as (
+    select
+        flights,
+        weather_delay_minutes,
+        first_value(origin_city_name) over (
+            partition by lower(origin_city_name) order by flights desc, origin_city_name desc
+        ) as city
+    from spellings
+)
+
 select
-    origin_city_name,
-    cast(count(*) as bigint) as flights,
-    avg(weather_delay_minutes) as avg_weather_delay_minutes
-from {{ ref('fct_flights') }}
-where origin_city_name is not null and weather_delay_minutes is not null
-group by origin_city_name
+    city as origin_city_name,
+    cast(sum(flights) as bigint) as flights,
+    sum(weather_delay_minutes) / sum(flights) as avg_weather_delay_minutes
+from cities
+group by city

@@ -84,6 +84,14 @@ CASES = {
         "CARRIER,ORIGIN,ORIGIN_CITY_NAME,ORIGIN_STATE_ABR,CRS_DEP_TIME,DEP_DELAY,WEATHER_DELAY"
         f"|NA,PDX,Portland,or,2400,9e15,3|NA,MVY,Martha's {'x' * 60},MA,0,-1,4"
     ],
+    "10": [  # BTS left the delay of 0 empty in both, and only the earlier has the times to show it
+        "CARRIER,FL_NUM,ORIGIN,CRS_ARR_TIME,ARR_TIME,ARR_DELAY|AA,1,OMA,0905,0905,",
+        "CARRIER,FL_NUM,ORIGIN,ARR_DELAY|AA,1,OMA,",
+    ],
+    "11": [  # one city, as people type it
+        "CARRIER,ORIGIN,ORIGIN_CITY_NAME,WEATHER_DELAY"
+        '|AA,PDX,"Portland,OR",1|AA,PDX,"PORTLAND,  or",5'
+    ],
 }
 
 
@@ -116,6 +124,7 @@ def overlapped(made_once):
             "carrier_code, left(origin_city_name, 12)",
             [("NA", "Martha's xxx"), ("NA", "Portland, OR")],
         ),
+        (10, "arrival_delay_minutes, is_on_time", [(0, 1)]),
     ],
 )
 def test_flights_that_count(overlapped, day, columns, expected):
