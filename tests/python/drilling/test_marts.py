@@ -24,6 +24,9 @@ FIRST = {
     "units/2.xml": log(["304.8,3"], "MD,ROP", "m,m/h", uids="Units/B/L"),
     "units/3.xml": log(["304.8,4"], "MD,ROP", "cubit,m/h", uids="Units/B/L"),
     "units/4.xml": log(["5,6"], "T,ROP", "m,m/h", uids="Units/B/E", indexType="elapsed time"),
+    "units/5.xml": data_alone(["7,8"], "MD,ROP", "", uids="Units/B/L"),
+    "bare/1.xml": log(["1000,1"], units="ft,gAPI", uids="Bare/B/L"),
+    "bare/2.xml": data_alone(["1000,2", "2000,3"], units="", uids="Bare/B/L"),
     "passes.xml": fixtures.well_log(
         [("1", "100,10"), ("2", "100,12")], {"1": "MD,GR", "2": "MD,GR"}, "Passes/B/L"
     ),
@@ -96,7 +99,13 @@ def test_depth_is_in_metres_or_null_and_a_value_keeps_its_unit(first):
         (3, "m/h", 304.8, 304.8),
         (4, "m/h", None, 304.8),
         (6, "m/h", None, 5),
+        (8, None, None, 7),
     ]
+
+
+def test_file_with_no_units_takes_those_of_its_log(first):
+    found = values(first, "bare", "depth_m, log_value, unit")
+    assert found == [(304.8, 2, "gAPI"), (609.6, 3, "gAPI")]
 
 
 def test_passes_over_one_depth_are_both_kept(first):
