@@ -40,8 +40,11 @@ class Declared:
         if self.header_optional and most < 2:
             return layout.without_header(head, names, self.optional_columns)
         header = layout.row_at(head, at)
-        ends_as_declared = headers.find(header.cells, names[-1:]) == len(header.cells) - 1
-        found = layout.with_header(head, header, self.optional_columns if ends_as_declared else 0)
+        last = headers.matched(header.cells, self.table).get(names[-1])
+        optional = self.optional_columns if last in (None, (len(header.cells) - 1,)) else 0
+        # Rows may have the optional columns though their header does not.
+        unnamed = () if last else names[len(names) - optional :]
+        found = layout.with_header(head, header, optional, unnamed)
         places = headers.places(found.headers, self.table)
         _refuse_rivals(found, places)
         self._refuse_stand_ins(found, places)

@@ -74,6 +74,10 @@ def undeclared(head: Head, has_header: bool | None) -> Layout:
     width = usual_width(head.rows)
     full = (at for at, row in enumerate(head.rows) if _could_be_header(row, width))
     header = row_at(head, next(full, 0))
+    # A title may hold a delimiter too, but it has fewer cells than the header below it.
+    below = next((head.rows[at] for at in full if len(head.rows[at].cells) == width), header)
+    if _filled(below) > len(header.cells) and not any(map(VALUE.fullmatch, below.cells)):
+        header = below
     if has_header is None:
         has_header = not any(map(VALUE.fullmatch, header.cells))
     if has_header:
@@ -88,8 +92,8 @@ def row_at(head: Head, at: int) -> Row:
     return head.rows[at]
 
 
-def with_header(head: Head, header: Row, optional: int) -> Layout:
-    names = [cell.strip() for cell in header.cells]
+def with_header(head: Head, header: Row, optional: int, unnamed: Sequence[str] = ()) -> Layout:
+    names = [*map(str.strip, header.cells), *unnamed]
     above = head.lines[: head.lines.index(header)]
     body = head.rows[head.rows.index(header) + 1 :]
     return Layout(

@@ -57,4 +57,7 @@ sources:
           - name: properties
             data_type: varchar
             description: The message's further properties, as a JSON object.
-            config: {meta: {spelling: json}}
+            config:
+              meta:
+                spelling: json
+                aliases: [props, json, properties_json, further_properties, extra_properties]

@@ -47,6 +47,12 @@ def test_properties_are_kept_as_json():
     assert rejects == [(3, "properties is '{a', not a JSON object")]
 
 
+@pytest.mark.parametrize("header", [HEADER, f"{HEADER},Further properties"])
+def test_properties_need_no_header(header):
+    rows, rejects = read(f'{header}\n{LINE},{{"a":1}}\n{LINE}\n{LINE},{{"a":2}}\n')
+    assert ([row[6] for row in rows], rejects) == (['{"a":1}', None, '{"a":2}'], [])
+
+
 def test_properties_need_no_quoting():
     rows, rejects = read(f'{LINE},{{"a":1,"b":"x"}}\n' * 2)
     assert ([row[6] for row in rows], rejects) == (['{"a":1,"b":"x"}'] * 2, [])
