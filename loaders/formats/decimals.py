@@ -39,6 +39,12 @@ def decimal_comma(sample: Sample, delimiter: str, rest: Iterable[Block]) -> bool
     return True if delimiter == ";" and not dotted else None
 
 
+def has_only_points(column: Iterable[str]) -> bool:
+    """Whether a column plainly has decimal points, as GPS positions may among decimal commas."""
+    cells = set(column)
+    return any(map(_SURE_POINT.fullmatch, cells)) and not any("," in cell for cell in cells)
+
+
 def _refuse_what_may_be_thousands(sample: Sample) -> None:
     """A column of 1.234 and 5.678 has three decimals. One of 1.234 and 567 may well have none."""
     for column in sample:

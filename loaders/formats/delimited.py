@@ -6,12 +6,13 @@ they accept. Both raise BadFileError, without the file's name, for a file that i
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
 
 from loaders.formats import declared, headers, layout, rows
 from loaders.formats.columns import columns
 from loaders.formats.day_order import DayOrder
-from loaders.formats.located import locate
+from loaders.formats.located import Located, locate
 from loaders.formats.rows import Row
 from loaders.formats.typed import Typer
 from loaders.records import InputFile, RawBatch, RawTable, Reject
@@ -23,8 +24,13 @@ class Cells:
 
     headers: list[str]  # all different; key0, key1, ... where the file gives none
     has_header: bool
-    decimal_comma: bool | None  # to pass on to `numbers.number`
     rows: Iterator[Row | Reject]
+    _located: Located
+
+    @cached_property
+    def decimal_comma(self) -> bool | None:
+        """To pass on to `numbers.number`. Raises BadFileError if the file leaves it in doubt."""
+        return self._located.decimal_comma(range(len(self.headers)))
 
 
 def read(
@@ -68,8 +74,7 @@ def cells(
     found = located.layout
     fitted = (rows.fitted(block, found.dialect) for block in located.blocks())
     all_rows = chain(found.rejects, chain.from_iterable(fitted))
-    decimal_comma = located.decimal_comma(range(len(found.headers)))
-    return Cells(_distinct(found.headers), found.has_header, decimal_comma, all_rows)
+    return Cells(_distinct(found.headers), found.has_header, all_rows, located)
 
 
 def _distinct(names: list[str]) -> list[str]:

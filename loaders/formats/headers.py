@@ -26,6 +26,11 @@ def key_without_unit(header: str) -> str:
     return key(_UNIT.sub("", header))
 
 
+def last_key(name: str) -> str:
+    """The same for timestamp and Body.TimeStamp."""
+    return key(name.rpartition(".")[2])
+
+
 def known_keys(table: RawTable) -> set[str]:
     return {
         key(name)

@@ -20,10 +20,13 @@ from loaders.formats.numbers import each, hour_of_day
 
 Order = Literal["mdy", "dmy"]
 
-_ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d([.,]\d+)?)?(Z|[-+]\d\d(:?\d\d)?)?)?")
+_ISO = re.compile(
+    r"(\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d([.,]\d+)?)?|\d{8}T\d{4}(\d\d([.,]\d+)?)?)"
+    r"(Z|[-+]\d\d(:?\d\d)?)?|\d{4}-\d\d-\d\d"
+)
 _TIME = (
     r"(?:(?:T|,?\s+)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?"
-    r"\s*+(?:(?P<half>[ap])m)?\s*(?:Z|UTC|GMT)?(?P<offset>[-+]\d\d(?::?\d\d)?)?)?"
+    r"\s*+(?:(?P<half>[ap])m)?\s*(?P<utc>Z|UTC|GMT)?(?P<offset>[-+]\d\d(?::?\d\d)?)?)?"
 )
 _YEAR = r"(?P<year>\d{4}|\d\d)"
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
@@ -177,5 +180,6 @@ def _assemble(parts: dict[str, str], order: Order | None) -> datetime | None:
     hour = hour_of_day(int(parts["hour"] or 0), parts["half"])
     if hour is None:
         return None
-    time = f"{hour:02}:{parts['minute'] or '00'}:{parts['second'] or '00'}{parts['offset'] or ''}"
+    zone = parts["offset"] or ("Z" if parts["utc"] else "")
+    time = f"{hour:02}:{parts['minute'] or '00'}:{parts['second'] or '00'}{zone}"
     return datetime.fromisoformat(f"{year:04}-{month_number:02}-{day:0>2}T{time}")

@@ -49,12 +49,12 @@ def _batches(file: InputFile, found: Flat, settings: Settings) -> Iterator[RawBa
         _subject,
         found.format == "csv",
     )
-    comma = found.decimal_comma if settings.decimal_comma is None else settings.decimal_comma
+    comma = found.decimal_comma() if settings.decimal_comma is None else settings.decimal_comma
     new_rows = partial(Rows, file.folders[0], found.format == "xml", comma)
     rows, first_reject, shapes = new_rows(), None, dict[Shape, None]()
     for number, record in enumerate(found.records, 1):
         if isinstance(record, Record):
-            shape = shape_of(tuple(record.fields), options.id_field, options.time_field)
+            shape = _shape(record, options)
             try:
                 rows.add(record, shape, number, *_identified(record, shape, folder, clock))
                 shapes[shape] = None
@@ -74,12 +74,22 @@ def _batches(file: InputFile, found: Flat, settings: Settings) -> Iterator[RawBa
         )
 
 
+def _shape(record: Record, options: Options) -> Shape:
+    return shape_of(tuple(record.fields), record.inherited, options.id_field, options.time_field)
+
+
 def _identified(
     record: Record, shape: Shape, folder: str | None, clock: Clock
 ) -> tuple[str | None, int | None]:
     """A record may lack the fields, and is then kept. Raises ValueError if one is there but bad."""
     if shape.problem:
         raise ValueError(shape.problem)
+    for name, rival in shape.rivals:
+        if record.fields[name] != record.fields[rival]:
+            raise ValueError(
+                f"{name} and {rival} differ; name the one that counts, "
+                "or give a record_path that picks the records inside it"
+            )
     device = folder
     if shape.device:
         own = (as_text(record.fields[shape.device]) or "").rstrip("\0 ")  # fixed-width padding
@@ -117,9 +127,8 @@ class _DateOrder:
     @cached_property
     def value(self) -> times.Order | None:
         """By a second pass over the file's times."""
-        wanted = self.options.id_field, self.options.time_field
         texts = (
-            _time_text(each, shape_of(tuple(each.fields), *wanted))
+            _time_text(each, _shape(each, self.options))
             for each in flat.read(self.file, self.options).records
             if isinstance(each, Record)
         )

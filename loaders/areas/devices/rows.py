@@ -12,7 +12,7 @@ from typing import Any
 import pyarrow as pa
 
 from loaders.areas.devices.shapes import Shape
-from loaders.formats import numbers
+from loaders.formats import decimals, numbers
 from loaders.formats.flat.record import Record, Value
 from loaders.records import RawBatch, Reject
 from loaders.sources import source
@@ -80,12 +80,13 @@ class Rows:
         return RawBatch(source("devices", "fields"), rows, self.rejects, loaded)
 
     def _numbers(self, values: Sequence[Value], texts: Sequence[Any]) -> Sequence[float | None]:
-        if not self.decimal_comma:
+        comma = self.decimal_comma and not decimals.has_only_points(filter(None, texts))
+        if not comma:
             with suppress(ValueError, TypeError):
                 is_plain = _ONLY_DIGITS_AND_MARKS.fullmatch("".join(texts))
                 if is_plain and math.isfinite(sum(plain := list(map(float, texts)))):
                     return plain
-        spelled = {text: numbers.number(text, self.decimal_comma) for text in set(texts) if text}
+        spelled = {text: numbers.number(text, comma) for text in set(texts) if text}
         # A number of JSON or Avro has no decimal comma, whatever the texts beside it have.
         return [
             value if isinstance(value, float) else spelled.get(text)

@@ -52,7 +52,7 @@ def _table(file: InputFile, options: Options, has_header: bool | None) -> Flat:
         else Record(row.line_number, dict(zip(table.headers, row.cells, strict=True)), row.text)
         for row in chain(first, table.rows)
     )
-    return Flat("csv", rows, table.decimal_comma)
+    return Flat("csv", rows, lambda: table.decimal_comma)
 
 
 def _format_of(file: InputFile) -> str:

@@ -10,6 +10,7 @@ from loaders.formats.flat.record import (
     Fields,
     Options,
     Record,
+    heir,
     inherit,
     inheritable,
     numbered,
@@ -50,7 +51,7 @@ def _below_root(file: InputFile, options: Options) -> Iterator[Record]:
             for later in filter(is_identifier, children()):
                 ancestry.note(later, replace=False)
         found = True
-        yield Record(element.sourceline or 0, inherit(fields, ancestry.for_record()))
+        yield heir(element.sourceline or 0, fields, ancestry.for_record())
     if not found:
         for root in xml.records(file, lambda each: True):
             if len(fields := _own_fields(root)) > 1:
@@ -71,8 +72,7 @@ def _at_path(file: InputFile, path: str) -> Iterator[Record]:
         ancestry.move_to(element.getparent())
         if not _is_note(element) or is_record(element):
             found = True
-            fields = inherit(_own_fields(element), ancestry.for_record())
-            yield Record(element.sourceline or 0, fields)
+            yield heir(element.sourceline or 0, _own_fields(element), ancestry.for_record())
         else:
             ancestry.note(element)
     if not found:

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date, time
 from typing import Any, NamedTuple, TypeAlias
@@ -26,6 +26,7 @@ class Record(NamedTuple):
     line_number: int  # or its number, in a format that has no lines
     fields: Fields
     text: str = ""  # as the file has it, where that costs nothing to keep
+    inherited: int = 0  # how many of its fields, the last ones
 
     def rejected(self, reason: str) -> Reject:
         return Reject(self.line_number, reason, self.text or as_json(self.fields))
@@ -36,7 +37,7 @@ class Flat(NamedTuple):
 
     format: str
     records: Iterable[Record | Reject]
-    decimal_comma: bool | None = None
+    decimal_comma: Callable[[], bool | None] = lambda: None  # may refuse a doubtful file
 
 
 @dataclass(frozen=True)
@@ -95,6 +96,10 @@ def inherit(fields: Fields, inherited: Fields) -> Fields:
         for name, value in inherited.items():
             put(fields, name, value)
     return fields
+
+
+def heir(line_number: int, fields: Fields, inherited: Fields) -> Record:
+    return Record(line_number, inherit(fields, inherited), inherited=len(inherited))
 
 
 def flatten(fields: Fields, name: str, value: Any, depth: int = 0) -> Fields:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from math import isfinite
 from typing import Any
 
-from loaders.formats import headers
+from loaders.formats import headers, numbers
 from loaders.formats.flat import paths
 from loaders.formats.flat.record import (
     MAX_DEPTH,
@@ -13,6 +13,7 @@ from loaders.formats.flat.record import (
     Options,
     Record,
     flatten,
+    heir,
     inherit,
     inheritable,
     too_deep,
@@ -40,7 +41,7 @@ def records(
             yield Record(number, value)
         elif _holds_records(value, ("",), options):
             found = True
-            yield from (Record(number, each) for each in _within(value, ("",), {}, options))
+            yield from _within(number, value, ("",), {}, options)
         else:
             if not found and not places:
                 places = [("", key) for key in value] if isinstance(value, dict) else [("",)]
@@ -56,25 +57,42 @@ def _is_flat(value: Any) -> bool:
     return all(type(v) in (str, int) or (type(v) is float and isfinite(v)) for v in value.values())
 
 
-def _within(value: Any, place: Place, inherited: Fields, options: Options) -> Iterator[Fields]:
+def _within(
+    number: int, value: Any, place: Place, inherited: Fields, options: Options
+) -> Iterator[Record]:
     if isinstance(value, list):
         for item in value:
             if not isinstance(item, list) and _holds_records(item, place, options):
-                yield from _within(item, place, inherited, options)
+                yield from _within(number, item, place, inherited, options)
             else:
-                yield inherit(flatten({}, "", item), inherited)
+                yield heir(number, flatten({}, "", item), inherited)
     elif not (holders := _holders(value, place, options)):
-        yield inherit(flatten({}, "", value), inherited)
+        yield heir(number, flatten({}, "", value), inherited)
     else:
         rest = {key: member for key, member in value.items() if key not in holders}
         # What lies beside the records describes them, unless it is bulky data of its own.
         bulky = {key: rest.pop(key) for key in list(rest) if _is_bulky(rest[key])}
-        shared = inheritable(inherit(flatten({}, place[-1], rest) if rest else {}, inherited))
+        beside = flatten({}, place[-1], rest) if rest else {}
+        # Numbers with a time of their own were not measured at the times of the records inside.
+        if _has_time(rest, options) and (measured := _measured(beside, options)):
+            yield heir(number, flatten({}, "", rest), inherited)
+            beside = {name: each for name, each in beside.items() if name not in measured}
+        shared = inheritable(inherit(beside, inherited))
         for key, member in holders.items():
-            yield from _within(member, (*place, key), shared, options)
+            yield from _within(number, member, (*place, key), shared, options)
         for key, member in bulky.items():
             items = member if isinstance(member, list) else [member]
-            yield from (flatten({}, key, item) for item in items)
+            yield from (Record(number, flatten({}, key, item)) for item in items)
+
+
+def _measured(fields: Fields, options: Options) -> set[str]:
+    identifiers = {headers.last_key(options.id_field), headers.last_key(options.time_field)}
+    return {
+        name
+        for name, value in fields.items()
+        if numbers.number(str(value)) is not None
+        and identifiers.isdisjoint((headers.key(name), headers.last_key(name)))
+    }
 
 
 def _holders(value: Any, place: Place, options: Options) -> dict[str, Any]:

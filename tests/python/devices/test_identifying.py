@@ -23,6 +23,11 @@ def times(*texts, **row):
     [
         f"DEVICE_ID,TimeStamp,v\n007,{T},1.5\n",
         f"Plant export\n\n Device ID ;Timestamp;v\r\n007;{T};1,5\r\n;;\r\n",
+        f"# Plant 4, north\n# Exported daily\ndevice_id,timestamp,v\n007,{T},1.5\n",
+        f'<log device_id="9" timestamp="1700000000">'
+        f'<r device_id="007" timestamp="{T}" v="1.5"/></log>',
+        '{"device_id": 9, "timestamp": 1700000000, '
+        f'"readings": [{{"device_id": "007", "timestamp": "{T}", "v": 1.5}}]}}',
         f'<log><r Device_Id="007" TIMESTAMP="{T}" v="1.5"/></log>',
         f'<log device_id="007" timestamp="{T}"><r><v>1.5</v></r></log>',
         f"<log><device_id>007</device_id><r><timestamp>{T}</timestamp><v>1.5</v></r></log>",
@@ -45,6 +50,30 @@ def test_own_identifiers_beat_inherited_ones_and_the_folder_comes_last():
     ]
 
 
+def test_numbers_beside_timed_records_keep_their_own_time():
+    errors = [{"timestamp": "2024-06-01T09:00:00Z", "code": 5}]
+    content = json.dumps({"device_id": 7, "timestamp": T, "v": 1, "errors": errors})
+    assert Staged(content).numbers() == [
+        ("7", TEN, {"v": 1}),
+        ("7", "2024-06-01 09:00:00", {"code": 5}),
+    ]
+
+
+@pytest.mark.parametrize("field", ["device_id", "timestamp"])
+def test_one_part_of_a_record_never_takes_the_device_or_time_of_another(field):
+    a = {"device_id": "a", "timestamp": T, "v": 1}
+    assert Staged(json.dumps({"a": a, "b": a})).numbers() == [("a", TEN, {"a.v": 1, "b.v": 1})]
+    content = json.dumps({"a": a, "b": a | {field: "2020-01-01"}})
+    with pytest.raises(BadFileError, match=f"a.{field} and b.{field} differ"):
+        Staged(content)
+    assert Staged(content, record_path="*").loaded == 2
+
+
+def test_the_least_nested_time_is_the_records():
+    body = {"gps": {"timestamp": "2020-01-01"}, "timestamp": T}
+    assert Staged(capture(json.dumps(body).encode())).times() == [TEN]
+
+
 def test_device_id_has_one_spelling():
     found = Staged(
         f"device_id,timestamp\nKu\u0308hler\0,{T}\n,{T}\n", folders=("t", "Ku\u0308hler")
@@ -63,6 +92,9 @@ def test_capture_is_identified_by_its_body_or_its_enqueued_time():
     [
         ("2024-06-01T12:00:00+02:00", {"time_zone": "Asia/Tokyo"}),
         ("2024-06-01 06:00", {"time_zone": "america/new york"}),
+        ("2024-06-01 10:00:00 UTC", {"time_zone": "Asia/Tokyo"}),
+        ("Sat, 01 Jun 2024 10:00:00 GMT", {"time_zone": "Asia/Tokyo"}),
+        ("20240601T100000Z", {"time_zone": "Asia/Tokyo"}),
         ("1717236000", {"time_zone": "Asia/Tokyo"}),
         ("1717236000000000000", {}),
         ("1717236000000.0", {"time_format": "epoch_ms"}),
@@ -120,6 +152,18 @@ def test_decimal_mark_applies_to_text_and_not_to_numbers():
     content = json.dumps({"timestamp": T, "text": "1.234,5", "number": 1.234})
     [(_, _, numbers)] = Staged(content, decimal_mark="comma").numbers()
     assert numbers == {"text": 1234.5, "number": 1.234}
+
+
+def test_a_declared_decimal_mark_settles_a_doubtful_file():
+    text = f"timestamp\tv\n{T}\t1.234\n{T}\t12\n"
+    with pytest.raises(BadFileError, match="decimals or thousands"):
+        Staged(text)
+    assert Staged(text, decimal_mark="point").numbers()[0][2] == {"v": 1.234}
+
+
+def test_a_field_of_decimal_points_among_commas_is_not_read_as_thousands():
+    found = Staged(f"timestamp;v;lat\n{T};1,5;52.520\n{T};2,5;52.5201\n").numbers()
+    assert [each[2] for each in found] == [{"v": 1.5, "lat": 52.52}, {"v": 2.5, "lat": 52.5201}]
 
 
 def test_binary_record_gives_a_reading():
