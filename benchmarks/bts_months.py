@@ -121,7 +121,7 @@ def write_month(month: int, folder: Path) -> Path:
                 70 + (origin * 7 + dest * 13) % 250 as elapsed,
                 {_draw("flown", 60)} > 0 as flown,
                 8 + {_draw("taxi", 22)} as taxi,
-                (pow({_draw("dep", 1000)} / 1000, 12) * 200)::int - {_draw("early", 9)} as dep_delay,
+                (pow({_draw("dep", 1000)} / 1000, 12) * 200)::int - {_draw("soon", 9)} as dep_delay,
                 dep_delay + {_draw("arr", 30)} - 18 as arr_delay,
                 case when {_draw("weather", 15)} = 0 then arr_delay // 2 else 0 end as weather
             from range({ROWS}) as flights(n)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from loaders.errors import BadFileError
 from loaders.formats import delimited
-from loaders.formats.rows import cells_of
+from loaders.formats.delimited.rows import cells_of
 from loaders.records import InputFile, RawBatch, Reject
 from loaders.sources import source
 

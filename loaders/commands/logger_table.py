@@ -8,9 +8,9 @@ from typing import Any
 from loaders.areas.racecar import clock
 from loaders.errors import BadFileError, UsageError
 from loaders.formats import delimited, numbers
+from loaders.formats.delimited.rows import Row
+from loaders.formats.delimited.typed import MISSING
 from loaders.formats.headers import key, key_without_unit
-from loaders.formats.rows import Row
-from loaders.formats.typed import MISSING
 from loaders.records import InputFile, Reject
 
 # What loggers call each channel, the best first, less case, punctuation and any unit in brackets.

@@ -17,10 +17,11 @@ from typing import Any, BinaryIO
 
 import cramjam
 import fastavro
-from fastavro.read import BLOCK_READERS
+from fastavro.read import BLOCK_READERS, LOGICAL_READERS
 
 from loaders.errors import BadFileError
 from loaders.formats.containers import is_machine_fault
+from loaders.formats.numbers import single_as_meant
 from loaders.records import InputFile
 
 if sys.version_info >= (3, 14):
@@ -34,6 +35,9 @@ MAX_BLOCK_BYTES = 256 << 20
 _SYNC_BYTES = 16
 _DEFLATE_MAX_RATIO = 1032
 _OPENERS: dict[str, Any] = {"bzip2": bz2.open, "xz": lzma.open, "zstandard": zstd.open}
+
+# Once read, a float looks like a double, so it is told apart as a logical type.
+LOGICAL_READERS["float-as-meant"] = lambda value, *_: single_as_meant(value)
 
 
 def is_avro(file: InputFile) -> bool:
@@ -49,7 +53,12 @@ def schema(file: InputFile) -> Any:
 
 def records(file: InputFile) -> Iterator[Any]:
     """Each record as Python values: unions resolved, logical types as datetime, Decimal or UUID."""
-    return decoded(file, iter)
+    marked = fastavro.parse_schema(_with_floats_marked(schema(file)))
+
+    def decode(block: Any) -> Iterator[Any]:
+        return (fastavro.schemaless_reader(block.bytes_, marked) for _ in range(block.num_records))
+
+    return decoded(file, decode)
 
 
 def decoded(file: InputFile, decode: Callable[[Any], Iterator[Any]]) -> Iterator[Any]:
@@ -141,6 +150,20 @@ def _unpacks_too_large(packed: bytes, codec: str) -> bool:
         with _OPENERS[codec](io.BytesIO(packed)) as stream:
             return bool(stream.seek(MAX_BLOCK_BYTES + 1, os.SEEK_CUR) > MAX_BLOCK_BYTES)
     return False
+
+
+def _with_floats_marked(kind: Any) -> Any:
+    match kind:
+        case "float":
+            return {"type": "float", "logicalType": "as-meant"}
+        case list():
+            return list(map(_with_floats_marked, kind))
+        case {"type": "float"} if "name" not in kind:  # as against a field of that type
+            return _with_floats_marked("float")
+        case dict():
+            inner = kind.keys() & {"type", "fields", "items", "values"}
+            return kind | {key: _with_floats_marked(kind[key]) for key in inner}
+    return kind
 
 
 def _takes_no_bytes(kind: Any, empty_names: set[str]) -> bool:

@@ -6,6 +6,7 @@ reads a decimal point only, so that 1,234 is not guessed at.
 
 import math
 import re
+import struct
 from collections.abc import Callable
 from contextlib import suppress
 from decimal import Decimal
@@ -104,3 +105,12 @@ def _plain(text: str, decimal_comma: bool | None) -> str | None:
     if decimal_comma is not None and (match := _GROUPED.fullmatch(text)):
         return text.replace(match[1], "")
     return None
+
+
+def single_as_meant(value: float) -> float:
+    """A 32-bit float. The device meant 0.1, not 0.10000000149, which a rule would find over 0.1."""
+    for digits in (7, 8):
+        short = float(f"{value:.{digits}g}")
+        if abs(short) < 3.4e38 and struct.pack("<f", short) == struct.pack("<f", value):
+            return short
+    return value

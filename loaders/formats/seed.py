@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from loaders.errors import BadFileError
-from loaders.formats import headers, layout, rows, text
+from loaders.formats import headers, text
+from loaders.formats.delimited import layout, rows
 from loaders.records import InputFile, Reject
 
 _DECIMAL_COMMA = re.compile(r"\s*[-+]?\d+,\d+([eE][-+]?\d+)?\s*")

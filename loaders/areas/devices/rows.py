@@ -12,7 +12,8 @@ from typing import Any
 import pyarrow as pa
 
 from loaders.areas.devices.shapes import Shape
-from loaders.formats import decimals, numbers
+from loaders.formats import numbers
+from loaders.formats.delimited import decimals
 from loaders.formats.flat.record import Record, Value
 from loaders.records import RawBatch, Reject
 from loaders.sources import source

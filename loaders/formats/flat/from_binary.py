@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from functools import cache, partial
 from typing import Any
 
+from loaders.formats.delimited.layout import MAX_FIELDS
 from loaders.formats.flat.record import Options, Record, Value, plain
-from loaders.formats.layout import MAX_FIELDS
+from loaders.formats.numbers import single_as_meant
 from loaders.records import InputFile, Reject
 
 MAX_RECORD_BYTES = 1 << 20
@@ -47,9 +48,5 @@ def records(file: InputFile, options: Options) -> Iterator[Record | Reject]:
 
 def _value(code: str, value: Any) -> Value:
     if code == "f":
-        # The device meant 0.1, not 0.10000000149, which a rule would find to be over 0.1.
-        for digits in (7, 8):
-            short = float(f"{value:.{digits}g}")
-            if abs(short) < 3.4e38 and struct.pack("<f", short) == struct.pack("<f", value):
-                return short
+        return plain(single_as_meant(value))
     return plain(value.partition(b"\0")[0] if code == "s" else value)

@@ -9,8 +9,8 @@ import regex
 
 from loaders.errors import BadFileError
 from loaders.formats import text
+from loaders.formats.delimited.rows import MAX_LINE_LENGTH
 from loaders.formats.flat.record import Options, Record
-from loaders.formats.rows import MAX_LINE_LENGTH
 from loaders.records import InputFile, Reject
 
 # A file's allowance of processor time: a sound pattern uses a hundredth of what each line adds.

@@ -8,7 +8,7 @@ from datetime import date, time
 from typing import Any, NamedTuple, TypeAlias
 
 from loaders.errors import BadFileError
-from loaders.formats.layout import MAX_FIELDS
+from loaders.formats.delimited.layout import MAX_FIELDS
 from loaders.records import Reject
 
 MAX_DEPTH = 64

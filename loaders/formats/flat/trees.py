@@ -5,6 +5,7 @@ from math import isfinite
 from typing import Any
 
 from loaders.formats import headers, numbers
+from loaders.formats.delimited.layout import MAX_FIELDS
 from loaders.formats.flat import paths
 from loaders.formats.flat.record import (
     MAX_DEPTH,
@@ -18,7 +19,6 @@ from loaders.formats.flat.record import (
     inheritable,
     too_deep,
 )
-from loaders.formats.layout import MAX_FIELDS
 from loaders.records import Reject
 
 Place = tuple[str, ...]

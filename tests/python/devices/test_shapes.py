@@ -152,6 +152,17 @@ def test_avro_times_are_text():
     assert records(content) == [{"at": "2024-06-01T00:00:00+00:00"}]
 
 
+def test_an_avro_float_is_the_number_that_the_device_meant():
+    fields = {
+        "a": "float",
+        "b": ["null", {"type": "float"}],
+        "c": {"type": "array", "items": "float"},
+        "d": "double",
+    }
+    content = avro(fields, [{"a": 0.1, "b": 0.3, "c": [0.7], "d": 1234567936.0}])
+    assert records(content) == [{"a": 0.1, "b": 0.3, "c": 0.7, "d": 1234567936.0}]
+
+
 def test_log_fields_are_the_groups_that_matched():
     assert records("a=1 W\r\n\r\nboot\r\nb=2", pattern=r"(?P<k>\w)=(?P<v>\d)( (?P<unit>W))?$") == [
         {"k": "a", "v": "1", "unit": "W"},

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from saved_tables import CLEAN, HEADER, LINE, SAVED, SHEET, file_of, read, workbook
 
 from loaders.errors import BadFileError
-from loaders.formats import delimited, rows
+from loaders.formats import delimited
+from loaders.formats.delimited import rows
 from loaders.records import Reject
 
 REFUSED = {

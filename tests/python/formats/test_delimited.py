@@ -5,7 +5,8 @@ import pytest
 from saved_tables import CLEAN, HEADER, LINE, ROWS, SAVED, SHEET, TRIPS, file_of, read, workbook
 
 from loaders.errors import BadFileError
-from loaders.formats import delimited, layout, rows, text
+from loaders.formats import delimited, text
+from loaders.formats.delimited import layout, rows
 from loaders.records import InputFile, Reject
 from loaders.sources import source
 

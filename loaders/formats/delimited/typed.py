@@ -11,8 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from loaders.formats import numbers, times
-from loaders.formats.columns import Columns, trimmed
-from loaders.formats.day_order import DayOrder
+from loaders.formats.delimited.columns import Columns, trimmed
+from loaders.formats.delimited.day_order import DayOrder
 from loaders.formats.headers import Places
 from loaders.records import Column, RawBatch, RawTable, Reject
 

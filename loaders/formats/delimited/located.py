@@ -8,9 +8,10 @@ from itertools import islice
 from typing import TextIO
 
 from loaders.errors import BadFileError
-from loaders.formats import decimals, layout, rows, text, workbook
-from loaders.formats.layout import Head, Layout
-from loaders.formats.rows import Block
+from loaders.formats import text
+from loaders.formats.delimited import decimals, layout, rows, workbook
+from loaders.formats.delimited.layout import Head, Layout
+from loaders.formats.delimited.rows import Block
 from loaders.records import InputFile
 
 Opener = Callable[[], TextIO]

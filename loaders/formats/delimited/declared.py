@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from loaders.errors import BadFileError
-from loaders.formats import headers, layout
-from loaders.formats.layout import Head, Layout
-from loaders.formats.rows import cells_of
+from loaders.formats import headers
+from loaders.formats.delimited import layout
+from loaders.formats.delimited.layout import Head, Layout
+from loaders.formats.delimited.rows import cells_of
 from loaders.records import RawTable, Reject
 
 

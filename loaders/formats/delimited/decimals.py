@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from loaders.errors import BadFileError
-from loaders.formats.rows import Block
+from loaders.formats.delimited.rows import Block
 
 # Numbers that can be read only one way, with M for the decimal mark, and those that cannot.
 _SURE = r"[-+]?(\d*M(\d\d?|\d{4,})|(0|\d{4,}|\d{1,3}([^\dM;|\t]\d{3})+)M\d+)"

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from loaders.formats.delimited.rows import Block, Dialect, Row, fitted
 from loaders.formats.numbers import each
-from loaders.formats.rows import Block, Dialect, Row, fitted
 from loaders.records import Reject
 
 _UNSEEN = str.maketrans("\xa0\u202f", "  ", "\0\u200b")

@@ -9,12 +9,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 
-from loaders.formats import declared, headers, layout, rows
-from loaders.formats.columns import columns
-from loaders.formats.day_order import DayOrder
-from loaders.formats.located import Located, locate
-from loaders.formats.rows import Row
-from loaders.formats.typed import Typer
+from loaders.formats import headers
+from loaders.formats.delimited import declared, layout, rows
+from loaders.formats.delimited.columns import columns
+from loaders.formats.delimited.day_order import DayOrder
+from loaders.formats.delimited.located import Located, locate
+from loaders.formats.delimited.rows import Row
+from loaders.formats.delimited.typed import Typer
 from loaders.records import InputFile, RawBatch, RawTable, Reject
 
 

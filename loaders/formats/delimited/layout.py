@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from loaders.errors import BadFileError
-from loaders.formats.rows import Dialect, Row, split
+from loaders.formats.delimited.rows import Dialect, Row, split
 from loaders.records import Reject
 
 DELIMITERS = "\t;|,"  # a comma is the likeliest to stand inside a value, so it loses ties

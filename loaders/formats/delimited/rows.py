@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TextIO
 
 from loaders.errors import BadFileError
-from loaders.formats import last_line
+from loaders.formats.delimited import last_line
 from loaders.records import Reject
 
 MAX_LINE_LENGTH = 4_000_000

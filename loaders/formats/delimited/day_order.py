@@ -8,8 +8,8 @@ import pyarrow.compute as pc
 
 from loaders.errors import BadFileError
 from loaders.formats import headers, numbers, times
-from loaders.formats.columns import columns
-from loaders.formats.located import Located
+from loaders.formats.delimited.columns import columns
+from loaders.formats.delimited.located import Located
 from loaders.records import RawTable
 
 _DAY_AND_MONTH = r"^\s*\d\d?[-/.]\d\d?[-/.]"
