@@ -1,8 +1,6 @@
 """The command line: arguments in, text and an exit status out."""
 
 import gc
-import importlib
-import pkgutil
 import sys
 
 
@@ -11,12 +9,11 @@ def main() -> None:
     # Imported here, because every worker process imports this module and needs none of it.
     import duckdb
 
-    from loaders.cli.app import app
+    from loaders.cli.app import app, register_commands
     from loaders.cli.output import complain
     from loaders.errors import FilemartError
 
-    for module in pkgutil.iter_modules(__path__):
-        importlib.import_module(f"{__name__}.{module.name}")
+    register_commands()
     try:
         app(prog_name="filemart")
     except FilemartError as error:

@@ -1,5 +1,6 @@
 """The `filemart` command, on which each module of this package registers its own."""
 
+from importlib import import_module
 from importlib.metadata import version
 from typing import Annotated
 
@@ -19,6 +20,17 @@ app = typer.Typer(
 )
 
 TargetOption = Annotated[Target, typer.Option(help="The engine that builds the marts.")]
+
+
+_MODULES = ("building", "files", "marts", "dashboard", "publish", "convert", "racecar", "broker")
+
+
+def register_commands() -> None:
+    """--help lists them in the order of their modules, each with its first line uncut."""
+    modules = [import_module(f"loaders.cli.{name}").__name__ for name in _MODULES]
+    app.registered_commands.sort(key=lambda command: modules.index(command.callback.__module__))
+    for command in app.registered_commands:
+        command.short_help = (command.callback.__doc__ or "").partition("\n")[0]
 
 
 def _show_version(wanted: bool) -> None:
