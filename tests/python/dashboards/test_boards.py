@@ -32,7 +32,8 @@ def demo_with_oddly_named_devices(home, demo):
     [(newest,)] = home.rows("select max(reading_at) from fct_device_readings")
     readings, messages = ["device_id,timestamp,value1,value2"], []
     for device in (SCRIPT, OTHER_MARKUP, *LIKE_NUMBERS):
-        readings += [f"{device},{newest - timedelta(minutes=5 * n)},1,2" for n in range(12)]
+        steps = range(0 if device in LIKE_NUMBERS else 1, 12)  # the quieter ones are listed first
+        readings += [f"{device},{newest - timedelta(minutes=5 * n)},1,2" for n in steps]
         messages += [
             f"{n},{device},{60 if '<' in device else 21},1,1,{datetime(2024, 3, 15, n)},"
             for n in range(12)
