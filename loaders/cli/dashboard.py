@@ -45,6 +45,6 @@ def _draw() -> bool:
         written = write_pages(progress)
     for problem in written.problems:
         complain(f"Not drawn: {problem}")
-    if written.index.exists():
-        say(f"Open the dashboards: {short(written.index)}")
+    if written.first_page.exists():
+        say(f"Open the dashboards: {short(written.first_page)}")
     return not written.problems

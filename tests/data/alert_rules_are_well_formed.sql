@@ -1,3 +1,4 @@
+-- Names each mistyped row of the rules seed, with its first mistake.
 {% call explained() %}
 with rules as (
     select

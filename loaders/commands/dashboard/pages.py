@@ -33,7 +33,7 @@ body { max-width: 1400px; margin: 0 auto }
 
 
 class Written(NamedTuple):
-    index: Path
+    first_page: Path
     problems: list[str]
 
 

@@ -18,7 +18,8 @@ select
             then case when conditions.operator in ('>', '>=', '!=') then 1 else 0 end
         when readings.reading_value < conditions.threshold
             then case when conditions.operator in ('<', '<=', '!=') then 1 else 0 end
-        else case when conditions.operator in ('=', '>=', '<=') then 1 else 0 end
+        when conditions.operator in ('=', '>=', '<=') then 1
+        else 0
     end as is_met
 from readings
 inner join conditions on lower(readings.metric) = lower(conditions.metric)
