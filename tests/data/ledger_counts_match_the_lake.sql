@@ -1,4 +1,6 @@
-{{ config(description="A part of the lake is missing or was changed: restore it, or run `filemart reload`.") }}
+{{ config(
+    description="A part of the lake is missing or changed: restore it, or run `filemart reload`."
+) }}
 
 with counted as (
     select

@@ -29,7 +29,10 @@ select
         given_code,
         first_value(given_code) over (
             partition by airport_id
-            order by case when given_code is null then 1 else 0 end, last_flight_date desc, given_code
+            order by
+                case when given_code is null then 1 else 0 end asc,
+                last_flight_date desc,
+                given_code asc
         ),
         {{ as_text('airport_id') }}
     ) as airport_code

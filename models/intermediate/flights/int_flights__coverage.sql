@@ -36,8 +36,8 @@ select
         when 'none' in (own.carrier_by, largest.carrier_by) then 'no carrier to match them by'
         when own.carrier_by <> largest.carrier_by then 'marketing against reporting carriers'
         when own.origin_by = largest.origin_by and own.dest_by = largest.dest_by then null
-        when 'none' in (own.origin_by, largest.origin_by) and 'none' in (own.dest_by, largest.dest_by)
-            then 'origins against destinations'
+        when 'none' in (own.origin_by, largest.origin_by)
+            and 'none' in (own.dest_by, largest.dest_by) then 'origins against destinations'
         else 'airport ids against codes'
     end as set_aside_reason
 from ranked

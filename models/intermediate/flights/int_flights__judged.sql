@@ -5,6 +5,10 @@ with flights as (
         case when cancelled = 1 or diverted = 1 then 1 else 0 end as never_arrived,
         coalesce(carrier_delay, weather_delay, nas_delay, security_delay, late_aircraft_delay)
             as any_cause,
+        case
+            when 1 in (has_carrier_delay, has_weather_delay, has_nas_delay) then 1
+            when 1 in (has_security_delay, has_late_aircraft_delay) then 1
+        end as has_cause_column,
         -- Older files have the five columns, but carriers did not fill them yet.
         case when flight_date >= cast('2003-06-01' as date) then 1 else 0 end as causes_were_due
     from {{ ref('int_flights__timed') }}
@@ -31,9 +35,6 @@ select
         when has_arr_del15 = 1 then coalesce(arr_del15, 0)
         -- Carriers give causes for late flights and for no others.
         when any_cause is not null then 1 - never_arrived
-        when causes_were_due = 1 and 1 in (
-            has_carrier_delay, has_weather_delay, has_nas_delay,
-            has_security_delay, has_late_aircraft_delay
-        ) then 0
+        when causes_were_due = 1 and has_cause_column = 1 then 0
     end as is_late
 from reporting

@@ -26,19 +26,24 @@ candidates as (
             and floor((own.copy_number - 1) / 20) = floor((other.copy_number - 1) / 20)
 ),
 
+ranked as (
+    select
+        *,
+        row_number() over (
+            partition by load_id, line_number order by likeness desc, twin_number asc
+        ) as own_choice,
+        row_number() over (
+            partition by flight_date, flight_key, load_id, twin_number
+            order by likeness desc, copy_number asc
+        ) as twins_choice
+    from candidates
+),
+
 chosen as (
     select
         *,
-        case
-            when row_number() over (
-                partition by load_id, line_number order by likeness desc, twin_number asc
-            ) = 1 and row_number() over (
-                partition by flight_date, flight_key, load_id, twin_number
-                order by likeness desc, copy_number asc
-            ) = 1 then 1
-            else 0
-        end as is_best
-    from candidates
+        case when own_choice = 1 and twins_choice = 1 then 1 else 0 end as is_best
+    from ranked
 ),
 
 marked as (
@@ -61,6 +66,16 @@ left_over as (
     where taken = 0
 )
 
-select load_id, line_number, twin_number from chosen where is_best = 1
+select
+    load_id,
+    line_number,
+    twin_number
+from chosen
+where is_best = 1
 union all
-select load_id, line_number, twin_number from left_over where places_apart = 0
+select
+    load_id,
+    line_number,
+    twin_number
+from left_over
+where places_apart = 0

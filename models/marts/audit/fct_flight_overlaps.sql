@@ -4,7 +4,7 @@ with loads as (
 
 select
     coverage.flight_date,
-    {{ as_text("case when coverage.airport = '' then 'any' else coverage.airport end") }} as airport,
+    {{ as_text("coalesce(nullif(coverage.airport, ''), 'any')") }} as airport,
     coverage.load_id,
     set_aside.file_name,
     cast(coverage.row_count as bigint) as rows_set_aside,
