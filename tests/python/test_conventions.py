@@ -58,6 +58,9 @@ def test_every_setting_is_documented():
     variable = re.compile(r"\b(?:FILEMART|AZURE_STORAGE)_[A-Z_]*[A-Z]\b")
     code = [*ROOT.glob("loaders/**/*.py"), *ROOT.glob("macros/**/*.sql"), *ROOT.glob("*.yml")]
     used = {name for path in code for name in variable.findall(path.read_text())}
+    for path in ROOT.glob("loaders/engines/sqlserver/*.py"):
+        endings = re.findall(r'setting\("(\w+)"', path.read_text())
+        used |= {f"FILEMART_SQLSERVER_{ending}" for ending in endings}
     assert used == set(variable.findall(REFERENCE))
 
 
