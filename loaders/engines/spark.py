@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import os
+import re
 import shutil
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -39,6 +40,10 @@ SETTINGS = {
     "spark.sql.sources.default": "parquet",
     "spark.sql.legacy.createHiveTableByDefault": "false",
     "spark.sql.catalogImplementation": "in-memory",
+    # This rule crashes on a correlated subquery above a union.
+    "spark.sql.optimizer.excludedRules": (
+        "org.apache.spark.sql.catalyst.optimizer.PushProjectionThroughUnion"
+    ),
     "spark.ui.showConsoleProgress": "false",
 }
 LOCAL_SETTINGS = {
@@ -71,7 +76,11 @@ def attached(ledger: Ledger) -> Iterator[None]:
 
 
 def retrying(build: Callable[[], T]) -> T:
-    return build()
+    """Spark retries its own tasks. What still fails comes with Java's stack, which the log has."""
+    try:
+        return build()
+    except FilemartError as error:
+        raise FilemartError(re.sub(r"\n\W*at [\w.$/]+\(.*", "", str(error))) from error
 
 
 def copy_marts(marts: Sequence[Mart], database: Path) -> None:
