@@ -8,10 +8,10 @@ demo: .venv/has-dashboards  ## Generate sample files and build every mart from t
 	@$(BIN)/filemart demo
 
 test: .venv/has-test  ## The everyday tests
-	$(BIN)/pytest -n auto -m "not slow"
+	$(BIN)/pytest -n auto --dist worksteal -m "not slow"
 
 test-all: .venv/has-dev  ## Every test; CONTRIBUTING.md lists the servers they need
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal --durations 15
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

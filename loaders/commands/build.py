@@ -42,6 +42,8 @@ def _publish(source: Engine, marts: Sequence[Mart]) -> None:
         source.copy_marts(marts, draft)
         flush(draft)
         try:
+            # A reader that wrote to the old file leaves a log that does not fit the new one.
+            path.with_name(f"{path.name}.wal").unlink(missing_ok=True)
             os.replace(draft, path)
         except PermissionError as error:
             raise FilemartError(

@@ -28,7 +28,8 @@ class Boards(FilesystemProject):
 
 
 def open_boards() -> Boards:
-    open_published().close()  # says what to do if nothing is published
+    with open_published():
+        pass  # it says what to do if nothing is published
     os.environ["DBT_SEND_ANONYMOUS_USAGE_STATS"] = "false"
     os.environ["TZ"] = "UTC"  # or time axes would shift to this machine's zone
     allow_any_name()

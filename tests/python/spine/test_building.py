@@ -25,14 +25,19 @@ def read_until(process, text):
 def test_a_reader_neither_blocks_a_build_nor_sees_it(home):
     home.drop("flights/a.csv", flights(1) + "never,AA,2,OMA,Omaha,0\n")
     with duckdb.connect(home.path / "published" / "marts.duckdb") as reader:
+        reader.execute("create table notes as select 1 as note")
+        assert home.filemart("query", COUNT).split()[-1] == "0"
         home.filemart("run", status=3)
         assert reader.sql(COUNT).fetchall() == [(0,)]
+        assert home.filemart("query", COUNT).split()[-1] == "1"
     assert home.value(COUNT) == 1
+    assert ("notes",) not in home.rows("show tables")
     assert home.rows("select file_name, line_number, raw_text from fct_rejected_rows") == [
         ("a.csv", 3, "never,AA,2,OMA,Omaha,0")
     ]
     assert home.rows("select distinct table_schema from information_schema.tables") == [("main",)]
-    assert "up to date" in home.filemart("run")
+    with duckdb.connect(home.path / "published" / "marts.duckdb"):
+        assert "up to date" in home.filemart("run")
 
 
 def test_a_lake_that_lost_rows_fails_the_build_and_publishes_nothing(home):

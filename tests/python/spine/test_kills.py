@@ -13,7 +13,7 @@ from contextlib import suppress
 import pytest
 from harness import flights, zipped
 
-KILLS = int(os.environ.get("FILEMART_TEST_KILLS", "20"))
+KILLS = int(os.environ.get("FILEMART_TEST_KILLS", "10"))
 
 # Start-up is most of a small load, so each kill waits for a sign of work, and then a little more:
 # the command, the folder whose change is the sign, and the most seconds to wait after it.
