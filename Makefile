@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export DO_NOT_TRACK := 1
 
-.PHONY: demo test test-all lint bench
+.PHONY: demo test test-slow lint bench
 
 demo: .venv/has-dashboards  ## Generate sample files and build every mart from them
 	@$(BIN)/filemart demo
@@ -10,8 +10,8 @@ demo: .venv/has-dashboards  ## Generate sample files and build every mart from t
 test: .venv/has-test  ## The everyday tests
 	$(BIN)/pytest -n auto --dist worksteal -m "not slow"
 
-test-all: .venv/has-dev  ## Every test; CONTRIBUTING.md lists the servers they need
-	$(BIN)/pytest -n auto --dist worksteal --durations 15
+test-slow: .venv/has-dev  ## All the others; CONTRIBUTING.md lists the servers they need
+	$(BIN)/pytest -n auto --dist worksteal -m slow --durations 15
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .
