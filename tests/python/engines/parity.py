@@ -9,7 +9,7 @@ from random import Random
 
 import duckdb
 from engines import dialect_cases
-from harness import ROOT, Home
+from harness import ROOT, Home, flights
 
 from loaders.commands.starters import land_samples
 
@@ -35,6 +35,8 @@ def fill(home):
         carriers.write(",".join(AWKWARD_CARRIER) + "\n")
     land_samples(home.ledger())
     home.drop("telemetry/awkward.csv", AWKWARD_MESSAGES)
+    home.drop("flights/numbered.csv", flights(1, 2, day="2019-06-01"))
+    home.drop("flights/unnumbered.csv", "FL_DATE,ORIGIN,WEATHER_DELAY\n2019-06-01,OMA,5\n")
     drop_random_files(home, Random(1))
     home.filemart("run", status=3)
 

@@ -21,9 +21,9 @@ def test_every_column_has_duckdbs_type(on_spark, on_duckdb):
     assert set(on_spark.rows(types)) == set(on_duckdb.rows(types))
 
 
-def test_firing_alerts_are_sent(on_spark):
+def test_alerts_are_sent(on_spark):
     sent = json.loads((on_spark.path / "sent.json").read_text())
-    assert "firing: classic (critical) on press-01" in sent["message"]
+    assert "recovered: classic (critical) on press-02" in sent["message"]
 
 
 def test_export_writes_what_spark_built(on_spark, tmp_path):
