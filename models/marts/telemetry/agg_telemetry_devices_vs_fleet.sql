@@ -8,7 +8,7 @@ devices as (
         cast(count(*) as bigint) as hours_compared,
         cast(count(case when runs = 'hot' then 1 end) as bigint) as hot_hours,
         cast(count(case when runs = 'cold' then 1 end) as bigint) as cold_hours,
-        round(avg(degrees_above_fleet), 9) as avg_degrees_above_fleet
+        avg(degrees_above_fleet) as avg_degrees_above_fleet
     from hours_vs_fleet
     group by device_id
 )
