@@ -1,7 +1,9 @@
 """What can go wrong, sorted by who has to act. Each message names the cause and the next step."""
 
+import json
+import shlex
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 
 class FilemartError(Exception):
@@ -30,6 +32,19 @@ def needs_extra(extra: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        raise FilemartError(
-            f"This needs the {extra} extra: run pip install '.[{extra}]' in filemart's checkout."
-        ) from error
+        raise FilemartError(f"This needs the {extra} extra: run {_install(extra)}") from error
+
+
+def _install(extra: str) -> str:
+    """Whoever installed from a git URL has no checkout, so they are given that URL again."""
+    from importlib import metadata
+
+    with suppress(metadata.PackageNotFoundError, KeyError):
+        installed = metadata.distribution("filemart")
+        origin = json.loads(installed.read_text("direct_url.json") or "{}")
+        # Older versions of pip refuse a named requirement whose URL has no host.
+        url = origin["url"].replace("file:///", "file://localhost/")
+        wanted = f"filemart[{extra}] @ git+{url}@{origin['vcs_info']['commit_id']}"
+        pip = "uv pip" if (installed.read_text("INSTALLER") or "").strip() == "uv" else "pip"
+        return f"{pip} install {shlex.quote(wanted)}"
+    return f"pip install '.[{extra}]' in filemart's checkout."

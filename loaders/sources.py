@@ -18,7 +18,16 @@ class Source:
 
 
 def source(area: str, table: str) -> RawTable:
-    return sources()[area].tables[table]
+    try:
+        return sources()[area].tables[table]
+    except KeyError:
+        known = ", ".join(
+            f"{name}.{each}" for name, own in sources().items() for each in own.tables
+        )
+        raise FilemartError(
+            f"A loader asks for the source {area}.{table}, which is not declared. "
+            f"The sources are {known}."
+        ) from None
 
 
 def raw_tables() -> dict[str, RawTable]:
@@ -36,7 +45,8 @@ def sources() -> dict[str, Source]:
                 if entry.get("schema") == "raw":
                     # As in dbt, one source may be spread over several files.
                     own = found.setdefault(entry["name"], Source(entry.get("loader"), {}))
-                    own.tables.update({table["name"]: _table(table) for table in entry["tables"]})
+                    for table in entry["tables"]:
+                        own.tables[table["name"]] = _unshared(_table(table), found)
         except KeyError as error:
             raise FilemartError(f"{path}: an entry lacks its {error}.") from error
         except (yaml.YAMLError, AttributeError, TypeError, ValueError) as error:
@@ -49,6 +59,22 @@ def sources() -> dict[str, Source]:
     return found
 
 
+def _unshared(table: RawTable, found: dict[str, Source]) -> RawTable:
+    """Two tables of one name would mix their rows in the lake."""
+    for area, other in found.items():
+        if any(each.name.lower() == table.name.lower() for each in other.tables.values()):
+            raise ValueError(
+                f"two tables, one of them in {area}, have the identifier {table.name}. "
+                "Give each its own."
+            )
+    return table
+
+
+def _names(declared: Any) -> tuple[str, ...]:
+    """A list of names, or one with no brackets round it. YAML reads the header 2024 as a number."""
+    return tuple(map(str, declared if isinstance(declared, list) else [declared]))
+
+
 def _meta(entry: dict[str, Any]) -> dict[str, Any]:
     return dict(entry.get("config", {}).get("meta", {}))
 
@@ -56,9 +82,15 @@ def _meta(entry: dict[str, Any]) -> dict[str, Any]:
 def _table(entry: dict[str, Any]) -> RawTable:
     own = [each for each in entry["columns"] if each["name"] not in ("read_id", "line_number")]
     needs = [
-        Need(need["what"], tuple(need["columns"]), need.get("advice", ""))
+        Need(need["what"], _names(need["columns"]), need.get("advice", ""))
         for need in _meta(entry).get("needs", [])
     ]
+    names = [each["name"] for each in own]
+    if unknown := [name for need in needs for name in need.columns if name not in names]:
+        raise ValueError(
+            f"{entry['name']} needs {unknown[0]}, which is not among its columns "
+            f"({', '.join(names)})."
+        )
     return RawTable(entry.get("identifier", entry["name"]), tuple(map(_column, own)), tuple(needs))
 
 
@@ -71,7 +103,7 @@ def _column(entry: dict[str, Any]) -> Column:
     return Column(
         entry["name"],
         entry["data_type"],
-        aliases=tuple(meta.get("aliases", [])),
+        aliases=_names(meta.get("aliases", [])),
         spelling=meta.get("spelling"),
         parts=tuple(map(tuple, meta.get("parts", []))),
     )

@@ -20,7 +20,7 @@ from loaders.commands.notify import never_send_published, notify
 from loaders.commands.run import build_lock, load_before_build, tidy
 from loaders.commands.watch import watch as watch_for_changes
 from loaders.database import published_path
-from loaders.engines import Target
+from loaders.engines import Target, engine
 from loaders.lake.ledger import Ledger
 from loaders.project import DEMO_HOME
 
@@ -41,6 +41,7 @@ def run(
     """Load the landing zone, build and test the marts, publish them and send alerts."""
     if watch and full_refresh:
         raise typer.BadParameter("run --full-refresh once, then --watch.")
+    engine(target)  # a missing extra is named before any file moves
     if watch:
         say("Watching for files. Ctrl-C stops once any run under way has finished.")
         watch_for_changes(["--target", target], interval, complain)
@@ -59,12 +60,13 @@ def demo(
     ] = True,
 ) -> None:
     """Generate sample files for every area, then run. Uses ./demo unless FILEMART_HOME is set."""
+    engine(target)  # a missing extra is named before any file is made
     own_home = not os.environ.get("FILEMART_HOME")
     if own_home:
         os.environ["FILEMART_HOME"] = DEMO_HOME
     ledger = open_ledger()
     files = starters.land_samples(ledger)
-    say(f"Generated {count(files, 'sample file')}. A few are bad on purpose.")
+    say(f"Generated {count(files, 'sample file')}, some of them zips. A few are bad on purpose.")
     status = _load_and_build(ledger, target)
     never_send_published(ledger)
     show_report("Cities by mean weather delay (generated data):", reports.WEATHER_BY_CITY)

@@ -25,6 +25,8 @@ def show_load(result: LoadResult) -> None:
             + (f". Other files: {', '.join(others)}." if others else ".")
         )
         show_problems(entries)
+        if unread := files[Status.NOT_READ]:
+            say(f"  Did not read {count(unread, 'file')}: `filemart status --all` says why.")
     else:
         say("No new files.")
     for file in result.left[:SHOWN]:

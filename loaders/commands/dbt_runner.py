@@ -1,6 +1,7 @@
 """Run `dbt build` in this process, quietly, and say in a few lines what failed."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +12,9 @@ from loaders.commands.seeds import seed_path
 from loaders.engines import BUILD_STAMP, Mart, Target
 from loaders.errors import FilemartError
 from loaders.project import project_dir, work_dir
+
+# The log has these lines, which bury the cause under the names of dbt's own macros.
+_MACRO_STACK = re.compile(r"^ *> (in|called by) .*", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -90,7 +94,12 @@ def _describe(result: Any, said: dict[str, list[str]]) -> str:
     about = (
         f" {node.description.strip()}" if node.resource_type == "test" and node.description else ""
     )
-    heading = f"  {node.name} ({node.original_file_path}): {(result.message or '').strip()}.{about}"
+    message = _MACRO_STACK.sub("", result.message or "").strip()
+    if node.resource_type == "test" and result.failures:
+        message = (
+            f"{'warning' if result.status == 'warn' else 'failed'}, {result.failures:,} found."
+        )
+    heading = f"  {node.name} ({node.original_file_path}): {message}{about}"
     return "\n    ".join([heading, *said[node.unique_id]])
 
 

@@ -61,12 +61,16 @@ def matched(headers: Sequence[str], table: RawTable) -> Places:
 def places(headers: Sequence[str], table: RawTable) -> Places:
     """Find the table's columns. Raises BadFileError if one that it needs is missing."""
     found = matched(headers, table)
-    for need in table.needs:
-        if found.keys().isdisjoint(need.columns):
-            raise BadFileError(f"no {need.what}. {need.advice}".strip())
     if not found:
         expected = ", ".join(column.name for column in table.columns[:10])
-        raise BadFileError(f"it has none of the expected columns ({expected}). Check its header.")
+        lack = f"no {table.needs[0].what}, nor any" if table.needs else "it has none"
+        raise BadFileError(
+            f"{lack} of the expected columns ({expected}). Check its header and its folder."
+        )
+    for need in table.needs:
+        if found.keys().isdisjoint(need.columns):
+            advice = need.advice or f"Head its column {' or '.join(need.columns)}."
+            raise BadFileError(f"no {need.what}. {advice}")
     return found
 
 
