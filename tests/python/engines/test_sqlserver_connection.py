@@ -107,6 +107,15 @@ def test_a_wrong_setting_is_named(serve, monkeypatch, name, value):
         connection.Server()
 
 
+def test_a_marts_key_is_clustered():
+    mart = Mart("delays", "delays", {"OriginCityName": "varchar(50)"}, ("OriginCityName",))
+    columns = pa.schema({"OriginCityName": pa.string(), "WeatherDelay": pa.float64()})
+    assert serving.served_table(mart, columns).definition == (
+        '("OriginCityName" nvarchar(50) collate Latin1_General_100_BIN2 not null, '
+        '"WeatherDelay" float null, primary key clustered ("OriginCityName"))'
+    )
+
+
 def checked(**columns):
     rows = pa.record_batch({"code": ["a"], "well": ["b"], "log": ["c"], "mean": [1.5]} | columns)
     mart = Mart("mart", "mart", {"code": "varchar(4)"}, ("well", "log"))

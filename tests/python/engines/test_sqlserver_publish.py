@@ -46,7 +46,7 @@ def test_every_mart_arrives_with_its_types_and_key(database, on_duckdb, tmp_path
         "select lower(object_name(i.object_id)), lower(col_name(i.object_id, c.column_id)) "
         "from sys.indexes as i inner join sys.index_columns as c "
         "on i.object_id = c.object_id and i.index_id = c.index_id "
-        "where i.is_primary_key = 1 and i.type_desc = 'CLUSTERED'"
+        "where i.is_primary_key = 1"
     )
     assert [column for mart, column in keys if mart == "delays"] == ["origincityname"]
     assert {name.lower() for name in expected} - {mart for mart, _ in keys} == {"dialect_cases"}
