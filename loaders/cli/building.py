@@ -41,7 +41,7 @@ def run(
     """Load the landing zone, build and test the marts, publish them and send alerts."""
     if watch and full_refresh:
         raise typer.BadParameter("run --full-refresh once, then --watch.")
-    engine(target)  # a missing extra is named before any file moves
+    _check_installed(target)
     if watch:
         say("Watching for files. Ctrl-C stops once any run under way has finished.")
         watch_for_changes(["--target", target], interval, complain)
@@ -60,7 +60,7 @@ def demo(
     ] = True,
 ) -> None:
     """Generate sample files for every area, then run. Uses ./demo unless FILEMART_HOME is set."""
-    engine(target)  # a missing extra is named before any file is made
+    _check_installed(target)
     own_home = not os.environ.get("FILEMART_HOME")
     if own_home:
         os.environ["FILEMART_HOME"] = DEMO_HOME
@@ -100,6 +100,12 @@ def build_and_publish(ledger: Ledger, target: Target, full_refresh: bool = False
                 say(warning)
         else:
             say("The marts are up to date.")
+
+
+def _check_installed(target: Target) -> None:
+    """Name a missing extra before any file moves. DuckDB has none, and is slow to import."""
+    if target != Target.DUCKDB:
+        engine(target)
 
 
 def _load_and_build(ledger: Ledger, target: Target, full_refresh: bool = False) -> int:
