@@ -6,7 +6,7 @@ import pytest
 from filelock import FileLock
 
 pytest.register_assert_rewrite("harness")
-from harness import Home  # noqa: E402
+from harness import PARSED, Home  # noqa: E402
 
 
 @pytest.fixture(scope="session")
@@ -21,6 +21,8 @@ def made_once(tmp_path_factory, worker_id):
             if not done.exists():
                 make(home)
                 done.touch()
+        if name in ("built", "demo"):
+            Home.parsed = home.path / PARSED
         return home
 
     return get

@@ -15,6 +15,7 @@ import duckdb
 
 ROOT = Path(__file__).parents[2]
 COMMAND = [sys.executable, "-m", "loaders"]
+PARSED = Path("warehouse/target/duckdb/partial_parse.msgpack")
 
 # Long ago and rising, so that files load in the order dropped and nobody waits for them to settle.
 _drop_times = itertools.count(1_600_000_000)
@@ -52,6 +53,8 @@ def _order(row):
 class Home:
     """A FILEMART_HOME. Commands run inside it, so that dbt's parse cache fits every copy."""
 
+    parsed = None  # that cache from an earlier home, which saves a first build a third of its time
+
     def __init__(self, path):
         self.path = Path(path)
         self.path.mkdir(parents=True, exist_ok=True)
@@ -76,6 +79,9 @@ class Home:
 
     def filemart(self, *arguments, status=0, stdin=None):
         """Run a command, check its exit status (None: any), and return all that it printed."""
+        if arguments[:1] == ("run",) and self.parsed and not (self.path / PARSED).exists():
+            (self.path / PARSED).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(self.parsed, self.path / PARSED)
         return self._call([*COMMAND, *arguments], status, stdin)
 
     def start(self, *arguments, **options):
