@@ -22,7 +22,9 @@ def run(folder: Path) -> Iterator[Figure]:
     yield Figure("load, one month, MB", load_one.peak_mb, 700)
     load_year = filemart(_home(folder / "load-year", year), "load")
     yield from _against("dlt", "load, twelve months", load_year, 0.4, folder / "year")
-    yield Figure("load, twelve months, MB of the largest worker", load_year.largest_process_mb, 700)
+    growth = load_year.largest_process_mb / load_one.largest_process_mb
+    detail = f"{load_year.largest_process_mb:,.0f} MB"
+    yield Figure("load, twelve months, memory of a worker / one month's", growth, 1.1, detail)
 
     first = filemart(_home(folder / "run-one", year[:1]), "run")
     home = _home(folder / "run-year", year)
