@@ -1,11 +1,13 @@
 """The command line: arguments in, text and an exit status out."""
 
 import gc
+import logging
 import sys
 
 
 def main() -> None:
     gc.set_threshold(50_000)  # dbt and the readers make millions of objects, and few cycles
+    logging.raiseExceptions = False  # or on a full disk, each line of a log prints a traceback
     # Imported here, because every worker process imports this module and needs none of it.
     import duckdb
 

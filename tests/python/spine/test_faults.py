@@ -39,6 +39,7 @@ def test_a_disk_that_takes_no_more_leaves_the_file_in_landing(bare_home):
 def test_a_disk_that_fills_during_a_build_leaves_the_published_marts(home):
     home.drop("flights/a.csv", MANY)
     home.filemart("load")
+    os.truncate(home.path / "warehouse/logs/dbt.log", 200_000)  # no room for the log either
     fails(home.start("run", **limited(resource.RLIMIT_FSIZE, 200_000)), "File too large")
     assert home.value("select count(*) from fct_flights") == 0
     home.filemart("run")
