@@ -1,9 +1,7 @@
 """The two sides of a message broker: send and receive."""
 
 import os
-import signal
 from contextlib import closing
-from threading import Event
 from typing import Annotated
 
 import typer
@@ -14,6 +12,7 @@ from loaders.broker.settings import broker_settings
 from loaders.channels import open_channels
 from loaders.cli.app import app
 from loaders.cli.output import complain, count, say, short
+from loaders.commands.watch import stop_on_signal
 from loaders.errors import FilemartError, UsageError, needs_extra
 from loaders.storage import open_storage
 
@@ -37,7 +36,7 @@ def send(
         raise UsageError(f"--device must be 1 to {MAX_ID_LENGTH} printable characters.")
     broker = broker_settings(os.environ)
     lines = serial_port(serial, baud, complain) if serial else standard_input()
-    sender = Sender(device, _stop_on_signal(), complain)
+    sender = Sender(device, stop_on_signal(), complain)
     try:
         sender.run(broker, address, lines)
     finally:
@@ -69,7 +68,7 @@ def receive(
     with needs_extra("amqp"):
         from loaders.commands.receive import Worker
     _check(address)
-    broker, storage, stop = broker_settings(os.environ), open_storage(), _stop_on_signal()
+    broker, storage, stop = broker_settings(os.environ), open_storage(), stop_on_signal()
     channels = open_channels() if notify else []
     if notify and not channels:
         raise UsageError("--notify needs channels. Set FILEMART_NOTIFY to Apprise URLs.")
@@ -94,10 +93,3 @@ def _check(address: str) -> None:
             "--address names a topic or subscription, such as /amq/queue/all. "
             "The broker's URL goes in FILEMART_AMQP_URL."
         )
-
-
-def _stop_on_signal() -> Event:
-    stop = Event()
-    for each in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(each, lambda *_: stop.set())
-    return stop

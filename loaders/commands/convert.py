@@ -10,12 +10,13 @@ from typing import IO, TextIO
 
 from loaders.areas.devices import seed
 from loaders.areas.devices.settings import settings
+from loaders.commands.export import FORMULA_START
 from loaders.errors import BadFileError, NotReadError, UsageError
 from loaders.formats import containers, flat, numbers
 from loaders.formats.flat.record import Fields, Options, Value, as_json
 from loaders.records import InputFile, Reject
 
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_FORMULA = re.compile(FORMULA_START)
 
 
 def options_for(path: Path, device_type: str | None, overrides: dict[str, str]) -> Options:
@@ -82,7 +83,6 @@ class Conversion:
 def _cell(value: Value) -> Value:
     if isinstance(value, bool):
         return str(value).lower()
-    # A spreadsheet runs text that starts like a formula, unless an apostrophe comes first.
     if isinstance(value, str) and _FORMULA.match(value):
         return value if numbers.number(value.replace(",", ".")) is not None else f"'{value}"
     return value

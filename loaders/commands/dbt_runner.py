@@ -59,6 +59,7 @@ def declared_marts() -> list[Mart]:
 
 def parse(target: Target) -> Any:
     """dbt's manifest. It keeps what it parsed, so a second call is quick."""
+    os.environ["FILEMART_TIDY_SEEDS"] = seed_path()
     return _dbt("parse", target)
 
 
@@ -70,7 +71,6 @@ def _dbt(
     callbacks: list[Any] | None = None,
 ) -> Any:
     os.environ["DBT_SEND_ANONYMOUS_USAGE_STATS"] = "false"
-    os.environ["FILEMART_TIDY_SEEDS"] = seed_path()
     from dbt.cli.main import dbtRunner
 
     shared = [

@@ -9,6 +9,9 @@ from pyarrow import csv
 
 from loaders.database import identifier, literal, open_published
 
+# A spreadsheet runs text that starts like this, unless an apostrophe comes first.
+FORMULA_START = r"\s*[=+\-@]|[\t\r]"
+
 
 class Format(StrEnum):
     PARQUET = "parquet"
@@ -52,7 +55,6 @@ def _write_for_excel(mart: duckdb.DuckDBPyRelation, path: Path) -> None:
 def _cell(name: str, kind: str) -> str:
     column = identifier(name)
     if kind == "VARCHAR":
-        # Excel runs text that starts like a formula, unless an apostrophe comes first.
-        return rf"regexp_replace({column}, '^(\s*[=+\-@]|[\t\r])', '''\1') as {column}"
+        return rf"regexp_replace({column}, '^({FORMULA_START})', '''\1') as {column}"
     # As text, a whole second has no trailing zeros, which Excel would show as minutes only.
     return f"cast({column} as varchar) as {column}" if kind == "TIMESTAMP" else column

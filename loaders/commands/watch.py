@@ -17,9 +17,7 @@ RETRY_SECONDS = 60.0
 
 def watch(arguments: Sequence[str], interval: float, say: Callable[[str], None]) -> None:
     """Each run is a process of its own: it reads edited models afresh, and can fail alone."""
-    stop = threading.Event()
-    for each in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(each, lambda *_: stop.set())
+    stop = stop_on_signal()
     ledger = Ledger(open_storage())
     seen: object = None
     retry_at = float("inf")
@@ -38,6 +36,14 @@ def watch(arguments: Sequence[str], interval: float, say: Callable[[str], None])
         except (OSError, FilemartError) as error:
             say(f"Cannot look for new files: {error}")
         stop.wait(interval)
+
+
+def stop_on_signal() -> threading.Event:
+    """Set by Ctrl-C or SIGTERM, so that a long-running command can finish its step first."""
+    stop = threading.Event()
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, lambda *_: stop.set())
+    return stop
 
 
 def _inputs(ledger: Ledger) -> object:

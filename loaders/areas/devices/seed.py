@@ -57,7 +57,7 @@ def _rows_of(device_type: str) -> list[_Row]:
         stat = os.stat(path)
     except FileNotFoundError:
         return []
-    # Keyed by the file's version, so that `run --watch` sees an edit.
+    # Keyed by the file's version, so that an edit is seen.
     return _by_type(path, stat.st_mtime_ns, stat.st_size).get(device_type.casefold(), [])
 
 

@@ -63,7 +63,7 @@ def _rows(db: duckdb.DuckDBPyConnection, mart: str, clause: str = "") -> pa.Reco
 
 
 def _download(server: Server, mart: Mart, db: duckdb.DuckDBPyConnection) -> Table:
-    columns = ", ".join(map(tables.quoted, mart.columns)) or "*"
+    columns = ", ".join(map(identifier, mart.columns)) or "*"
     with server.reader(f"select {columns} from {mart.relation}") as rows:
         kept = pa.schema(column for column in rows.schema if column.name != BUILD_STAMP)
         table = serving.served_table(mart, kept)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pyarrow as pa
 
+from loaders.database import identifier
 from loaders.engines import Mart
 from loaders.engines.sqlserver import tables
 from loaders.engines.sqlserver.connection import Server, setting
@@ -59,8 +60,8 @@ def _permissions(server: Server, table: Table) -> list[str]:
     verbs = {"G": "grant", "W": "grant", "D": "deny", "R": "revoke"}
     return [
         f"{verbs[state.strip()]} {permission} on {table}"
-        + (f" ({tables.quoted(column)})" if column else "")
-        + f" to {tables.quoted(grantee)}"
+        + (f" ({identifier(column)})" if column else "")
+        + f" to {identifier(grantee)}"
         + (" with grant option" if state.strip() == "W" else "")
         for state, permission, grantee, column in found
         if column is None or column in table.columns.names

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from loaders.database import identifier, literal
 from loaders.engines.sqlserver.connection import Server
 from loaders.errors import FilemartError
 
@@ -38,10 +39,6 @@ _NEAREST_TYPES = {
 }
 
 
-def quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
-
-
 def storable(columns: pa.Schema) -> pa.Schema:
     """The nearest types that bulk copy takes. A zoned time becomes UTC."""
 
@@ -62,21 +59,21 @@ class Table:
     primary_key: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        return f"{quoted(self.schema)}.{quoted(self.name)}"
+        return f"{identifier(self.schema)}.{identifier(self.name)}"
 
     @property
     def column_list(self) -> str:
-        return ", ".join(map(quoted, self.columns.names))
+        return ", ".join(map(identifier, self.columns.names))
 
     @property
     def definition(self) -> str:
         lines = [
-            f"{quoted(column.name)} {self._sql_type(column)} "
+            f"{identifier(column.name)} {self._sql_type(column)} "
             + ("not null" if column.name in self.primary_key else "null")
             for column in self.columns
         ]
         if self.primary_key:
-            lines.append(f"primary key clustered ({', '.join(map(quoted, self.primary_key))})")
+            lines.append(f"primary key clustered ({', '.join(map(identifier, self.primary_key))})")
         return f"({', '.join(lines)})"
 
     def checked(self, rows: pa.RecordBatch) -> pa.RecordBatch:
@@ -156,7 +153,7 @@ def create(server: Server, table: Table) -> None:
 
 def create_schema(server: Server, name: str) -> None:
     if server.execute("select schema_id(?)", name) == [(None,)]:
-        server.execute(f"create schema {quoted(name)}")
+        server.execute(f"create schema {identifier(name)}")
 
 
 def upload(server: Server, table: Table, batches: Iterable[pa.RecordBatch]) -> Table:
@@ -178,7 +175,7 @@ def insert(server: Server, table: Table, source: Table | str) -> None:
 
 
 def text_literal(text: str) -> str:
-    return "N'" + text.replace("'", "''") + "'"
+    return f"N{literal(text)}"
 
 
 def _overlong(values: pa.Array, limit: int) -> str | None:
