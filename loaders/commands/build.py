@@ -28,7 +28,7 @@ def build(
     with chosen.attached(ledger):
         built = chosen.retrying(lambda: dbt_build(target, options, progress))
         _publish(chosen, built.marts)
-    memo.write()
+    memo.write(built.of_every_load)
     remember(ledger)
     return built
 

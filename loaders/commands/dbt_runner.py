@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from loaders.commands.load import Progress
@@ -23,6 +24,7 @@ class Built:
     models: int
     tests: int
     warnings: list[str]
+    of_every_load: list[str]  # selects the models that a load of any area changes
 
 
 def dbt_build(target: Target, options: Sequence[str], progress: Progress) -> Built:
@@ -50,6 +52,7 @@ def dbt_build(target: Target, options: Sequence[str], progress: Progress) -> Bui
         models=kinds.count("model"),
         tests=kinds.count("test") + kinds.count("unit_test"),
         warnings=[_describe(each, said) for each in results if each.status == "warn"],
+        of_every_load=_of_every_load(manifest),
     )
 
 
@@ -106,6 +109,23 @@ def _describe(result: Any, said: dict[str, list[str]]) -> str:
 def _marts(manifest: Any) -> list[Mart]:
     keys = _keys(manifest)
     return [_mart(n, keys.get(n.unique_id, ())) for n in manifest.nodes.values() if _is_mart(n)]
+
+
+def _of_every_load(manifest: Any) -> list[str]:
+    """Models whose only source is the lake's own record, and whatever is built on such a mart."""
+
+    @cache
+    def sources_of(node_id: str) -> set[str]:
+        if node_id in manifest.sources:
+            return {manifest.sources[node_id].source_name}
+        node = manifest.nodes.get(node_id)  # a function or a metric is not among them
+        return set().union(*map(sources_of, node.depends_on_nodes if node else ()))
+
+    return [
+        f"{node.name}+" if _is_mart(node) else node.name
+        for node in manifest.nodes.values()
+        if node.resource_type in ("model", "snapshot") and sources_of(node.unique_id) == {"lake"}
+    ]
 
 
 def _is_mart(node: Any) -> bool:

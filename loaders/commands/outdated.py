@@ -9,9 +9,6 @@ from loaders.engines import Target
 from loaders.lake.ledger import Ledger
 from loaders.project import digests, work_dir
 
-# Whatever the area, these read the ledger or the rejects.
-_LAKE_MODELS = ("staging.lake", "source:lake.rejects+", "tag:ledger+")
-
 
 class Memo:
     def __init__(self, ledger: Ledger, target: Target) -> None:
@@ -43,13 +40,14 @@ class Memo:
         selected = [*(f"source:{area}+" for area in areas), *(f"{path.stem}+" for path in edited)]
         # Unit tests read no data, so they have passed already for SQL that has not changed.
         rest = refresh or ["--exclude-resource-type", "unit_test"]
-        return ["--select", *_LAKE_MODELS, *selected, *rest]
+        return ["--select", "source:lake.rejects+", *self._last["of_every_load"], *selected, *rest]
 
-    def write(self) -> None:
+    def write(self, of_every_load: list[str]) -> None:
         memo = {
             "project": self._project,
             "position": self._ledger.position,
             "commit_id": self._ledger.last_commit_id,
+            "of_every_load": of_every_load,
             "files": _file_versions(),
         }
         draft = self._path.with_suffix(".draft")

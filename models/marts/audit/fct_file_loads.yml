@@ -4,7 +4,6 @@ models:
       One row per file that has arrived, in its present state. Each member of a zip is a file.
     config:
       contract: {enforced: true}
-      tags: [ledger]
     data_tests:
       - unique_and_not_null: {arguments: {columns: [load_id]}}
     columns:

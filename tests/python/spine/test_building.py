@@ -216,3 +216,15 @@ def test_watch_builds_on_a_change_outlives_a_failure_and_stops_cleanly(home):
         watcher.kill()
     assert watcher.returncode == 0
     assert home.value(COUNT) == 2
+
+
+@pytest.mark.slow
+def test_an_analysts_mart_of_the_ledger_follows_every_load(bare_home):
+    home = bare_home.own_project()
+    (home.path / "models" / "my_loads.sql").write_text(
+        "select count(*) as loads from {{ ref('stg_lake__loads') }}"
+    )
+    home.filemart("run")
+    home.drop("flights/a.csv", flights(1))
+    home.filemart("run")
+    assert home.value("from my_loads") == 1
