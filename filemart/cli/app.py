@@ -34,6 +34,7 @@ _MODULES = (
     "files",
     "mending",
     "marts",
+    "trace",
     "dashboard",
     "publish",
     "convert",
