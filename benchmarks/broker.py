@@ -58,9 +58,8 @@ def run(folder: Path) -> Iterator[Figure]:
     def against_bare(where: str, ours: Measured, lines_landed: int) -> Figure:
         if lines_landed != MESSAGES:
             sys.exit(f"receive landed {lines_landed:,} of {MESSAGES:,} messages {where}")
-        rates = f"{MESSAGES / ours.seconds:,.0f} against {MESSAGES / bare.seconds:,.0f} a second"
-        what = f"receive {MESSAGES:,} messages {where}, times a bare consumer"
-        return Figure(what, ours.seconds / bare.seconds, 2, f"{rates}; {ours} against {bare}")
+        what = f"`receive` {MESSAGES:,} messages {where}"
+        return Figure(what, ours, "A bare Proton consumer", bare)
 
     with ExitStack() as servers:
         server = rabbitmq.RabbitMQ(folder, virtual_hosts=3)

@@ -23,8 +23,8 @@ for _, element in etree.iterparse(sys.argv[1]):
 """
 
 
-def write_log(path: Path, size: int) -> int:
-    """A row a second, with one value in twenty missing. Returns the number of rows."""
+def write_log(path: Path, size: int) -> None:
+    """A row a second, with one value in twenty missing."""
     rng = random.Random(0)
     units = ["s", "m", "m/h", *["kN"] * 18]
     data = log_data(["ROWS"], ",".join(CURVES), ",".join(units))
@@ -41,18 +41,15 @@ def write_log(path: Path, size: int) -> int:
             size -= file.write(f"<data>{moment.isoformat()}Z,{rows / 400:.2f},{values}</data>\n")
             rows += 1
         file.write(tail)
-    return rows
 
 
 def run(folder: Path, size: int = LOG_BYTES) -> Iterator[Figure]:
     log, zipped = folder / "log.xml", folder / "log.zip"
-    rows = write_log(log, size)
+    write_log(log, size)
     with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.write(log, log.name)
     bare = measure(sys.executable, "-c", BARE_PASS, log, cwd=folder)
     for name, file in ("plain", log), ("zipped", zipped):
         load = filemart(folder / name, "load", "drilling", file)
-        what = f"WITSML log of {size / 1e6:.0f} MB, {name}"
-        detail = f"{rows:,} rows of {len(CURVES)}; load {load}; iterparse {bare}"
-        yield Figure(f"{what}: times iterparse", load.seconds / bare.seconds, 6, detail)
-        yield Figure(f"{what}: MB of memory", load.peak_mb, 500)
+        what = f"`load` a {size / 1e6:.0f} MB WITSML log, {name}"
+        yield Figure(what, load, "A bare `iterparse` pass", bare)

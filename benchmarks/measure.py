@@ -1,4 +1,4 @@
-"""Time a command with all its child processes, and hold a figure against its target."""
+"""Time a command with all its child processes, and set it beside another."""
 
 import os
 import subprocess
@@ -26,15 +26,20 @@ class Measured(NamedTuple):
 
 
 class Figure(NamedTuple):
+    """Some work, alone or beside what it is compared with. A bare number is seconds."""
+
     what: str
-    value: float
-    at_most: float
-    detail: str = ""
+    ours: Measured | float
+    against: str = ""
+    theirs: Measured | float | None = None
 
     def __str__(self) -> str:
-        verdict = "met" if self.value <= self.at_most else "MISSED"
-        value = f"{self.value:,.0f}" if self.value >= 100 else f"{self.value:.2f}"
-        return f"{self.what}: {value} (at most {self.at_most:g}: {verdict})  {self.detail}"
+        """A row of the tables in docs/performance.md."""
+        if self.theirs is None:
+            return f"| {self.what} | {_shown(self.ours)} | | |"
+        ratio = _seconds(self.ours) / _seconds(self.theirs)
+        other = f"{self.against}: {_shown(self.theirs)}"
+        return f"| {self.what} | {_shown(self.ours)} | {other} | {ratio:.2f} |"
 
 
 def measure(*command: object, cwd: Path, env: Mapping[str, str] | None = None) -> Measured:
@@ -68,3 +73,11 @@ def filemart(home: Path, *arguments: object) -> Measured:
     return measure(
         sys.executable, "-m", "filemart", *arguments, cwd=home, env={"FILEMART_HOME": "."}
     )
+
+
+def _seconds(took: Measured | float) -> float:
+    return took.seconds if isinstance(took, Measured) else took
+
+
+def _shown(took: Measured | float) -> str:
+    return str(took) if isinstance(took, Measured) else f"{took:.1f} s"

@@ -67,7 +67,6 @@ def run(folder: Path, total: int = RECORDS) -> Iterator[Figure]:
         # One worker, since the bare pass has one core too.
         command = sys.executable, "-m", "filemart", "load", "racecar", outing
         load = measure(*command, cwd=home, env={"FILEMART_HOME": ".", "FILEMART_WORKERS": "1"})
-        what = f"{total:,} Avro records with {name} times: times fastavro"
-        yield Figure(what, load.seconds / bare.seconds, 1.5, f"load {load}; fastavro {bare}")
-    build = filemart(home, "run")
-    yield Figure("Their first build, as one outing: MB of memory", build.peak_mb, 2000, str(build))
+        what = f"`load` {total:,} Avro records with {name} times, one worker"
+        yield Figure(what, load, "A bare fastavro pass", bare)
+    yield Figure("Build them, as one outing", filemart(home, "run"))
