@@ -15,6 +15,27 @@ _ONLY_DIGITS_AND_POINTS = re.compile(r"[-+.\d]*", re.ASCII)
 _KINDS = {"comma": SURE_COMMA, "point": SURE_POINT, "doubtful": DOUBTFUL}
 _KINDS |= {"small": re.compile(r"[-+]?[1-9]\d{0,2}"), "other": re.compile(r"[-+]?\d+")}
 
+_UNITS = "% °C °F V mV kV mA W kW MW Wh kWh MWh VA kVA Hz kHz Pa hPa kPa MPa bar mbar psi ppm ppb "
+_UNITS += "rpm lx lux dB dBm m/s km/h mph mm cm km kg ms min l/min L/min m³ m3/h m³/h"
+# 12A may be a seat or a bay, so these need a space.
+_LETTERS = "ACFKLglms"
+_WITH_UNIT = re.compile(
+    rf"([-+]?[\d.,]*\d)(?:\s*({'|'.join(map(re.escape, _UNITS.split()))})|\s+([{_LETTERS}]))"
+)
+
+
+def split_units(texts: Sequence[str | None]) -> tuple[Sequence[str | None], list[str | None]]:
+    """230 V as 230 and V. The units are an empty list if no text has one."""
+    worded = (text for text in set(texts) if text and not text[-1].isdecimal())
+    found = {text: match for text in worded if (match := _WITH_UNIT.fullmatch(text))}
+    if not found:
+        return texts, []
+    matches = [found.get(text or "") for text in texts]
+    return (
+        [match[1] if match else text for match, text in zip(matches, texts, strict=True)],
+        [match[2] or match[3] if match else None for match in matches],
+    )
+
 
 def as_text(value: Value) -> str | None:
     if isinstance(value, str):

@@ -28,6 +28,7 @@ class _Label:
     """How a text changes along a series. A state lasts, but the names of sensors take turns."""
 
     is_numbered: bool = False
+    is_usual: bool = False  # by its name it is a part, so each number may come only once
     records: int = 0
     changes: int = 0
     has_restarted: bool = False  # with the time, as in a file that is sorted by it
@@ -45,7 +46,11 @@ class _Label:
                 self.texts |= {text, before}
 
     def takes_turns(self) -> bool:
-        is_few = len(self.texts) <= min(self.records / 4, MAX_COMPARED - 1)
+        if self.is_usual:
+            return self.has_restarted or self.changes >= self.records / 2
+        # A text or a number that seldom comes again is a remark or a counter.
+        most = self.records * (0.7 if self.is_numbered else 0.5)
+        is_few = len(self.texts) <= min(most, MAX_COMPARED - 1)
         return is_few and (self.has_restarted or self.changes > self.records / 2)
 
 
@@ -68,6 +73,7 @@ class Overlaps:
             watched = [name for name in _telling(entry.shape) if _is_label(fields[name])]
             for name in _numbering(entry):
                 self._labels[name].is_numbered = True
+                self._labels[name].is_usual = entry.shape.roles.get(name) == Role.PART
                 watched.append(name)
             self._watched[entry.shape] = watched
             self._examples |= dict.fromkeys(watched, entry)

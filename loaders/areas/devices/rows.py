@@ -10,7 +10,7 @@ from typing import Any
 import pyarrow as pa
 
 from loaders.areas.devices.entries import Entry, part_of
-from loaders.areas.devices.marks import Marks, as_text
+from loaders.areas.devices.marks import Marks, as_text, split_units
 from loaders.areas.devices.shapes import Shape
 from loaders.formats.flat.names import Role
 from loaders.formats.flat.record import MAX_NOTE_LENGTH, as_time
@@ -67,7 +67,7 @@ class Rows:
         columns: dict[str, list[Any]] = defaultdict(list)
         for (shape, time), records in self._alike.items():
             self._extend(columns, shape, time, records)
-        for name in "xml_tag", "record_name", "record_part", "field_unit":
+        for name in "xml_tag", "record_name", "record_part", "field_unit", "field_quality":
             if columns[name].count(None) == len(columns[name]):
                 del columns[name]
         schema = _schema(tuple(columns))
@@ -90,13 +90,12 @@ class Rows:
         texts = {name: _texts(each) for name, each in values.items()}
         roles = {name: _role(name, shape, time, values[name]) for name in shape.names}
         is_typed = {name for name, each in values.items() if set(map(type, each)) == {float}}
-        found = self.marks.read(
-            {
-                name: each
-                for name, each in texts.items()
-                if name not in is_typed and roles[name] not in ("device id", "time")
-            }
-        )
+        split = {
+            name: split_units(each)
+            for name, each in texts.items()
+            if name not in is_typed and roles[name] not in ("device id", "time")
+        }
+        found = self.marks.read({name: bare for name, (bare, _) in split.items()})
         columns["line_number"] += lines * width
         columns["record_number"] += numbers * width
         columns["device_type"] += [self.device_type] * count * width
@@ -115,10 +114,14 @@ class Rows:
             )
             columns["record_name"] += names if is_own else nothing
             columns["record_part"] += parts if is_own else outer_parts
-            if shape.unit and name == shape.value:
+            if name in split and (own_units := split[name][1]):
+                columns["field_unit"] += own_units
+            elif shape.unit and name == shape.value:
                 columns["field_unit"] += [each or None for each in texts[shape.unit]]
             else:
                 columns["field_unit"] += [self.units.get(name) or None] * count
+            quality = shape.qualities.get(name)
+            columns["field_quality"] += texts[quality] if quality else nothing
 
 
 def _numbers(

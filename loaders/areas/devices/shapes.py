@@ -1,5 +1,6 @@
 """What each of a record's fields is for, as far as its name and the type's row tell."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -11,6 +12,7 @@ from loaders.formats.headers import key, last_key
 NO_FIELD = "none"  # as a name_field: no text tells this type's records apart
 
 _TOP = ("", *(f"{body}." for body in BODIES))
+_QUALITY = re.compile(r"(.*?)(quality|status|statuscode|statuscodesymbol)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,7 @@ class Shape:
     naming: tuple[str, ...]
     parts: tuple[str, ...]
     unit: str | None
+    qualities: dict[str, str]  # for a field, the one that says how good its value is
 
     def having(self, *roles: Role | None) -> list[str]:
         return [name for name in self.names if self.roles.get(name) in roles]
@@ -78,7 +81,20 @@ def shape_of(
         tuple(naming),
         () if name_field == NO_FIELD else tuple(parts),
         next((name for name in labels if roles[name] == Role.UNIT), None) if value else None,
+        _qualities(names, value),
     )
+
+
+def _qualities(names: tuple[str, ...], value: str | None) -> dict[str, str]:
+    """`Flow Quality` speaks of `Flow` or `Flow Value`, and a plain `Quality` of a bare value."""
+    by_key = {key(name): name for name in names}
+    found = {}
+    for name in names:
+        if match := _QUALITY.fullmatch(key(name)):
+            of = by_key.get(f"{match[1]}value") or (by_key.get(match[1]) if match[1] else value)
+            if of:
+                found[of] = name
+    return found
 
 
 class _Fields:

@@ -1,5 +1,6 @@
 """Tables, and loggers' tables with notes above the header and rows of units below it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -14,6 +15,10 @@ from loaders.formats.flat.record import Flat, Options, Record, as_time
 from loaders.records import InputFile, Reject
 
 MAX_UNIT_ROWS = 3
+
+# A header such as 00:30, 6:00 AM or 00:00-00:30, of which the start counts.
+_CLOCK = r"\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?"
+_TIME_OF_DAY = re.compile(rf"\s*({_CLOCK})(?:\s*(?:-|to)\s*{_CLOCK})?\s*", re.IGNORECASE)
 
 
 def read(file: InputFile, options: Options) -> Flat:
@@ -34,6 +39,8 @@ def read(file: InputFile, options: Options) -> Flat:
     records = _records(table, names, [row.cells for row in labels], options)
     if not options.time_field and (step := _columns_per_series(found.headers, options)):
         records = _by_series(records, step, found.headers[0].split()[-1])
+    elif len(clocks := {n: m[1] for n in names if (m := _TIME_OF_DAY.fullmatch(n))}) > 1:
+        records = _by_time_of_day(records, clocks, options)
     return Flat("csv", records, found.dialect.delimiter, units, _notes(table))
 
 
@@ -60,6 +67,26 @@ def _by_series(found: Iterator[Record | Reject], step: int, time: str) -> Iterat
             fields = {time: cells[at][1], **dict(cells[at + 1 : at + step])}
             if any(fields.values()):  # a pen with fewer samples ends in blanks
                 yield row._replace(fields=fields)
+
+
+def _by_time_of_day(
+    found: Iterator[Record | Reject], clocks: dict[str, str], options: Options
+) -> Iterator[Record | Reject]:
+    """A meter's export has a row for each day, and a column for each half hour."""
+    for row in found:
+        if isinstance(row, Reject):
+            yield row
+            continue
+        others = {name: cell for name, cell in row.fields.items() if name not in clocks}
+        # A number of the whole day, such as its total, goes with the first time alone.
+        labels = {
+            name: cell
+            for name, cell in others.items()
+            if options.is_id(name) or as_time(cell) or not VALUE.fullmatch(str(cell))
+        }
+        for name, clock in clocks.items():
+            yield row._replace(fields={**others, "time": clock, "value": row.fields[name]})
+            others = labels
 
 
 def _notes(table: Located) -> tuple[str, ...]:

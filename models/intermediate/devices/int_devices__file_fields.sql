@@ -17,6 +17,7 @@ select
     end) as misdated_count,
     -- A number that is 'not a number' is a logger's marker, such as -9999.
     count(case
+        when fields.outcome = 'bad quality' then 1
         when fields.outcome = 'not a number'
             and (
                 lower(fields.field_text) in ('unavailable', 'nan')

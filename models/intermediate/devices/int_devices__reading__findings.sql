@@ -5,7 +5,8 @@ with metrics as (
         device_type,
         device_id,
         metric,
-        device_part
+        device_part,
+        unit
     from {{ ref('fct_device_readings') }}
 ),
 
@@ -43,6 +44,18 @@ findings as (
         on parted.device_type = whole.device_type and parted.device_id = whole.device_id
             and parted.metric = concat(parted.device_part, '.', whole.metric)
     group by parted.device_type
+    union all
+    select
+        'mixed_units' as kind,
+        cast(null as bigint) as load_id,
+        concat(
+            device_type, ', ', device_id, ': ', metric, ' has readings in ', min(unit), ' and in ',
+            max(unit), '.'
+        ) as detail,
+        'Compare its readings by their unit, or send the files again in one unit.' as advice
+    from metrics
+    group by device_type, device_id, metric
+    having min(unit) <> max(unit)
 )
 
 select

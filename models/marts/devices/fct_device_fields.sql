@@ -29,6 +29,7 @@ judged as (
             when fields.device_id is null then 'no device id'
             when mappings.outcome is not null then mappings.outcome
             when fields.field_number is null or fields.is_marker = 1 then 'not a number'
+            when fields.is_bad = 1 then 'bad quality'
             when mappings.name_field_key is not null and named.value_name is null then 'no name'
             when mappings.name_field_key is null and fields.record_name = '' then 'no name'
             else 'reading'

@@ -45,8 +45,8 @@ models:
         data_type: varchar
         description: >
           What became of the field. It is used as a `reading`, `device id`, `time`, `name` or
-          `unit`, is `bookkeeping`, or is unused because of `no mapping`, `mistyped mapping`, `not
-          a number`, `no name`, `no device id` or `no time`.
+          `unit`, is `bookkeeping`, or is unused because of `no mapping`, `mistyped mapping`, `bad
+          quality`, `not a number`, `no name`, `no device id` or `no time`.
       - name: metric
         data_type: varchar
         description: The metric, if the field is a reading.
@@ -85,6 +85,22 @@ unit_tests:
         3,not a number,,
         4,no device id,,
         5,no time,,
+
+  - name: a_value_of_bad_quality_is_no_reading
+    model: fct_device_fields
+    given:
+      - input: ref('stg_devices__fields')
+        format: csv
+        rows: |
+          device_id,reading_at,field_position,own_name,field_number,is_bad
+          17,2024-06-01 10:00:00,1,Flow,0,1
+          17,2024-06-01 10:00:00,2,Level,3,0
+      - {input: ref('int_devices__mappings'), rows: []}
+      - {input: ref('int_devices__value_names'), rows: []}
+    expect:
+      rows:
+        - {field_position: 1, outcome: bad quality, reading_value: null}
+        - {field_position: 2, outcome: reading, reading_value: 3}
 
   - name: the_most_specific_mapping_gives_metric_unit_and_scale
     model: fct_device_fields

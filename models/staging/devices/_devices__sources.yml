@@ -62,6 +62,9 @@ sources:
           - name: field_unit
             data_type: varchar
             description: The unit that the file gives for it, under the header or beside the value.
+          - name: field_quality
+            data_type: varchar
+            description: The quality or status that the file gives for it, such as `Good`.
           - name: record_name
             data_type: varchar
             description: What the record calls its value, such as a historian's tag.

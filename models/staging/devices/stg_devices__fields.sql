@@ -14,6 +14,8 @@ select
     case
         when field_number in (-6999, -7999, -9999, -99999, -999.25, -999.9, -9999.9) then 1 else 0
     end as is_marker,
+    -- A historian or an OPC server says of a value that it is not to be trusted.
+    case when lower(field_quality) like 'bad%' then 1 else 0 end as is_bad,
     field_unit,
     record_name,
     record_part,

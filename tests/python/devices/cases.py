@@ -171,8 +171,20 @@ CASES = {
     "date_and_time/m-1/a.csv": ("Date;Time;bar\n05.05.2025;10:01;1,5\n", [("m-1", "bar", 1, 1.5)]),
     "historian/line-1/a.csv": (
         f"Tag,Timestamp,Value,Status\nFT-1,{at(0)},12.5,Good\nLT-2,{at(0)},0.5,Good\n"
-        f"FT-1,{at(1)},13.5,Good\nLT-2,{at(1)},Scan Off,Bad\n",
+        f"FT-1,{at(1)},13.5,Good\nLT-2,{at(1)},Scan Off,Bad\nFT-1,{at(2)},0,BadNoCommunication\n",
         [("line-1", "FT-1", 0, 12.5), ("line-1", "LT-2", 0, 0.5), ("line-1", "FT-1", 1, 13.5)],
+    ),
+    "qualities/m-1/a.csv": (
+        f"time,Flow,Flow Quality,dust,quality\n{at(0)},0,Bad,80,Bad\n{at(1)},2,Good,9,Good\n",
+        [("m-1", "Flow", 1, 2), ("m-1", "dust", 0, 80), ("m-1", "dust", 1, 9)],
+    ),
+    "with_units/m-1/a.csv": (
+        f"time;mains;heat;bay\n{at(0)};230 V;21,5°C;12A\n",
+        [("m-1", "mains", 0, 230), ("m-1", "heat", 0, 21.5)],
+    ),
+    "half_hours/a.csv": (
+        "meter_id,Date,10:00,10:30-11:00,24:00,Total\n77,2025-05-05,1,2,4,7\n",
+        [("77", "Total", 0, 7)] + [("77", "value", m, v) for m, v in [(0, 1), (30, 2), (840, 4)]],
     ),
     "metric_list/a.json": (
         json.dumps(
@@ -359,7 +371,8 @@ FINDINGS = {
     "kiln/a.csv": f"device,time,heat,bar\nk-1,{at(0)},900,2\n",
     "future/m-1/a.csv": f"time,heat\n{at(0)},1\n2099-01-01T00:00:00Z,2\n1970-01-01T00:00:09Z,3\n",
     "twice/m-1/a.csv": f"time,heat\n{at(0)},1\n{at(0)},2\n{at(1)},3\n{at(1)},3\n",
-    "words_only/m-1/a.csv": f"time,heat\n{at(0)},12 C\n",
+    "words_only/m-1/a.csv": f"time,heat\n{at(0)},warm\n",
+    "two_units/m-1/a.csv": f"time,power\n{at(0)},900 W\n{at(1)},1.2 kW\n",
     "garbled/m-1/a.csv": f"time,heat\n{at(0)},1\n{at(1)},2.5-\n{at(2)},off\n",
     "half_timed/m-1/a.json": lines([{"time": at(0), "heat": 1}, {"heat": 2}]),
     "one_probe_left/m-1/a.csv": f"time,probe,heat\n{at(0)},a,1\n{at(0)},b,2\n2025-05-06,a,3\n",

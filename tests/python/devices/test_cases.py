@@ -53,6 +53,7 @@ def test_only_what_deserves_a_look_is_a_finding(built):
         ("garbled_numbers", "garbled"),
         ("impossible_clock", "future"),
         ("metric_changes_name", None),
+        ("mixed_units", None),
         ("no_readings", "words_only"),
         ("rejected_rows", "capture_packed"),
         ("unmatched_mapping", None),

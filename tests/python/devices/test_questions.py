@@ -104,6 +104,20 @@ def test_numbered_meters_that_are_polled_in_turn_are_not_one_series(seed):
     assert loaded("t/folder/a", f"time,valve,record_id\n{rows}") == 8
 
 
+@pytest.mark.parametrize(
+    ("field", "numbers"),
+    [
+        ("sensor", [1, 2]),
+        ("slave_id", [1, 2, 3]),
+        ("tank_no", [1, 2, 1]),
+        ("tank_no", [*range(12)] * 2),
+    ],
+)
+def test_nor_are_they_in_a_short_file(seed, field, numbers):
+    rows = "".join(f"{at(minute)},{n},{minute}.5\n" for minute, n in enumerate(numbers))
+    assert f"{field} may say" in message("t/folder/a", f"time,{field},kwh\n{rows}")
+
+
 @pytest.mark.parametrize("header", ["Time,A V,Time,B V", "A Time,A V,B Time,B V"])
 def test_each_series_of_a_trend_has_its_own_time(header):
     day = "2024-03-14 10:00:0"
