@@ -1,7 +1,8 @@
 """AMQP's narrow and decimal numbers, which .NET sends for `float` and `decimal`."""
 
-import pyarrow as pa
 from proton import decimal32, decimal64, decimal128, float32
+
+from loaders.formats.numbers import single_as_meant
 
 # IEEE 754's decimal formats: their bits, the bits of the exponent, and its bias.
 _DECIMALS = {decimal32: (32, 8, 101), decimal64: (64, 10, 398), decimal128: (128, 14, 6176)}
@@ -10,7 +11,7 @@ _DECIMALS = {decimal32: (32, 8, 101), decimal64: (64, 10, 398), decimal128: (128
 def as_meant(value: object) -> object:
     """Such a number as the float of the digits that its sender had. Other values pass."""
     if isinstance(value, float32):
-        return float(pa.scalar(float(value), pa.float32()).cast(pa.string()).as_py())
+        return single_as_meant(float(value))
     if type(value) in _DECIMALS and isinstance(value, bytes | int):
         width, exponent_width, bias = _DECIMALS[type(value)]
         packed = int.from_bytes(value) if isinstance(value, bytes) else int(value)

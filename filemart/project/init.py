@@ -5,10 +5,9 @@ from pathlib import Path
 
 from filemart.home import home
 from filemart.project import host, shipped, stamp
-from filemart.project.files import is_ours
 from filemart.project.shipped import Files
 from loaders.errors import UsageError
-from loaders.project import PACKAGE, dbt_root, is_dbt_project, project_dir
+from loaders.project import PACKAGE, dbt_root, has_filemart, is_dbt_project, project_dir
 
 _HOME = ("archive", "demo", "lake", "landing", "published", "quarantine", "warehouse")
 
@@ -16,7 +15,7 @@ _HOME = ("archive", "demo", "lake", "landing", "published", "quarantine", "wareh
 def init(folder: Path, areas: Collection[str]) -> list[str]:
     """Returns what it changed, for people to read."""
     files = shipped.files_of(shipped.checked(areas))
-    if is_ours(folder) or is_ours(folder / PACKAGE):
+    if has_filemart(folder):
         raise UsageError(
             f"A filemart project exists already in {folder}. There, `filemart add AREA` adds an "
             "area, and `filemart upgrade` brings it up to this release."
