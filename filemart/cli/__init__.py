@@ -6,47 +6,55 @@ import logging
 import sys
 from collections.abc import Callable
 
+from filemart.cli import document
+from filemart.cli.document import Failure
+from filemart.cli.output import complain
+from filemart.errors import explained
+from loaders.errors import FilemartError
+
 
 def main() -> None:
-    def command() -> int:
-        # Imported here, because every worker process imports this module and needs none of it.
-        from dotenv import find_dotenv, load_dotenv
-
-        from filemart.cli.app import app, register_commands
-
-        load_dotenv(find_dotenv(usecwd=True))  # as dbt would, but before any setting is read
-        register_commands()
-        return int(app(prog_name="filemart"))
-
-    sys.exit(as_command(command))
+    if not document.is_wanted(sys.argv[1:]):
+        sys.exit(as_command(_dispatch))
+    with document.reserve_output() as output:
+        result: object = Failure(1, "filemart stopped unexpectedly. Standard error says where.")
+        try:
+            result = _result_of(_dispatch)
+        finally:
+            print(document.as_json(result), file=output)
+    sys.exit(document.exit_status(result))
 
 
-def as_command(work: Callable[[], int]) -> int:
+def as_command(work: Callable[[], object]) -> int:
     """Its exit status. A failure is told in a line or two, and never as a traceback."""
+    return document.exit_status(_result_of(work))
+
+
+def _result_of(work: Callable[[], object]) -> object:
     gc.set_threshold(50_000)  # dbt and the readers make millions of objects, and few cycles
     logging.raiseExceptions = False  # or on a full disk, each line of a log prints a traceback
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for letters that a code page lacks
-    import duckdb
-
-    from filemart.cli.output import complain
-    from loaders.errors import FilemartError
-
     try:
-        return work()
+        with explained():
+            return work()
     except FilemartError as error:
         complain(str(error))
-        return error.exit_status
-    except (OSError, duckdb.Error, MemoryError) as error:
-        complain(f"{_cause(error)} Nothing is lost: put that right and run the command again.")
-        return 1
+        return Failure(error.exit_status, str(error))
 
 
-def _cause(error: Exception) -> str:
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
-    if isinstance(error, MemoryError):
-        return "Out of memory."
-    if "Out of Memory" in str(error):
-        return "DuckDB ran out of memory, which FILEMART_MEMORY_LIMIT sets."
-    return f"{str(error).rstrip('.')}."
+def _dispatch() -> object:
+    # Imported here, because every worker process imports this module and needs none of it.
+    import typer
+    from dotenv import find_dotenv, load_dotenv
+
+    from filemart.cli.app import app, register_commands
+
+    load_dotenv(find_dotenv(usecwd=True))  # as dbt would, but before any setting is read
+    register_commands(sys.argv[1:])
+    try:
+        result = app(prog_name="filemart", standalone_mode=False)
+    except typer.TyperException as error:
+        error.show()  # type: ignore[attr-defined]
+        return Failure(error.exit_code, error.format_message())
+    return Failure(130, "Interrupted.") if result == 130 else result

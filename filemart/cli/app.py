@@ -1,6 +1,7 @@
 """The `filemart` command, on which each module of this package registers its own."""
 
 import sys
+from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
 from typing import Annotated
@@ -24,28 +25,35 @@ TargetOption = Annotated[
     str | None,
     typer.Option(help="A target of the profile, such as duckdb, sqlserver or spark."),
 ]
-
+# A command with this option returns its result, and `main` prints that as the document.
+JsonOption = Annotated[
+    bool, typer.Option("--json", help="Print one JSON document, and the rest on standard error.")
+]
 
 _WITHOUT_A_PROJECT = ("init", "upgrade", "query", "convert", "pack", "send", "receive")
-_MODULES = (
-    "building",
-    "project",
-    "add",
-    "files",
-    "mending",
-    "marts",
-    "trace",
-    "dashboard",
-    "publish",
-    "convert",
-    "racecar",
-    "broker",
-)
+# With the commands that people time, which start without importing the other modules.
+_MODULES = {
+    "building": ("run",),
+    "project": (),
+    "add": (),
+    "files": ("load", "reload", "withdraw", "status"),
+    "mending": ("verify",),
+    "marts": ("query", "export", "diff"),
+    "trace": ("trace",),
+    "dashboard": ("dashboard",),
+    "publish": (),
+    "convert": ("convert",),
+    "racecar": (),
+    "broker": ("send", "receive"),
+}
 
 
-def register_commands() -> None:
+def register_commands(arguments: Sequence[str]) -> None:
     """--help lists them in the order of their modules, each with its first line uncut."""
-    modules = [import_module(f"filemart.cli.{name}").__name__ for name in _MODULES]
+    needed = [name for name, own in _MODULES.items() if arguments and arguments[0] in own]
+    for name in needed or _MODULES:
+        import_module(f"filemart.cli.{name}")
+    modules = [f"filemart.cli.{name}" for name in _MODULES]
     app.registered_commands.sort(key=lambda command: modules.index(command.callback.__module__))
     for command in app.registered_commands:
         command.short_help = (command.callback.__doc__ or "").partition("\n")[0]

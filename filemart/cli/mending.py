@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from filemart.build.dbt_runner import Dbt
-from filemart.cli.app import TargetOption, app
+from filemart.cli.app import JsonOption, TargetOption, app
 from filemart.cli.dashboard import draw_if_installed
 from filemart.cli.output import complain, count, progress_bar, say
 from filemart.cli.summaries import Narrator
@@ -19,6 +19,7 @@ from filemart.lake.opening import open_ledger
 from filemart.purge import choosing, start_over
 from filemart.run import bring_up_to_date, check_target
 from filemart.verify import verify as verify_lake
+from filemart.verify.verdict import Verdict
 
 
 @app.command()
@@ -26,7 +27,8 @@ def verify(
     repair: Annotated[
         bool, typer.Option("--repair", help="Restore what is lost or damaged from the archive.")
     ] = False,
-) -> None:
+    _: JsonOption = False,
+) -> Verdict:
     """Check every commit, part and original, and name what is wrong."""
     with build_lock(Narrator().waiting) if repair else nullcontext():
         with progress_bar("Checking") as progress:
@@ -51,7 +53,7 @@ def verify(
             if verdict.mended
             else "Nothing is damaged."
         )
-    raise typer.Exit(verdict.exit_status)
+    return verdict
 
 
 @app.command()

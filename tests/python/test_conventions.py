@@ -24,7 +24,7 @@ LAYERS = [
     "filemart.engines filemart.ingest filemart.project filemart.samples",
     "filemart.lake",
     "filemart.storage filemart.database",
-    "filemart.home",
+    "filemart.home filemart.errors",
     "loaders.areas",
     "loaders.checks loaders.tables",
     "loaders.formats",
