@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from filemart.build.seeds import tidy_seeds
@@ -14,7 +15,7 @@ from filemart.home import work_dir
 from filemart.ingest.load import Progress
 from filemart.project import host
 from filemart.project.files import digest, profiles_dir
-from loaders.errors import FilemartError
+from loaders.errors import FilemartError, UsageError
 from loaders.project import dbt_root, project_dir
 
 # The log has these lines, which bury the cause under the names of dbt's own macros.
@@ -30,8 +31,13 @@ class BuildFailedError(FilemartError):
 class Dbt:
     """The project, on one target of its profile; by default, on the profile's own choice."""
 
-    def __init__(self, target: str | None = None) -> None:
+    def __init__(
+        self, target: str | None = None, folder: Path | None = None, profiles: Path | None = None
+    ) -> None:
+        """With a `folder` for its files other than warehouse/, it can work beside a build."""
         self.target = target
+        self.results: dict[str, Any] = {}  # of each node that it built, until someone clears them
+        self._folder, self._profiles = folder, profiles
         self._parsed: tuple[str, Any] = ("", None)
         self._said: dict[str, list[str]] = defaultdict(list)  # what each test logged
 
@@ -62,6 +68,15 @@ class Dbt:
         adapter: Any = get_adapter_by_type(manifest.metadata.adapter_type)
         return adapter.config.credentials
 
+    def matching(self, manifest: Any, selector: str) -> set[str]:
+        """The ids of the nodes that one of dbt's selectors names."""
+        options = ["--select", selector, "--indirect-selection", "empty", "--no-print"]
+        options += ["--output", "json", "--output-keys", "unique_id"]
+        try:
+            return {json.loads(each)["unique_id"] for each in self._invoke("ls", options, manifest)}
+        except FilemartError as error:
+            raise UsageError(f"--select {selector}: {error}") from error
+
     def compile(self, selection: Sequence[str]) -> list[Any]:
         options = [*selection, "--exclude", "resource_type:unit_test", "--no-populate-cache"]
         return [each.node for each in self._invoke("compile", options).results]
@@ -83,9 +98,10 @@ class Dbt:
 
         options = [*options, "--no-fail-fast"]  # whatever the project says: other areas go on
         results = list(self._invoke("build", options, manifest, [report]).results)
+        self.results |= {each.node.unique_id: each for each in results}
         if failed := [each for each in results if each.status in ("error", "fail")]:
             told = with_memory_advice("\n".join(["The build failed.", *map(self.describe, failed)]))
-            error = BuildFailedError(f"{told}\nThe log is {work_dir('logs')}/dbt.log.")
+            error = BuildFailedError(f"{told}\nThe log is {self._place('logs')}/dbt.log.")
             error.results = results
             raise error
         return results
@@ -101,17 +117,26 @@ class Dbt:
         heading = f"  {node.name} ({node.original_file_path}): {message}{about}"
         return "\n    ".join([heading, *self._said[node.unique_id]])
 
+    def target_path(self) -> Path:
+        return self._place(f"target/{self.target or 'default'}")
+
+    def _place(self, name: str) -> Path:
+        path = (self._folder or work_dir()) / name
+        path.mkdir(parents=True, exist_ok=True)
+        return path
+
     @cached_property
     def _options(self) -> list[str]:
         if dbt_root() != project_dir():
             host.link(dbt_root())
-        seeds = tidy_seeds()
+        seeds = tidy_seeds((self._folder or work_dir()) / "seeds")
+        profiles = self._profiles or profiles_dir(dbt_root())
         return [
-            *("--project-dir", str(dbt_root()), "--profiles-dir", str(profiles_dir(dbt_root()))),
+            *("--project-dir", str(dbt_root()), "--profiles-dir", str(profiles)),
             *(("--target", self.target) if self.target else ()),
             *(("--vars", json.dumps({"filemart_seeds": str(seeds)})) if seeds else ()),
-            *("--target-path", str(work_dir(f"target/{self.target or 'default'}"))),
-            *("--log-path", str(work_dir("logs")), "--log-level", "none"),
+            *("--target-path", str(self.target_path())),
+            *("--log-path", str(self._place("logs")), "--log-level", "none"),
             *("--log-level-file", "info", "--no-write-json", "--no-use-colors"),
         ]
 

@@ -9,21 +9,19 @@ from pathlib import Path
 
 import yaml
 
-from filemart.home import work_dir
 from loaders.errors import BadFileError, FilemartError
 from loaders.formats import seed
 from loaders.project import project_dir
 from loaders.records import InputFile
 
 
-def tidy_seeds() -> Path | None:
-    """A folder of copies for dbt to take seeds from, or None if it can read them as they are."""
+def tidy_seeds(copy: Path) -> Path | None:
+    """This folder, filled with copies for dbt, or None if it can read the seeds as they are."""
     seeds = project_dir() / "seeds"
     tidied = {path: _tidy(path, columns) for path, columns in _declared(seeds)}
     if all(_as_dbt_reads(path) == table for path, table in tidied.items()):
         return None
-    copy = work_dir("seeds")
-    shutil.rmtree(copy)
+    shutil.rmtree(copy, ignore_errors=True)
     shutil.copytree(seeds, copy, copy_function=shutil.copyfile)
     for path, table in tidied.items():
         with (copy / path.relative_to(seeds)).open("w", encoding="utf-8", newline="") as file:

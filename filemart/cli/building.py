@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from filemart import run as running
+from filemart import running
 from filemart.build.dbt_runner import Dbt
 from filemart.cli import as_command
 from filemart.cli.app import TargetOption, app

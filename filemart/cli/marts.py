@@ -15,7 +15,7 @@ from filemart.lake.opening import open_ledger
 from filemart.marts import reports
 from filemart.marts.export import Format
 from filemart.marts.export import export as export_marts
-from filemart.run import bring_up_to_date
+from filemart.running import bring_up_to_date
 from loaders.errors import FilemartError
 
 

@@ -17,7 +17,7 @@ from filemart.lake.entries import Entry
 from filemart.lake.ledger import Ledger
 from filemart.lake.opening import open_ledger
 from filemart.purge import choosing, start_over
-from filemart.run import bring_up_to_date, check_target
+from filemart.running import bring_up_to_date, check_target
 from filemart.verify import verify as verify_lake
 from filemart.verify.verdict import Verdict
 

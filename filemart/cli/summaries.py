@@ -10,7 +10,7 @@ from filemart.ingest.load import LoadResult, Progress
 from filemart.lake.entries import Entry, Status
 from filemart.marts import findings, reports, staleness
 from filemart.marts.findings import Finding
-from filemart.run import Listener, RunResult
+from filemart.running import Listener, RunResult
 
 SHOWN = 10
 

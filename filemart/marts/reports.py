@@ -1,6 +1,7 @@
 """The few questions that summaries ask of the published marts."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 import duckdb
@@ -30,9 +31,9 @@ OVERDUE_DEVICES = """
     from dim_device_rhythms where is_overdue = 1 order by last_loaded_at desc, type, device"""
 
 
-def pages(sql: str) -> Iterator[Answer]:
+def pages(sql: str, marts: duckdb.DuckDBPyConnection | None = None) -> Iterator[Answer]:
     """A result in pieces, so that a large one need not fit in memory. The first may be empty."""
-    with open_published() as db:
+    with nullcontext(marts) if marts else open_published() as db:
         try:
             result = db.execute(sql)
             if result is None or not result.description:

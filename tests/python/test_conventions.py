@@ -15,7 +15,7 @@ REFERENCE = (ROOT / "docs" / "commands.md").read_text()
 LAYERS = [
     "filemart.__main__",
     "filemart.cli",
-    "filemart.run filemart.watch filemart.broker filemart.dashboard",
+    "filemart.running filemart.watch filemart.broker filemart.dashboard",
     "filemart.purge filemart.verify filemart.demo",
     "filemart.drafting",
     "filemart.pack filemart.convert filemart.notify filemart.housekeeping",

@@ -1,0 +1,79 @@
+"""`run --select`: which nodes are built now, and which marts wait for a later run."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from filemart.build.dbt_runner import Dbt
+from filemart.build.graph import AUDIT, Graph
+from filemart.build.last_build import Held, LastBuild
+from filemart.build.plan import Plan
+from loaders.errors import UsageError
+
+NOT_SELECTED = "A run with --select left this out. The next run without it catches up."
+
+
+def selected(dbt: Dbt, graph: Graph, select: Sequence[str]) -> set[str]:
+    """What these areas or dbt selectors name, and all that it is built from."""
+    named: set[str] = set()
+    for word in " ".join(select).split():
+        found = {id for id in graph.nodes if graph.area_of(id) == word}
+        found = found or dbt.matching(graph.manifest, word) & graph.nodes.keys()
+        if not found:
+            raise UsageError(f"--select {word} names no area, and matches nothing to build.")
+        named |= found
+    return _with_ancestors(graph, named)
+
+
+def with_tests(graph: Graph, ids: set[str]) -> set[str]:
+    """These nodes, and the tests that read no others."""
+    tests = (id for id in graph.nodes if _is_test(graph, id))
+    return ids | {id for id in tests if graph.ancestors(id) & graph.nodes.keys() <= ids}
+
+
+def narrowed(plan: Plan, graph: Graph, ids: set[str], full_refresh: bool) -> tuple[Plan, set[str]]:
+    """The plan for these nodes' areas, and the stale nodes that it leaves out.
+
+    An area is built whole, or its published marts would disagree with each other.
+    """
+    chosen = _whole_areas(graph, ids)
+    if full_refresh:
+        plan = Plan(plan.stale | with_tests(graph, chosen), plan.code)
+    chosen |= {id for id in graph.nodes if graph.area_of(id) == AUDIT}
+    unchosen = {
+        id
+        for id in plan.stale - chosen
+        if not _is_test(graph, id) or chosen.isdisjoint(graph.parents(id))
+    }
+    left_out = unchosen | {id for id in plan.stale if graph.ancestors(id) & unchosen}
+    return replace(plan, stale=plan.stale - left_out), left_out
+
+
+def waiting_marts(
+    graph: Graph, ids: set[str], left_out: Collection[str], last: LastBuild
+) -> dict[str, Held]:
+    """The marts that keep their last version. One that a failure holds keeps that reason."""
+    areas = set(map(graph.area_of, left_out)) - {AUDIT}
+    areas -= set(map(graph.area_of, _whole_areas(graph, ids)))
+    now = datetime.now(UTC).replace(tzinfo=None).isoformat(timespec="seconds")
+    return {
+        mart.name: last.held.get(mart.name)
+        or Held(area=graph.area_of(id), since=now, position=last.position, reason=NOT_SELECTED)
+        for id, mart in graph.marts.items()
+        if graph.area_of(id) in areas or not {id, *graph.ancestors(id)}.isdisjoint(left_out)
+    }
+
+
+def _whole_areas(graph: Graph, ids: set[str]) -> set[str]:
+    areas = set(map(graph.area_of, ids)) - {AUDIT}
+    inside = {id for id in graph.nodes if graph.area_of(id) in areas and not _is_test(graph, id)}
+    wider = _with_ancestors(graph, ids | inside)
+    return wider if wider == ids else _whole_areas(graph, wider)
+
+
+def _with_ancestors(graph: Graph, ids: set[str]) -> set[str]:
+    return ids.union(*map(graph.ancestors, ids)) & graph.nodes.keys()
+
+
+def _is_test(graph: Graph, id: str) -> bool:
+    return graph.nodes[id].resource_type in ("test", "unit_test")
