@@ -156,6 +156,10 @@ class Home:
                 return "dbt.cli.main", command[1:]
         return None
 
+    def call(self, command, statuses=(0,)):
+        """Run any program in this home, and return all that it printed."""
+        return self._call(command, statuses)
+
     def _call(self, command, status, stdin=None):
         command = list(map(str, command))
         if (module := self._warm_module(command)) and not stdin:
@@ -165,7 +169,8 @@ class Home:
             done = subprocess.run(command, capture_output=True, text=True, **options)
             returncode, output = done.returncode, done.stdout + done.stderr
         assert "Traceback" not in output, output
-        assert status in (None, returncode), f"exit status {returncode}\n{output}"
+        expected = status if isinstance(status, tuple) else (status,)
+        assert status is None or returncode in expected, f"exit status {returncode}\n{output}"
         return output
 
 

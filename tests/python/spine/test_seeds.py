@@ -24,7 +24,9 @@ def tidied(tmp_path, monkeypatch):
 
     def tidy(content):
         Path("seeds/units.csv").write_bytes(content)
-        with Path(tidy_seeds(Path("tidied")) or "seeds", "units.csv").open(encoding="utf-8", newline="") as file:
+        with Path(tidy_seeds(Path("tidied")) or "seeds", "units.csv").open(
+            encoding="utf-8", newline=""
+        ) as file:
             return list(csv.DictReader(file))
 
     return tidy
