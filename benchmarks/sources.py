@@ -27,9 +27,8 @@ def run(folder: Path) -> Iterator[Figure]:
         os.utime(shutil.copy(file, home / "landing" / "orders"), (0, 0))
         ours = filemart(home, "load")
         theirs = measure(sys.executable, PEER, file, "orders.duckdb", cwd=folder / f"dlt-{kind}")
-        detail = f"{ours}; dlt: {theirs}"
-        yield Figure(f"load, {kind} / dlt", ours.seconds / theirs.seconds, 0.5, detail)
-        yield Figure(f"load, {kind}, MB", ours.peak_mb, 700)
+        what = f"`load` {MEGABYTES} MB of {kind.upper()}"
+        yield Figure(what, ours, "dlt", theirs)
 
 
 def _write(file: Path) -> None:

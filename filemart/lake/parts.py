@@ -41,8 +41,18 @@ class PartWriter:
     def __init__(self, table: str, schema: pa.Schema, scratch: Path) -> None:
         self._table, self._schema = table, schema
         self._path = scratch / f"{secrets.token_hex(16)}.parquet"
-        # Giving up early on a dictionary of measurements saves a third of the time to write them.
-        self._writer = pq.ParquetWriter(self._path, schema, dictionary_pagesize_limit=64 << 10)
+        # Line numbers, ids and times mostly rise, so their steps are far smaller than they are.
+        rising = [each.name for each in schema if each.type in (pa.int64(), pa.timestamp("us"))]
+        texts = {each.name for each in schema if each.type == pa.string()} - {"read_id"}
+        self._writer = pq.ParquetWriter(
+            self._path,
+            schema,
+            column_encoding=dict.fromkeys(rising, "DELTA_BINARY_PACKED"),
+            use_dictionary=[name for name in schema.names if name not in rising],
+            # The range of a text is slow to find, and seldom lets a query skip rows.
+            write_statistics=[name for name in schema.names if name not in texts],
+            dictionary_pagesize_limit=64 << 10,  # giving up early on measurements saves a third
+        )
         self._waiting: list[pa.Table] = []
         self._read_ids: list[str | None] = []
         self._rows = self._bytes = 0

@@ -16,6 +16,7 @@ from typing import IO, cast
 
 from loaders.errors import BadFileError, NotReadError
 from loaders.formats import deflate64
+from loaders.formats.ahead import ahead
 from loaders.records import InputFile
 
 MAX_FILE_BYTES = 16 << 30
@@ -46,12 +47,17 @@ def snapshot(stream: IO[bytes], scratch: Path, limit: int) -> Iterator[tuple[byt
     if len(chunk) < _IN_MEMORY_BYTES:
         yield chunk, digest.hexdigest()
         return
+
+    def more() -> Iterator[bytes]:
+        while piece := stream.read(1 << 20):
+            digest.update(piece)
+            yield piece
+
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
         path = Path(folder, "content")
         with path.open("wb") as copy:
             copy.write(chunk)
-            while chunk := stream.read(1 << 20):
-                digest.update(chunk)
+            for chunk in ahead(more()):
                 copy.write(chunk)
                 if copy.tell() > limit:
                     raise _too_large()

@@ -7,7 +7,8 @@ that is not a table.
 from collections.abc import Iterator
 
 from loaders.formats import nested
-from loaders.formats.delimited import declared, from_nested, from_text
+from loaders.formats.ahead import ahead
+from loaders.formats.delimited import declared, from_nested, from_text, rows
 from loaders.records import InputFile, RawBatch, RawTable
 
 
@@ -29,6 +30,8 @@ def read(
     A user's source also takes several sheets, and the formats of `nested`.
     """
     if table.rules and nested.format_of(file):
-        return from_nested.read(file, table, table.rules)
-    wanted = declared.Declared(table, header_optional, optional_columns)
-    return from_text.read(file, wanted, comment, rest)
+        batches = from_nested.read(file, table, table.rules)
+    else:
+        wanted = declared.Declared(table, header_optional, optional_columns)
+        batches = from_text.read(file, wanted, comment, rest)
+    return ahead(batches) if file.size > rows.BLOCK_LENGTH else batches

@@ -38,9 +38,12 @@ def columns(block: Block, dialect: Dialect, places: Sequence[int]) -> Columns:
 def trimmed(texts: pa.Array) -> pa.Array:
     """Text without padding, and null where nothing else is left."""
     plain = pc.ascii_trim(texts, " ")
-    if (is_empty := pc.equal(pc.binary_length(plain), 0)).true_count:
-        plain = pc.if_else(is_empty, None, plain)
+    if pc.min(lengths := pc.binary_length(plain)).as_py() == 0:
+        plain = pc.if_else(pc.equal(lengths, 0), None, plain)
     if not (is_printable := pc.ascii_is_printable(texts)).false_count:
+        return plain
+    unusual = pc.unique(texts.filter(pc.invert(is_printable))).to_pylist()
+    if all(_as_it_looks(text) == text for text in unusual):
         return plain
     others = each(pc.if_else(is_printable, None, texts), _as_it_looks, pa.string())
     return pc.if_else(is_printable, plain, others)
@@ -61,24 +64,24 @@ def _as_it_looks(text: str) -> str | None:
 
 def _quickly(block: Block, dialect: Dialect, places: Sequence[int]) -> Columns | None:
     """Arrow swallows the rows after an unclosed quote, so it is trusted only line for line."""
-    text, width = block.text, dialect.widths[0]
-    if not text.endswith("\n") or not dialect.delimiter.isascii():
+    data, width = block.data, dialect.widths[0]
+    if not data.endswith(b"\n") or not dialect.delimiter.isascii():
         return None
-    if "{" in text and f"{dialect.delimiter}{{" in text:  # JSON with no quoting
+    if b"{" in data and f"{dialect.delimiter}{{".encode() in data:  # JSON with no quoting
         return None
-    if dialect.comment and (text.startswith(dialect.comment) or f"\n{dialect.comment}" in text):
+    if dialect.comment and f"\n{dialect.comment}".encode() in b"\n" + data:
         return None
     kinds = {str(place): pa.string() for place in places}
     kinds |= {str(place): pa.null() for place in range(dialect.columns, width)}
-    # The row added here goes missing if the last line leaves a quote open.
-    data = (text + "0" + dialect.delimiter * (width - 1) + "\n").encode()
+    if has_quotes := b'"' in data:  # this row goes missing if the last line leaves a quote open
+        data += f"0{dialect.delimiter * (width - 1)}\n".encode()
     try:
         table = pyarrow.csv.read_csv(
             pa.py_buffer(data),
             pyarrow.csv.ReadOptions(
                 column_names=list(map(str, range(width))), use_threads=False, block_size=len(data)
             ),
-            pyarrow.csv.ParseOptions(delimiter=dialect.delimiter),
+            pyarrow.csv.ParseOptions(delimiter=dialect.delimiter, quote_char=has_quotes and '"'),
             pyarrow.csv.ConvertOptions(
                 column_types=kinds,
                 include_columns=list(kinds),
@@ -90,12 +93,12 @@ def _quickly(block: Block, dialect: Dialect, places: Sequence[int]) -> Columns |
         )
     except pa.ArrowInvalid:
         return None
-    if table.num_rows != block.line_ends + 1:
+    if table.num_rows != block.line_ends + has_quotes:
         return None
-    texts = {place: table[str(place)].chunk(0)[:-1] for place in places}
+    texts = {place: table[str(place)].chunk(0)[: block.line_ends] for place in places}
     if _has_blank_row(list(texts.values())):
         return None
-    if '"' in text and any(map(_has_padded_quote, texts.values())):
+    if has_quotes and any(map(_has_padded_quote, texts.values())):
         return None
     line_numbers = pa.arange(block.first_line, block.first_line + block.line_ends)
     return Columns(block, line_numbers, texts, [])

@@ -38,7 +38,7 @@ def sure_comma(sample: Sample, delimiter: str, rest: Iterable[Block]) -> bool | 
         return commas > points
     edge = f'[{re.escape(delimiter)}\n"]'
     for block in rest if delimiter != "," else ():
-        text = pa.scalar(f"\n{block.text}\n")
+        text = pa.scalar(b"\n%b\n" % block.data, pa.string())
         for sure in SURE_COMMA, SURE_POINT:
             if pc.match_substring_regex(text, edge + sure.pattern + edge).as_py():
                 return sure is SURE_COMMA

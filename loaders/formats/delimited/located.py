@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from typing import NamedTuple, TextIO
+from typing import BinaryIO, NamedTuple
 
 from loaders.errors import BadFileError
 from loaders.formats import headers, shape, text
@@ -15,7 +15,7 @@ from loaders.formats.delimited.layout import Head, Layout
 from loaders.formats.delimited.rows import Block
 from loaders.records import InputFile, Rules
 
-Opener = Callable[[], AbstractContextManager[TextIO]]
+Opener = Callable[[], AbstractContextManager[BinaryIO]]
 
 
 @dataclass(frozen=True)
@@ -95,20 +95,20 @@ def locate_all(
 
     def look_in(opener: Opener, delimiter: str | None, sheet: str = "") -> Located:
         with opener() as stream:
-            first = next(rows.blocks(stream), Block(1, 0, ""))
+            first = next(rows.blocks(stream), Block(1, 0, b""))
             is_whole = not stream.read(1)
         head = layout.head_of(first.text, delimiter, comment, widths)
         return Located(file, opener, first, is_whole, find(head), sheet)
 
     if not workbook.is_workbook(file):
-        return [look_in(partial(text.open_text, file), delimiter)], []
+        return [look_in(partial(text.open_utf8, file), delimiter)], []
     tables, failures, others = [], [], []
     for name, content in workbook.sheets(file):
         if only_sheet and headers.key(name) != headers.key(only_sheet):
             others.append(name)
             continue
         try:
-            tables.append(look_in(partial(io.StringIO, content), ",", name))
+            tables.append(look_in(partial(io.BytesIO, content.encode()), ",", name))
         except BadFileError as error:
             failures.append(Failure(name, content, error))
     # A sheet with no rows, or of one column, beside a real table holds notes.

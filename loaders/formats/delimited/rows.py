@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple, TextIO
+from typing import BinaryIO, NamedTuple
 
 from loaders.errors import BadFileError
 from loaders.formats.delimited import last_line
@@ -32,13 +32,17 @@ class Block(NamedTuple):
 
     first_line: int
     line_ends: int
-    text: str
+    data: bytes  # UTF-8
+
+    @property
+    def text(self) -> str:
+        return self.data.decode()
 
     def after(self, line_number: int) -> "Block":
         """What is left of it after that line of the file."""
         skip = line_number - self.first_line + 1
-        text = "".join(self.text.split("\n", skip)[skip:])
-        return Block(line_number + 1, self.line_ends - skip, text)
+        data = b"".join(self.data.split(b"\n", skip)[skip:])
+        return Block(line_number + 1, self.line_ends - skip, data)
 
 
 @dataclass(frozen=True)
@@ -50,31 +54,37 @@ class Dialect:
     timestamps: tuple[int, ...] = ()  # the places known to hold a date and a time
 
 
-def blocks(stream: TextIO) -> Iterator[Block]:
+def blocks(stream: BinaryIO) -> Iterator[Block]:
     """The text in large pieces, cut between rows."""
     first_line = 1
-    while text := stream.read(BLOCK_LENGTH):
-        text = _to_line_end(text, stream, first_line)
-        quotes = text.count('"') if '"' in text else 0  # finding is far quicker than counting
+    while data := stream.read(BLOCK_LENGTH):
+        data = _to_line_end(data, stream, first_line)
+        quotes = data.count(b'"') if _may_end_in_a_cell(data) else 0
         for _ in range(MAX_LINES_IN_A_ROW):
-            if quotes % 2 == 0 or len(text) > 2 * BLOCK_LENGTH:
+            if quotes % 2 == 0 or len(data) > 2 * BLOCK_LENGTH:
                 break
-            length, text = len(text), _to_line_end(text, stream, first_line)
-            quotes += text.count('"', length)
-        block = Block(first_line, text.count("\n"), text)
+            length, data = len(data), _to_line_end(data, stream, first_line)
+            quotes += data.count(b'"', length)
+        block = Block(first_line, data.count(b"\n"), data)
         yield block
         first_line += block.line_ends
 
 
-def _to_line_end(text: str, stream: TextIO, first_line: int) -> str:
-    text += stream.readline(MAX_LINE_LENGTH + 1)
-    if len(text) - text.rfind("\n", 0, -1) > MAX_LINE_LENGTH + 2:
-        line = first_line + text.count("\n", 0, -1)
+def _may_end_in_a_cell(data: bytes) -> bool:
+    """A row of several lines starts with a line that leaves a quote open."""
+    last_lines = data.rsplit(b"\n", MAX_LINES_IN_A_ROW + 1) if b'"' in data else []
+    return any(line.count(b'"') % 2 for line in last_lines[-MAX_LINES_IN_A_ROW - 1 :])
+
+
+def _to_line_end(data: bytes, stream: BinaryIO, first_line: int) -> bytes:
+    data += stream.readline(MAX_LINE_LENGTH + 1)
+    if len(data) - data.rfind(b"\n", 0, -1) > MAX_LINE_LENGTH + 2:
+        line = first_line + data.count(b"\n", 0, -1)
         raise BadFileError(
-            f"line {line:,} is over the limit of {MAX_LINE_LENGTH:,} characters. "
+            f"line {line:,} is over the limit of {MAX_LINE_LENGTH:,} bytes. "
             "Check that this is a table with one row on each line."
         )
-    return text
+    return data
 
 
 def split(text: str, dialect: Dialect, first_line: int = 1) -> Iterator[Row | Reject]:
@@ -109,7 +119,7 @@ def cells_of(line: str, delimiter: str) -> list[str]:
 
 def fitted(block: Block, dialect: Dialect) -> Iterator[Row | Reject]:
     """A block's rows, each with a cell for every column, and the lines that are not such rows."""
-    unfinished = None if block.text.endswith("\n") else block.first_line + block.line_ends
+    unfinished = None if block.data.endswith(b"\n") else block.first_line + block.line_ends
     above: deque[list[str]] = deque(maxlen=last_line.WITNESSES)
     for row in split(block.text, dialect, block.first_line):
         if isinstance(row, Reject):

@@ -106,6 +106,8 @@ class Typer:
                 order = self.day_order.of(texts, "date")
                 days = times.days(texts, order, serials=True)
                 return _without_times(days, texts) if self._is_drafted else days
+            case "timestamp" if (values := times.iso_timestamps(texts)) is not None:
+                return values
             case "timestamp":
                 return times.timestamps(texts, self.day_order.of(texts, "timestamp"), serials=True)
             case "varchar":

@@ -67,15 +67,15 @@ def records(file: InputFile, path: str) -> Iterator[trees.Numbered]:
 
 def line_chunks(file: InputFile, wanted: Wanted) -> Iterator[Chunk]:
     first_line, schema = 1, None
-    with text.open_text(file) as stream:
+    with text.open_utf8(file) as stream:
         while block := stream.read(BLOCK_LENGTH):
             block += (last := stream.readline(MAX_LINE_LENGTH))
             if len(last) == MAX_LINE_LENGTH:
                 raise BadFileError(
-                    f"a line is over the limit of {MAX_LINE_LENGTH:,} characters. "
+                    f"a line is over the limit of {MAX_LINE_LENGTH:,} bytes. "
                     "Write one record on each line."
                 )
-            count, batch = block.count("\n") + (not block.endswith("\n")), None
+            count, batch = block.count(b"\n") + (not block.endswith(b"\n")), None
             if count > LINES_TO_LEARN_FROM:
                 batch, schema = _quickly(block, schema, wanted)
             if batch is not None and batch.num_rows == count:
@@ -85,13 +85,13 @@ def line_chunks(file: InputFile, wanted: Wanted) -> Iterator[Chunk]:
             first_line += count
 
 
-def _line_of(block: str) -> Callable[[int], str]:
+def _line_of(block: bytes) -> Callable[[int], str]:
     split = cache(block.split)
-    return lambda index: split("\n")[index]
+    return lambda index: split(b"\n")[index].decode()
 
 
-def _lines(block: str, first_line: int) -> Iterator[trees.Numbered | Reject]:
-    for number, line in enumerate(block.split("\n"), first_line):
+def _lines(block: bytes, first_line: int) -> Iterator[trees.Numbered | Reject]:
+    for number, line in enumerate(block.decode().split("\n"), first_line):
         try:
             if line.strip():
                 yield number, _DECODER.decode(line)
@@ -100,14 +100,14 @@ def _lines(block: str, first_line: int) -> Iterator[trees.Numbered | Reject]:
 
 
 def _quickly(
-    block: str, known: pa.Schema | None, wanted: Wanted
+    block: bytes, known: pa.Schema | None, wanted: Wanted
 ) -> tuple[pa.RecordBatch | None, pa.Schema | None]:
     """Arrow is given the types, since it would take text for times and money for floats."""
-    data, schema = pa.py_buffer(block.encode()), known
+    data, schema = pa.py_buffer(block), known
     for lines in (0 if known else LINES_TO_LEARN_FROM, -1):
         with suppress(pa.ArrowException, ValueError, TypeError, OverflowError, RecursionError):
             if lines:
-                seen = [json.loads(line) for line in block.split("\n", lines)[:lines]]
+                seen = [json.loads(line) for line in block.split(b"\n", lines)[:lines]]
                 schemas = [each for each in (schema, pa.schema(pa.infer_type(seen))) if each]
                 schema = pa.unify_schemas(schemas, promote_options="permissive")
             exact = pa.schema(_exact(pa.struct(schema), "", "", wanted))

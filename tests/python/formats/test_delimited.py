@@ -201,6 +201,19 @@ def test_a_late_bad_byte_in_a_large_file_is_refused(monkeypatch):
         read((HEADER + LINE * 300 + CLEAN.removeprefix(HEADER)).encode("cp1252"))
 
 
+def test_a_character_or_a_line_end_may_lie_across_two_reads():
+    for shift in range(4):
+        content = "x" * shift + "é\r\n" * 70_000 + "\r\r\n"
+        with text.open_text(file_of(content)) as stream:
+            assert stream.read() == "x" * shift + "é\n" * 70_000 + "\n\n"
+
+
+def test_utf_16_that_is_cut_in_a_character_is_refused():
+    file = InputFile("a.csv", CLEAN.encode("utf-16")[:-1], encoding=Encoding("utf-16"))
+    with pytest.raises(BadFileError, match="not text in utf-16"):
+        undeclared(file)
+
+
 def test_utf_16_with_no_byte_order_mark_is_refused_with_advice():
     with pytest.raises(BadFileError, match="Save it as CSV UTF-8"):
         read(CLEAN.encode("utf-16-le"))

@@ -102,6 +102,14 @@ def test_timestamps(text, expected):
     assert value == (expected and datetime.fromisoformat(expected))
 
 
+@pytest.mark.parametrize("odd", ["2014-06-05T13+01:00", "0000-06-05T13:00Z", "2014-06-05", ""])
+def test_a_time_is_read_alike_among_iso_times(odd):
+    for usual in "2014-06-05T13:00Z", "2014-06-05T13:00":
+        texts = [usual, odd, odd.rstrip("Z")]
+        for pair in texts[:2], texts[::2]:
+            assert times.timestamps(pa.array(pair)).to_pylist() == list(map(times.timestamp, pair))
+
+
 def test_excels_day_count_is_read_only_when_asked_for():
     assert times.timestamp("41795.75", serials=True) == datetime(2014, 6, 5, 18)
 
