@@ -5,9 +5,10 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
+from statistics import median_low
 from typing import NamedTuple
 
 import psutil
@@ -73,6 +74,11 @@ def filemart(home: Path, *arguments: object) -> Measured:
     return measure(
         sys.executable, "-m", "filemart", *arguments, cwd=home, env={"FILEMART_HOME": "."}
     )
+
+
+def typical(tries: Iterable[Measured]) -> Measured:
+    """The median, for a command so short that one time would be mostly noise."""
+    return median_low(tries)
 
 
 def _seconds(took: Measured | float) -> float:

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from unicodedata import normalize
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from filemart.ingest import arrivals
 from filemart.ingest.load import LoadResult, Progress, take_in
 from filemart.ingest.settings import TODAYS
@@ -43,24 +46,25 @@ def reload(
     """
     if only_area:
         area(only_area)
-    loads = ledger.loads(area=[only_area] if only_area else area_names())
+    areas = [only_area] if only_area else area_names()
+    statuses = [Status.QUARANTINED] if only_quarantined else None
     if names:
         chosen = {
             load.load_id
             for name in names
             for load in _standing(name, named(ledger, name, or_folder=True))
         }
-        loads = [load._replace(settings=TODAYS) for load in loads if load.load_id in chosen]
+        found = ledger.loads(area=areas, load_id=chosen, status=statuses or [*Status])
+        loads = [load._replace(settings=TODAYS) for load in found]
     else:
-        loads = [load for load in loads if load.status in _STANDING]
-    if only_quarantined:
-        loads = [load for load in loads if load.status == Status.QUARANTINED]
+        loads = ledger.loads(area=areas, status=statuses or _STANDING)
     return take_in(ledger, arrivals.kept(ledger.storage, loads), progress)
 
 
 def named(ledger: Ledger, name: str, or_folder: bool = False) -> list[Entry]:
     """The loads with this id or file name, or in a zip or, failing that, a folder of this name."""
-    loads, name = ledger.loads(), normalize("NFC", name)
+    name = normalize("NFC", name)
+    loads = ledger.loads(load_id=_candidates(ledger, name))
     found = [load for load in loads if name in _names(load) or _inside(load, name)]
     if not found and or_folder:
         folder = f"/{name.strip('/')}/"
@@ -68,6 +72,17 @@ def named(ledger: Ledger, name: str, or_folder: bool = False) -> list[Entry]:
     if not found:
         raise UsageError(f"No load is called {name}. `filemart status --all` lists them.")
     return found
+
+
+def _candidates(ledger: Ledger, name: str) -> list[int]:
+    """The loads that might go by a name, so that only those of a million become objects."""
+    loads = ledger.latest("load_id", "area", "folder", "file_name")
+    paths = pc.binary_join_element_wise("landing", *loads.columns[1:], "/")
+    last_step = name.strip("/").rpartition("/")[2]
+    # Only a name in ASCII has one spelling.
+    might = pc.or_(pc.match_substring(paths, last_step), pc.invert(pc.string_is_ascii(paths)))
+    might = pc.or_(might, pc.equal(loads["load_id"].cast(pa.string()), name))
+    return list(loads["load_id"].filter(might).to_pylist())
 
 
 def is_one_zip(loads: Sequence[Entry], name: str) -> bool:

@@ -8,6 +8,7 @@ from pathlib import Path
 from filemart.home import work_dir
 from filemart.ingest import arrivals, workers
 from filemart.ingest.arrivals import Arrival, Left
+from filemart.ingest.holders import Holders
 from filemart.ingest.inbox import in_inboxes
 from filemart.ingest.peers import redeclared
 from filemart.ingest.reading import Reader, drop_id
@@ -73,12 +74,10 @@ def take_in(ledger: Ledger, found: Iterable[Arrival | Left], progress: Progress)
     if not waiting:
         return result
     arrivals.let_settle(waiting)
-    live = ledger.latest(status=[Status.LOADED])
-    loaded = dict(zip(live["file_key"].to_pylist(), live["load_id"].to_pylist(), strict=True))
     done, total = 0, sum(arrival.file.size for arrival in waiting)
     progress(done, total)
     parts = list(ledger.parts.values()) if any(each.earlier for each in waiting) else []
-    reader = Reader(ledger.storage, work_dir("scratch"), loaded, ledger.position, parts)
+    reader = Reader(ledger.storage, work_dir("scratch"), Holders(ledger), ledger.position, parts)
     for batch, reading in workers.read_all(reader, waiting):
         result.entries += record(ledger, reading)
         result.left += reading.left
@@ -86,10 +85,10 @@ def take_in(ledger: Ledger, found: Iterable[Arrival | Left], progress: Progress)
         unread = {file.url for file in reading.left}
         landed = [each for each in batch if each.in_landing and each.url not in unread]
         result.left += _clear_landing(ledger, landed)
+        ledger.checkpoint()
         done += sum(arrival.file.size for arrival in batch)
         progress(done, total)
     _clear_quarantine(ledger, result.entries)
-    ledger.checkpoint()
     remember(ledger)
     return result
 

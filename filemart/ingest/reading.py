@@ -15,6 +15,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from filemart.ingest.arrivals import Arrival, Left
+from filemart.ingest.holders import Holders
 from filemart.ingest.settings import KeptSettings
 from filemart.lake.entries import Entry, Part, Status, now
 from filemart.lake.parts import PartWriter
@@ -45,7 +46,7 @@ class Reading:
 class Reader:
     storage: Storage
     scratch: Path
-    loaded: Mapping[str, int]  # the load that holds each file key
+    loaded: Holders
     position: int = 0
     parts: Sequence[Part] = ()  # the lake's, for a reload
     arrived_at: datetime = field(default_factory=now)

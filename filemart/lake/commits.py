@@ -8,7 +8,8 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from filemart.lake.entries import ENTRY_SCHEMA, Part
+from filemart.lake.entries import ENTRY_SCHEMA, NO_ENTRIES, Part
+from filemart.lake.pages import PAGE_ENTRIES, Page, StoredPage
 from filemart.lake.parts import conform, damaged
 from filemart.storage import Storage
 from loaders.errors import FilemartError
@@ -24,13 +25,22 @@ _BLANK_SEAL = "?" * 64
 
 
 class Commit(NamedTuple):
-    """One commit or, in a checkpoint, all up to its position."""
+    """One commit or, in a checkpoint, all that come after the position that it follows."""
 
     position: int
     entries: pa.Table
     parts: list[Part]
     retired: dict[str, float]
     is_sealed: bool = True  # those of format 1 have no checksum
+    follows: int = 0
+
+
+class Opened(NamedTuple):
+    """A commit that has been checked, with its entries still in their file."""
+
+    head: Commit
+    file: pq.ParquetFile
+    pages: list[Page]
 
 
 def folder_of(position: int, root: str = COMMITS) -> str:
@@ -56,11 +66,12 @@ def encode(commit: Commit) -> bytes:
         "position": commit.position,
         "parts": commit.parts,
         "retired": commit.retired,
+        "follows": commit.follows,
         "sha256": _BLANK_SEAL,
     }
     stream = io.BytesIO()
     with pq.ParquetWriter(stream, ENTRY_SCHEMA, compression="zstd", store_schema=False) as writer:
-        writer.write_table(commit.entries)
+        writer.write_table(commit.entries, PAGE_ENTRIES)
         writer.add_key_value_metadata({"filemart": json.dumps(facts)})
     content = stream.getvalue()
     return (
@@ -70,10 +81,17 @@ def encode(commit: Commit) -> bytes:
 
 def read(storage: Storage, key: str) -> Commit:
     """Raises DamageError if it is not as it was written."""
+    head, file, pages = open_checked(storage, key)
+    entries = file.read(use_threads=False).replace_schema_metadata() if head.is_sealed else pages[0]
+    return head._replace(entries=entries)
+
+
+def open_checked(storage: Storage, key: str) -> Opened:
+    """Raises DamageError if it is not as it was written."""
     with storage.open(key) as stream:
         content = stream.read()
     try:
-        file = pq.ParquetFile(io.BytesIO(content))
+        file = pq.ParquetFile(pa.BufferReader(content))
         facts = json.loads(file.metadata.metadata[b"filemart"])
         seal, version = facts.get("sha256", ""), facts["format_version"]
         if seal and not _is_sealed_by(content, seal):
@@ -85,18 +103,25 @@ def read(storage: Storage, key: str) -> Commit:
             )
         if (version != 1 and not seal) or not key.endswith(f"{facts['position']:012}.parquet"):
             raise damaged(storage, key, "damaged")
-        entries = file.read(use_threads=False).replace_schema_metadata()
-        return Commit(
+        parts = [Part(*part) for part in facts["parts"]]
+        head = Commit(
             facts["position"],
-            entries if seal else conform(entries, ENTRY_SCHEMA),
-            [Part(*part) for part in facts["parts"]],
+            NO_ENTRIES,
+            parts,
             facts["retired"],
             bool(seal),
+            facts.get("follows", 0),
         )
+        if seal:
+            return Opened(head, file, [StoredPage(file, n) for n in range(file.num_row_groups)])
+        # With no checksum, only decoding it shows damage.
+        return Opened(head, file, [conform(file.read(use_threads=False), ENTRY_SCHEMA)])
     except (pa.ArrowException, OSError, LookupError, TypeError, ValueError) as error:
         raise damaged(storage, key, "damaged") from error
 
 
 def _is_sealed_by(content: bytes, seal: str) -> bool:
-    blank = _BLANK_SEAL.encode().join(content.rsplit(seal.encode(), 1))
-    return hashlib.sha256(blank).hexdigest() == seal
+    start, view = content.rfind(seal.encode()), memoryview(content)
+    total = hashlib.sha256(view[:start])
+    total.update(_BLANK_SEAL.encode() + view[start + len(seal) :])
+    return total.hexdigest() == seal

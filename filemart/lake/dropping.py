@@ -20,8 +20,7 @@ from filemart.lake.upkeep import Rewrite
 def drop_replaced(ledger: Ledger, built_up_to: int, scratch: Path) -> None:
     """Drop what reloads replaced, once a build has taken that in and so need not start anew."""
     done = max(ledger.ever("dropped_up_to", status=[DROPPED]), default=0)
-    reads = ledger.entries.select(["load_id", "read_id", "status", "ledger_position"])
-    reads = reads.filter(pc.field("status") == Status.LOADED.value)
+    reads = ledger.select("load_id", "ledger_position", status=[Status.LOADED])
     if pc.count_distinct(reads["load_id"]).as_py() == reads.num_rows:
         return
     loads = reads.group_by("load_id").aggregate(
@@ -64,11 +63,11 @@ def drop_rows(
 
 
 def _wanted_reads(ledger: Ledger, up_to: int) -> pa.Array:
-    loads = ledger.latest()
+    loads = ledger.latest("load_id", "read_id", "status", "ledger_position")
     kept = loads.filter(pc.field("status").isin([Status.LOADED.value, Status.WITHDRAWN.value]))
-    changed_later = loads.filter(pc.field("ledger_position") > up_to)["load_id"].combine_chunks()
-    theirs = ledger.entries.filter(pc.is_in(ledger.entries["load_id"], changed_later))
-    return pa.concat_tables([kept, theirs])["read_id"].unique()
+    changed_later = loads.filter(pc.field("ledger_position") > up_to)["load_id"].to_pylist()
+    theirs = ledger.select("read_id", load_id=changed_later)
+    return pa.concat_tables([kept.select(["read_id"]), theirs])["read_id"].unique()
 
 
 def _only(reads: pa.Array, file: pq.ParquetFile, part: Part, scratch: Path) -> PartWriter:

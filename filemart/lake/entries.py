@@ -82,6 +82,7 @@ _TYPES: dict[object, pa.DataType] = {
 ENTRY_SCHEMA = pa.schema(
     (name, _TYPES.get(kind, pa.string())) for name, kind in Entry.__annotations__.items()
 )
+NO_ENTRIES = ENTRY_SCHEMA.empty_table()
 
 
 class Part(NamedTuple):

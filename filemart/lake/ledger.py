@@ -2,17 +2,28 @@
 
 import secrets
 import time
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from filemart.lake import commits
-from filemart.lake.commits import CHECKPOINTS, COPIES, Commit, folder_of, key_of
-from filemart.lake.entries import DROPPED, ENTRY_SCHEMA, QUOTING, Entry, Part, Status, now
+from filemart.lake import checkpoints, commits
+from filemart.lake.commits import COPIES, Commit, Opened, folder_of, key_of
+from filemart.lake.entries import (
+    DROPPED,
+    ENTRY_SCHEMA,
+    NO_ENTRIES,
+    QUOTING,
+    Entry,
+    Part,
+    Status,
+    now,
+)
+from filemart.lake.pages import fitting, search
 from filemart.lake.parts import REPAIR, DamageError, damaged
 from filemart.storage import Storage
 
@@ -29,17 +40,18 @@ class Change:
 class Ledger:
     """The lake as of one position. It moves on only through refresh and commit."""
 
-    def __init__(self, storage: Storage) -> None:
+    def __init__(self, storage: Storage, past: Commit | None = None) -> None:
+        """Given a `past` that holds every entry and part, it reads no file."""
         self.storage = storage
         self.position = 0
-        self.entries: pa.Table = ENTRY_SCHEMA.empty_table()
         self.parts: dict[str, Part] = {}
         self.retired: dict[str, float] = {}  # and when: a running build may still read them
-        if checkpoints := commits.listed(storage, CHECKPOINTS):
-            self._apply(commits.read(storage, checkpoints[max(checkpoints)]))
-        self._checkpointed = self.position
-        self.refresh()
-        self._check_for_later_commits()
+        self._rest_on([] if past else checkpoints.chain(storage, checkpoints.newest(storage)))
+        if past:
+            self._apply(past)
+        else:
+            self.refresh()
+            self._check_for_later_commits()
 
     def refresh(self) -> None:
         # Numbers are never freed, so the first free one is the end: no listing is needed.
@@ -47,35 +59,59 @@ class Ledger:
             while True:
                 self._apply(commits.read(self.storage, key_of(self.position + 1)))
 
-    def loads(self, **wanted: Collection[Any]) -> list[Entry]:
-        """The latest entry of each load, in order of arrival, where fields have these values."""
-        rows = self.latest(**wanted)
-        return [Entry(*row) for row in zip(*rows.to_pydict().values(), strict=True)]
+    def select(self, *columns: str, **wanted: Collection[Any]) -> pa.Table:
+        """Entries, past ones too, where fields have these values. By default, every column."""
+        names = columns or Entry._fields
+        rows = search([*self._pages, self._recent], list({*names, "load_id"}), wanted)
+        if rows.num_rows and not set(names).isdisjoint(QUOTING):  # a purge may not have finished
+            rows = blanked(rows, self.ever("load_id", status=[Status.PURGED]))
+        return rows.select(names)
 
-    def latest(self, **wanted: Collection[Any]) -> pa.Table:
-        ids = self.entries["load_id"]
-        newest_first = pc.sort_indices(self.entries, [("ledger_position", "descending")])
-        loads = pc.unique(ids).sort()
-        first_seen = pc.index_in(loads.filter(pc.greater(loads, 0)), ids.take(newest_first))
-        return _where(self.entries.take(newest_first.take(first_seen)), wanted)
+    def latest(self, *columns: str, **wanted: Collection[Any]) -> pa.Table:
+        """The same, of each load's newest entry."""
+        names = columns or Entry._fields
+        rows = self.select(*{*names, "load_id", "ledger_position"}, **wanted)
+        return fitting(rows.select(names), self.are_newest(rows))
+
+    def are_newest(self, entries: pa.Table) -> pa.ChunkedArray:
+        """Whether each is the newest of a load, by its load_id and ledger_position."""
+        ids, later = entries["load_id"], self._later_entries
+        newest = later["ledger_position"].take(pc.index_in(ids, later["load_id"]))
+        is_newest = pc.fill_null(pc.equal(entries["ledger_position"], newest), True)
+        return pc.and_(is_newest, pc.greater(ids, 0))
+
+    def loads(self, **wanted: Collection[Any]) -> list[Entry]:
+        """The newest entries as objects, in order of arrival. A million of them take 2 GB."""
+        rows = self.latest(**wanted).sort_by("load_id")
+        return [Entry(*row) for row in zip(*rows.to_pydict().values(), strict=True)]
 
     def ever(self, field: str, **wanted: Collection[Any]) -> set[Any]:
         """A field's values in all entries, past ones too, where fields have these values."""
-        return set(_where(self.entries, wanted)[field].to_pylist())
+        return set(self.select(field, **wanted)[field].unique().to_pylist())
+
+    def highest(self, field: str, **wanted: Collection[Any]) -> Any:
+        """The greatest of those, or None."""
+        return pc.max(self.select(field, **wanted)[field]).as_py()
+
+    @property
+    def entries(self) -> pa.Table:
+        """All of them, decoded anew each time."""
+        return self.select()
 
     @property
     def last_load_id(self) -> int:
-        return pc.max(self.entries["load_id"]).as_py() or 0
+        return self.highest("load_id") or 0
 
     @property
     def last_commit_id(self) -> int:
         """That of the last commit that changed a load."""
-        return int(self.entries["commit_id"][-1].as_py()) if self.entries.num_rows else 0
+        ids = self.select("commit_id")["commit_id"]
+        return int(ids[-1].as_py()) if len(ids) else 0
 
     @property
     def last_drop(self) -> int:
         """The position at which rows last left the lake. A copy from before it holds too much."""
-        return int(max(self.ever("ledger_position", status=[DROPPED]), default=0))
+        return self.highest("ledger_position", status=[DROPPED]) or 0
 
     def was_purged_since(self, position: int) -> bool:
         """A purge deletes all uncommitted files, so work begun before it must not be committed."""
@@ -99,11 +135,34 @@ class Ledger:
 
     def checkpoint(self) -> None:
         """Save readers from opening every commit. The commits stay, so no number is ever freed."""
-        if self.position - self._checkpointed >= CHECKPOINT_EVERY:
+        is_long = self._recent.num_rows >= checkpoints.FULL_ENTRIES
+        if self.position - self._checkpointed < CHECKPOINT_EVERY and not is_long:
+            return
+        # The newest may be another writer's, and the sweep keeps only what the newest follows.
+        if (newest := checkpoints.newest(self.storage)) > self.position:
+            return
+        if newest < self.position:
+            follows = checkpoints.to_follow(self.storage, newest)
+            entries = self.select(ledger_position=range(follows + 1, self.position + 1))
             retired = {key: at for key, at in self.retired.items() if self.storage.stat(key)}
-            whole = Commit(self.position, self.entries, list(self.parts.values()), retired)
-            self.storage.create(f"{CHECKPOINTS}/{self.position:012}.parquet", commits.encode(whole))
-            self._checkpointed = self.position
+            whole = Commit(self.position, entries, [*self.parts.values()], retired, follows=follows)
+            self.storage.create(checkpoints.key_of(self.position), commits.encode(whole))
+        self._rest_on(checkpoints.chain(self.storage, self.position))
+
+    def _rest_on(self, chain: Sequence[Opened]) -> None:
+        self._pages = [page for each in chain for page in each.pages]
+        self._recent = NO_ENTRIES
+        if chain:
+            self._apply(chain[-1].head)
+        self._checkpointed = self.position
+
+    @cached_property
+    def _later_entries(self) -> pa.Table:
+        """Every entry that is not its load's first, newest first. Most loads have none."""
+        rows = self.select("load_id", "ledger_position").combine_chunks()
+        highest_before = pc.cumulative_max(rows["load_id"])[:-1]
+        later = rows.slice(1).filter(pc.less_equal(rows["load_id"][1:], highest_before))
+        return later.sort_by([("ledger_position", "descending")])
 
     def _append(self, change: Change) -> bool:
         position, commit_id, at = self.position + 1, secrets.randbits(62), now()
@@ -150,11 +209,10 @@ class Ledger:
 
     def _apply(self, commit: Commit) -> None:
         self.position = commit.position
-        self.entries = pa.concat_tables([self.entries, commit.entries])
-        if self.entries["load_id"].num_chunks > CHECKPOINT_EVERY:
-            self.entries = self.entries.combine_chunks()
-        if pc.index(commit.entries["status"], Status.PURGED.value).as_py() >= 0:
-            self.entries = blanked(self.entries, self.ever("load_id", status=[Status.PURGED]))
+        vars(self).pop("_later_entries", None)
+        self._recent = pa.concat_tables([self._recent, commit.entries])
+        if self._recent["load_id"].num_chunks > CHECKPOINT_EVERY:
+            self._recent = self._recent.combine_chunks()
         self.parts.update((part.key, part) for part in commit.parts)
         self.retired.update(commit.retired)
         for key in commit.retired:
@@ -164,13 +222,7 @@ class Ledger:
 def blanked(entries: pa.Table, load_ids: Collection[int]) -> pa.Table:
     """The entries, with nothing that quotes the files of these loads."""
     is_theirs = pc.is_in(entries["load_id"], pa.array(list(load_ids), pa.int64()))
-    for name in QUOTING:
+    for name in set(QUOTING).intersection(entries.column_names):
         texts = pc.if_else(is_theirs, pa.scalar(None, pa.string()), entries[name])
-        entries = entries.set_column(ENTRY_SCHEMA.get_field_index(name), name, texts)
+        entries = entries.set_column(entries.column_names.index(name), name, texts)
     return entries
-
-
-def _where(rows: pa.Table, wanted: Mapping[str, Collection[Any]]) -> pa.Table:
-    for name, values in wanted.items():
-        rows = rows.filter(pc.is_in(rows[name], pa.array(list(values), rows[name].type)))
-    return rows

@@ -8,6 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from filemart.lake import checkpoints
 from filemart.lake.commits import CHECKPOINTS
 from filemart.lake.entries import PLACES, Part
 from filemart.lake.ledger import Change, Ledger
@@ -60,11 +61,14 @@ def sweep(ledger: Ledger) -> None:
     """Delete day-old leavings: unused parts, old checkpoints and half-written files."""
     storage, cutoff = ledger.storage, time.time() - SWEEP_AFTER_SECONDS
     parts = list(storage.list(PARTS))
-    checkpoints = sorted(file for file in storage.list(CHECKPOINTS) if UNFINISHED not in file.key)
+    older = sorted(file for file in storage.list(CHECKPOINTS) if UNFINISHED not in file.key)[:-2]
+    chain = checkpoints.chain(storage, checkpoints.newest(storage))
+    followed = {checkpoints.key_of(each.head.position) for each in chain}
+    outdated = [file for file in older if file.key not in followed]
     ledger.refresh()
     # With no commit at all, the ledger may be what was lost, and the parts all that is left.
     unused = [file for file in parts if ledger.position and file.key not in ledger.parts]
-    for file in [*unused, *checkpoints[:-2], *unfinished(storage)]:
+    for file in [*unused, *outdated, *unfinished(storage)]:
         if max(file.modified, ledger.retired.get(file.key, 0)) < cutoff:
             storage.remove(file.key)
 

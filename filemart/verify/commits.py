@@ -1,10 +1,9 @@
 """Check each commit against its copy in the archive, and mend either from the other."""
 
-import pyarrow.compute as pc
-
-from filemart.lake import commits
+from filemart.lake import checkpoints, commits
 from filemart.lake.commits import CHECKPOINTS, COMMITS, COPIES, Commit, key_of
-from filemart.lake.entries import ENTRY_SCHEMA, QUOTING
+from filemart.lake.entries import QUOTING, Entry
+from filemart.lake.pages import search
 from filemart.lake.parts import DamageError
 from filemart.storage import Storage
 from filemart.verify.verdict import Verdict
@@ -15,16 +14,16 @@ def check_commits(storage: Storage, verdict: Verdict) -> None:
     # The copies first: a loader at work makes the commit, and then its copy.
     last_copy = max(commits.listed(storage, COPIES), default=0)
     checkpoint = _check_checkpoints(storage, verdict)
-    verdict.commits = max([last_copy, checkpoint.position, *commits.listed(storage, COMMITS)])
+    verdict.commits = max([last_copy, checkpoint, *commits.listed(storage, COMMITS)])
     for position in range(1, verdict.commits + 1):
         own, copy = _read_both(storage, position)
         sound = next((each for each in (own, copy) if isinstance(each, Commit)), None)
-        if not sound and position > checkpoint.position:
+        if not sound and position > checkpoint:
             verdict.notes.append(
                 f"Commit {position} has no sound copy, so what it recorded is lost. Load again the "
                 "files that it held, and repeat any withdrawal or purge that it was."
             )
-        sound = sound or _as_checkpointed(checkpoint, position)
+        sound = sound or _as_checkpointed(storage, checkpoint, position)
         if isinstance(own, str) and verdict.should_mend(own):
             _write(storage, key_of(position), sound)
         # Those after the last copy are made with the next commit.
@@ -32,15 +31,18 @@ def check_commits(storage: Storage, verdict: Verdict) -> None:
             _write(storage, key_of(position, COPIES), sound)
 
 
-def _check_checkpoints(storage: Storage, verdict: Verdict) -> Commit:
-    """The newest that is sound. A damaged one only has to go, since the commits say the same."""
-    newest = Commit(0, ENTRY_SCHEMA.empty_table(), [], {})
-    for _, key in sorted(commits.listed(storage, CHECKPOINTS).items()):
-        if isinstance(found := _read(storage, key), Commit):
-            newest = found
+def _check_checkpoints(storage: Storage, verdict: Verdict) -> int:
+    """The newest that is sound. Any other only has to go, since the commits say the same."""
+    sound = {0}
+    for position, key in sorted(commits.listed(storage, CHECKPOINTS).items()):
+        found = _read(storage, key)
+        if isinstance(found, Commit) and found.follows not in sound:
+            found = f"{storage.url(key)} follows a checkpoint that is lost."
+        if isinstance(found, Commit):
+            sound.add(position)
         elif verdict.should_mend(found):
             storage.remove(key)
-    return newest
+    return max(sound)
 
 
 def _read_both(storage: Storage, position: int) -> tuple[Commit | str, Commit | str]:
@@ -79,10 +81,12 @@ def _facts(commit: Commit) -> tuple[object, ...]:
     return commit.entries.drop_columns(list(QUOTING)), commit.parts, commit.retired
 
 
-def _as_checkpointed(checkpoint: Commit, position: int) -> Commit:
+def _as_checkpointed(storage: Storage, checkpoint: int, position: int) -> Commit:
     """What is known of a lost commit, which may be nothing. Its number must not stay free."""
-    entries = checkpoint.entries.filter(pc.field("ledger_position") == position)
-    parts = [part for part in checkpoint.parts if part.ledger_position == position]
+    chain = checkpoints.chain(storage, checkpoint)
+    pages = (page for each in chain for page in each.pages)
+    entries = search(pages, Entry._fields, {"ledger_position": [position]})
+    parts = [p for last in chain[-1:] for p in last.head.parts if p.ledger_position == position]
     return Commit(position, entries, parts, {})
 
 
