@@ -2,22 +2,45 @@ title: Flights
 
 variables:
   year: {input: select, data_type: number, options: {query: years}}
+  month: {input: select, data_type: number, options: {query: calendar}}
   carrier: {input: select, options: {query: carriers}}
 
 queries:
-  years: select distinct flight_year from agg_carrier_months order by 1 desc limit 100
-  carriers: select distinct left(carrier_code, 80) from agg_carrier_months order by 1 limit 200
+  years: select distinct flight_year from agg_carrier_months order by 1 desc
+
+  calendar: |
+    select distinct flight_month as value, monthname(make_date(2000, flight_month, 1)) as label
+    from agg_carrier_months where {{ filter('flight_year', year) }} order by value
+
+  # Some airlines have flown under two codes.
+  names: |
+    select
+        carrier_code,
+        if(count(*) over (partition by carrier_name) > 1, format('{} ({})', carrier_name, carrier_code), carrier_name)
+            as name
+    from (select distinct carrier_code, carrier_name from agg_carrier_months)
+
+  carriers: |
+    select distinct carrier_code as value, name as label
+    from agg_carrier_months inner join {{ queries.names }} using (carrier_code)
+    where {{ filter('flight_year', year) }} and {{ filter('flight_month', month) }}
+    order by lower(label)
 
   months: |
     select *, make_date(flight_year, flight_month, 1) as month
     from agg_carrier_months
-    where {{ filter('flight_year', year) }} and {{ filter('carrier_code', carrier) }}
+    where {{ filter('flight_year', year) }} and {{ filter('flight_month', month) }}
+        and {{ filter('carrier_code', carrier) }}
 
   totals: |
     select
         count(*) > 0 as has_data,
         count(*) = 0 as is_empty,
         sum(flights) as flights,
+        count(distinct carrier_code) as carriers,
+        count(distinct carrier_code) filter (flights_with_outcome = 0) as silent_carriers,
+        count(distinct month) as months,
+        count(distinct month) filter (has_every_day = 0) as partial_months,
         coalesce(sum(flights_with_outcome), 0) > 0 as has_outcomes,
         not has_outcomes as no_outcomes,
         exists (from {{ queries.causes }}) as has_causes,
@@ -26,37 +49,42 @@ queries:
             ' to ', strftime(min(month), '%b %Y'), strftime(nullif(max(month), min(month)), '%b %Y')
         ) as period
     from {{ queries.months }}
+    left join (select flight_year, flight_month, has_every_day from agg_flight_coverage)
+        using (flight_year, flight_month)
 
   flights: |
-    select * from fct_flights
-    where {{ filter('flight_year', year) }} and {{ filter('carrier_code', carrier) }}
+    select *, coalesce(carrier_code, 'Unknown') as carrier from fct_flights
+    where {{ filter('flight_year', year) }} and {{ filter('flight_month', month) }}
+        and {{ filter('carrier', carrier) }}
 
   # Files differ in their columns, so each rate is of the flights for which it is known.
   rates: |
     select
         avg(is_on_time) as on_time,
         avg(coalesce(is_late, 0)) filter (is_on_time is not null) as late,
-        avg(is_cancelled) as cancelled
+        avg(is_cancelled) as cancelled,
+        format('Of {:,} with an outcome', count(is_on_time)) as of_outcomes,
+        format('Of {:,} that report it', count(is_cancelled)) as of_cancellations
     from {{ queries.flights }}
 
   by_carrier: |
     select
-        left(carrier_name, 80) as carrier,
-        sum(on_time_flights) / sum(flights_with_outcome) as on_time
-    from {{ queries.months }}
+        if(length(name) > 60, left(name, 60) || '…', name) as "Carrier",
+        sum(on_time_flights) / sum(flights_with_outcome) as "On time"
+    from {{ queries.months }} inner join {{ queries.names }} using (carrier_code)
     where flights_with_outcome > 0
-    group by all order by sum(flights) desc, carrier limit 15
+    group by all order by "On time", "Carrier" limit 60
 
   over_time: |
     with days as (
         select flight_date, sum(is_on_time) as on_time, count(is_on_time) as flights
         from {{ queries.flights }} where is_on_time is not null group by all
     ),
-    span as (select max(flight_date) - min(flight_date) < 366 as is_short from days)
+    span as (select if(max(flight_date) - min(flight_date) < 366, 'day', 'month') as grain from days)
     select
-        date_trunc(if(is_short, 'day', 'month'), flight_date)::date as date,
-        sum(on_time) / sum(flights) as on_time
-    from days, span group by all order by date desc limit 480
+        date_trunc(grain, flight_date)::date as date, grain,
+        sum(on_time) / sum(flights) as "On time"
+    from days, span group by all order by date
 
   causes: |
     unpivot (
@@ -67,14 +95,22 @@ queries:
             sum(security_delay_minutes) / 60 as "Security",
             sum(late_aircraft_delay_minutes) / 60 as "Late aircraft"
         from agg_delay_causes
-        where {{ filter('flight_year', year) }} and {{ filter('carrier_code', carrier) }}
+        where {{ filter('flight_year', year) }} and {{ filter('flight_month', month) }}
+            and {{ filter('carrier_code', carrier) }}
     ) on columns(*) into name cause value hours
 
+  # The mart has no year or carrier, so it only gives each city its one spelling.
   weather: |
-    select left(origin_city_name, 80) as city, avg(weather_delay_minutes) as minutes
+    select
+        city as "City",
+        avg(weather_delay_minutes) as minutes,
+        count(*) as "Flights",
+        count(*) over () as cities
     from {{ queries.flights }}
-    where weather_delay_minutes is not null and origin_city_name is not null
-    group by all order by minutes desc, city limit 10
+    inner join (select origin_city_name as city from agg_weather_delay_by_city)
+        on lower(origin_city_name) = lower(city)
+    where weather_delay_minutes is not null
+    group by 1 order by minutes desc, "City" limit 100
 
 charts:
   flights: {type: kpi, query: totals, value: flights, label: Flights, support: {value: period}}
@@ -83,32 +119,53 @@ charts:
     query: rates
     value: on_time
     label: On time
+    support: {value: of_outcomes}
     style: &percent {value: {format: percent}}
-  late: {type: kpi, query: rates, value: late, label: Late by 15 minutes or more, style: *percent}
-  cancelled: {type: kpi, query: rates, value: cancelled, label: Cancelled, style: *percent}
+  late:
+    type: kpi
+    query: rates
+    value: late
+    label: 15 minutes late or more
+    support: {value: of_outcomes}
+    style: *percent
+  cancelled:
+    type: kpi
+    query: rates
+    value: cancelled
+    label: Cancelled
+    support: {value: of_cancellations}
+    style: *percent
 
   by_carrier:
     title: On-time rate by carrier
-    subtitle: The 15 largest at most. Cancelled and diverted flights are not on time.
+    subtitle: >-
+      {{ queries.by_carrier.rows | length }} of {{ queries.totals.one.carriers }}, least punctual first.
+      Cancelled and diverted flights are not on time.
+      {% if queries.totals.one.silent_carriers %}Flights with no arrival delay are left out.{% endif %}
     type: bar
     query: by_carrier
-    x: carrier
-    y: on_time
-    y_label: Flights on time (%)
+    x: Carrier
+    y: On time
+    y_label: Flights on time
+    sort: {by: On time, order: asc}
     style:
+      orientation: horizontal
       axis_x: {title: {visible: false}}
       axis_y: {labels: {format: percent_whole}}
       marks: {bar: {labels: {visible: true, position: above, format: percent}}}
 
   over_time:
     title: On-time rate over time
-    subtitle: Arrivals less than 15 minutes late, by day, or by month beyond a year
-    type: line
+    subtitle: >-
+      By {{ queries.over_time.rows | map(attribute='grain') | first }}.
+      {% if queries.totals.one.partial_months %}{{ queries.totals.one.partial_months }} of
+      {{ queries.totals.one.months }} months lack some days.{% endif %}
+    type: scatter  # a line would bridge the days that no file has
     query: over_time
     x: date
-    y: on_time
+    y: On time
     x_label: Flight date
-    y_label: Flights on time (%)
+    y_label: Flights on time
     style:
       axis_y: {labels: {format: percent_whole}, scale: {continuous: {domain: [0, 1]}}}
 
@@ -122,19 +179,22 @@ charts:
     y_label: Arrival delay (hours)
     style:
       axis_x: {title: {visible: false}}
-      marks: {bar: {labels: {visible: true, position: above, format: integer}}}
+      marks: {bar: {labels: {visible: true, position: above, format: ",.1f"}}}
 
   weather:
     title: The worst cities for weather
-    subtitle: Mean over the departures that report a weather delay, 0 included
-    type: bar
+    subtitle: >-
+      {{ queries.weather.rows | length }} of
+      {{ queries.weather.rows | map(attribute='cities') | first | default(0) | format('integer') }}.
+      The mean is of the departures that report a weather delay, 0 included.
+    type: table
     query: weather
-    x: city
-    y: minutes
-    y_label: Mean weather delay (minutes)
     style:
-      axis_x: {title: {visible: false}}
-      marks: {bar: {labels: {visible: true, position: above, format: ".1f"}}}
+      pagination: {page_rows: 10}
+      columns:
+        minutes: {label: Mean delay (minutes), format: .1f}
+        Flights: {format: integer}
+        cities: {visible: false}
 
 rows:
   - visible: {query: totals, column: is_empty}

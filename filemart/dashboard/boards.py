@@ -1,41 +1,113 @@
-"""The dbt project as dbt-charts sees it."""
+"""The project as dbt-charts sees it, and the boards that it has."""
 
 import os
-from typing import Any
+from contextlib import suppress
+from functools import cache
+from importlib.resources import files
+from pathlib import PurePosixPath
+from string import Template
+from typing import Any, NamedTuple
 
+import yaml
 from dbt_charts.cli.filesystem_project import FilesystemProject
-from dbt_charts.core.project import ProjectPath
+from dbt_charts.core.project import BoardFile, InMemoryBoard, ProjectPath
 
 from filemart.dashboard.drawable import allow_any_name
 from filemart.database import open_published, published_path
+from filemart.marts import reports
+from loaders.areas import area_names
 from loaders.errors import FilemartError
 from loaders.project import project_dir
 
+OVERVIEW = "index"
+_COLUMNS_SHOWN = 8
 
-class Boards(FilesystemProject):
+
+class Board(NamedTuple):
+    name: str  # its address, as in flights or alerts/readings
+    title: str
+    file: BoardFile
+    mart: str | None = None  # set if it is an added source's, and has no file in charts/
+
+    @property
+    def area(self) -> str:
+        return self.name.partition("/")[0]
+
+
+class Project(FilesystemProject):
     def config_document(self) -> tuple[str, Any]:
         """In place of a dbt_charts.yml, whose paths cannot follow FILEMART_HOME."""
         return "dbt_charts.yml", {
             "sources": {"marts": {"type": "duckdb", "path": str(published_path())}},
             # Its cache would show the last build, and keep the data outside the home.
             "cache": False,
-            "server": {"debug": False},
         }
 
-    def files_to_draw(self) -> list[ProjectPath]:
+    def boards(self) -> dict[str, Board]:
+        """In the menu's order."""
+        boards = {each.name: each for each in (*self._of_sources(), *self._of_files())}
+        order = sorted(boards, key=lambda name: (name != OVERVIEW, name == "loads", name))
+        return {name: boards[name] for name in order}
+
+    def version(self) -> str:
+        """It changes when a board or a template is saved."""
+        times = []
+        for path in (*self.charts_dir.rglob("*"), *self.root.glob("templates/*")):
+            with suppress(FileNotFoundError):  # an editor's temporary file
+                times.append(path.stat().st_mtime_ns)
+        return str(hash(tuple(times)))
+
+    def _of_files(self) -> list[Board]:
         found = self.iter_boards(under="charts", recursive=True)
-        return [file for file in found if not file.is_meta and not file.is_private]
+        return [_board(file) for file in found if not file.is_meta and not file.is_private]
+
+    def _of_sources(self) -> list[Board]:
+        """One for each mart of an area that has no board of its own."""
+        widths = dict(reports.report("select table_name, column_count from duckdb_tables()").rows)
+        template = Template((files(__package__) / "source.yml").read_text(encoding="utf-8"))
+        boards = []
+        for area in set(area_names()) - {board.area for board in self._of_files()}:
+            for mart, width in widths.items():
+                part = mart.removeprefix(f"fct_{area}")
+                if mart != part and (part in ("", "_history") or part.startswith("__")):
+                    name = f"{area}/{part.strip('_')}".strip("/")
+                    shown = ", ".join(f"#{n + 1}" for n in range(min(width, _COLUMNS_SHOWN)))
+                    text = template.substitute(
+                        title=_in_words(name.replace("/", " ")), area=area, mart=mart, shown=shown
+                    )
+                    file = InMemoryBoard(text, path=self.path(f"charts/{name}.yml"))
+                    boards.append(Board(name, _in_words(name), file, mart))
+        return boards
 
 
-def open_boards() -> Boards:
+def open_project() -> Project:
     with open_published():
         pass  # it says what to do if nothing is published
     os.environ["DBT_SEND_ANONYMOUS_USAGE_STATS"] = "false"
     os.environ["TZ"] = "UTC"  # or time axes would shift to this machine's zone
     allow_any_name()
-    boards = Boards(project_dir())
-    if not boards.files_to_draw():
+    project = Project(project_dir())
+    if not project.boards():
         raise FilemartError(
-            f"{boards.charts_dir} has no boards. Copy it from a folder made by `filemart init`."
+            f"{project.charts_dir} has no boards. Copy it from a folder made by `filemart init`."
         )
-    return boards
+    return project
+
+
+def _board(file: ProjectPath) -> Board:
+    name = PurePosixPath(file.relpath).relative_to("charts").with_suffix("").as_posix()
+    name, title = name.removesuffix(f"/{OVERVIEW}"), ""
+    with suppress(UnicodeDecodeError, yaml.YAMLError):  # drawing it says what is wrong
+        title = _title(file.read_text())
+    return Board(name, title or _in_words(name), file.read_board())
+
+
+@cache
+def _title(text: str) -> str:
+    document = yaml.safe_load(text)
+    title = str(document.get("title") or "") if isinstance(document, dict) else ""
+    return "" if "{" in title else title
+
+
+def _in_words(name: str) -> str:
+    return name.rpartition("/")[2].replace("_", " ").capitalize()

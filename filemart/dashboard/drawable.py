@@ -16,6 +16,7 @@ _NUMBER_OR_DATE = re.compile(r"(?=.*\d)[\d\s.,:/+_eEqQTWZ-]+|(?i:\s*[+-]?(nan|in
 
 # One of these in a label aborts the renderer's process.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
+_ESCAPE = re.compile(TEXT_MARK + r"(\\(?:x[\da-f]{2}|u[\da-f]{4}|[nrt]))")
 
 
 @cache
@@ -26,17 +27,40 @@ def allow_any_name() -> None:
     execute = DuckDBAdapter._execute_duckdb
 
     def execute_for_drawing(self: Any, sql: str, params: list[Any], *rest: Any) -> QueryResult:
-        # A filter's choices come from a query too, so they come back marked.
-        plain = [each.removeprefix(TEXT_MARK) if isinstance(each, str) else each for each in params]
-        result = execute(self, sql, plain, *rest)
+        result = execute(self, sql, _original(params), *rest)
         result.data = [{name: _drawable(row[name]) for name in row} for row in result.data]
         return result
 
     DuckDBAdapter._execute_duckdb = execute_for_drawing  # type: ignore[method-assign, assignment]
 
 
+def as_variable(value: object) -> object:
+    """A filter's value, safe to show in a title. Unmarked, one in brackets is read as JSON."""
+    if not isinstance(value, str):
+        return value
+    text = _printable(_original(value))
+    return TEXT_MARK + text if text.startswith(("[", "{")) else text
+
+
+def unmarked(text: object) -> str:
+    return str(text).replace(TEXT_MARK, "")
+
+
 def _drawable(cell: object) -> object:
     if isinstance(cell, str):
-        text = _UNPRINTABLE.sub(lambda found: ascii(found[0]).strip("'"), cell)
-        return TEXT_MARK + text if _NUMBER_OR_DATE.fullmatch(text) else text
+        return TEXT_MARK * bool(_NUMBER_OR_DATE.fullmatch(text := _printable(cell))) + text
     return None if isinstance(cell, float) and not math.isfinite(cell) else cell
+
+
+def _printable(text: str) -> str:
+    return _UNPRINTABLE.sub(lambda found: TEXT_MARK + ascii(found[0]).strip("'"), text)
+
+
+def _original(value: Any) -> Any:
+    """What the mart holds, for a value that came from it by way of a filter."""
+    if isinstance(value, list):
+        return list(map(_original, value))
+    if not isinstance(value, str):
+        return value
+    text = _ESCAPE.sub(lambda found: found[1].encode().decode("unicode_escape"), value)
+    return text.removeprefix(TEXT_MARK)

@@ -3,30 +3,32 @@
 import socket
 from collections.abc import Callable
 from contextlib import suppress
+from threading import Lock
+from typing import Any
+from urllib.parse import quote, urlencode
 
-from dbt_charts.core.serve.server import create_server
-from dbt_charts.core.serve.shutdown import build_server
-from dbt_charts.core.serve.watcher import FileWatcher
+import uvicorn
+from dbt_charts.agent_api import ProjectSession
+from dbt_charts.core.fonts import get_fonts_dir
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
-from starlette.responses import Response
-from starlette.routing import Route
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
 
-from filemart.dashboard.boards import open_boards
+from filemart.dashboard.boards import OVERVIEW, Project, open_project
+from filemart.dashboard.site import Site, one_build
 from loaders.errors import FilemartError
 
 _HOST = "127.0.0.1"
+_FROM_FORM = "_form"
 
 
 def serve(port: int, on_listening: Callable[[str], None]) -> None:
-    boards = open_boards()
-    app = create_server(boards, no_cache=True)
-    # Or a web page could read the marts through a name of its own that resolves to loopback.
-    app.add_middleware(TrustedHostMiddleware, allowed_hosts=[_HOST, "localhost"])
-    # Browsers ask for one, and log an error if it is not found.
-    app.router.routes.insert(0, Route("/favicon.ico", Response(status_code=204)))
-    # Watching the whole project would reload every tab on each file that a run writes.
-    app.state.watcher = FileWatcher(str(boards.charts_dir))
-    server = build_server(app, _HOST, port, log_level="error", timeout_graceful_shutdown=3)
+    app = _app(open_project())
+    server = uvicorn.Server(uvicorn.Config(app, log_level="error", timeout_graceful_shutdown=3))
     try:
         listener = socket.create_server((_HOST, port))
     except OSError as error:
@@ -34,3 +36,64 @@ def serve(port: int, on_listening: Callable[[str], None]) -> None:
     with listener, suppress(KeyboardInterrupt):
         on_listening(f"http://{_HOST}:{listener.getsockname()[1]}/")
         server.run([listener])
+
+
+def _app(project: Project) -> Starlette:
+    # A process cannot hold a DuckDB file open with both our settings and dbt-charts'.
+    one_at_a_time = Lock()
+
+    def page(request: Request) -> Response:
+        with one_at_a_time, ProjectSession.from_project(project) as session:
+            try:
+                site = Site(session, project.boards(), _address)
+                with one_build():
+                    return _page(site, request, project.version())
+            except FilemartError as error:
+                return PlainTextResponse(str(error), 503)
+
+    routes = [
+        Mount("/static/fonts", StaticFiles(directory=get_fonts_dir())),
+        Route("/favicon.ico", Response(status_code=204)),  # or browsers log an error
+        Route("/_version", lambda _: PlainTextResponse(project.version())),
+        Route("/{name:path}", page),
+    ]
+    # Or a web page could read the marts through a name of its own that resolves to loopback.
+    hosts = Middleware(TrustedHostMiddleware, allowed_hosts=[_HOST, "localhost"])
+    return Starlette(routes=routes, middleware=[hosts])
+
+
+def _page(site: Site, request: Request, version: str) -> Response:
+    name = request.path_params["name"].strip("/") or OVERVIEW
+    is_narrow = request.cookies.get("filemart_narrow") == "1"
+    parts: dict[str, Any] = {"version": version, "is_narrow": is_narrow}
+
+    def say(status: int, heading: str, *lines: str) -> Response:
+        return HTMLResponse(site.without_board(name, heading=heading, lines=lines, **parts), status)
+
+    if name not in site.boards:
+        return say(200, "") if name == OVERVIEW else say(404, f"There is no board at /{name}")
+    asked = {key: request.query_params.getlist(key) for key in request.query_params}
+    from_form = asked.pop(_FROM_FORM, None) is not None
+    try:
+        drawing = site.drawing(site.boards[name], asked, from_form)
+        filters = parts["filters"] = drawing.filters
+        unknown = asked.keys() - {one.name for one in filters}
+        mistakes = [f"This board has no filter named “{key}”." for key in sorted(unknown)]
+        if mistakes := mistakes + [one.mistake for one in filters if one.mistake]:
+            return say(400, "That filter cannot be used", *mistakes)
+        if from_form:  # to an address that is fit to keep
+            kept = [one for one in filters if one.is_asked or one.variable.default is not None]
+            query = urlencode({one.name: one.texts or [""] for one in kept}, doseq=True)
+            return RedirectResponse(f"{_address(name)}?{query}".rstrip("?"), 303)
+        if lines := [f"{one.label} has no “{one.unmatched}”." for one in filters if one.unmatched]:
+            return say(200, "Nothing matches", *lines)
+        if any(one.is_asked for one in filters) and drawing.is_empty():
+            return say(200, "Nothing matches", "No rows meet all of these filters.")
+        header = site.header(name, **parts)
+        return HTMLResponse(drawing.render(is_narrow, format="html", chrome=header))
+    except FilemartError as error:
+        return say(422, "This board cannot be drawn", *str(error).splitlines())
+
+
+def _address(name: str) -> str:
+    return "/" if name == OVERVIEW else f"/{quote(name)}"
