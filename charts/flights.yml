@@ -151,7 +151,7 @@ charts:
     style:
       orientation: horizontal
       axis_x: {title: {visible: false}}
-      axis_y: {labels: {format: percent_whole}}
+      axis_y: {labels: {format: percent}}
       marks: {bar: {labels: {visible: true, position: above, format: percent}}}
 
   over_time:
@@ -167,7 +167,7 @@ charts:
     x_label: Flight date
     y_label: Flights on time
     style:
-      axis_y: {labels: {format: percent_whole}, scale: {continuous: {domain: [0, 1]}}}
+      axis_y: {labels: {format: percent}, scale: {continuous: {domain: [0, 1]}}}
 
   causes:
     title: Causes of delay

@@ -98,7 +98,7 @@ class Drawing:
 
 @lru_cache(32)
 def _compiled(project: Project, path: str, text: str, version: str) -> CompileResult:
-    """Kept, as it takes longer than the drawing. `version` stands for the files that it takes in."""
+    """Kept, as it takes longer than the drawing. `version` stands for the files that it uses."""
     return compile_file(InMemoryBoard(text, path=project.path(path)))
 
 

@@ -6,7 +6,7 @@ SCRIPT = "<script>alert(1)</script>"
 MARKUP = "<b>{{ 6*7 }}</b> [a](b) \\ '&amp;"
 
 # The last has the fewest flights and is the least punctual. 07 has no name, and looks a number.
-CARRIERS = ["AA", "AS", "B6", "DL", "UA", "WN", "F9", "NK", "G4", "HA", "OO", "9E", "MQ", "QX", "EV", "NW", "CO", "FL", "07", "9K"]
+CARRIERS = "AA AS B6 DL UA WN F9 NK G4 HA OO 9E MQ QX EV NW CO FL 07 9K"
 HEADER = (
     "FL_DATE,OP_UNIQUE_CARRIER,FL_NUM,ORIGIN,ORIGIN_CITY_NAME,CANCELLED,ARR_DELAY,WEATHER_DELAY"
 )
@@ -14,7 +14,7 @@ HEADER = (
 
 def flights():
     rows = [HEADER]
-    for rank, carrier in enumerate(CARRIERS):
+    for rank, carrier in enumerate(CARRIERS.split()):
         for n in range(60 - 2 * rank):
             day = date(2024, 1, 1) + timedelta(days=n * 7 % 45)
             town = (rank * 13 + n) % 110

@@ -1,4 +1,4 @@
-"""One Chromium, and one server on a home whose files are awkward on purpose."""
+"""Chromium, and one server on a home whose files are awkward on purpose."""
 
 import importlib
 import re
@@ -20,8 +20,9 @@ QUIET = [
 ]
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
+    """Not for the session: while Playwright runs, no other test can run an event loop."""
     playwright = pytest.importorskip("playwright.sync_api")
     if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
         pytest.skip("chromium is not on PATH")

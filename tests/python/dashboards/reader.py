@@ -112,7 +112,8 @@ class Reader:
         """What each bar or point says of itself, in the order drawn."""
         found = self.chart(chart).locator(".role-mark [aria-label], title")
         labels = found.evaluate_all("all => all.map(one => one.ariaLabel ?? one.textContent)")
-        return [re.sub("[\u200b-\u200d\u2060-\u2064]", "", label) for label in labels]
+        # A short bar has a twin that is easier to point at.
+        return [re.sub("[\u200b-\u200d\u2060-\u2064]", "", each) for each in dict.fromkeys(labels)]
 
     def hover(self, mark):
         """The tooltip's text."""

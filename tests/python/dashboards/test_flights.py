@@ -9,9 +9,10 @@ pytestmark = pytest.mark.slow
 
 def on_time(awkward, where="true"):
     return awkward.rows(
-        f"""select carrier_name, format('{{:.1f}}%', 100 * sum(on_time_flights) / sum(flights_with_outcome))
-        from agg_carrier_months where flights_with_outcome > 0 and {where}
-        group by all order by sum(on_time_flights) / sum(flights_with_outcome), carrier_name"""
+        f"""select carrier_name, format('{{:.1f}}%', 100 * rate) from (
+            select carrier_name, sum(on_time_flights) / sum(flights_with_outcome) as rate
+            from agg_carrier_months where flights_with_outcome > 0 and {where} group by all
+        ) order by rate, carrier_name"""
     )
 
 
@@ -25,8 +26,7 @@ def test_every_carrier_is_drawn_least_punctual_first(board, awkward):
     assert (len(expected), expected[0][0]) == (21, "Cape Air")
     bars = board.chart("by_carrier").locator(".role-mark path[aria-label]")
     assert "Cape Air" in board.hover(min(bars.all(), key=lambda bar: bar.bounding_box()["y"]))
-    marks = board.marks("by_carrier")
-    assert [each for each in expected if f"{each[0]}; On time: {each[1]}" not in marks] == [], marks
+    assert board.marks("by_carrier") == [f"{who}; Flights on time: {pc}" for who, pc in expected]
     assert re.search("21 of 22.*no arrival delay are left out", board.text("by_carrier"))
 
     worst = awkward.rows(

@@ -54,8 +54,10 @@ def test_100_000_files_and_a_stale_mart(marts, serving, reading):
         db.execute(
             """create or replace table fct_file_loads as
             select one.* replace (n + 1 as load_id, concat('f', n, chr(10), '.csv') as file_name)
-            from (from fct_file_loads where status = 'loaded' limit 1) as one, range(100000) as t(n);
-            insert into fct_stale_marts values ('fct_flights', 'flights', '2024-06-01', 'It broke.')"""
+            from (from fct_file_loads where status = 'loaded' limit 1) as one,
+                range(100000) as t(n);
+            insert into fct_stale_marts
+            values ('fct_flights', 'flights', '2024-06-01', 'It broke.')"""
         )
     with serving(marts) as address:
         board = reading(address)
