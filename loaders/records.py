@@ -99,6 +99,7 @@ class Column:
     skips_history: bool = False
     origin: str = ""  # where it comes from, if not from under a header
     pattern: str = ""  # the part of the path that it is
+    symbol: str = ""  # such as $, which may stand beside its numbers
 
     @property
     def arrow_type(self) -> pa.DataType:
@@ -136,6 +137,9 @@ class Rules:
     name_date_order: str = ""
     decimal_mark: str = ""
     totals: str = ""
+    footer: tuple[str, ...] | None = ()  # None where all lines are records
+    overlap: str = ""
+    is_whole: bool = False
     ignore: tuple[str, ...] = ()
     accept: tuple[str, ...] = ()
 

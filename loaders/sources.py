@@ -39,7 +39,8 @@ class Source:
             assert table.rules
             accepted += table.rules.accept
             parts = (*table.columns, *table.needs, replace(table.rules, accept=(), file_name=""))
-            declared += [table.name, *(f"{k} {v}" for p in parts for k, v in vars(p).items() if v)]
+            said = ((k, v) for p in parts for k, v in vars(p).items() if v or v is None)
+            declared += [table.name, *(f"{k} {v}" for k, v in said)]
         return {"declared": _digest(declared), "accepted": _digest(accepted)}
 
 

@@ -47,6 +47,11 @@ def add(
     records: Annotated[str | None, _option("The path to them in JSON or XML.", "A.B")] = None,
     header: Annotated[str, _option("Whether there is one, or its lines.", "yes|no|5|1-2")] = "",
     totals: Annotated[Literal["skip", "keep"] | None, _option("Rows that sum others.")] = None,
+    footer: Annotated[Literal["skip", "keep"] | None, _option("Notes below the table.")] = None,
+    overlap: Annotated[
+        Literal["skip", "keep"] | None, _option("Appended rows that an earlier file has.")
+    ] = None,
+    brackets: Annotated[Literal["negative", "text"] | None, _option("Of (5.25).")] = None,
     date_order: Annotated[Literal["dmy", "mdy"] | None, _option("Of 1/2/2024.")] = None,
     decimal_mark: Annotated[Literal[".", ","] | None, _option("Of 1.234 and 1,234.")] = None,
     encoding: Annotated[str, _option("Such as windows-1251.", "NAME")] = "",
@@ -72,6 +77,9 @@ def add(
         records=records,
         header=header,
         totals=totals or "",
+        footer=footer or "",
+        overlap=overlap or "",
+        brackets=brackets or "",
         optional=optional,
         date_order=date_order or "",
         decimal_mark=decimal_mark or "",
@@ -154,6 +162,8 @@ def _row(column: Column, values: "Values", was: str | None) -> list[str]:
         was and f"was {was}",
         column.origin and f"from: {column.origin}",
         column.spelling == "flag" and "a flag: 0 or 1",
+        column.symbol and f"in {column.symbol}",
+        column.spelling == "accounting" and "(1) is -1",
         column.is_optional and "optional",
         is_spoilt and f"text because of {values.odd_one[:30]!r}",
     ]

@@ -93,6 +93,7 @@ def _inferred(
     records = rules.records if choices.records is None else choices.records
     rules = replace(rules, sheet=choices.sheet or rules.sheet, records=records)
     rules = replace(rules, totals=choices.totals or rules.totals)
+    rules = replace(rules, overlap=choices.overlap or rules.overlap)
     if is_new:
         rules = layout.located(samples, rules, choices)
     lists = {headers.key(_rules(each).list_path): at for at, each in enumerate(tables)}
@@ -101,9 +102,11 @@ def _inferred(
     survey = Survey(renamed, layout.header_lines(choices)[0])
     if not is_new:
         tables[0] = _with_aliases(tables[0], choices.renamed)
+    known = None if is_new else tables[0]
+    rules = layout.with_footer(samples, rules, choices, known)
     for file in samples:
         with blamed_on(file):
-            survey.add(file, rules, wanted, None if is_new else tables[0])
+            survey.add(file, rules, wanted, known)
     if is_new and not (survey.tables[""].rows and survey.tables[""].columns):
         raise UsageError("The samples have no rows to infer types from. Name a file that has some.")
     rules = infer.settled(rules, survey, samples, choices)
@@ -112,7 +115,7 @@ def _inferred(
             lists[headers.key(path)] = len(tables)
             tables.append(infer.new_list(path, tables, rules))
         if (at := lists.get(headers.key(path))) is not None:
-            tables[at] = infer.with_columns(tables[at], seen, rules, choices.optional)
+            tables[at] = infer.with_columns(tables[at], seen, rules, choices)
     columns = (*tables[0].columns, *infer.from_names(tables[0], survey, samples, choices))
     tables[0] = _with_aliases(replace(tables[0], columns=columns), choices.renamed)
     tables[0] = replace(tables[0], rules=_with_mode(tables[0], rules, choices))

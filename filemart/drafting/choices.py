@@ -28,6 +28,9 @@ class Choices:
     records: str | None = None
     header: str = ""  # yes, no, or its lines, as 5 or 1-2
     totals: str = ""
+    footer: str = ""
+    overlap: str = ""
+    brackets: str = ""
     optional: bool = False  # whether to accept the lack of a declared column
     date_order: str = ""
     decimal_mark: str = ""

@@ -75,18 +75,18 @@ def _mark(seen: list[Values], survey: Survey, choices: Choices) -> str:
     return choices.ask(question, "--decimal-mark", [".", ","])
 
 
-def with_columns(table: RawTable, seen: SeenTable, rules: Rules, may_lack: bool) -> RawTable:
+def with_columns(table: RawTable, seen: SeenTable, rules: Rules, choices: Choices) -> RawTable:
     """The table, with each column that it neither declares nor ignores."""
     found = list(seen.columns.values())
     places = shape.matched([each.header for each in found], table)
     columns = [
-        _widened(each, found[places[each.name][0]], rules) if each.name in places else each
+        _widened(each, found[places[each.name][0]], rules, choices) if each.name in places else each
         for each in table.columns
     ]
     is_declared = any(not each.origin for each in table.columns)
     present = [*places, *(each.name for each in table.columns if each.origin)]
     spare = shape.unmatched([each.header for each in found], places)
-    if may_lack:
+    if choices.optional:
         sparse = {name for name, (at, *_) in places.items() if found[at].rows < seen.rows}
         needed = {*present} - sparse | {*rules.key}
         columns = [c if c.name in needed else replace(c, is_optional=True) for c in columns]
@@ -103,28 +103,47 @@ def with_columns(table: RawTable, seen: SeenTable, rules: Rules, may_lack: bool)
             f"{path}.{each.header}" if path else each.header, rules
         ):
             name = names.column_name(each.header, {*rules.key, *(each.name for each in columns)})
-            columns.append(_column(name, each, rules, is_declared or each.rows < seen.rows))
+            column = _with_losses_settled(_column(name, each, rules), each.values, choices)
+            columns.append(replace(column, is_optional=is_declared or each.rows < seen.rows))
     if len(columns) > MAX_COLUMNS:
         raise UsageError(f"{table.name} would have over {MAX_COLUMNS:,} columns. Keep fewer.")
     return replace(table, columns=tuple(columns))
 
 
-def _column(name: str, seen: Seen, rules: Rules, is_optional: bool) -> Column:
+def _column(name: str, seen: Seen, rules: Rules) -> Column:
     header = seen.header
     data_type, spelling = seen.values.data_type(header, rules.decimal_mark or ".", rules.date_order)
     is_plain = headers.key(header) == headers.key(name) and not shape.unit_of(header)
     aliases = (header,) if seen.is_ambiguous or header.startswith(AROUND) or not is_plain else ()
-    return Column(name, data_type, aliases, spelling, is_optional=is_optional)
+    column = Column(name, data_type, aliases, spelling)
+    return replace(column, symbol=seen.values.symbol) if column.is_number else column
 
 
-def _widened(column: Column, seen: Seen, rules: Rules) -> Column:
-    """Never to text for a stray word, which is its own row's fault."""
-    new = _column(column.name, seen, rules, column.is_optional)
-    had, has = column.arrow_type, new.arrow_type
-    if column.spelling or column.parts:
+def _with_losses_settled(column: Column, values: Values, choices: Choices) -> Column:
+    """Brackets also hold footnotes and margins of error. Beside a currency they mean a loss."""
+    if column.spelling != "accounting" or column.symbol not in ("", "%"):
         return column
+    question = f"Is a value such as {values.loss[:30]}, in {column.name}, a negative number?"
+    choices.brackets = choices.brackets or choices.ask(question, "--brackets", ["negative", "text"])
+    if choices.brackets == "negative":
+        return column
+    return replace(column, data_type="varchar", spelling=None, symbol="")
+
+
+def _widened(column: Column, seen: Seen, rules: Rules, choices: Choices) -> Column:
+    """Never to text for a stray word, which is its own row's fault."""
+    new = _column(column.name, seen, rules)
+    if column.spelling not in (None, "accounting") or column.parts:
+        return column
+    if column.is_number and new.is_number and column.symbol in ("", new.symbol):
+        if not column.spelling and new.spelling == "accounting":
+            new = _with_losses_settled(new, seen.values, choices)
+            column = replace(column, spelling=new.spelling)
+        # Earlier files' bare numbers may be fractions or per cents.
+        column = replace(column, symbol=column.symbol or new.symbol.removeprefix("%"))
+    had, has = column.arrow_type, new.arrow_type
     if column.is_number and new.data_type == "varchar" and seen.values.is_wordy:
-        return replace(column, data_type="varchar")
+        return replace(column, data_type="varchar", spelling=None, symbol="")
     if (column.data_type, new.data_type) == ("date", "timestamp"):
         return replace(column, data_type="timestamp")
     if column.data_type in ("integer", "bigint"):

@@ -1,11 +1,10 @@
 """Where the records are in the samples: their sheet, their header, or their path in a document."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import takewhile
 from typing import Any
 
 from lxml import etree
@@ -14,12 +13,11 @@ from filemart.drafting.choices import Choices
 from filemart.drafting.samples import Samples, blamed_on, tables_in
 from loaders.errors import BadFileError, UsageError
 from loaders.formats import headers, nested, xml
-from loaders.formats.delimited import layout
-from loaders.formats.delimited.rows import Row
-from loaders.formats.delimited.typed import MISSING
+from loaders.formats.delimited import layout, not_rows
+from loaders.formats.delimited.footer import Footer
 from loaders.formats.nested import from_json
 from loaders.formats.nested.chunks import Wanted
-from loaders.records import InputFile, Rules
+from loaders.records import InputFile, RawTable, Rules
 
 Steps = tuple[str, ...]
 
@@ -71,6 +69,31 @@ def lists_in(samples: Samples, rules: Rules) -> set[str]:
     return found
 
 
+def with_footer(samples: Samples, rules: Rules, choices: Choices, known: RawTable | None) -> Rules:
+    """The rules, with the first line of any notes below the samples' tables."""
+    for file in samples:
+        with blamed_on(file):
+            line = header_lines(choices)[0]
+            for table in [] if nested.format_of(file) else tables_in(file, rules, known, line):
+                footer = Footer(table, rules.footer)
+                deque(footer.blocks(), maxlen=0)
+                if footer.doubtful:
+                    rules = _with_notes_settled(footer, rules, choices)
+    return replace(rules, footer=None) if choices.footer == "keep" else rules
+
+
+def _with_notes_settled(footer: Footer, rules: Rules, choices: Choices) -> Rules:
+    number, _, text = footer.doubtful[0]
+    question = (
+        f"From line {number} on ({text[:60]!r}), {footer.located.file.name} may have notes "
+        "rather than records. Leave them out?"
+    )
+    if not choices.footer and not footer.is_sure:
+        choices.footer = choices.ask(question, "--footer", ["skip", "keep"])
+    starts = (*(rules.footer or ()), footer.pattern)
+    return replace(rules, footer=None if choices.footer == "keep" else starts)
+
+
 def _with_sheet(file: InputFile, rules: Rules, choices: Choices) -> Rules:
     sheets = {
         each.sheet: set(map(headers.key, each.layout.headers)) - {""}
@@ -94,13 +117,14 @@ def header_lines(choices: Choices) -> tuple[int, int]:
 
 
 def _with_header(file: InputFile, rules: Rules, choices: Choices) -> Rules:
-    found = tables_in(file, rules)[0].layout
+    layouts = [each.layout for each in tables_in(file, rules)]
+    found = next((each for each in layouts if not_rows.labels(each.sample)), layouts[0])
     names, first = ", ".join(found.headers[:8])[:100], found.skip
     if not choices.header and any(map(layout.VALUE.fullmatch, found.headers)):
         question = f"Is {names} the header of {file.name}?"
         choices.header = choices.ask(question, "--header", ["yes", "no"])
-    if not choices.header and (row := _last_of_labels(found.sample)):
-        last = row.line_number
+    if not choices.header and (labels := not_rows.labels(found.sample)):
+        row, last = labels[-1], labels[-1].line_number
         question = (
             f"Which lines of {file.name} are its header? Line {first} has {names}, and line "
             f"{last} has {', '.join(row.cells[:8])[:100]}."
@@ -109,17 +133,6 @@ def _with_header(file: InputFile, rules: Rules, choices: Choices) -> Rules:
         choices.header = choices.ask(question, "--header", [str(first), *both, str(last)])
     first, last = header_lines(choices)
     return replace(rules, has_header=choices.header != "no", header_rows=last - first + 1)
-
-
-def _last_of_labels(rows: Sequence[Row]) -> Row | None:
-    """Words above the first number, in its column: units, or the header under some notes."""
-    labels = list(takewhile(lambda row: not any(map(layout.VALUE.fullmatch, row.cells)), rows))
-    for first in rows[len(labels) :][:1] if 0 < len(labels) < 10 else ():
-        for label, value in zip(labels[-1].cells, first.cells, strict=False):
-            is_word = label.strip("-= ") and label.strip().lower() not in MISSING.to_pylist()
-            if is_word and layout.VALUE.fullmatch(value):
-                return labels[-1]
-    return None
 
 
 def _lists(members: dict[str, Any], prefix: str) -> Iterator[str]:

@@ -19,6 +19,7 @@ from loaders.formats import containers, headers, nested, shape
 from loaders.formats.delimited import layout, not_rows
 from loaders.formats.delimited.columns import columns
 from loaders.formats.delimited.declared import Declared
+from loaders.formats.delimited.footer import Footer
 from loaders.formats.delimited.located import Located, locate_all
 from loaders.formats.nested.chunks import AROUND, Wanted
 from loaders.records import Column, Encoding, InputFile, Notes, RawTable, Rules
@@ -121,7 +122,7 @@ class Survey:
         sheets = tables_in(file, rules, known, self.header_line)
         self.has_several_sheets |= len(sheets) > 1
         for located in sheets:
-            self._add_table(located, rules.totals == "keep")
+            self._add_table(located, rules)
 
     def values(self, table: RawTable, column: Column) -> Values:
         """What was seen of a declared column."""
@@ -150,18 +151,20 @@ class Survey:
             cells = {self.renamed.get(headers.key(name), name): cells[name] for name in cells}
         self.tables.setdefault(path, SeenTable()).add(cells, rows, kind)
 
-    def _add_table(self, located: Located, keeps_totals: bool) -> None:
+    def _add_table(self, located: Located, rules: Rules) -> None:
         found = located.layout
         if not located.sheet:
             self.delimiters.add(found.dialect.delimiter)
         given = found.headers if found.has_header else [""] * len(found.headers)
         names = shape.distinct(given)
-        for block in located.blocks():
+        # Left as they are, they will be rejected, and make no text of their columns.
+        units = {row.line_number for row in not_rows.labels(found.sample)}
+        for block in Footer(located, rules.footer).blocks():
             split = columns(block, found.dialect, range(len(names)))
-            totals = {} if keeps_totals else not_rows.totals(split)
+            totals = {} if rules.totals == "keep" else not_rows.totals(split)
             self.totals += totals.values()
             labels = not_rows.headers_again(split, found.headers) | not_rows.underlines(split)
-            split = not_rows.without(split, labels | totals.keys())
+            split = not_rows.without(split, labels | units | totals.keys())
             rows, cells = len(split.line_numbers), split.texts
             is_column = (
                 at

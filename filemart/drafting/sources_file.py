@@ -9,7 +9,8 @@ from loaders.records import Column, RawTable
 from loaders.sources import Source
 
 _SETTINGS = """
-    mode key latest_by sheet records date_order name_date_order decimal_mark totals ignore accept
+    mode key latest_by sheet records date_order name_date_order decimal_mark totals overlap
+    ignore accept
 """
 
 
@@ -37,6 +38,8 @@ def settings(table: RawTable) -> list[str]:
     assert rules
     renamed: dict[str, Any] = {"list": rules.list_path, "header": "" if rules.has_header else False}
     renamed["header_rows"] = rules.header_rows if rules.header_rows > 1 else ""
+    renamed["footer"] = False if rules.footer is None else rules.footer
+    renamed["whole"] = rules.is_whole or ""
     return list(_pairs({name: getattr(rules, name) for name in _SETTINGS.split()} | renamed))
 
 
@@ -63,6 +66,7 @@ def _declared(column: Column) -> str:
     given = {
         "aliases": column.aliases,
         "spelling": column.spelling,
+        "symbol": column.symbol,
         "from": column.origin,
         "pattern": column.pattern,
         "optional": True if column.is_optional else None,

@@ -1,5 +1,6 @@
 """What a column's values allow its type to be. Every value of the samples is seen."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -7,7 +8,7 @@ from functools import partial
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from loaders.formats import numbers, times
+from loaders.formats import amounts, numbers, times
 from loaders.formats.delimited import decimals
 from loaders.formats.delimited.columns import trimmed
 from loaders.formats.delimited.typed import MISSING
@@ -57,6 +58,8 @@ class Values:
     odd_one: str = ""  # what ruled out numbers or times, in a column that is mostly of them
     in_doubt: str = ""  # such as 1.234
     needs_order: str = ""  # such as 1/2/2024
+    symbol: str = ""  # the first currency or per cent sign
+    loss: str = ""  # such as (5.25)
     is_code: bool = False
     is_wordy: bool = False  # whether some file, or a block of one, starts with no number in it
     has_time: bool = False
@@ -73,8 +76,9 @@ class Values:
             self.example = self.example or texts[0].as_py()
             if len(self.words) < 3:
                 self.words |= set(pc.unique(pc.ascii_lower(texts))[:3].to_pylist())
-            self.is_wordy |= not _first(texts[:_A_FEW], r"^[-+\d., ]+([eE][-+]?\d+)?$")
-            self._try_numbers(texts)
+            plain = self._as_plain_numbers(texts) if self.marks else texts
+            self.is_wordy |= not _first(plain[:_A_FEW], r"^[-+\d., ]+([eE][-+]?\d+)?$")
+            self._try_numbers(plain, texts)
             self._try_times(texts)
 
     def data_type(self, header: str, mark: str, order: str) -> tuple[str, str | None]:
@@ -91,18 +95,31 @@ class Values:
         if is_time and (not self.example.isdigit() or "date" in header.lower()):
             return "timestamp" if self.has_time else "date", None
         if as_numbers:
-            return as_numbers.data_type, None
+            is_money = self.symbol not in ("", "%")
+            may_have_decimals = self.symbol and as_numbers.data_type == "bigint"
+            data_type = "decimal(18,2)" if may_have_decimals else as_numbers.data_type
+            return data_type, "accounting" if is_money or self.loss else None
         return "varchar", "id" if self.is_code and self.example.isdigit() else None
 
     def scale(self, mark: str) -> int:
         return max(self.marks.get(mark, _Numbers()).scales, default=0)
 
-    def _try_numbers(self, texts: pa.Array) -> None:
+    def _as_plain_numbers(self, texts: pa.Array) -> pa.Array:
+        if not self.symbol and (found := re.search(amounts.SYMBOL, _first(texts, amounts.SYMBOL))):
+            self.symbol = found[0]
+            if self.symbol == "%" and any(each.scales for each in self.marks.values()):
+                self.marks = {}  # the numbers so far had none
+        self.loss = self.loss or _first(texts, amounts.LOSS)
+        if not (self.symbol or self.loss):
+            return texts
+        return amounts.plain(texts, self.symbol, has_losses=True).fill_null("")
+
+    def _try_numbers(self, texts: pa.Array, written: pa.Array) -> None:
         if self.marks and (code := _first(texts, f"{_CODE}|{_LONG_ID}")):
             self.marks, self.is_code, self.odd_one = {}, True, code
         for mark in list(self.marks):
             comma = mark == "," if self.has_marks else None
-            if self._all_read(texts, partial(numbers.numbers, decimal_comma=comma)):
+            if self._all_read(texts, partial(numbers.numbers, decimal_comma=comma), written):
                 self.marks[mark].add(texts, mark)
             else:
                 del self.marks[mark]
@@ -117,16 +134,18 @@ class Values:
         self.needs_order = self.needs_order or ordered
         self.has_time |= bool(_first(texts, r":|^\d{8}T?\d|Date"))
         tried = self.orders if ordered else self.orders[:1]
-        fit = [e for e in tried if self._all_read(texts, partial(times.timestamps, order=e))]
+        fit = [e for e in tried if self._all_read(texts, partial(times.timestamps, order=e), texts)]
         self.orders = self.orders if fit and not ordered else fit
 
-    def _all_read(self, texts: pa.Array, parse: Callable[[pa.Array], pa.Array]) -> bool:
+    def _all_read(
+        self, texts: pa.Array, parse: Callable[[pa.Array], pa.Array], written: pa.Array
+    ) -> bool:
         """A few values spare most columns of text a slow pass."""
         read = parse(texts[:_A_FEW])
         read = read if read.null_count > len(read) / 2 else parse(texts)
-        was_so_far = self.example != texts[0].as_py()
+        was_so_far = self.example != written[0].as_py()
         if read.null_count and (was_so_far or read.null_count < len(read) / 2):
-            self.odd_one = texts[pc.index(read.is_null(), True).as_py()].as_py()
+            self.odd_one = written[pc.index(read.is_null(), True).as_py()].as_py()
         return not read.null_count
 
 

@@ -8,7 +8,9 @@ from loaders.records import ARROW_TYPES, Column, Need, RawTable, Rules, arrow_ty
 
 MODES = ("append", "merge", "snapshot")
 ORDERS = ("dmy", "mdy")
+_NUMBERS = ["decimal", "bigint", "integer", "double"]
 _SPELLINGS = {
+    "accounting": _NUMBERS,
     "clock": ["integer"],
     "flag": ["integer"],
     "id": ["varchar"],
@@ -16,10 +18,10 @@ _SPELLINGS = {
     "padded": ["bigint", "integer"],
 }
 _ORIGINS = ("file_date", "path", "sheet", "position", "parent_position")
-_COLUMN_KEYS = "aliases spelling parts optional from pattern history"
+_COLUMN_KEYS = "aliases spelling parts optional from pattern history symbol"
 _TABLE_KEYS = """
     needs mode key latest_by sheet records list header date_order name_date_order decimal_mark
-    header_rows totals ignore accept
+    header_rows totals footer overlap whole ignore accept
 """
 
 
@@ -60,6 +62,9 @@ def _rules(settings: Entry, table: str, rules: Rules) -> Rules:
         name_date_order=choice(settings, "name_date_order", ORDERS, table),
         decimal_mark=choice(settings, "decimal_mark", (".", ","), table),
         totals=choice(settings, "totals", ("skip", "keep"), table),
+        footer=None if settings.get("footer") is False else names(settings.get("footer", [])),
+        overlap=choice(settings, "overlap", ("skip", "keep"), table),
+        is_whole=_yes_or_no(settings, "whole", table, default=False),
         ignore=names(settings.get("ignore", [])),
         accept=names(settings.get("accept", [])),
     )
@@ -81,7 +86,10 @@ def _column(entry: Entry) -> Column:
         )
     settings = meta(entry, _COLUMN_KEYS.split())
     spelling = choice(settings, "spelling", _SPELLINGS, name)
-    if spelling and data_type not in _SPELLINGS[spelling]:
+    kind = data_type.partition("(")[0]
+    if settings.get("symbol") and kind not in _NUMBERS:
+        raise SlipError(f"{name} has a symbol, so it must be a number. Delete that setting.")
+    if spelling and kind not in _SPELLINGS[spelling]:
         raise SlipError(f"{name} is spelt as {spelling}, so it must be {_SPELLINGS[spelling][0]}.")
     try:
         pattern = re.compile(str(settings.get("pattern", ""))).pattern
@@ -97,6 +105,7 @@ def _column(entry: Entry) -> Column:
         skips_history=not _yes_or_no(settings, "history", name, default=True),
         origin=choice(settings, "from", _ORIGINS, name),
         pattern=pattern,
+        symbol=str(settings.get("symbol") or ""),
     )
 
 

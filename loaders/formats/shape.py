@@ -149,6 +149,7 @@ def _config(column: Column, *new_aliases: str, is_optional: bool = False) -> str
     settings = [
         aliases and f"aliases: [{aliases}]",
         column.spelling and f"spelling: {column.spelling}",
+        column.symbol and f"symbol: {in_yaml(column.symbol)}",
         "optional: true" * (is_optional or column.is_optional),
     ]
     return f"{column.name} `config: {{meta: {{{', '.join(filter(None, settings))}}}}}`"

@@ -14,6 +14,7 @@ from loaders.formats.delimited import layout, not_rows
 from loaders.formats.delimited.columns import Columns, as_json, columns
 from loaders.formats.delimited.day_order import DayOrder, days_of_table
 from loaders.formats.delimited.declared import Declared
+from loaders.formats.delimited.footer import Footer
 from loaders.formats.delimited.located import Failure, Located, locate, locate_all
 from loaders.formats.delimited.typed import Typer
 from loaders.records import Finding, InputFile, RawBatch, RawTable, Reject, Rules
@@ -32,6 +33,8 @@ def read(
         sheets = [locate(file, wanted.layout_in, None, comment, wanted.widths)]
     records = lines_before = 0
     for located in sheets:
+        if located.sheet:  # for `filemart trace`
+            file.notes.facts[f"sheet after line {lines_before}"] = located.sheet
         for batch, count in _batches(located, wanted, rest):
             records += count
             yield _numbered_on(batch, located.sheet, lines_before) if len(sheets) > 1 else batch
@@ -56,8 +59,11 @@ def _batches(
         others = {name: at for at, name in enumerate(found.headers) if name and at not in used}
     if table.rules:
         _note_headers(located, table, places)
-    above_header = found.rejects
-    splits = (columns(block, dialect, [*used, *others.values()]) for block in located.blocks())
+        _note_merged_numbers(located, used)
+    above_header, records = found.rejects, 0
+    footer = table.rules and Footer(located, table.rules.footer)
+    blocks = footer.blocks() if footer else located.blocks()
+    splits = (columns(block, dialect, [*used, *others.values()]) for block in blocks)
     for split in splits if located.is_whole else ahead(splits):
         if table.rules:
             split = _records_only(split, found.headers, table.rules)
@@ -71,7 +77,26 @@ def _batches(
         rejects = [each for each in batch.rejects if each not in again]
         count = len(above_header) + len(split.line_numbers) + len(split.rejects) - len(again)
         yield replace(batch, rejects=[*above_header, *rejects]), count
-        above_header = ()
+        above_header, records = (), records + count
+    if footer and table.rules and (notes := _below(footer, records, table.rules)):
+        yield RawBatch(table, batch.rows[:0], notes), len(notes)
+
+
+def _below(footer: Footer, records: int, rules: Rules) -> list[Reject]:
+    """The lines that may be notes. Raises BadFileError if the footer shows rows to be missing."""
+    if (footer.stated_rows or 0) > records:
+        raise BadFileError(
+            f"its last lines say that it has {footer.stated_rows:,} rows, but it has {records:,}. "
+            "Export it again, or delete those lines."
+        )
+    if not footer.doubtful:
+        return []
+    starts = ", ".join(map(shape.in_yaml, (*(rules.footer or ()), footer.pattern)))
+    reason = (
+        f"it may be a note below the table. If so, give the table's meta `footer: [{starts}]`, "
+        "and if not, `footer: false`"
+    )
+    return [Reject(row.line_number, reason, row.text) for row in footer.doubtful]
 
 
 def _records_only(split: Columns, names: list[str], rules: Rules) -> Columns:
@@ -100,6 +125,15 @@ def _note_headers(located: Located, table: RawTable, places: headers.Places) -> 
         cells = (row.cells[at] for row in found.sample if at < len(row.cells))
         if name in spare and (found.headers[at] or any(map(str.strip, cells))):
             located.file.notes.headers.setdefault(name, False)
+
+
+def _note_merged_numbers(located: Located, used: list[int]) -> None:
+    """The first column names its rows. In any other, a number may be a sum over them."""
+    for at in (at for at in used[1:] if at in located.repeated):
+        name = located.layout.headers[at]
+        detail = f"A number under {name} is merged over several rows, and each of them has it."
+        advice = "If it is their total, count it once in the staging model."
+        located.file.notes.findings.append(Finding("merged_number", detail, advice))
 
 
 def _numbered_on(batch: RawBatch, sheet: str, lines_before: int) -> RawBatch:

@@ -94,7 +94,7 @@ def joined(head: Head, at: int, count: int) -> Head:
     names, above = [], ""
     for top, *lower in zip_longest(*(map(str.strip, row.cells) for row in rows), fillvalue=""):
         above = top or (above if any(lower) else "")  # a merged cell has its text at the left
-        names.append(" ".join(filter(None, [above, *lower])))
+        names.append(" ".join(dict.fromkeys(filter(None, [above, *lower]))))
     header = rows[-1]._replace(cells=names)
     lines = [header if row is rows[-1] else row for row in head.lines if row not in rows[:-1]]
     return replace(head, lines=lines, rows=[row for row in lines if isinstance(row, Row)])

@@ -3,13 +3,13 @@
 import io
 from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from typing import BinaryIO, NamedTuple
 
 from loaders.errors import BadFileError
-from loaders.formats import headers, shape, text
+from loaders.formats import amounts, headers, shape, text
 from loaders.formats.delimited import decimals, layout, rows, workbook
 from loaders.formats.delimited.layout import Head, Layout
 from loaders.formats.delimited.rows import Block
@@ -28,6 +28,7 @@ class Located:
     is_whole: bool
     layout: Layout
     sheet: str = ""
+    repeated: Sequence[int] = ()  # as in workbook.Sheet
 
     def blocks(self) -> Iterator[Block]:
         yield self.first.after(self.layout.skip)
@@ -40,6 +41,8 @@ class Located:
         rest = self.blocks() if self.first.line_ends >= layout.HEAD_ROWS else ()
         sample = [row.cells for row in self.layout.sample]
         columns = [[cells[at].strip() for cells in sample if at < len(cells)] for at in places]
+        if rules:
+            columns = [list(map(amounts.digits, cells)) for cells in columns]
         delimiter = self.layout.dialect.delimiter
         if not rules or self.sheet:
             return decimals.decimal_comma(columns, delimiter, rest)
@@ -93,22 +96,23 @@ def locate_all(
 ) -> tuple[list[Located], list[Failure]]:
     """The same, on any number of sheets but none."""
 
-    def look_in(opener: Opener, delimiter: str | None, sheet: str = "") -> Located:
+    def look_in(opener: Opener, delimiter: str | None) -> Located:
         with opener() as stream:
             first = next(rows.blocks(stream), Block(1, 0, b""))
             is_whole = not stream.read(1)
         head = layout.head_of(first.text, delimiter, comment, widths)
-        return Located(file, opener, first, is_whole, find(head), sheet)
+        return Located(file, opener, first, is_whole, find(head))
 
     if not workbook.is_workbook(file):
         return [look_in(partial(text.open_utf8, file), delimiter)], []
     tables, failures, others = [], [], []
-    for name, content in workbook.sheets(file):
+    for name, content, repeated in workbook.sheets(file):
         if only_sheet and headers.key(name) != headers.key(only_sheet):
             others.append(name)
             continue
         try:
-            tables.append(look_in(partial(io.BytesIO, content.encode()), ",", name))
+            table = look_in(partial(io.BytesIO, content.encode()), ",")
+            tables.append(replace(table, sheet=name, repeated=repeated))
         except BadFileError as error:
             failures.append(Failure(name, content, error))
     # A sheet with no rows, or of one column, beside a real table holds notes.

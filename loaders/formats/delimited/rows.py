@@ -44,6 +44,17 @@ class Block(NamedTuple):
         data = b"".join(self.data.split(b"\n", skip)[skip:])
         return Block(line_number + 1, self.line_ends - skip, data)
 
+    def last(self, count: int) -> "Block":
+        """So many lines of its end."""
+        pieces = self.data.rsplit(b"\n", count + 1)[-count - 1 :]
+        skip = self.line_ends - len(pieces) + 1
+        return Block(self.first_line + skip, self.line_ends - skip, b"\n".join(pieces))
+
+    def before(self, line_number: int) -> "Block":
+        kept = line_number - self.first_line
+        rest = self.last(self.line_ends - kept).data
+        return Block(self.first_line, kept, self.data[: len(self.data) - len(rest)])
+
 
 @dataclass(frozen=True)
 class Dialect:

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from loaders.errors import BadFileError
-from loaders.formats import numbers, shape, times
+from loaders.formats import amounts, numbers, shape, times
 from loaders.formats.delimited.columns import Columns, trimmed
 from loaders.formats.delimited.day_order import DayOrder
 from loaders.formats.headers import Places
@@ -86,7 +86,9 @@ class Typer:
 
     def _values(self, column: Column, texts: pa.Array) -> pa.Array:
         comma = self.decimal_comma
-        match column.spelling or column.data_type:
+        if column.symbol or column.spelling == "accounting":
+            texts = amounts.plain(trimmed(texts), column.symbol, column.spelling == "accounting")
+        match _form(column):
             case "clock":
                 return numbers.clocks(texts, comma)
             case "flag":
@@ -139,7 +141,9 @@ class Typer:
 
 def _is_typed(values: pa.Array, column: Column) -> bool:
     """Whether the file's own format gave it the declared type, and only values that fit."""
-    if values.type != column.arrow_type or values.type == pa.string() or column.spelling:
+    if values.type != column.arrow_type or values.type == pa.string():
+        return False
+    if _form(column) != column.data_type or column.symbol == "%":
         return False
     try:
         values.validate(full=True)  # Arrow reads JSON without minding a decimal's precision
@@ -148,10 +152,15 @@ def _is_typed(values: pa.Array, column: Column) -> bool:
     return values.type != pa.float64() or not pc.is_finite(values).false_count
 
 
+def _form(column: Column) -> str:
+    return column.data_type if column.spelling in (None, "accounting") else str(column.spelling)
+
+
 def _expected(column: Column) -> str | None:
+    expected = _EXPECTED.get(_form(column))
     if column.data_type.startswith("decimal"):
-        return f"a number that fits {column.data_type}"
-    return _EXPECTED.get(column.spelling or column.data_type)
+        expected = f"a number that fits {column.data_type}"
+    return f"{expected}, in {column.symbol}" if column.symbol else expected
 
 
 def _without_times(days: pa.Array, texts: pa.Array) -> pa.Array:

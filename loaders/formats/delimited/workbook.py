@@ -4,10 +4,10 @@ import csv
 import io
 import re
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
 from functools import reduce
-from typing import IO
+from typing import IO, Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
@@ -25,22 +25,29 @@ _FILLED_CELL = re.compile(rb""" r=["']([A-Za-z]{1,9})(\d{1,12})["'][^<>/]{0,200}
 _DAMAGE = (CalamineError, BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
+class Sheet(NamedTuple):
+    name: str
+    text: str
+    repeated: Sequence[int]  # the places of columns in which a merged number is on several rows
+
+
 def is_workbook(file: InputFile) -> bool:
     return _signature(file) in (_XLSX, _XLS)
 
 
-def sheets(file: InputFile) -> Iterator[tuple[str, str]]:
-    """The name and the text of each sheet that is neither hidden nor empty."""
+def sheets(file: InputFile) -> Iterator[Sheet]:
+    """Each sheet that is neither hidden nor empty."""
     try:
         if _signature(file) == _XLSX:
             _check_size(file)
         with file.open() as stream, CalamineWorkbook.from_filelike(stream) as book:
             for each in book.sheets_metadata:
                 if each.visible == SheetVisibleEnum.Visible:
-                    sheet = book.get_sheet_by_name(each.name, load_merged_cells=False)
+                    sheet = book.get_sheet_by_name(each.name, load_merged_cells=True)
                     if rows := sheet.to_python(skip_empty_area=False, preserve_errors=True):
                         _refuse_half_converted_dates(rows)
-                        yield each.name, _as_csv(rows)
+                        repeated = _fill_merged(rows, sheet.merged_cell_ranges)
+                        yield Sheet(each.name, _as_csv(rows), repeated)
     except BaseException as error:
         # Rust's panics cannot be imported, and are no kind of Exception.
         if isinstance(error, _DAMAGE) or type(error).__name__ == "PanicException":
@@ -98,6 +105,19 @@ def _refuse_half_converted_dates(rows: Sequence[Sequence[object]]) -> None:
                     f"Excel left some dates as text, such as {left}, and may have swapped day and "
                     "month in the others. Drop the file that the workbook was made from."
                 )
+
+
+def _fill_merged(rows: list[list[Any]], ranges: Iterable[Sequence[Sequence[int]]]) -> list[int]:
+    """A merged cell belongs to each of its rows. Rows with nothing else are one tall row."""
+    is_own = [any(cell != "" for cell in row) for row in rows]
+    repeated = set()
+    for (top, left), (bottom, _) in ranges:
+        for at in range(top + 1, min(bottom + 1, len(rows))):
+            if is_own[at] and left < len(rows[at]):
+                rows[at][left] = rows[top][left]
+                if type(rows[top][left]) in (int, float):
+                    repeated.add(left)
+    return sorted(repeated)
 
 
 def _as_csv(rows: Sequence[Sequence[object]]) -> str:

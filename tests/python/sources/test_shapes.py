@@ -154,7 +154,7 @@ def test_a_key_that_repeats_in_a_snapshot_is_a_finding(project):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("spelling: flag", "spelling: clok", "is clok. The choices are clock, flag, id"),
+        ("spelling: flag", "spelling: clok", "is clok. The choices are accounting, clock, flag"),
         ("spelling:", "speling:", "has the key speling. The choices are aliases, spelling"),
         ("config: {meta: {spelling: flag}}", "aliases: [x]", "has the key aliases"),
         ("    loader: loaders.tables\n", "", "t has no loader"),

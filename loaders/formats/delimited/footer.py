@@ -1,0 +1,139 @@
+"""What stands below a user's table: the count of rows that SQL tools print, and people's notes."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from itertools import pairwise, takewhile
+
+from loaders.formats.delimited import rows
+from loaders.formats.delimited.located import Located
+from loaders.formats.delimited.not_rows import is_value, is_word, names_a_total
+from loaders.formats.delimited.rows import Block, Row
+
+MAX_LINES = 50
+
+# Of SQL Server, PostgreSQL, Oracle, Db2 and MySQL.
+_COUNT = re.compile(
+    r"(?i)\((\d{1,15}) rows?\)|"
+    r"\(?(\d{1,15}) (?:row|record)(?:s|\(s\))? (?:affected|selected|in set).*"
+)
+_LABEL = re.compile(r"([^\W\d][\w ]*:)( |$)")  # as in "Source: the census"
+_DIGITS = re.compile(r"\d+")
+
+
+@dataclass
+class Footer:
+    """Its fields are filled once `blocks` has ended."""
+
+    located: Located
+    starts: Sequence[str] | None  # patterns of the first line of notes; None if there are none
+    stated_rows: int | None = None
+    doubtful: list[Row] = field(default_factory=list)  # like notes, but not declared
+    is_sure: bool = False  # whether those could hardly be records
+
+    @property
+    def pattern(self) -> str:
+        """What declares the doubtful lines."""
+        words = _words(self.doubtful[0])
+        return f"{label[1]}*" if (label := _LABEL.match(words)) else re.sub(r"[][{}*]", "?", words)
+
+    def blocks(self) -> Iterator[Block]:
+        """The table's own lines."""
+        blocks = self.located.blocks()
+        last = next(blocks)
+        for block in blocks:
+            if block.line_ends < MAX_LINES and len(last.data) < 3 * rows.BLOCK_LENGTH:
+                last = Block(last[0], last.line_ends + block.line_ends, last.data + block.data)
+            else:
+                yield last
+                last = block
+        tail = last.last(MAX_LINES + rows.MAX_LINES_IN_A_ROW)
+        lines = rows.split(tail.text, self.located.layout.dialect, tail.first_line)
+        first = self._first_of([row for row in lines if isinstance(row, Row)][-MAX_LINES:])
+        yield last.before(first.line_number) if first else last
+
+    def _first_of(self, tail: list[Row]) -> Row | None:
+        found = self.located.layout
+        # The time that a query took may follow its count.
+        for row in tail[-2 if tail and _has_label(tail[-1]) else -1 :]:
+            if count := _COUNT.fullmatch(_words(row)):
+                self.stated_rows = int(count[1] or count[2])
+                return row
+        if self.starts is None or not tail:
+            return None
+        if len(_filled(tail[-1])) >= len(found.headers) and not self._is_declared(tail[-1]):
+            return None
+        above = _Above(found.dialect.widths)
+        for row in takewhile(lambda row: row.line_number < tail[0].line_number, found.sample):
+            above.add(row)
+        gaps = [False, *(_follows_a_gap(*pair) for pair in pairwise(tail))]
+        for at, row in enumerate(tail):
+            rest, is_set_off = tail[at:], gaps[at] and not any(gaps[:at])
+            if self._is_declared(row) and all(above.lacks(e) or self._is_declared(e) for e in rest):
+                self.doubtful = []
+                return row
+            if not self.doubtful and all(above.may_be_note(each, is_set_off) for each in rest):
+                self.doubtful = rest
+                self.is_sure = (is_set_off or _has_label(row)) and not above.has_value(row)
+            if not self.doubtful:
+                above.add(row)
+        return next(iter(self.doubtful), None)
+
+    def _is_declared(self, row: Row) -> bool:
+        """Any number stands for any other, since notes hold dates and counts."""
+        words = _DIGITS.sub("0", _words(row))
+        return any(fnmatchcase(words, _DIGITS.sub("0", each)) for each in self.starts or ())
+
+
+@dataclass
+class _Above:
+    """What the rows so far have in common."""
+
+    widths: Sequence[int]
+    filled: set[int] | None = None  # the places that all of them fill
+    valued: set[int] = field(default_factory=set)  # where any has a number or a time
+    most_words: int = 0  # in one cell
+
+    def add(self, row: Row) -> None:
+        if len(row.cells) in self.widths:
+            cells = _filled(row)
+            self.filled = set(cells) if self.filled is None else self.filled & cells.keys()
+            self.valued |= {at for at, cell in cells.items() if is_value(cell)}
+            self.most_words = max(self.most_words, *(len(c.split()) for c in cells.values()), 0)
+
+    def lacks(self, row: Row) -> set[int]:
+        return (self.filled or set()) - _filled(row).keys()
+
+    def has_value(self, row: Row) -> bool:
+        return any(is_value(cell) for at, cell in _filled(row).items() if at in self.valued)
+
+    def may_be_note(self, row: Row, is_set_off: bool) -> bool:
+        """It lacks what every record has, and differs in one more way."""
+        cells, lacks = _filled(row), self.lacks(row)
+        if not lacks or (self.has_value(row) and names_a_total(row.cells)):
+            return False
+        if is_set_off or _has_label(row):
+            return True
+        is_wordy = any(
+            len(cell.split()) > self.most_words or (at in self.valued and is_word(cell))
+            for at, cell in cells.items()
+        )
+        is_short = len(row.cells) not in self.widths
+        return not self.has_value(row) and (len(lacks) > 1 or is_wordy or is_short)
+
+
+def _filled(row: Row) -> dict[int, str]:
+    return {at: cell for at, cell in enumerate(map(str.strip, row.cells)) if cell}
+
+
+def _words(row: Row) -> str:
+    return " ".join(" ".join(row.cells).split())
+
+
+def _has_label(row: Row) -> bool:
+    return _LABEL.match(next(iter(_filled(row).values()), "")) is not None
+
+
+def _follows_a_gap(before: Row, row: Row) -> bool:
+    return row.line_number > before.line_number + before.text.count("\n") + 1
