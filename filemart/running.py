@@ -10,6 +10,7 @@ import duckdb
 from filelock import Timeout
 
 from filemart.build import Built, build
+from filemart.build.attempts import OnAlerts
 from filemart.build.dbt_runner import Dbt
 from filemart.database import with_memory_advice
 from filemart.engines import engine_class
@@ -22,8 +23,7 @@ from filemart.lake.opening import open_ledger
 from filemart.marts import findings
 from filemart.marts.findings import Finding
 from filemart.marts.staleness import note_failure
-from filemart.notify import Notified, notify
-from filemart.notify.channels import open_channels
+from filemart.notify import Announcer, Notified
 from filemart.notify.clock import note_overdue
 from filemart.project.files import targets
 from filemart.purge import finishing_purges
@@ -70,32 +70,36 @@ def run(
         loaded = _load(ledger, dbt, progress)
     listener.loaded(loaded)
     with build_lock(listener.waiting):
-        failure = bring_up_to_date(ledger, listener, dbt, full_refresh)
+        announcer = Announcer(ledger)
+        on_alerts = announcer.on_alerts if send_alerts else None
+        failure = bring_up_to_date(ledger, listener, dbt, full_refresh, on_alerts)
         if note_overdue(ledger, started):
             listener.overdue()
             failure = bring_up_to_date(ledger, listener, dbt)
-        # Even with nothing built, since a channel may have missed the last run.
-        channels = open_channels() if send_alerts else []
-        notified = notify(ledger, channels, is_failing=bool(failure)) if channels else Notified()
+        notified = announcer.finish(is_failing=bool(failure)) if send_alerts else Notified()
         new_findings = findings.take_new()
     return RunResult(loaded, failure, new_findings, notified)
 
 
 def bring_up_to_date(
-    ledger: Ledger, listener: Listener, dbt: Dbt, full_refresh: bool = False
+    ledger: Ledger,
+    listener: Listener,
+    dbt: Dbt,
+    full_refresh: bool = False,
+    on_alerts: OnAlerts | None = None,
 ) -> str | None:
     """Build and publish what is stale, and return what failed. Call it under the build lock."""
     started = time.monotonic()
     try:
         with listener.progress("Building") as progress, finishing_purges(ledger, dbt):
             tidy(ledger, check_every_part=full_refresh)
-            built = build(dbt, ledger, progress, full_refresh)
+            built = build(dbt, ledger, progress, full_refresh, on_alerts=on_alerts)
     except UsageError:
         raise
     except FilemartError as error:
         note_failure(is_failing=True)
         return str(error)
-    except duckdb.Error as error:  # another program holds the warehouse, or a view cannot be read
+    except duckdb.Error as error:  # another program holds the warehouse
         note_failure(is_failing=True)
         return with_memory_advice(f"The published marts are unchanged. {error}")
     note_failure(is_failing=False)

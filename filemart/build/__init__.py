@@ -1,16 +1,18 @@
 """Build what is stale, test it, and publish every area that passed."""
 
+import sys
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing
 from dataclasses import dataclass
-from typing import Any
 
-from filemart.build.dbt_runner import BuildFailedError, Dbt
-from filemart.build.failures import held_marts, is_broken
-from filemart.build.graph import AUDIT, Graph
+from filemart.build.attempts import Attempts, OnAlerts
+from filemart.build.dbt_runner import Dbt
+from filemart.build.failures import held_marts
+from filemart.build.graph import Graph
 from filemart.build.last_build import LastBuild, versions
-from filemart.build.plan import Plan, as_built, make_plan
-from filemart.build.publishing import publish
+from filemart.build.plan import make_plan
+from filemart.build.publishing import Draft, publish
+from filemart.build.selecting import narrowed, selected, waiting_marts
 from filemart.build.stale import reads_outside
 from filemart.database import published_path
 from filemart.engines import Engine, open_engine
@@ -29,76 +31,79 @@ class Built:
     failure: str | None  # what dbt said, if a model or test failed
 
 
-def build(dbt: Dbt, ledger: Ledger, progress: Progress, full_refresh: bool = False) -> Built | None:
-    """Call it under the build lock. None means that the marts were up to date."""
-    last, project = LastBuild.recall(), dbt.project()
-    if not full_refresh and last.still_stands(project, ledger):
-        return None
-    graph = Graph(dbt.manifest(project))
-    if not graph.marts:
-        raise FilemartError(
-            "No model is published. In dbt_project.yml, give the marts +meta: {published: true}."
-        )
-    engine = open_engine(ledger, dbt.credentials(graph.manifest))
+def build(
+    dbt: Dbt,
+    ledger: Ledger,
+    progress: Progress,
+    full_refresh: bool = False,
+    select: Sequence[str] = (),
+    on_alerts: OnAlerts | None = None,
+) -> Built | None:
+    """Call it under the build lock. None means that the marts were up to date.
 
-    with engine.attached():
-        plan = make_plan(dbt, graph, engine, LastBuild() if full_refresh else last, project)
-        with engine.checking_only(plan.changed_rows):
-            results, failure = _run(dbt, graph, engine, plan, progress, full_refresh)
-        held = held_marts(graph, results, last, ledger)
-        if not failure:
-            engine.mark_current()
-        records = engine.records(graph.relations)
-        is_new = publish(engine, graph, as_built(plan, graph, last, records), last, held)
+    If files were only added, `on_alerts` is called as soon as the alerts have passed their tests.
+    """
+    last, project = LastBuild.recall(), dbt.project()
+    if not (full_refresh or select) and last.still_stands(project, ledger):
+        return None
+    with closing(Draft()) as draft:
+        will_add = not full_refresh and last.is_only_added_to(project, ledger)
+        # Importing dbt leaves a core and the disk idle. Later on, alerts would wait for them.
+        if will_add and not (on_alerts and "dbt.cli.main" in sys.modules):
+            draft.start_copying()
+        graph = _graph(dbt, project)
+        chosen = selected(dbt, graph, select)
+        engine = open_engine(ledger, dbt.credentials(graph.manifest))
+        with engine.attached():
+            since = LastBuild() if full_refresh and not select else last
+            plan, left_out = make_plan(dbt, graph, engine, since, project), set[str]()
+            if select:
+                plan, left_out = narrowed(plan, graph, chosen, full_refresh)
+            engine.check_only(plan.checked)
+            attempts = Attempts(dbt, graph, engine, progress, full_refresh)
+            if on_alerts and plan.only_adds:
+                attempts.alerts_first(plan.stale, last.unfinished, on_alerts)
+            if will_add:
+                draft.start_copying()
+            attempts.the_rest(plan.stale)
+            attempts.try_views()
+            held = waiting_marts(graph, chosen, left_out, last) if left_out else {}
+            held |= held_marts(graph, attempts.statuses, last, ledger)
+            if is_whole := not (attempts.failures or left_out):
+                engine.mark_current()
+            records = engine.records(graph.relations)
+            is_new = publish(engine, graph, plan, last, held, draft)
+            engine.check_only({})
 
     LastBuild(
         project=project,
         position=ledger.position,
         commit_id=ledger.last_commit_id,
-        code=plan.code or graph.code(each.node for each in results.values()),
+        code=plan.code or graph.code(each.node for each in attempts.results.values()),
         records=records,
-        unfinished=sorted(id for id, each in results.items() if is_broken(each)),
+        unfinished=sorted(left_out | attempts.broken),
         marts=sorted(mart.name for mart in graph.marts.values()),
         held=held,
         files=versions([published_path(), *engine.files()]),
-        is_settled=bool(engine.files()) and not failure and not reads_outside(graph),
+        is_settled=bool(engine.files()) and is_whole and not reads_outside(graph),
     ).keep()
     remember(ledger)
+    is_news = is_new or attempts.results or attempts.failures
+    return summary(dbt, engine, attempts) if is_news else None
 
-    kinds = [each.node.resource_type for each in results.values() if each.status != "skipped"]
+
+def summary(dbt: Dbt, engine: Engine, attempts: Attempts) -> Built:
+    results, failure = attempts.results.values(), "\n".join(attempts.failures) or None
+    kinds = [each.node.resource_type for each in results if each.status != "skipped"]
     tests = kinds.count("test") + kinds.count("unit_test")
-    warnings = [dbt.describe(each) for each in results.values() if each.status == "warn"]
-    built = Built(engine.credentials.type, kinds.count("model"), tests, warnings, failure)
-    return built if is_new or results else None
+    warnings = [dbt.describe(each) for each in results if each.status == "warn"]
+    return Built(engine.credentials.type, kinds.count("model"), tests, warnings, failure)
 
 
-def _run(
-    dbt: Dbt, graph: Graph, engine: Engine, plan: Plan, progress: Progress, full_refresh: bool
-) -> tuple[dict[str, Any], str | None]:
-    """Each node's result, and what failed."""
-    results: dict[str, Any] = {}
-
-    def attempt(ids: set[str]) -> None:
-        options = [*graph.selecting(ids), *(["--full-refresh"] if full_refresh else [])]
-        found: Sequence[Any] = ()
-        try:
-            found = engine.retrying(lambda: dbt.build(graph.manifest, options, progress))
-        except BuildFailedError as error:
-            found = error.results
-            raise
-        finally:
-            results.update({r.node.unique_id: r for r in found if r.node.unique_id in graph.nodes})
-
-    try:
-        if plan.stale:
-            attempt(plan.stale)
-    except BuildFailedError as error:
-        if any(r.node.resource_type == "operation" and is_broken(r) for r in error.results):
-            raise  # a project's hook is in no area, so nothing is published
-        # The audit marts union every area, so dbt skips them. They can use its last good tables.
-        skipped = {id for id, each in results.items() if each.status == "skipped"}
-        if audit := {id for id in skipped if graph.area_of(id) == AUDIT}:
-            with suppress(BuildFailedError):
-                attempt(audit)
-        return results, str(error)
-    return results, None
+def _graph(dbt: Dbt, project: str) -> Graph:
+    graph = Graph(dbt.manifest(project))
+    if not graph.marts:
+        raise FilemartError(
+            "No model is published. In dbt_project.yml, give the marts +meta: {published: true}."
+        )
+    return graph

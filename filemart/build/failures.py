@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from datetime import UTC, datetime
-from typing import Any
 
-from filemart.build.graph import AUDIT, Graph
+from filemart.build.attempts import BROKEN
+from filemart.build.graph import AUDIT, LAKE, Graph
 from filemart.build.last_build import Held, LastBuild
 from filemart.lake.entries import Status
 from filemart.lake.ledger import Ledger
@@ -12,18 +12,14 @@ from filemart.lake.ledger import Ledger
 _FILES_NAMED = 5
 
 
-def is_broken(result: Any) -> bool:
-    return bool(result.status in ("error", "fail", "skipped"))
-
-
 def held_marts(
-    graph: Graph, results: Mapping[str, Any], last: LastBuild, ledger: Ledger
+    graph: Graph, statuses: Mapping[str, str], last: LastBuild, ledger: Ledger
 ) -> dict[str, Held]:
     """Each mart that a failure reaches, with the rest of its area, so that the area stays whole."""
     now = datetime.now(UTC).replace(tzinfo=None).isoformat(timespec="seconds")
     held: dict[str, Held] = {}
-    for failed in sorted(id for id, each in results.items() if each.status in ("error", "fail")):
-        reached = _reached(graph, results, failed)
+    for failed in sorted(id for id, status in statuses.items() if status in ("error", "fail")):
+        reached = _reached(graph, statuses, failed)
         areas = {graph.area_of(id) for id in reached & graph.marts.keys()} - {AUDIT}
         for id, mart in graph.marts.items():
             if mart.name not in held and (id in reached or graph.area_of(id) in areas):
@@ -37,14 +33,13 @@ def held_marts(
     return held
 
 
-def _reached(graph: Graph, results: Mapping[str, Any], failed: str) -> set[str]:
-    is_test = graph.nodes[failed].resource_type in ("test", "unit_test")
-    faulty = set(graph.parents(failed)) if is_test else {failed}
-    if faulty and all(graph.area_of(id) == "lake" for id in faulty):
+def _reached(graph: Graph, statuses: Mapping[str, str], failed: str) -> set[str]:
+    faulty = set(graph.parents(failed)) if graph.is_test(failed) else {failed}
+    if faulty and all(graph.area_of(id) == LAKE for id in faulty):
         return set(graph.nodes)
     # Audit marts that were built on a second try stand on the area's last good tables.
     recovered = {
-        id for id, each in results.items() if graph.area_of(id) == AUDIT and not is_broken(each)
+        id for id, each in statuses.items() if graph.area_of(id) == AUDIT and each not in BROKEN
     }
     return faulty | {id for id in graph.nodes if graph.ancestors(id) & faulty} - recovered
 

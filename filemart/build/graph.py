@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import Any
 
@@ -10,6 +10,7 @@ from filemart.engines import Mart
 from loaders.project import PACKAGE, dbt_root, project_dir
 
 AUDIT = "audit"
+LAKE = "lake"
 
 
 class Graph:
@@ -62,16 +63,6 @@ class Graph:
             if node.resource_type in ("model", "seed") and node.relation_name
         }
 
-    @property
-    def by_group(self) -> set[str]:
-        """Less those whose config is wrong, which dbt reports."""
-        configs = {id: self.nodes[id].config for id in self.relations}
-        return {
-            id
-            for id, config in configs.items()
-            if config.materialized == "by_group" and "group" in config.meta and self._changes(id)
-        }
-
     def parents(self, id: str) -> list[str]:
         return list(self.nodes[id].depends_on_nodes) if id in self.nodes else []
 
@@ -83,7 +74,7 @@ class Graph:
 
     def areas_read_by(self, id: str) -> set[str]:
         read = self.lake_sources.keys() & {id, *self.ancestors(id)}
-        return {self.lake_sources[each].source_name for each in read} - {"lake"}
+        return {self.lake_sources[each].source_name for each in read} - {LAKE}
 
     def area_of(self, id: str) -> str:
         """A node's area is its folder, as in models/marts/<area>/. With none, it stands alone."""
@@ -92,14 +83,24 @@ class Graph:
         names = self.nodes[id].fqn if id in self.nodes else [id]
         return str(names[2] if len(names) > 3 else names[-1])
 
-    def changed_rows(self, id: str, position: int) -> str:
-        """SQL for the rows of a by_group model whose groups have changed since a position."""
-        group, changes = self.nodes[id].config.meta["group"], self._changes(id)
-        return f"{group} in (select {group} from {changes} where changed_at_position > {position})"
+    def needed_for(self, ids: Collection[str]) -> set[str]:
+        """These nodes, all that they are built from, and every test that could hold them back."""
+        needed = {*ids, *(id for id in self.nodes if self.area_of(id) == LAKE)}
+        while True:
+            needed = needed.union(*map(self.ancestors, needed)) & self.nodes.keys()
+            tests = {id for id in self.nodes.keys() - needed if self.is_test(id)}
+            if not (more := {id for id in tests if needed.intersection(self.parents(id))}):
+                return needed
+            needed |= more
 
-    def _changes(self, id: str) -> str | None:
-        node = self.nodes[id]
-        return self.relations.get(f"model.{node.package_name}.{node.config.meta.get('changes')}")
+    def is_test(self, id: str) -> bool:
+        return self.nodes[id].resource_type in ("test", "unit_test")
+
+    def is_view(self, id: str) -> bool:
+        return bool(getattr(self.nodes[id].config, "materialized", None) == "view")
+
+    def named(self, model: str) -> str:
+        return f"model.{self._package}.{model}"
 
     def selecting(self, ids: Iterable[str]) -> list[str]:
         """dbt's options for exactly these nodes."""

@@ -57,6 +57,11 @@ class LastBuild:
         touched = ledger.ever("load_id", ledger_position=since) - {0}
         return all(each in since for each in ledger.ever("ledger_position", load_id=touched))
 
+    def is_only_added_to(self, project: str, ledger: Ledger) -> bool:
+        """Whether new files are all that has changed, as far as can be told without dbt."""
+        is_same = self.project == project and self.is_published()
+        return is_same and bool(self.changed_areas(ledger)) and self.has_only_new_loads(ledger)
+
     def still_stands(self, project: str, ledger: Ledger) -> bool:
         """Whether nothing at all has changed, which can be told without dbt."""
         untouched = self.is_settled and self.files == versions([Path(f) for f in self.files])

@@ -1,7 +1,7 @@
 """Compare the project, the warehouse and the ledger with the last build."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from filemart.build.dbt_runner import Dbt
 from filemart.build.graph import Graph
@@ -16,7 +16,8 @@ class Plan:
     stale: set[str]
     code: dict[str, str] = field(default_factory=dict)  # empty if it is known only afterwards
     only_adds: bool = False  # nothing was edited or taken out, so earlier rows may linger
-    changed_rows: dict[str, str] = field(default_factory=dict)  # a filter, by by_group relation
+    # Relations whose earlier rows have passed their tests, with a filter for the rest if known.
+    checked: dict[str, str | None] = field(default_factory=dict)
 
 
 def make_plan(dbt: Dbt, graph: Graph, engine: Engine, last: LastBuild, project: str) -> Plan:
@@ -30,24 +31,13 @@ def make_plan(dbt: Dbt, graph: Graph, engine: Engine, last: LastBuild, project: 
     # A test that failed must see again the rows that it failed on.
     whole = stale_nodes(graph, edited, areas=()).union(*map(graph.parents, last.unfinished))
     only_adds = edited <= set(last.unfinished) and last.has_only_new_loads(engine.ledger)
-    filters = {
-        graph.relations[id]: graph.changed_rows(id, last.position) for id in graph.by_group - whole
-    }
-    return Plan(stale, code, only_adds, filters if only_adds else {})
-
-
-def as_built(plan: Plan, graph: Graph, last: LastBuild, records: dict[str, str]) -> Plan:
-    """SQL that a macro writes from the data, such as a pivot, can change with no edit."""
-
-    def logic(record: str) -> str:
-        return record.partition(" ")[0]
-
-    same = {
-        graph.relations[id]
-        for id, record in records.items()
-        if logic(record) == logic(last.records.get(id, ""))
-    }
-    return replace(plan, changed_rows={r: f for r, f in plan.changed_rows.items() if r in same})
+    checked: dict[str, str | None] = {}
+    for id in graph.relations.keys() - whole if only_adds else ():
+        if id == graph.named("stg_lake__loads"):
+            checked[graph.relations[id]] = f"changed_at_position > {last.position}"
+        elif graph.nodes[id].config.materialized == "by_group":
+            checked[graph.relations[id]] = None
+    return Plan(stale, code, only_adds, checked)
 
 
 def _code(dbt: Dbt, graph: Graph, last: LastBuild, project: str) -> dict[str, str]:

@@ -1,54 +1,89 @@
 """Swap in a new published file, made of the old one's marts that stand and of those just built."""
 
 import os
+import secrets
 import shutil
-import tempfile
 from collections.abc import Collection, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from filemart.build.graph import Graph
 from filemart.build.last_build import Held, LastBuild
 from filemart.build.plan import Plan
-from filemart.database import connect, identifier, literal, published_path, write_tables
+from filemart.database import connect, identifier, published_path, write_tables
 from filemart.engines import STALE_MARTS, Engine
 from filemart.storage.local import UNFINISHED, flush
 from loaders.errors import FilemartError
 
+_STALE_COLUMNS = """
+    mart varchar, area varchar, stale_since timestamp, reason varchar, ledger_position bigint"""
+
+
+class Draft:
+    """The next published file. It can be copied from the present one while dbt is at work."""
+
+    def __init__(self) -> None:
+        self._thread = ThreadPoolExecutor(1)
+        self._copying: Future[None] | None = None
+        self._folder = published_path().with_name(UNFINISHED + secrets.token_hex(8))
+        self._path = self._folder / published_path().name
+
+    def start_copying(self) -> Future[None]:
+        self._copying = self._copying or self._thread.submit(self._copy)
+        return self._copying
+
+    def copied(self) -> Path:
+        self.start_copying().result()
+        return self._path
+
+    def empty(self) -> Path:
+        self.close()
+        self._folder.mkdir(parents=True)
+        return self._path
+
+    def close(self) -> None:
+        self._thread.shutdown()
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _copy(self) -> None:
+        self._folder.mkdir()
+        shutil.copyfile(published_path(), self._path)
+        flush(self._path)
+
 
 def publish(
-    engine: Engine, graph: Graph, plan: Plan, last: LastBuild, held: Mapping[str, Held]
+    engine: Engine,
+    graph: Graph,
+    plan: Plan,
+    last: LastBuild,
+    held: Mapping[str, Held],
+    draft: Draft,
 ) -> bool:
     """Whether there was anything to publish. Readers keep the old file while they hold it open."""
     path, names = published_path(), sorted(mart.name for mart in graph.marts.values())
     is_ours = last.is_published() and names == last.marts
-    is_view = {id: graph.nodes[id].config.materialized == "view" for id in graph.marts}
     due = [
         mart
         for id, mart in graph.marts.items()
         if not is_ours
         or id in plan.stale
         or mart.name in last.held
-        or (is_view[id] and plan.stale)
+        or (graph.is_view(id) and plan.stale)
         or not engine.serves(mart)
     ]
     if held == last.held and all(mart.name in held for mart in due) and path.exists():
         return False
 
-    path.parent.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=path.parent) as folder:
-        draft, changed_rows = Path(folder, path.name), {}
-        # Rows that are replaced in a file linger in its free blocks, so it is reused only to add.
-        if is_ours and plan.only_adds and last.held.keys() <= held.keys():
-            shutil.copyfile(path, draft)
-            changed_rows = {
-                m.name: plan.changed_rows.get(m.relation) for m in due if m.name not in last.held
-            }
-        else:
-            _start_with(draft, set(names) - {mart.name for mart in due} | held.keys())
-        due = [m._replace(changed_rows=changed_rows.get(m.name)) for m in due if m.name not in held]
-        _make_room(draft, [mart.name for mart in due if not mart.changed_rows], held)
-        engine.copy_marts(due, draft)
-        _swap(draft, path)
+    # Rows that are replaced in a file linger in its free blocks, so it is reused only to add.
+    if is_ours and plan.only_adds and last.held.keys() <= held.keys():
+        file, changed_rows = draft.copied(), engine.changed_rows()
+    else:
+        file, changed_rows = draft.empty(), {}
+        _start_with(file, set(names) - {mart.name for mart in due} | held.keys())
+    due = [m._replace(changed_rows=changed_rows.get(m.relation)) for m in due if m.name not in held]
+    _make_room(file, [mart.name for mart in due if not mart.changed_rows], held)
+    engine.copy_marts(due, file)
+    _swap(file, path)
     return True
 
 
@@ -67,11 +102,10 @@ def _make_room(draft: Path, replaced: Collection[str], held: Mapping[str, Held])
         db.execute("begin")
         for name in replaced:
             db.execute(f"drop table if exists {identifier(name)}")
-        columns = "mart varchar, area varchar, stale_since timestamp, reason varchar"
-        db.execute(f"create or replace table {STALE_MARTS} ({columns})")
+        db.execute(f"create or replace table {STALE_MARTS} ({_STALE_COLUMNS})")
         for name, why in held.items():
-            cells = map(literal, (name, why["area"], why["since"], why["reason"]))
-            db.execute(f"insert into {STALE_MARTS} values ({', '.join(cells)})")
+            cells = (name, why["area"], why["since"], why["reason"], why["position"])
+            db.execute(f"insert into {STALE_MARTS} values (?, ?, ?, ?, ?)", cells)
         db.execute("commit")
 
 

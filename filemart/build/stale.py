@@ -34,8 +34,7 @@ def stale_nodes(graph: Graph, edited: Collection[str], areas: Collection[str]) -
         return any(has_new_rows(each) for each in graph.parents(id) if each not in by_area)
 
     def holds_or_tests_rows(id: str) -> bool:
-        node = graph.nodes[id]
-        return bool(node.resource_type != "unit_test" and node.config.materialized != "view")
+        return graph.nodes[id].resource_type != "unit_test" and not graph.is_view(id)
 
     return {
         id

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -23,6 +23,8 @@ class Mart(NamedTuple):
 
 
 class Engine(ABC):
+    can_preview = False
+
     def __init__(self, ledger: Ledger, credentials: Any) -> None:
         self.ledger = ledger
         self.credentials = credentials  # the target's settings, as dbt read them from the profile
@@ -51,9 +53,20 @@ class Engine(ABC):
         """Whether the engine's own readers have this mart as it was last built."""
         return True
 
-    def checking_only(self, changed_rows: Mapping[str, str]) -> AbstractContextManager[None]:
-        """While this is open, key tests may keep to these rows of these relations."""
-        return nullcontext()
+    def check_only(self, filters: Mapping[str, str | None]) -> None:  # noqa: B027
+        """From now on, tests may keep to these rows. A by_group model gives its own filter."""
+
+    def changed_rows(self) -> dict[str, str]:
+        """Those filters, by relation. They hold until `check_only` is called again."""
+        return {}
+
+    def preview(self, mart: Mart) -> list[dict[str, Any]]:
+        """A small mart's rows before it is published, if the engine `can_preview`."""
+        raise NotImplementedError
+
+    def fault_of(self, view: Mart) -> str | None:
+        """Why a view's rows cannot be read, which creating it did not show."""
+        return None
 
     def mark_current(self) -> None:  # noqa: B027
         """After a build that passed, note that the nodes left alone are up to date too."""

@@ -1,5 +1,6 @@
 """DuckDB reads the lake in place. profiles.yml names this module as a plugin, for plain dbt."""
 
+import hashlib
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -8,6 +9,7 @@ from typing import Any
 
 import duckdb
 from dbt.adapters.duckdb.connections import DuckDBConnectionManager
+from dbt.adapters.duckdb.environments import Environment
 from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt_common.exceptions import DbtRuntimeError
 
@@ -24,6 +26,8 @@ from loaders.sources import raw_tables
 
 RECORDS = "filemart_builds"  # macros/builds/build_records.sql keeps it
 CHANGED_ROWS = "filemart_changed_rows"  # macros/builds/rows_to_check.sql reads it
+_VERSIONS = """select view_name, comment from duckdb_views()
+    where database_name = current_database() and schema_name = 'raw'"""
 
 
 class Plugin(BasePlugin):  # type: ignore[misc]
@@ -43,12 +47,16 @@ class Plugin(BasePlugin):  # type: ignore[misc]
 
 
 class DuckDB(Engine):
+    can_preview = True
+
     @contextmanager
     def attached(self) -> Iterator[None]:
+        DuckDBConnectionManager.close_all_connections()
         try:
+            # Held open, so that dbt and each later step share one database and what it has read.
             with self.warehouse() as db:
                 _show_lake(db, self.ledger)
-            yield
+                yield
         except (FilemartError, duckdb.Error) as error:
             if cause := _storage_failure(error):
                 raise FilemartError(f"{cause}. The published marts are unchanged.") from None
@@ -71,14 +79,28 @@ class DuckDB(Engine):
                 raise FilemartError(cause) from None
             raise
 
-    @contextmanager
-    def checking_only(self, changed_rows: Mapping[str, str]) -> Iterator[None]:
+    def check_only(self, filters: Mapping[str, str | None]) -> None:
         with self.warehouse() as db:
-            for row in changed_rows.items():
-                db.execute(f"insert into raw.{CHANGED_ROWS} values (?, ?)", row)
-        yield
+            _list_for_checking(db, filters)
+
+    def changed_rows(self) -> dict[str, str]:
         with self.warehouse() as db:
-            db.execute(f"delete from raw.{CHANGED_ROWS}")
+            found = f"select relation, row_filter from raw.{CHANGED_ROWS} where row_filter notnull"
+            return dict(db.sql(found).fetchall())
+
+    def preview(self, mart: Mart) -> list[dict[str, Any]]:
+        with self.warehouse() as db:
+            return list(db.sql(f"from {mart.relation}").to_arrow_table().to_pylist())
+
+    def fault_of(self, view: Mart) -> str | None:
+        with self.warehouse() as db:
+            try:
+                db.execute(f"select max(hash(columns(*))) from {view.relation}").fetchall()
+            except duckdb.Error as error:
+                if _storage_failure(error):
+                    raise
+                return str(error)
+        return None
 
     def files(self) -> list[Path]:
         path = Path(self.credentials.path).absolute()
@@ -111,33 +133,48 @@ class DuckDB(Engine):
     def warehouse(self) -> duckdb.DuckDBPyConnection:
         if self.credentials.path.startswith((":memory:", "md:")):
             raise UsageError("filemart needs a DuckDB target whose path is a file.")
-        DuckDBConnectionManager.close_all_connections()
         self.files()[0].parent.mkdir(parents=True, exist_ok=True)
-        settings = {
-            "autoinstall_known_extensions": False,
-            **(self.credentials.config_options or {}),
-        }
-        db = duckdb.connect(self.credentials.path, config=settings)
+        # One process can open a file with only one set of options, so these are dbt's.
+        options = dict(self.credentials.config_options or {})
+        for plugin in Environment.initialize_plugins(self.credentials).values():
+            plugin.update_connection_config(self.credentials, options)
+        db = duckdb.connect(self.credentials.path, config=options)
         _reach(db, self.ledger.storage)
         return db.execute("set enable_progress_bar = false")
 
 
 def _reach(db: duckdb.DuckDBPyConnection, storage: Storage) -> None:
-    if filesystem := storage.filesystem():
+    if (filesystem := storage.filesystem()) and not db.filesystem_is_registered("az"):
         db.register_filesystem(filesystem)
+
+
+def _list_for_checking(db: duckdb.DuckDBPyConnection, filters: Mapping[str, str | None]) -> None:
+    columns = "relation varchar, row_filter varchar, groups_table varchar"
+    steps = [f"create or replace table raw.{CHANGED_ROWS} ({columns})"]
+    with suppress(duckdb.CatalogException, duckdb.BinderException):
+        kept = db.sql(f"select groups_table from raw.{CHANGED_ROWS} where groups_table notnull")
+        steps += [f"drop table if exists {groups}" for (groups,) in kept.fetchall()]
+    cells = (f"({literal(r)}, {literal(f) if f else 'null'}, null)" for r, f in filters.items())
+    if rows := ", ".join(cells):
+        steps.append(f"insert into raw.{CHANGED_ROWS} values {rows}")
+    db.execute(f"begin; {'; '.join(steps)}; commit")
 
 
 def _show_lake(db: duckdb.DuckDBPyConnection, ledger: Ledger) -> None:
     db.execute("begin; create schema if not exists raw")
-    db.execute(f"create or replace table raw.{CHANGED_ROWS} (relation varchar, row_filter varchar)")
     db.register("ledger_entries", ledger.entries)
     db.execute(f"create or replace table raw.{LEDGER_TABLE} as from ledger_entries")
     db.unregister("ledger_entries")
+    versions = dict(db.sql(_VERSIONS).fetchall())
     for name, table in raw_tables().items():
         if name != LEDGER_TABLE:
-            urls = [ledger.storage.url(p.key) for p in ledger.parts.values() if p.table == name]
-            db.execute(f"create or replace view raw.{identifier(name)} as {_rows(table, urls)}")
+            view, rows = f"raw.{identifier(name)}", raw_view(table, ledger)
+            # Making a view opens all of its parts, so one that would be the same is left.
+            if (version := hashlib.sha256(rows.encode()).hexdigest()) != versions.get(name):
+                db.execute(f"create or replace view {view} as {rows}")
+                db.execute(f"comment on view {view} is '{version}'")
     db.execute("commit")
+    _list_for_checking(db, {})
 
 
 def _storage_failure(error: Exception) -> str | None:
@@ -146,12 +183,13 @@ def _storage_failure(error: Exception) -> str | None:
     return found[0] if found else None
 
 
-def _rows(table: RawTable, urls: Sequence[str]) -> str:
+def raw_view(table: RawTable, ledger: Ledger) -> str:
     """A source exists, typed and empty, before it has data; so does a column declared later."""
     types = {"read_id": "varchar", "line_number": "bigint"}
     types |= {column.name: column.data_type for column in table.columns}
     nulls = ", ".join(f"cast(null as {kind}) as {identifier(name)}" for name, kind in types.items())
     empty = f"select {nulls} where false"
+    urls = [ledger.storage.url(p.key) for p in ledger.parts.values() if p.table == table.name]
     if not urls:
         return empty
     files = ", ".join(map(literal, urls))

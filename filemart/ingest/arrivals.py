@@ -57,7 +57,8 @@ def in_landing(storage: Storage, areas: Sequence[str]) -> Iterator[Arrival | Lef
             drop = f"{file.key}@{file.size}-{file.modified}" if file in linked else None
             yield Arrival(area, tuple(folders[1:]), name, storage, file, not drop, drop=drop)
         else:
-            yield Left(storage.url(file.key), f"not in an area's folder ({', '.join(areas)})")
+            reason = f"not in an area's folder ({', '.join(areas)})"
+            yield Left(storage.url(file.key), reason, needs_a_look=True)
 
 
 def at_paths(area: str, paths: Sequence[Path], folders: tuple[str, ...]) -> list[Arrival | Left]:

@@ -1,4 +1,4 @@
-"""Which marts are behind, because a build failed."""
+"""Which marts are behind, because a build failed or left them out."""
 
 from datetime import UTC, datetime
 from pathlib import Path
@@ -24,10 +24,14 @@ def described() -> list[str]:
         f"Stale since {since} UTC: {marts}. {reason}"
         for marts, since, reason in reports.report(_BY_CAUSE).rows
     ]
-    if _note().exists():
-        since = _note().read_text()
+    if since := failing_since():
         lines.append(f"No build has finished since {since} UTC. `filemart run` says why.")
     return lines
+
+
+def failing_since() -> str | None:
+    """The time, in UTC, since which no build has got as far as publishing."""
+    return _note().read_text() if _note().exists() else None
 
 
 def _note() -> Path:

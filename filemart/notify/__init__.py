@@ -1,14 +1,19 @@
 """Tell each channel what it is owed: news of the alerts and of the build, and devices' alarms."""
 
-from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
+from filemart.build.attempts import OnAlerts
+from filemart.build.last_build import LastBuild
 from filemart.lake.ledger import Ledger
 from filemart.marts import reports, staleness
-from filemart.notify.channels import Channel
+from filemart.notify.channels import has_channels, open_channels
 from filemart.notify.memory import Memory, Told
 from filemart.notify.news import Alert, without
 from filemart.notify.notifier import Notifier
+from loaders.errors import FilemartError
 
 _GENERATED = "generated"  # remembered like a channel
 
@@ -19,17 +24,48 @@ class Notified:
     failures: list[str] = field(default_factory=list)
 
 
-def notify(ledger: Ledger, channels: Sequence[Channel], is_failing: bool = False) -> Notified:
-    """Send what a run has to send. Call it under the build lock, after a build."""
-    notified = Notified()
-    notifier = Notifier(ledger.storage, channels, notified.failures.append, notified.titles.append)
-    if (alerts := published_alerts()) is not None:
-        generated = Memory(ledger.storage, _GENERATED).told()
-        notifier.announce(without(alerts, generated.alerts), ledger.position)
-    notifier.report_build(is_failing, staleness.described() if is_failing else [])
-    while notifier.catch_up():
-        pass
-    return notified
+class Announcer:
+    """Sends what one run has to send. Use it under the build lock."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger, self._notified = ledger, Notified()
+
+    @property
+    def on_alerts(self) -> OnAlerts | None:
+        """For a build to call. None if nobody is waiting for them."""
+        return self._early if has_channels() else None
+
+    def finish(self, is_failing: bool = False) -> Notified:
+        """Call it even if nothing was built, since a channel may have missed the last run."""
+        if has_channels():
+            if (alerts := published_alerts()) is not None:
+                self._announce(alerts, self._published_position(is_failing))
+            self._notifier.report_build(is_failing, staleness.described() if is_failing else [])
+            while self._notifier.catch_up():
+                pass
+        return self._notified
+
+    def _early(self, rows: list[dict[str, Any]]) -> None:
+        # What goes wrong here must not stop the build. It does so again in `finish`.
+        with suppress(FilemartError, OSError, KeyError):
+            alerts = [Alert._make(row[name] for name in Alert._fields) for row in rows]
+            self._announce(alerts, self._ledger.position)
+
+    def _announce(self, alerts: list[Alert], position: int) -> None:
+        generated = Memory(self._ledger.storage, _GENERATED).told()
+        self._notifier.announce(without(alerts, generated.alerts), position)
+
+    def _published_position(self, is_failing: bool) -> int:
+        """A channel that was told of alerts which were then not published must not go back."""
+        last = LastBuild.recall()
+        if held := last.held.get("fct_alerts"):
+            return held["position"]
+        return last.position if is_failing else self._ledger.position
+
+    @cached_property
+    def _notifier(self) -> Notifier:
+        failed, sent = self._notified.failures.append, self._notified.titles.append
+        return Notifier(self._ledger.storage, open_channels(), failed, sent)
 
 
 def never_send_published(ledger: Ledger) -> None:

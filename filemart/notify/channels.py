@@ -58,9 +58,13 @@ class Channel:
         return text
 
 
+def has_channels() -> bool:
+    return bool(_setting())
+
+
 def open_channels() -> list[Channel]:
     """Every channel of FILEMART_NOTIFY; none if it is unset. Nothing is contacted yet."""
-    if not (setting := os.environ.get("FILEMART_NOTIFY", "").strip()):
+    if not (setting := _setting()):
         return []
     from apprise import Apprise, AppriseAsset
     from apprise.utils.parse import parse_urls
@@ -81,6 +85,10 @@ def open_channels() -> list[Channel]:
             key = hashlib.sha256(destination.encode(errors="replace")).hexdigest()[:32]
             channels[key] = Channel(name, key, each)
     return list(channels.values())
+
+
+def _setting() -> str:
+    return os.environ.get("FILEMART_NOTIFY", "").strip()
 
 
 def _destinations(url: str, service: Any) -> Iterator[tuple[str, Any]]:

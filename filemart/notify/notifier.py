@@ -35,7 +35,7 @@ class Notifier:
         for channel, memory in self._channels:
             told = memory.told()
             if told.ledger_position > ledger_position:
-                continue  # another machine has told it about a later build than ours
+                continue  # it has been told of a later build, perhaps by another machine
             news, known = compare(alerts, told.alerts)
             history_at, now = told.history_at, time.time()
             # Old files may come in a thousand runs. Their alerts wait for a message that is due.

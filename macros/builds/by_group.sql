@@ -3,9 +3,12 @@
 
         config(materialized='by_group', meta={'group': 'flight_date', 'changes': 'stg_flights__changes'})
 
-    The group column is never null, and a group's rows depend on no other group's. The `changes`
-    model has that column and changed_at_position. The whole table is rebuilt whenever its SQL, or
+    The group is never null, and a group's rows depend on no other group's. The `changes` model has
+    the group's column and changed_at_position. The whole table is rebuilt whenever its SQL, or
     anything that it is built from, is no longer what its record says.
+
+    Where groups are slow to find, as ids are, `loads` may name a model of load_id and
+    changed_at_position in which a load changes whenever a group with a row in it does.
 #}
 {% materialization by_group, default %}
     {%- set position = position_to_resume_from() -%}
@@ -21,14 +24,11 @@
 
     {{ run_hooks(pre_hooks, inside_transaction=false) }}
     {{ run_hooks(pre_hooks, inside_transaction=true) }}
-    {#- On SQL Server a table created in an open transaction blocks everyone's list of tables. -#}
-    {% call statement('changed_groups', auto_begin=target.type != 'sqlserver') %}
-        {{ list_changed_groups(groups, position) }}
-    {% endcall %}
+    {%- set changed = find_changed_groups(groups, position) -%}
     {% call statement('new_rows', auto_begin=false) %}
-        {{ get_create_table_as_sql(true, new_rows, only_groups_in(groups, sql)) }}
+        {{ get_create_table_as_sql(true, new_rows, only_groups_in(changed, sql)) }}
     {% endcall %}
-    {% call statement('main') %}{{ replace_groups(table, groups, new_rows, columns) }}{% endcall %}
+    {% call statement('main') %}{{ replace_groups(table, changed, new_rows, columns) }}{% endcall %}
     {{ run_hooks(post_hooks, inside_transaction=true) }}
     {% do adapter.commit() %}
     {{ run_hooks(post_hooks, inside_transaction=false) }}
@@ -36,41 +36,17 @@
 {% endmaterialization %}
 
 
-{#- A filter that spares a by_group model from reading the groups that have not changed. It compiles
-    to a note for the materialization, so that the model is the same SQL in every build. -#}
-{% macro in_changed_groups(column=none) -%}
-    1 = 1 /* in changed groups: {{ column or '' }} */
-{%- endmacro %}
-
-
-{% macro only_groups_in(groups, sql) %}
-    {%- for piece in modules.re.split('(?s)1 = 1 /\\* in changed groups: (.*?) \\*/', sql) -%}
-        {%- if loop.index is even -%}
-            {{ piece or config.meta_get('group') }} in (select changed_group from {{ groups }})
-        {%- else -%}
-            {{ piece }}
-        {%- endif -%}
-    {%- endfor -%}
-{% endmacro %}
-
-
-{% macro list_changed_groups(groups, position) %}
-    drop table if exists {{ groups }};
-    {% if target.type != 'sqlserver' %} create table {{ groups }} as {% endif %}
-    select distinct {{ config.meta_get('group') }} as changed_group
-    {% if target.type == 'sqlserver' %} into {{ groups }} {% endif %}
-    from {{ ref(config.meta_get('changes')) }}
-    where changed_at_position > {{ position }}
-{% endmacro %}
-
-
-{% macro replace_groups(table, groups, new_rows, columns) %}
-    {%- set is_changed = config.meta_get('group') ~ ' in (select changed_group from ' ~ groups ~ ')' -%}
-    delete from {{ table }} where {{ is_changed }};
+{% macro replace_groups(table, changed, new_rows, columns) %}
+    {%- set rows = is_changed(changed) -%}
+    delete from {{ table }} where {{ rows }};
     insert into {{ table }} ({{ columns }})
-    select {{ columns }} from {{ new_rows }} where {{ is_changed }};
+    select {{ columns }} from {{ new_rows }} where {{ rows }};
     drop table {{ new_rows }};
-    drop table {{ groups }}
+    {% if changed.is_asked_for -%}
+        {{ note_rows_to_check(table, rows, changed.groups) }}
+    {%- else -%}
+        drop table {{ changed.groups }}
+    {%- endif %}
 {% endmacro %}
 
 
@@ -85,12 +61,14 @@
     {%- if not keeps_records() or should_full_refresh() or not (existing and existing.is_table) -%}
         {{ return(none) }}
     {%- endif -%}
+    {#- Kept for record_build(), which need not ask again. -#}
+    {%- do model.update({'built_from': built_from()}) -%}
     {%- set found = run_query(
         'select commits.ledger_position from ' ~ build_records() ~ ' as records'
         ~ ' inner join ' ~ ref('stg_lake__commits') ~ ' as commits'
         ~ ' on records.commit_id = commits.commit_id'
         ~ " where records.node_id = '" ~ model.unique_id ~ "'"
-        ~ " and records.logic = '" ~ built_from().logic ~ "'"
+        ~ " and records.logic = '" ~ model.built_from.logic ~ "'"
     ) -%}
     {{ return(found[0][0] if found | length else none) }}
 {% endmacro %}

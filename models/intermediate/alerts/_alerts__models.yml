@@ -3,6 +3,8 @@ models:
     description: >
       One row per reading that rules can see: those of device files, and each measure of a
       telemetry message, under the device type telemetry. None has an impossible time.
+  - name: int_alerts__metric_hours
+    description: One row per hour, device, type of file and metric that it reported then.
   - name: int_alerts__metrics
     description: One row per device, type of file and metric that it has reported.
   - name: int_alerts__deliveries
@@ -17,13 +19,13 @@ models:
     description: >
       One row per condition and device that it watches, with how far the device's own files reach
       and whether the next is overdue.
-  - name: int_alerts__date_changes
-    description: The dates whose readings each ledger position changed, in either area.
+  - name: int_alerts__changes
+    description: The hours whose readings each ledger position changed, in either area.
   - name: int_alerts__verdicts
     description: One row per reading and condition that watches it, saying whether it is met.
   - name: int_alerts__stretches
     description: >
-      One row per stretch of a device's readings, within a UTC date, that all meet a condition or
+      One row per stretch of a device's readings, within an hour, that all meet a condition or
       all fail it, with no gap longer than the condition allows.
   - name: int_alerts__runs
     description: >

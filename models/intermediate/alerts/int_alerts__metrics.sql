@@ -4,4 +4,4 @@ select distinct
     device_type,
     device_id,
     metric
-from {{ ref('int_alerts__readings') }}
+from {{ ref('int_alerts__metric_hours') }}

@@ -1,15 +1,31 @@
-with stretches as (
+-- Of a date on which a device never met the condition, only the start can end a run.
+with dates as (
+    select
+        condition_id,
+        device_id,
+        cast(first_at as date) as reading_date,
+        min(first_at) as first_at,
+        max(is_met) as was_met
+    from {{ ref('int_alerts__stretches') }}
+    group by condition_id, device_id, cast(first_at as date)
+),
+
+stretches as (
     select
         stretches.*,
         conditions.max_gap_seconds,
         horizons.known_until,
         horizons.is_overdue
     from {{ ref('int_alerts__stretches') }} as stretches
+    inner join dates
+        on stretches.condition_id = dates.condition_id and stretches.device_id = dates.device_id
+            and cast(stretches.first_at as date) = dates.reading_date
     inner join {{ ref('dim_alert_conditions') }} as conditions
         on stretches.condition_id = conditions.condition_id
     inner join {{ ref('int_alerts__horizons') }} as horizons
         on stretches.condition_id = horizons.condition_id
             and stretches.device_id = horizons.device_id
+    where dates.was_met = 1 or stretches.first_at = dates.first_at
 ),
 
 neighbours as (
@@ -33,7 +49,7 @@ judged as (
                 <= max_gap_seconds then null
             else first_at
         end as starts_run_at,
-        -- Null where the run goes on past midnight. Silence is never recovery.
+        -- Null where the run goes on into the next hour. Silence is never recovery.
         case
             when {{ seconds_between('last_at', 'coalesce(next_at, known_until)') }}
                 > max_gap_seconds then 'no_data'

@@ -1,7 +1,7 @@
--- Cut at midnight, so that a build sorts only the readings of the dates that changed.
+-- Cut on the hour, so that a build sorts only the readings of the hours that changed.
 {{ config(
     materialized='by_group',
-    meta={'group': 'reading_date', 'changes': 'int_alerts__date_changes'},
+    meta={'group': 'hour_start', 'changes': 'int_alerts__changes'},
 ) }}
 
 -- Two types of file, or two messages, can report one metric at one instant. The later load wins
@@ -11,29 +11,29 @@ with instants as (
         condition_id,
         max_gap_seconds,
         device_id,
-        reading_date,
+        hour_start,
         reading_at,
         case when max(case when is_met = 1 then load_id end) = max(load_id) then 1 else 0 end
             as is_met
     from {{ ref('int_alerts__verdicts') }}
     where {{ in_changed_groups() }}
-    group by condition_id, max_gap_seconds, device_id, reading_date, reading_at
+    group by condition_id, max_gap_seconds, device_id, hour_start, reading_at
 ),
 
 neighbours as (
     select
         *,
         lag(reading_at) over (
-            partition by condition_id, device_id, reading_date order by reading_at
+            partition by condition_id, device_id, hour_start order by reading_at
         ) as previous_at,
         lag(is_met) over (
-            partition by condition_id, device_id, reading_date order by reading_at
+            partition by condition_id, device_id, hour_start order by reading_at
         ) as previous_is_met,
         lead(reading_at) over (
-            partition by condition_id, device_id, reading_date order by reading_at
+            partition by condition_id, device_id, hour_start order by reading_at
         ) as next_at,
         lead(is_met) over (
-            partition by condition_id, device_id, reading_date order by reading_at
+            partition by condition_id, device_id, hour_start order by reading_at
         ) as next_is_met
     from instants
 ),
@@ -59,7 +59,7 @@ ends as (
     select
         *,
         lag(reading_at) over (
-            partition by condition_id, device_id, reading_date order by reading_at
+            partition by condition_id, device_id, hour_start order by reading_at
         ) as previous_end_at
     from marked
     where is_first = 1 or is_last = 1
@@ -68,7 +68,7 @@ ends as (
 select
     condition_id,
     device_id,
-    reading_date,
+    hour_start,
     case when is_first = 1 then reading_at else previous_end_at end as first_at,
     reading_at as last_at,
     is_met

@@ -10,8 +10,10 @@ select
     conditions.condition_id,
     conditions.max_gap_seconds,
     readings.device_id,
-    readings.reading_date,
+    readings.hour_start,
     readings.reading_at,
+    readings.reading_value,
+    readings.unit,
     readings.load_id,
     case
         when readings.reading_value > conditions.threshold

@@ -23,7 +23,9 @@ models:
       - name: name_key
         description: The name in lower case, if a mapping is for this very name.
   - name: int_devices__date_changes
-    description: One row per UTC date of records, with the ledger position of its last change.
+    description: One row per UTC date and hour of records, with the ledger position of its last change.
+  - name: int_devices__alert_changes
+    description: One row per hour of records, with the ledger position of its date's last change.
   - name: int_devices__load_changes
     description: One row per device file, with the ledger position of its last change.
   - name: int_devices__file_fields

@@ -1,5 +1,8 @@
 with messages as (
-    select * from {{ ref('fct_telemetry_readings') }}
+    select
+        *,
+        {{ start_of_hour('enqueued_at') }} as hour_start
+    from {{ ref('fct_telemetry_readings') }}
     where has_possible_time = 1
 ),
 
@@ -16,6 +19,7 @@ telemetry as (
         messages.device_id,
         metrics.metric,
         messages.enqueued_at,
+        messages.hour_start,
         case metrics.metric
             when 'temperature' then {{ as_double('messages.temperature') }}
             when 'light' then {{ as_double('messages.light') }}
@@ -31,8 +35,9 @@ select
     device_id,
     metric,
     enqueued_at as reading_at,
-    cast(enqueued_at as date) as reading_date,
+    hour_start,
     reading_value,
+    case when metric = 'temperature' then {{ as_text("'degrees'") }} end as unit,
     load_id
 from telemetry
 where reading_value is not null

@@ -4,18 +4,14 @@ with deliveries as (
     select * from {{ ref('int_telemetry__alert_deliveries') }}
 ),
 
-messages as (
-    select * from {{ ref('fct_telemetry_readings') }}
-),
-
 long_apart as (
-    select * from messages
-    where {{ seconds_between('enqueued_at', 'last_enqueued_at') }} > 3600
+    select * from {{ ref('fct_telemetry_readings') }}
+    where delivery_count > 1 and {{ seconds_between('enqueued_at', 'last_enqueued_at') }} > 3600
 ),
 
 reused_ids as (
     select device_id
-    from messages
+    from {{ ref('fct_telemetry_readings') }}
     where device_id in (select long_apart.device_id from long_apart)
     group by device_id, message_id
     having count(*) > 1

@@ -37,13 +37,16 @@ unit_tests:
   - name: missing_temperature_is_not_a_reading_of_zero
     model: agg_device_temperature
     given:
+      - input: ref('agg_telemetry_hours')
+        rows:
+          - {device_id: a, message_count: 3, reading_count: 3, avg_temperature: 21}
+          - {device_id: b, message_count: 1, reading_count: 0, avg_temperature: null}
       - input: ref('fct_telemetry_readings')
         rows:
-          - {device_id: a, temperature: 21}
-          - {device_id: a, temperature: 22}
-          - {device_id: a, temperature: null}
-          - {device_id: b, temperature: null}
+          - {device_id: a, temperature: 21, has_possible_time: 1}
+          - {device_id: a, temperature: 23, has_possible_time: 0}
+          - {device_id: a, temperature: null, has_possible_time: 0}
     expect:
       rows:
-        - {device_id: a, message_count: 3, reading_count: 2, avg_temperature: 21.5}
+        - {device_id: a, message_count: 5, reading_count: 4, avg_temperature: 21.5}
         - {device_id: b, message_count: 1, reading_count: 0, avg_temperature: null}

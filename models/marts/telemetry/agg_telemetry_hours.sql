@@ -1,9 +1,14 @@
+{{ config(
+    materialized='by_group',
+    meta={'group': 'hour_start', 'changes': 'int_telemetry__alert_changes'},
+) }}
+
 with readings as (
     select
         *,
         {{ start_of_hour('enqueued_at') }} as hour_start
     from {{ ref('fct_telemetry_readings') }}
-    where has_possible_time = 1
+    where has_possible_time = 1 and {{ in_changed_groups(start_of_hour('enqueued_at')) }}
 )
 
 select
@@ -15,6 +20,8 @@ select
     min(temperature) as min_temperature,
     max(temperature) as max_temperature,
     avg(light) as avg_light,
-    avg(sound) as avg_sound
+    avg(sound) as avg_sound,
+    min(enqueued_at) as first_enqueued_at,
+    max(enqueued_at) as last_enqueued_at
 from readings
 group by device_id, hour_start

@@ -35,6 +35,12 @@ models:
       - name: avg_sound
         data_type: double
         description: Mean sound level, in the sensor's own units.
+      - name: first_enqueued_at
+        data_type: timestamp
+        description: The time of its first message in the hour, UTC.
+      - name: last_enqueued_at
+        data_type: timestamp
+        description: The time of its last message in the hour, UTC.
 
 unit_tests:
   - name: message_on_the_hour_belongs_to_the_hour_it_starts

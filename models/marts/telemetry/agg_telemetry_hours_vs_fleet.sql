@@ -1,5 +1,10 @@
 -- The fleet's temperature is the median of the other devices. Against a mean, one broken sensor
 -- would make all the rest look cold.
+{{ config(
+    materialized='by_group',
+    meta={'group': 'hour_start', 'changes': 'int_telemetry__alert_changes'},
+) }}
+
 with ranked as (
     select
         device_id,
@@ -8,7 +13,7 @@ with ranked as (
         row_number() over (partition by hour_start order by avg_temperature, device_id) as place,
         count(*) over (partition by hour_start) - 1 as other_devices
     from {{ ref('agg_telemetry_hours') }}
-    where avg_temperature is not null
+    where avg_temperature is not null and {{ in_changed_groups() }}
 ),
 
 -- The two middle places among the others, which are one place when their number is odd.

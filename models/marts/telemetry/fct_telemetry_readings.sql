@@ -1,24 +1,25 @@
 -- An id comes again when a message is redelivered or corrected, or its counter restarts or sticks.
-{{ config(
-    materialized='by_group',
-    meta={'group': 'message_id', 'changes': 'stg_telemetry__changes'},
-) }}
+{{ config(materialized='by_group', meta={
+    'group': "concat(device_id, '|', message_id)",
+    'changes': 'stg_telemetry__changes',
+    'loads': 'int_telemetry__alert_changes',
+}) }}
 
-with deliveries as (
-    select
-        *,
-        count(*) over (partition by device_id, message_id) as copies_of_id
+with repeated_ids as (
+    select concat(device_id, '|', message_id) as id
     from {{ ref('stg_telemetry__messages') }}
     where {{ in_changed_groups() }}
+    group by concat(device_id, '|', message_id)
+    having count(*) > 1
 ),
 
--- Most ids come once, and are spared the sorting.
+-- Most ids come once. They are spared the sorting, and stay in the order in which they came.
 repeats as (
     select
         *,
         dense_rank() over (partition by device_id, message_id order by enqueued_at) as time_number
-    from deliveries
-    where copies_of_id > 1
+    from {{ ref('stg_telemetry__messages') }}
+    where {{ in_changed_groups() }} and concat(device_id, '|', message_id) in (select id from repeated_ids)
 ),
 
 compared as (
@@ -94,5 +95,5 @@ select
     loaded_at,
     enqueued_at as last_enqueued_at,
     has_possible_time
-from deliveries
-where copies_of_id = 1
+from {{ ref('stg_telemetry__messages') }}
+where {{ in_changed_groups() }} and concat(device_id, '|', message_id) not in (select id from repeated_ids)

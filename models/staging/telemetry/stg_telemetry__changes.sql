@@ -2,7 +2,7 @@
 select
     message_id,
     device_id,
-    cast(enqueued_at as date) as reading_date,
+    {{ start_of_hour('enqueued_at') }} as hour_start,
     load_id,
     changed_at_position
 from {{ rows_ever_loaded(source('telemetry', 'messages')) }}

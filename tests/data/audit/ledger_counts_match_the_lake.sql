@@ -5,7 +5,14 @@
 -- The lake may also hold areas that this project has no more.
 {% set areas = area_tables() | map(attribute='source_name') | unique | join("', '") %}
 
-with counted as (
+with loads as (
+    select * from {{ ref('stg_lake__loads') }}
+    where
+        status = 'loaded' and area in ('{{ areas }}')
+        and {{ rows_to_check(ref('stg_lake__loads')) or '1 = 1' }}
+),
+
+counted as (
     select
         read_id,
         0 as rows_stored,
@@ -19,6 +26,7 @@ with counted as (
             count(*) as rows_stored,
             0 as rows_rejected
         from {{ area_table.relation_name }}
+        where read_id in (select loads.read_id from loads)
         group by read_id
     {% endfor %}
 )
@@ -26,9 +34,8 @@ with counted as (
 select
     loads.load_id,
     loads.file_name
-from {{ ref('stg_lake__loads') }} as loads
+from loads
 left join counted on loads.read_id = counted.read_id
-where loads.status = 'loaded' and loads.area in ('{{ areas }}')
 group by loads.load_id, loads.file_name, loads.rows_stored, loads.rows_rejected
 having
     coalesce(sum(counted.rows_stored), 0) <> loads.rows_stored

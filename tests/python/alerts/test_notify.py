@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from filemart.database import published_path
-from filemart.notify import never_send_published, notify
+from filemart.notify import Announcer, never_send_published
 from filemart.notify.channels import open_channels
 from filemart.notify.notifier import Notifier
 from loaders.errors import FilemartError
@@ -48,7 +48,7 @@ def run(bare_home, webhook, monkeypatch):
         ledger.position = position
         if demo:
             never_send_published(ledger)
-        notify(ledger, open_channels())
+        Announcer(ledger).finish()
         [lines] = [post["message"].splitlines() for post in webhook.posts[before:]] or [[]]
         return [line.partition(":")[0] for line in lines]
 
@@ -150,7 +150,7 @@ def test_a_project_with_no_alerts_sends_and_keeps_nothing(run, bare_home, webhoo
     with duckdb.connect(published_path()) as db:
         db.execute("drop table fct_alerts")
     never_send_published(bare_home.ledger())
-    assert notify(bare_home.ledger(), open_channels()).failures == []
+    assert Announcer(bare_home.ledger()).finish().failures == []
     assert len(webhook.posts) == len(list((bare_home.path / "lake/notified").iterdir())) == 1
 
 

@@ -22,6 +22,10 @@ def number(spelling):
     return call("try_double", f'''"'{spelling}'"''')
 
 
+def hashed(value):
+    return call("text_hash", f"""as_text("'{value}'")""")
+
+
 def holds(condition):
     return f"case when {condition} then 1 else 0 end"
 
@@ -95,6 +99,10 @@ CASES = {
         (holds(call("is_same", "1", "2")), 0),
         (holds(call("is_same", "1", NO_NUMBER)), 0),
         (holds(call("is_same", NO_NUMBER, NO_NUMBER)), 1),
+    ],
+    "text_hash": [
+        (holds(f"{hashed(a)} = {hashed(b)}"), int(a == b))
+        for a, b in [("a", "a"), ("a", "A"), ("ж", "з"), ("1" * 40 + "a", "1" * 40 + "b")]
     ],
     "try_double": [
         (number(" -1.5 "), -1.5),

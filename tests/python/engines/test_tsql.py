@@ -27,11 +27,11 @@ STATEMENTS = """
     {{ exact_literals(sql) }}
     {%- if execute and model.config.materialized == 'by_group' %}
         BREAK view
-        {{ exact_literals(only_groups_in(groups, sql)) }}
+        {{ exact_literals(only_groups_in({'groups': groups}, sql)) }}
         BREAK batch
         {{ list_changed_groups(groups, 1) }}
         BREAK batch
-        {{ replace_groups(this, groups, new_rows, 'a, b') }}
+        {{ replace_groups(this, {'groups': groups}, new_rows, 'a, b') }}
         BREAK batch
         {{ create_build_records() }}
         BREAK batch

@@ -68,7 +68,7 @@ def test_given_paths_are_left_in_place(bare_home, tmp_path):
 def test_unfinished_and_misplaced_files_stay_in_landing(bare_home):
     names = ["flights/a.zip.crdownload", "flights/.b.csv", "flight/c.csv", "d.csv"]
     paths = [bare_home.drop(name, flights(1)) for name in names]
-    output = bare_home.filemart("load")
+    output = bare_home.filemart("load", status=3)
     assert all(path.exists() for path in paths)
     assert output.count("not in an area's folder") == 2
     assert states(bare_home) == []

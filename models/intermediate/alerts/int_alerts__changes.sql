@@ -1,0 +1,1 @@
+{{ union_of('__alert_changes', ['hour_start', 'changed_at_position']) }}

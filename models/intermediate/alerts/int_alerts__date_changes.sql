@@ -1,1 +1,0 @@
-{{ union_of('__date_changes', ['reading_date', 'changed_at_position']) }}
