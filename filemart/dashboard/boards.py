@@ -12,7 +12,7 @@ import yaml
 from dbt_charts.cli.filesystem_project import FilesystemProject
 from dbt_charts.core.project import BoardFile, InMemoryBoard, ProjectPath
 
-from filemart.dashboard.drawable import allow_any_name
+from filemart.dashboard.drawable import mend_dbt_charts
 from filemart.database import open_published, published_path
 from filemart.marts import reports
 from loaders.areas import area_names
@@ -85,7 +85,7 @@ def open_project() -> Project:
         pass  # it says what to do if nothing is published
     os.environ["DBT_SEND_ANONYMOUS_USAGE_STATS"] = "false"
     os.environ["TZ"] = "UTC"  # or time axes would shift to this machine's zone
-    allow_any_name()
+    mend_dbt_charts()
     project = Project(project_dir())
     if not project.boards():
         raise FilemartError(

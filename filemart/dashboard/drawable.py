@@ -1,14 +1,16 @@
-"""Mend the places where dbt-charts 0.10 breaks on a name from a user's file, or rewrites it.
+"""Mend the places where dbt-charts 0.10 breaks, or rewrites a name from a user's file.
 It has no hook or setting for any of them."""
 
 import math
 import re
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
+from dbt_charts.core.execute import date_range_axis
 from dbt_charts.core.execute.adapters.base import QueryResult
 from dbt_charts.core.execute.adapters.duckdb_adapter import DuckDBAdapter
 from dbt_charts.core.render.chart.features import bar_hover_band
+from sqlglot.lineage import lineage
 
 # Put before text that would be taken for a number or a date: 007 for 7, or 2023 for 2023-01-01.
 TEXT_MARK = "\N{ZERO WIDTH SPACE}"
@@ -20,9 +22,12 @@ _ESCAPE = re.compile(TEXT_MARK + r"(\\(?:x[\da-f]{2}|u[\da-f]{4}|[nrt]))")
 
 
 @cache
-def allow_any_name() -> None:
+def mend_dbt_charts() -> None:
     # This only widens the hover area of tiny stacked bars, and puts their names in code unescaped.
     bar_hover_band._append_stacked_total_hover_band = lambda *_, **__: None
+
+    # A chart over filter_date_range() calls this without the schema that sqlglot now requires.
+    vars(date_range_axis)["lineage"] = partial(lineage, schema={})
 
     execute = DuckDBAdapter._execute_duckdb
 

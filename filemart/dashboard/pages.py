@@ -15,7 +15,7 @@ from filemart.ingest.load import Progress
 from filemart.storage import LocalStorage
 from loaders.errors import FilemartError
 
-MOST_BYTES = 5_000_000
+MOST_BYTES = 10_000_000
 
 _OUR_MENU = b'<nav id="filemart"'
 _FONT = re.compile(r"@font-face\s*\{[^}]*\}")
@@ -58,7 +58,7 @@ def _page(site: Site, board: Board) -> bytes:
     page = drawing.render(format="html", standalone=True, chrome=header)
     content = _LINK.sub(partial(_link_to_file, site), page).encode()
     if len(content) >= MOST_BYTES:
-        raise FilemartError(f"charts/{board.name}.yml: its page is over 5 MB. Limit its queries.")
+        raise FilemartError(f"charts/{board.name}.yml: its page is over 10 MB. Limit its rows.")
     return content
 
 

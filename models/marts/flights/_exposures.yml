@@ -7,4 +7,6 @@ exposures:
     depends_on:
       - ref('agg_carrier_months')
       - ref('agg_delay_causes')
+      - ref('agg_flight_coverage')
+      - ref('agg_weather_delay_by_city')
       - ref('fct_flights')

@@ -35,7 +35,9 @@ def flights():
 
 
 def orders():
-    rows = ["order_id,customer,amount," + ",".join(f"extra_{n}" for n in range(6))]
+    rows = [
+        "order_id,customer,amount," + ",".join(f"a_column_with_a_long_name_{n}" for n in range(6))
+    ]
     for n in range(200):
         customer = ["007", SCRIPT, MARKUP, "[1]", "Ann"][min(n % 7, 4)]
         rows += [f"{n},{customer},{12345.25 + n},a,b,c,d,e,f"]

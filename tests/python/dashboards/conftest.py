@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from dashboards.reader import Reader
 
 # Without these, Chromium itself calls out.
 QUIET = [
@@ -71,8 +72,6 @@ def address(awkward, serving):
 @pytest.fixture
 def reading(browser):
     """reading(address) gives a Reader. No page may log an error, open a dialog or call out."""
-    from dashboards.reader import Reader
-
     trouble, requested, addresses = [], [], []
 
     def read(address):

@@ -2,8 +2,6 @@
 
 import re
 
-from playwright.sync_api import expect
-
 # A table's cells as a list of rows, header first. A wrapped cell has a <tspan> for each line.
 _CELLS = """chart => {
   const words = (text) => [...text.childNodes]
@@ -119,5 +117,5 @@ class Reader:
         """The tooltip's text."""
         mark.hover(force=True)
         tooltip = self.page.get_by_role("tooltip").first
-        expect(tooltip).to_be_visible(timeout=30_000)
+        tooltip.wait_for()
         return tooltip.inner_text()

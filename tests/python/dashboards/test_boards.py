@@ -1,25 +1,27 @@
-"""The shipped boards, as Chromium shows them."""
+"""What holds for every shipped board, as Chromium shows it."""
 
 import re
 import shutil
-from datetime import datetime, timedelta
 
 import duckdb
 import pytest
 import yaml
+from dashboards.awkward_files import SCRIPT
+from dashboards.reader import squeezed
 from harness import ROOT
 
 BOARDS = {
-    file.stem: file.read_text() for file in (ROOT / "charts").glob("*.yml") if file.stem != "meta"
+    file.relative_to(ROOT / "charts").with_suffix("").as_posix(): file.read_text()
+    for file in sorted((ROOT / "charts").rglob("[!_]*.yml"))
+    if file.stem != "meta"
 }
-AREAS = sorted(BOARDS.keys() - {"index"})
-SCRIPT = "<script>alert(1)</script>"
-OTHER_MARKUP = "<b>{{ 6*7 }}</b> [a](b) \\ '&amp;"
-LIKE_NUMBERS = ["007", "356938035643809123", "2024-01-01"]
 
-
-def page_of(home, board):
-    return home.path / "published" / "dashboards" / f"{board}.html"
+# Text that runs off the page, or is too small to read.
+UNREADABLE = """board => [...board.querySelectorAll("text")].filter((text) => {
+  const box = text.getBoundingClientRect(), size = parseFloat(getComputedStyle(text).fontSize);
+  const { a, b } = text.getScreenCTM();
+  return box.width && (box.left < 0 || box.right > innerWidth - 4 || size * Math.hypot(a, b) < 9);
+}).map((text) => text.textContent)"""
 
 
 def change(home, sql):
@@ -27,30 +29,20 @@ def change(home, sql):
         return db.execute(sql).fetchall()
 
 
-def demo_with_oddly_named_devices(home, demo):
-    shutil.copytree(demo.path, home.path, dirs_exist_ok=True)
-    [(newest,)] = home.rows("select max(reading_at) from fct_device_readings")
-    readings, messages = ["device_id,timestamp,value1,value2"], []
-    for device in (SCRIPT, OTHER_MARKUP, *LIKE_NUMBERS):
-        steps = range(0 if device in LIKE_NUMBERS else 1, 12)  # the quieter ones are listed first
-        readings += [f"{device},{newest - timedelta(minutes=5 * n)},1,2" for n in steps]
-        messages += [
-            f"{n},{device},{60 if '<' in device else 21},1,1,{datetime(2024, 3, 15, n)},"
-            for n in range(12)
-        ]
-    home.drop("devices/odd/readings.csv", "\n".join(readings))
-    home.drop("telemetry/odd.csv", "\n".join([*messages, f"bad,{SCRIPT},hot,1,1,2024-03-15,"]))
-    home.drop("telemetry/wrong_clock.csv", "early,0005,20,1,1,2099-01-01 00:00:00\n")
-    home.filemart("run", status=3)
-    change(home, "update dim_device_rhythms set is_overdue = 1 where device_id = '007'")
-    home.env["TZ"] = "Asia/Tokyo"
-    home.filemart("dashboard")
+def unreadable(board):
+    assert board.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    return board.page.locator("[data-dbt-board] > svg").first.evaluate(UNREADABLE)
 
 
 @pytest.fixture(scope="module")
 def drawn(demo, made_once):
     pytest.importorskip("dbt_charts")
-    return made_once("drawn", lambda home: demo_with_oddly_named_devices(home, demo))
+
+    def make(home):
+        shutil.copytree(demo.path, home.path, dirs_exist_ok=True)
+        assert home.filemart("demo").splitlines()[-1].endswith(" published/dashboards/index.html")
+
+    return (made_once("drawn", make).path / "published" / "dashboards").as_uri() + "/"
 
 
 def test_each_board_is_an_exposure_of_the_marts_that_it_reads():
@@ -58,7 +50,7 @@ def test_each_board_is_an_exposure_of_the_marts_that_it_reads():
     files = ROOT.glob("models/marts/*/_exposures.yml")
     exposures = [each for file in files for each in yaml.safe_load(file.read_text())["exposures"]]
     assert {each["name"]: set(each["depends_on"]) for each in exposures} == {
-        f"{board}_board": {
+        f"{board.replace('/', '_')}_board": {
             f"ref('{name}')" for name in marts & set(re.findall(r"(?:from|join) (\w+)", text))
         }
         for board, text in BOARDS.items()
@@ -66,110 +58,47 @@ def test_each_board_is_an_exposure_of_the_marts_that_it_reads():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("board", sorted(BOARDS))
-def test_every_chart_is_drawn_with_no_error_and_no_request(drawn, tab, board):
-    url = page_of(drawn, board).as_uri()
-    tab.goto(url, wait_until="networkidle")
-    for name, chart in yaml.safe_load(BOARDS[board])["charts"].items():
-        card = tab.locator(f'[data-chart-id="{name}"]').first
-        assert card.is_visible(), name
-        for words in filter(None, map(chart.get, ["title", "label", "x_label", "y_label"])):
-            assert words in card.text_content(), name
-        if chart["type"] in ("kpi", "table"):
-            texts = card.locator("text").all_text_contents()
-            assert "".join(texts).replace(chart.get("label") or chart["title"], "").strip("— "), (
-                name
-            )
-        else:
-            marks = card.locator("path" if chart["type"] == "custom" else ".role-mark path")
-            sizes = marks.evaluate_all("all => all.map(mark => mark.getBBox().width)")
-            assert max(sizes, default=0) > 1, name
-    assert not re.search("No data|to show", tab.locator("[data-dbt-board]").inner_text())
-    assert (tab.trouble, tab.requested) == ([], [url])
+@pytest.mark.parametrize("name", BOARDS)
+def test_the_demos_page_can_be_read_on_a_desk_and_on_a_phone(drawn, reading, name):
+    board = reading(f"{drawn}{name.replace('/', '-')}.html")
+    board.open()
+    charts = board.page.locator("[data-dbt-board] > svg").first.locator("[data-chart-id]")
+    names = "all => all.map(chart => chart.dataset.chartId)"
+    on_a_desk = charts.evaluate_all(names)
+    assert on_a_desk
+    assert not re.search("No data|to show", board.text())
+    assert unreadable(board) == []
+    links = board.page.locator("a[href]").evaluate_all(
+        "all => all.map(a => a.getAttribute('href'))"
+    )
+    assert set(links) <= {f"{each.replace('/', '-')}.html" for each in BOARDS}
+
+    board.page.set_viewport_size({"width": 390, "height": 800})
+    board.page.locator("[data-dbt-board] > svg + svg").wait_for(state="attached")
+    assert charts.evaluate_all(names) == on_a_desk
+    assert unreadable(board) == []
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("board", ["alerts", "devices", "telemetry", "loads"])
-def test_a_devices_name_is_shown_as_text(drawn, tab, board):
-    tab.goto(page_of(drawn, board).as_uri())
-    shown = " ".join(tab.locator("svg text").all_text_contents())
-    assert SCRIPT in shown
-    assert OTHER_MARKUP in shown or board == "loads"
-    assert tab.trouble == []
+def test_written_pages_lead_to_each_other(drawn, reading):
+    board = reading(drawn)
+    board.open("index.html")
+    board.follow("areas", "Flights")
+    assert board.page.title() == "Flights"
+    assert "filemart dashboard --serve" in board.page.locator("header").inner_text()
+    board.page.get_by_role("link", name="Loads").click()
+    board.page.wait_for_url(f"{drawn}loads.html")
 
 
 @pytest.mark.slow
-def test_a_name_that_looks_like_a_number_or_a_date_stays_as_it_is(drawn, tab):
-    tab.goto(page_of(drawn, "alerts").as_uri())
-    assert set(LIKE_NUMBERS) < set(tab.locator('[data-chart-id="firing"] text').all_text_contents())
-
-
-@pytest.mark.slow
-def test_a_tooltip_shows_a_name_as_text(drawn, tab):
-    tab.goto(page_of(drawn, "telemetry").as_uri())
-    tab.locator(
-        '[data-chart-id="against_fleet"] .role-mark path[aria-label*="<script>"]'
-    ).first.hover()
-    tab.locator("body > div", has_text=SCRIPT).nth(1).wait_for(timeout=10_000)
-    assert tab.trouble == []
-
-
-@pytest.mark.slow
-def test_the_figures_are_those_of_the_marts_and_times_are_utc(drawn, tab):
-    def shown(board, chart):
-        tab.goto(page_of(drawn, board).as_uri())
-        return tab.locator(f'[data-chart-id="{chart}"]').first.text_content()
-
-    on_time = drawn.value("select 100 * avg(is_on_time) from fct_flights")
-    assert f"{on_time:.1f}" in shown("flights", "on_time")
-    for city, minutes in drawn.rows(
-        "select origin_city_name, avg_weather_delay_minutes from agg_weather_delay_by_city "
-        "order by 2 desc limit 3"
-    ):
-        assert city in (weather := shown("flights", "weather"))
-        assert f"{minutes:.1f}" in weather
-    best = drawn.value("select min(lap_seconds) from agg_laps where outing_id = 'race'")
-    assert f"{best:.2f}" in shown("racecar", "best")
-    assert re.search("08:00.*12:00", shown("alerts", "over_time"))
-    assert "17:00" not in shown("devices", "trace")
-
-
-@pytest.mark.slow
-def test_the_index_leads_to_every_board(drawn, tab):
-    tab.goto(page_of(drawn, "index").as_uri())
-    for board in AREAS:
-        assert tab.locator(f'svg a[href="{board}.html"]').count()
-    for board in AREAS:
-        tab.locator("nav").get_by_text(board.capitalize()).click()
-        tab.wait_for_url(page_of(drawn, board).as_uri())
-        assert tab.title() == board.capitalize()
-
-
-@pytest.mark.slow
-def test_an_area_with_no_data_says_so(home, tab):
-    pytest.importorskip("dbt_charts")
-    home.filemart("dashboard")
-    for board in AREAS:
-        tab.goto(page_of(home, board).as_uri())
-        assert re.search(r"No \w+ to show", tab.locator("[data-dbt-board]").inner_text()), board
-        assert tab.locator(".role-mark").count() == 0
-    tab.goto(page_of(home, "index").as_uri())
-    assert tab.locator("svg text", has_text="No data yet").count() == len(AREAS)
-
-
-@pytest.mark.slow
-def test_marts_with_one_row_and_no_measures_are_drawn(marts):
-    for (table,) in change(marts, "show tables"):
-        change(marts, f"create or replace table {table} as from {table} order by all limit 1")
-    for table, column in change(
-        marts,
-        "select table_name, column_name from duckdb_columns() where not internal and "
-        "data_type = 'DOUBLE' or regexp_matches(column_name, '_flights$|outcome$|unit$|severity')",
-    ):
-        change(marts, f"update {table} set {column} = null")
-    marts.filemart("dashboard")
-    assert "No on-time rates" in page_of(marts, "flights").read_text()
-    assert "This outing has no positions" in page_of(marts, "racecar").read_text()
+def test_a_served_page_follows_the_windows_width(board):
+    board.open("loads")
+    wide = [row["Reason"] for row in board.table("quarantined")]
+    with board.page.expect_navigation():
+        board.page.set_viewport_size({"width": 390, "height": 800})
+    assert unreadable(board) == []
+    narrow = [row["Reason"] for row in board.table("quarantined")]
+    assert squeezed("".join(narrow)) == squeezed("".join(wide))
 
 
 def grown(table, times, **columns):
@@ -181,15 +110,14 @@ def grown(table, times, **columns):
 
 
 def long(column, variants=1000):
-    """With characters that break dbt-charts unless filemart mends it."""
-    return f"concat(n % {variants}, {column}, '''', chr(0), chr(10), repeat('<語&', 100))"
+    """With markup, and characters that break dbt-charts unless filemart mends it."""
+    odd = f"'{SCRIPT}{{{{ 6*7 }}}}''', chr(0), chr(10), repeat('<語&', 30)"
+    return f"concat(n % {variants}, {column}, {odd})"
 
 
-@pytest.mark.slow
-def test_pages_stay_under_5_mb_with_marts_past_every_limit(marts):
+def past_every_limit():
     devices, later = long("device_id"), "to_days((n * 10)::int)"
-    change(
-        marts,
+    return (
         grown("agg_carrier_months", 600, carrier_name=long("carrier_name"), flight_year="1500 + n")
         + grown("fct_flights", 20, origin_city_name=long("origin_city_name"))
         + grown("dim_outings", 300, outing_id=f"if(n = 0, outing_id, {long('outing_id')})",
@@ -217,6 +145,35 @@ def test_pages_stay_under_5_mb_with_marts_past_every_limit(marts):
         + grown("fct_file_loads", 200, file_name=long("file_name"), reason=long("reason"))
         + grown("fct_rejected_rows", 2000, raw_text=long("raw_text"), reason=long("reason")),
     )  # fmt: skip
-    marts.filemart("dashboard")
-    sizes = {board: page_of(marts, board).stat().st_size for board in BOARDS}
-    assert max(sizes.values()) < 5_000_000, sizes
+
+
+@pytest.mark.slow
+def test_every_board_is_drawn_from_huge_marts_from_one_row_and_from_none(marts, serving, reading):
+    tables = [table for (table,) in change(marts, "show tables")]
+    with serving(marts) as address:
+        board = reading(address)
+
+        def texts():
+            for name in BOARDS:
+                answer = board.open(name)
+                assert answer.status == 200, board.text()
+                assert len(answer.body()) < 5_000_000, name  # a written page holds two drawings
+                yield name, board.text()
+
+        change(marts, past_every_limit())
+        shown = dict(texts())
+        for name in ("flights", "loads", "alerts", "devices", "telemetry"):
+            assert SCRIPT + "{{6*7}}" in squeezed(shown[name]), name
+
+        change(marts, ";".join(f"delete from {t} where rowid > 0" for t in tables))
+        for table, column in change(
+            marts,
+            "select table_name, column_name from duckdb_columns() where not internal and data_type "
+            "= 'DOUBLE' or regexp_matches(column_name, '_flights$|outcome$|unit$|severity')",
+        ):
+            change(marts, f"update {table} set {column} = null")
+        assert "No on-time rates" in dict(texts())["flights"]
+
+        change(marts, ";".join(f"truncate {table}" for table in tables))
+        silent = [name for name, text in texts() if not re.search(r"No [\w ]+ to show", text)]
+        assert silent == ["index"]

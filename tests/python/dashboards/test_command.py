@@ -3,23 +3,44 @@
 import http.client
 import re
 import shutil
-import signal
+from urllib.parse import urlsplit
 
-import duckdb
 import pytest
 from harness import ROOT, Home
 
 MANUAL = (ROOT / "docs" / "dashboards.md").read_text()
 
-# An address, one of its charts, and what the filter leaves in it and takes out.
-FILTERED = [
-    ("racecar/?outing=practice&lap=3", "shown", "Lap 3", "Lap 2"),
-    ("telemetry/?device=0005", "hours", "Device 0005", "Device 0003"),
-    ("drilling/?wellbore=demo-b2 / b-1&mnemonic=ROP", "time_logs", "ROP (ft/h)", "WOB"),
-    ("devices/?device_type=demo_oven&metric=fan_speed", "trace", "fan_speed (rpm)", "press"),
-    ("alerts/?rule=classic&device=press-02", "history", "press-02", "press-01"),
-    ("loads/?area=flights", "freshness", "flights", "drilling"),
-]
+HUGE = """
+charts:
+  dots:
+    type: custom
+    query: select * from range(6000)
+    svg: '{% for row in rows %}<text>WORD</text>{% endfor %}'
+rows: [dots]
+""".replace("WORD", "x" * 900)
+
+EVERY_CONTROL = """
+title: Mine
+variables:
+  days: {input: daterange}
+  carriers: {input: multiselect, column: agg_carrier_months.carrier_code}
+  delay: {input: number, default: 0}
+  late: {input: checkbox}
+queries:
+  found: |
+    select flight_date, count(*) as flights from fct_flights
+    where {{ filter_date_range('flight_date', days) }} and {{ filter('carrier_code', carriers) }}
+        and {{ filter('arrival_delay_minutes', delay, '>=') }} and (is_late = 1 or not {{ late }})
+    group by all
+  total: select sum(flights) as flights from {{ queries.found }}
+charts:
+  total: {type: kpi, query: total, value: flights, label: Flights}
+  by_day: {type: line, query: found, x: flight_date, y: flights}
+tabs:
+  items:
+    - {title: Total, rows: [total]}
+    - {title: Daily, cols: [total, by_day]}
+"""
 
 
 def without_the_extra(home):
@@ -38,19 +59,17 @@ def test_a_missing_extra_is_one_line(bare_home):
 
 
 @pytest.mark.slow
-def test_the_demo_ends_with_the_index_or_with_how_to_get_it(demo, tmp_path):
-    pytest.importorskip("dbt_charts")
+def test_the_demo_ends_with_how_to_get_the_extra(demo, tmp_path):
     home = Home(shutil.copytree(demo.path, tmp_path / "home"))
-    assert home.filemart("demo").splitlines()[-1].endswith(" published/dashboards/index.html")
-    assert "What each area holds" in (home.path / "published/dashboards/index.html").read_text()
     assert "[dashboards]" in without_the_extra(home).filemart("demo").splitlines()[-1]
 
 
 @pytest.mark.slow
 def test_an_analyst_adds_breaks_and_removes_a_board(marts):
     charts, pages = marts.own_project().path / "charts", marts.path / "published" / "dashboards"
-    for shipped in set(charts.iterdir()) - {charts / "meta.yml"}:
+    for shipped in set(charts.rglob("*.yml")) - {charts / "meta.yml"}:
         shipped.unlink()
+    shutil.rmtree(marts.path / "models")  # or each area's mart would get a board
     assert "has no boards" in marts.filemart("dashboard", status=1)
 
     board = re.search(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)[1]
@@ -66,10 +85,12 @@ def test_an_analyst_adds_breaks_and_removes_a_board(marts):
     (charts / "typo.yml").write_text(board.replace("type: bar", "type: bra"))
     (charts / "torn.yml").write_text("title: [")
     (charts / "ansi.yml").write_text(board.replace("Routes", "Köln"), encoding="cp1252")
+    (charts / "huge.yml").write_text(HUGE)
     (charts / "sound.yml").write_text(board)
     output = marts.filemart("dashboard", status=1)
     assert re.search(r"charts/routes.yml.*agg_rout_months", output)
     assert re.search(r"charts/typo.yml, line \d+.*bra", output)
+    assert "charts/huge.yml: its page is over 10 MB" in output
     assert "charts/torn.yml" in output
     assert re.search("charts/ansi.yml.*UTF-8", output)
     assert {page.stem for page in pages.glob("*.html")} == {"index", "mine", "routes", "sound"}
@@ -77,35 +98,46 @@ def test_an_analyst_adds_breaks_and_removes_a_board(marts):
 
 
 @pytest.mark.slow
-def test_served_filters_work_on_loopback_alone(marts, tab):
-    with duckdb.connect(marts.path / "published" / "marts.duckdb") as db:
-        db.execute("update agg_carrier_months set carrier_code = '07' where carrier_code = 'DL'")
-        db.execute("update fct_flights set is_on_time = null where flight_month = 1")
-    late = marts.value("select 100 * avg(is_late) from fct_flights where flight_month > 1")
-    with marts.start("dashboard", "--serve", "--port", 0) as server:
-        try:
-            url = re.search(r"http://127\.0\.0\.1:(\d+)/", server.stdout.readline())
-            tab.set_default_timeout(60_000)
-            for address, chart, shown, hidden in FILTERED:
-                tab.goto(url[0] + address)
-                text = tab.locator(f'[data-chart-id="{chart}"]').first.text_content()
-                assert (shown in text, hidden in text) == (True, False), address
-                assert "ERR-" not in tab.locator("[data-dbt-board]").inner_text(), address
+def test_an_analysts_filters_and_edits_are_served(marts, serving, reading):
+    def flights(where):
+        return str(marts.value(f"select count(*) from fct_flights where {where}"))
 
-            tab.goto(f"{url[0]}flights/")
-            assert f"{late:.1f}" in tab.locator('[data-chart-id="late"]').first.text_content()
-            tab.locator('[data-dbt-variable="carrier"]').get_by_text("All").click(force=True)
-            tab.get_by_role("option", name="07").click()
-            flights = marts.value("select count(*) from fct_flights where carrier_code = 'DL'")
-            tab.locator('[data-chart-id="flights"]', has_text=f"{flights:,}").first.wait_for()
-            assert tab.trouble == []
-            assert [each for each in tab.requested if not each.startswith(url[0])] == []
+    (mine := marts.own_project("flights").path / "charts" / "mine.yml").write_text(EVERY_CONTROL)
+    with serving(marts) as address:
+        board = reading(address)
+        board.open("mine")
+        board.dates("Days", "2024-01-03", "")
+        board.choose("Carriers", "07", "DL")
+        where = "flight_date >= '2024-01-03' and carrier_code in ('07', 'DL')"
+        assert board.kpi("total")[0] == flights(where)
+        board.tick("Late")
+        assert board.kpi("total")[0] == flights(f"{where} and is_late = 1")
+        board.type("Delay", "50")
+        with board.page.expect_navigation():
+            board.page.locator("svg a", has_text="Daily").click()
+        assert board.kpi("total")[0] == flights(f"{where} and arrival_delay_minutes >= 50")
+        assert board.marks("by_day")
 
-            asked = http.client.HTTPConnection("127.0.0.1", url[1])
-            asked.request("GET", "/flights/", headers={"Host": "example.com"})
-            assert asked.getresponse().status == 400
-            busy = marts.filemart("dashboard", "--serve", "--port", url[1], status=1)
-            assert "Choose another with --port" in busy
-        finally:
-            server.send_signal(signal.SIGINT)
-        assert (server.stdout.read(), server.wait()) == ("", 0)
+        with board.page.expect_navigation():
+            mine.write_text(EVERY_CONTROL.replace("type: line", "type: lien"))
+        assert re.search(r"cannot be drawn charts/mine.yml, line \d+.*lien", board.text())
+        mine.write_text(EVERY_CONTROL)
+        for query, message in [
+            ("days=2024-02-30&days=", "Days must be a day such as 2024-03-15, not “2024-02-30”."),
+            ("days=2024-02-02&days=2024-02-01", "ends on 2024-02-01, before it starts"),
+            ("days=2024-02-02", "Days takes a first and a last day"),
+            ("delay=nan", "Delay must be a number"),
+            ("late=maybe", "Late must be true or false"),
+        ]:
+            assert board.open(f"mine?{query}").status == 400
+            assert message in board.text()
+
+
+@pytest.mark.slow
+def test_the_server_answers_this_machine_alone(awkward, address):
+    port = urlsplit(address).port
+    asked = http.client.HTTPConnection("127.0.0.1", port)
+    asked.request("GET", "/flights/", headers={"Host": "example.com"})
+    assert asked.getresponse().status == 400
+    busy = awkward.filemart("dashboard", "--serve", "--port", port, status=1)
+    assert "Choose another with --port" in busy
