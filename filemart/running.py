@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
@@ -17,7 +16,6 @@ from filemart.engines import engine_class
 from filemart.home import build_lock
 from filemart.housekeeping import tidy
 from filemart.ingest.load import LoadResult, Progress, load_landing
-from filemart.ingest.workers import BATCH_BYTES
 from filemart.lake.ledger import Ledger
 from filemart.lake.opening import open_ledger
 from filemart.marts import findings
@@ -67,7 +65,8 @@ def run(
     check_target(dbt.target)
     ledger, started = open_ledger(), time.time()
     with listener.progress("Loading") as progress:
-        loaded = _load(ledger, dbt, progress)
+        # dbt starts up on one core for seconds, which a long load hides.
+        loaded = load_landing(ledger, progress, meanwhile=lambda: parse_ahead(dbt))
     listener.loaded(loaded)
     with build_lock(listener.waiting):
         announcer = Announcer(ledger)
@@ -118,17 +117,5 @@ def check_target(target: str | None) -> None:
 
 def parse_ahead(dbt: Dbt) -> None:
     """Unless another build is at work. If it fails, the next build will say why."""
-    with suppress(Timeout, FilemartError), build_lock(on_wait=None):
+    with suppress(Timeout, FilemartError, OSError), build_lock(on_wait=None):
         dbt.manifest(dbt.project())
-
-
-def _load(ledger: Ledger, dbt: Dbt, progress: Progress) -> LoadResult:
-    """Load the landing zone. dbt parses on one core for seconds, so a long load hides that."""
-    with ThreadPoolExecutor(1) as meanwhile:
-
-        def report(done: int, total: int) -> None:
-            if not done and total > BATCH_BYTES:
-                meanwhile.submit(parse_ahead, dbt)
-            progress(done, total)
-
-        return load_landing(ledger, report)

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from filemart.build.importing import dbt_runner_class
 from filemart.build.seeds import tidy_seeds
 from filemart.database import with_memory_advice
 from filemart.home import work_dir
@@ -148,9 +149,8 @@ class Dbt:
         callbacks: list[Callable[[Any], None]] | None = None,
     ) -> Any:
         os.environ["DBT_SEND_ANONYMOUS_USAGE_STATS"] = "false"
-        from dbt.cli.main import dbtRunner
-
-        outcome = dbtRunner(manifest, callbacks).invoke([command, *self._options, *options])
+        runner = dbt_runner_class()(manifest, callbacks)
+        outcome = runner.invoke([command, *self._options, *options])
         if isinstance(outcome.exception, KeyboardInterrupt):
             raise outcome.exception
         if outcome.exception:

@@ -13,6 +13,7 @@ from filemart.ingest.inbox import in_inboxes
 from filemart.ingest.peers import redeclared
 from filemart.ingest.reading import Reader, drop_id
 from filemart.ingest.recording import record
+from filemart.ingest.workers import Meanwhile
 from filemart.lake.entries import Entry, Status
 from filemart.lake.ledger import Ledger
 from filemart.lake.opening import remember
@@ -39,7 +40,9 @@ class LoadResult:
         return 3 if any(set_aside) or any(file.needs_a_look for file in self.left) else 0
 
 
-def load_landing(ledger: Ledger, progress: Progress, only: str | None = None) -> LoadResult:
+def load_landing(
+    ledger: Ledger, progress: Progress, only: str | None = None, meanwhile: Meanwhile = None
+) -> LoadResult:
     if only:
         area(only)
     for name in area_names():
@@ -50,7 +53,8 @@ def load_landing(ledger: Ledger, progress: Progress, only: str | None = None) ->
         *arrivals.in_landing(ledger.storage, area_names()),
         *in_inboxes(areas),
     ]
-    return take_in(ledger, [f for f in found if isinstance(f, Left) or f.area in areas], progress)
+    found = [each for each in found if isinstance(each, Left) or each.area in areas]
+    return take_in(ledger, found, progress, meanwhile)
 
 
 def load_paths(
@@ -63,7 +67,9 @@ def load_paths(
     return take_in(ledger, arrivals.at_paths(area_name, paths, folders), progress)
 
 
-def take_in(ledger: Ledger, found: Iterable[Arrival | Left], progress: Progress) -> LoadResult:
+def take_in(
+    ledger: Ledger, found: Iterable[Arrival | Left], progress: Progress, meanwhile: Meanwhile = None
+) -> LoadResult:
     result, waiting = LoadResult(), []
     for each in found:
         if isinstance(each, Left):
@@ -78,7 +84,7 @@ def take_in(ledger: Ledger, found: Iterable[Arrival | Left], progress: Progress)
     progress(done, total)
     parts = list(ledger.parts.values()) if any(each.earlier for each in waiting) else []
     reader = Reader(ledger.storage, work_dir("scratch"), Holders(ledger), ledger.position, parts)
-    for batch, reading in workers.read_all(reader, waiting):
+    for batch, reading in workers.read_all(reader, waiting, meanwhile):
         result.entries += record(ledger, reading)
         result.left += reading.left
         result.kept_settings |= reading.kept_settings

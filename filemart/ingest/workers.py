@@ -5,7 +5,7 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 
@@ -19,20 +19,27 @@ from loaders.errors import FilemartError, UsageError
 BATCH_FILES = 1000
 BATCH_BYTES = 8 << 20
 
+Meanwhile = Callable[[], None] | None
+
 _reader: Reader
 
 
 def read_all(
-    reader: Reader, arrivals: Sequence[Arrival]
+    reader: Reader, arrivals: Sequence[Arrival], meanwhile: Meanwhile = None
 ) -> Iterator[tuple[list[Arrival], Reading]]:
-    batches = list(_batches(arrivals))
-    workers = min(len(batches), _worker_limit())
-    if workers <= 1:
+    """If workers do the reading, this process calls `meanwhile` before it waits for them."""
+    batches, limit = list(_batches(arrivals)), _worker_limit()
+    is_long = sum(arrival.file.size for arrival in arrivals) >= BATCH_BYTES
+    if limit <= 1 or not (len(batches) > 1 or (is_long and meanwhile)):
         yield from ((batch, reader.read(batch)) for batch in batches)
         return
+    workers = min(len(batches), limit)
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start, (reader,))
     try:
-        yield from zip(batches, pool.map(_read, batches), strict=True)
+        readings = pool.map(_read, batches)
+        if meanwhile:
+            meanwhile()
+        yield from zip(batches, readings, strict=True)
     except BrokenProcessPool as error:
         raise FilemartError(
             "A worker was killed, perhaps for lack of memory. Nothing is lost: run the command "
