@@ -1,7 +1,8 @@
 """Open DuckDB files, the published copy above all."""
 
+import os
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,7 +11,7 @@ from typing import Any
 import duckdb
 
 from filemart.home import DEMO_HOME, home, work_dir
-from loaders.errors import FilemartError
+from loaders.errors import FilemartError, UsageError
 
 # BI tools' drivers lag behind DuckDB, and cannot open a later format than their own.
 _STORAGE_VERSIONS = ("v1.0.0", "v1.5.0", "latest")
@@ -25,6 +26,19 @@ def connect(path: Path, read_only: bool = False) -> duckdb.DuckDBPyConnection:
     return db.execute("set enable_progress_bar = false")  # it would land in piped results
 
 
+@contextmanager
+def scratch_database() -> Iterator[duckdb.DuckDBPyConnection]:
+    """An empty one, which keeps to the memory limit by spilling into the home."""
+    with TemporaryDirectory(dir=work_dir("scratch")) as scratch:
+        settings: dict[str, Any] = {
+            "autoinstall_known_extensions": False,
+            "memory_limit": os.environ.get("FILEMART_MEMORY_LIMIT") or "1GB",
+            "temp_directory": scratch,
+        }
+        with duckdb.connect(config=settings) as db:
+            yield db.execute("set enable_progress_bar = false")
+
+
 def write_tables(
     db: duckdb.DuckDBPyConnection,
     path: Path,
@@ -37,7 +51,8 @@ def write_tables(
     """
     waiting, filters = dict(tables), filters or {}
     for version in _STORAGE_VERSIONS:
-        db.execute(f"attach {literal(str(path))} as filemart_draft (storage_version '{version}')")
+        options = f"read_write, storage_version '{version}'"
+        db.execute(f"attach {literal(str(path))} as filemart_draft ({options})")
         try:
             for name, relation in list(waiting.items()):
                 copy = f"filemart_draft.{identifier(name)}"
@@ -75,6 +90,17 @@ def open_published() -> Iterator[duckdb.DuckDBPyConnection]:
             scratch = held.enter_context(TemporaryDirectory(dir=work_dir("scratch")))
             db = connect(Path(shutil.copy(path, scratch)), read_only=True)
         yield held.enter_context(db)
+
+
+def chosen_marts(known: Iterable[str], names: Collection[str]) -> list[str]:
+    """The marts of these names, in any case, as they are spelt among those known."""
+    spelt = {name.lower(): name for name in known}
+    if unknown := [name for name in names if name.lower() not in spelt]:
+        raise UsageError(
+            f"There is no mart named {unknown[0]}. These are published: "
+            f"{', '.join(spelt.values())}."
+        )
+    return list(dict.fromkeys(spelt[name.lower()] for name in names))
 
 
 def with_memory_advice(message: str) -> str:

@@ -9,12 +9,13 @@ from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from filemart.lake.entries import DROPPED, Entry, Part, Status, now
 from filemart.lake.ledger import Change, Ledger
 from filemart.lake.parts import PartWriter, open_part
+from filemart.lake.replaced import REPLACED, worth_keeping
 from filemart.lake.upkeep import Rewrite
+from filemart.storage import Storage
 
 
 def drop_replaced(ledger: Ledger, built_up_to: int, scratch: Path) -> None:
@@ -43,35 +44,45 @@ def drop_rows(
 ) -> None:
     """Leave each load that last changed by `up_to` only its last read, and a purged one none.
 
+    Rows that earlier points still need are moved aside, into parts that no engine reads.
     Parts from before the position `since` are left unread, and the `lost` ones are given up.
     """
     mark = Entry("", "", "", "", "", None, "", now(), DROPPED, why, dropped_up_to=up_to)
     while True:
-        rewrite, wanted = Rewrite(ledger), _wanted_reads(ledger, up_to)
-        retired, rewritten = [key for key in lost if key in ledger.parts], []
+        rewrite, held = Rewrite(ledger), {}
         for part in ledger.parts.values():
             if part.ledger_position >= since and part.key not in lost:
                 with open_part(ledger.storage, part) as file:
-                    held = file.read(["read_id"])["read_id"].unique()
-                    kept = held.filter(pc.is_in(held, wanted))
-                    if len(kept) < len(held):
-                        retired.append(part.key)
-                    if 0 < len(kept) < len(held):
-                        rewritten.append(_only(kept, file, part, scratch).store(ledger.storage))
+                    held[part] = set(file.read(["read_id"])["read_id"].unique().to_pylist())
+        wanted = _wanted_reads(ledger, up_to)
+        current = {part: its for part, its in held.items() if not part.table.startswith(REPLACED)}
+        aside = worth_keeping(ledger, set().union(*current.values()) - wanted, current)
+        purged = ledger.ever("read_id", load_id=ledger.ever("load_id", status=[Status.PURGED]))
+
+        retired, rewritten = [key for key in lost if key in ledger.parts], []
+        for part, reads in held.items():
+            kept = reads & wanted if part in current else reads - purged
+            if kept != reads:
+                retired.append(part.key)
+                for table, some in ((part.table, kept), (REPLACED + part.table, reads & aside)):
+                    if some:
+                        rewritten.append(_copy(ledger.storage, part, some, table, scratch))
         if rewrite.commit(Change([mark], rewritten, retired)):
             return
 
 
-def _wanted_reads(ledger: Ledger, up_to: int) -> pa.Array:
+def _wanted_reads(ledger: Ledger, up_to: int) -> set[str]:
     loads = ledger.latest("load_id", "read_id", "status", "ledger_position")
     kept = loads.filter(pc.field("status").isin([Status.LOADED.value, Status.WITHDRAWN.value]))
     changed_later = loads.filter(pc.field("ledger_position") > up_to)["load_id"].to_pylist()
-    theirs = ledger.select("read_id", load_id=changed_later)
-    return pa.concat_tables([kept.select(["read_id"]), theirs])["read_id"].unique()
+    return {*kept["read_id"].to_pylist(), *ledger.ever("read_id", load_id=changed_later)}
 
 
-def _only(reads: pa.Array, file: pq.ParquetFile, part: Part, scratch: Path) -> PartWriter:
-    writer = PartWriter(part.table, file.schema_arrow, scratch)
-    for batch in file.iter_batches(use_threads=False):
-        writer.add(pa.table(batch.filter(pc.is_in(batch["read_id"], reads))))
-    return writer
+def _copy(storage: Storage, part: Part, reads: set[str], table: str, scratch: Path) -> Part:
+    """A new part of a table, with the rows of these reads."""
+    chosen = pa.array(reads)
+    with open_part(storage, part) as file:
+        writer = PartWriter(table, file.schema_arrow, scratch)
+        for batch in file.iter_batches(use_threads=False):
+            writer.add(pa.table(batch.filter(pc.is_in(batch["read_id"], chosen))))
+    return writer.store(storage)
