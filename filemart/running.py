@@ -13,6 +13,7 @@ from filemart.build.attempts import OnAlerts
 from filemart.build.dbt_runner import Dbt
 from filemart.database import with_memory_advice
 from filemart.engines import engine_class
+from filemart.history.runs import note_build
 from filemart.home import build_lock
 from filemart.housekeeping import tidy
 from filemart.ingest.load import LoadResult, Progress, load_landing
@@ -102,6 +103,7 @@ def bring_up_to_date(
         note_failure(is_failing=True)
         return with_memory_advice(f"The published marts are unchanged. {error}")
     note_failure(is_failing=False)
+    note_build(ledger, dbt)
     listener.built(built, time.monotonic() - started)
     return built.failure if built else None
 

@@ -1,36 +1,51 @@
-"""Commands that read the published marts: query and export."""
+"""Commands that read the marts, as published or as of an earlier point: query, export and diff."""
 
 import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
+import duckdb
 import typer
 
-from filemart.build.dbt_runner import Dbt
-from filemart.cli.app import app
-from filemart.cli.output import count, say, table
-from filemart.cli.summaries import Narrator
-from filemart.home import build_lock
-from filemart.lake.opening import open_ledger
+from filemart.cli.app import JsonOption, app
+from filemart.cli.output import complain, count, progress_bar, say, table
+from filemart.database import chosen_marts, open_published
 from filemart.marts import reports
 from filemart.marts.export import Format
 from filemart.marts.export import export as export_marts
-from filemart.running import bring_up_to_date
-from loaders.errors import FilemartError
+from loaders.errors import FilemartError, UsageError
+
+# What builds is imported where it is used, so that a plain query starts quickly.
+
+AsOfOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="POINT",
+        help="As the files stood at a ledger position, or at an ISO time (UTC unless it says).",
+    ),
+]
+MartsOption = Annotated[
+    list[str] | None,
+    typer.Option("--mart", metavar="NAME", help="Only this mart; repeat for more."),
+]
 
 
 @app.command()
 def query(
     sql: Annotated[str, typer.Argument(help="DuckDB SQL; `show tables` lists the marts.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object a row.")] = False,
+    as_of: AsOfOption = None,
 ) -> None:
     """Print a result from the published marts."""
-    for number, page in enumerate(reports.pages(sql)):
-        if as_json:
-            for row in page.rows:
-                print(json.dumps(dict(zip(page.columns, row, strict=True)), default=str))
-        else:
-            table(page.columns, page.rows, with_header=not number)
+    with open_published() if as_of is None else _open_as_of(as_of, sql) as db:
+        for number, page in enumerate(reports.pages(sql, db)):
+            if as_json:
+                for row in page.rows:
+                    print(json.dumps(dict(zip(page.columns, row, strict=True)), default=str))
+            else:
+                table(page.columns, page.rows, with_header=not number)
 
 
 @app.command()
@@ -39,14 +54,80 @@ def export(
     file_format: Annotated[
         Format, typer.Option("--format", help="Parquet for Power BI, CSV for Excel, or JSON.")
     ] = Format.PARQUET,
+    marts: MartsOption = None,
+    as_of: AsOfOption = None,
     target: Annotated[
         str | None, typer.Option(help="Bring the marts up to date on this engine first.")
     ] = None,
 ) -> None:
     """Write the published marts as files."""
+    if as_of is not None:
+        if target:
+            raise UsageError("--as-of always builds on DuckDB, so leave out --target.")
+        _export_as_of(as_of, marts or [], folder, file_format)
+        return
     if target:
-        narrator = Narrator()
-        with build_lock(narrator.waiting):
-            if failure := bring_up_to_date(open_ledger(), narrator, Dbt(target)):
-                raise FilemartError(failure)
-    say(f"Wrote {count(len(export_marts(folder, file_format)), 'mart')} to {folder}.")
+        _bring_up_to_date(target)
+    with open_published() as db:
+        published = [name for (name,) in db.sql("show tables").fetchall()]
+        export_marts(db, chosen := chosen_marts(published, marts or published), folder, file_format)
+    say(f"Wrote {count(len(chosen), 'mart')} to {folder}.")
+
+
+@app.command()
+def diff(
+    start: Annotated[
+        str | None,
+        typer.Option("--from", metavar="POINT", help="A ledger position or an ISO time."),
+    ] = None,
+    end: Annotated[
+        str | None, typer.Option("--to", metavar="POINT", help="By default, the ledger's end.")
+    ] = None,
+    marts: MartsOption = None,
+    examples: Annotated[
+        int, typer.Option(min=0, help="How many added, removed and changed rows to show of each.")
+    ] = 3,
+    _: JsonOption = False,
+) -> object:
+    """Show what changed in the marts: by default, in the last run that changed them."""
+    from filemart import history
+    from filemart.cli.differences import show_diff
+
+    found = history.diff(start, end, marts or [], examples, progress_bar)
+    show_diff(found)
+    return found
+
+
+@contextmanager
+def _open_as_of(point: str, sql: str) -> Iterator[duckdb.DuckDBPyConnection]:
+    from filemart.history import open_as_of
+
+    with open_as_of(point, sql, progress_bar) as past:
+        for note in past.notes:
+            complain(note)
+        yield past.db
+
+
+def _export_as_of(point: str, marts: Sequence[str], folder: Path, file_format: Format) -> None:
+    from filemart.history import open_marts_as_of
+
+    with open_marts_as_of(point, marts, progress_bar) as past:
+        export_marts(past.db, past.marts, folder, file_format)
+    say(f"Wrote {count(len(past.marts), 'mart')} to {folder}, as of {past.point}.")
+    for note in past.notes:
+        say(note)
+    if past.failures:
+        raise FilemartError("\n".join(past.failures))
+
+
+def _bring_up_to_date(target: str) -> None:
+    from filemart.build.dbt_runner import Dbt
+    from filemart.cli.summaries import Narrator
+    from filemart.home import build_lock
+    from filemart.lake.opening import open_ledger
+    from filemart.running import bring_up_to_date
+
+    narrator = Narrator()
+    with build_lock(narrator.waiting):
+        if failure := bring_up_to_date(open_ledger(), narrator, Dbt(target)):
+            raise FilemartError(failure)

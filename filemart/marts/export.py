@@ -1,13 +1,14 @@
-"""Write the published marts as files for other tools."""
+"""Write marts as files for other tools."""
 
 import codecs
+from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
 
 import duckdb
 from pyarrow import csv
 
-from filemart.database import identifier, literal, open_published
+from filemart.database import identifier, literal
 
 # A spreadsheet runs text that starts like this, unless an apostrophe comes first.
 FORMULA_START = r"\s*[=+\-@]|[\t\r]"
@@ -19,27 +20,26 @@ class Format(StrEnum):
     JSON = "json"
 
 
-def export(folder: Path, file_format: Format) -> list[Path]:
-    written = []
-    with open_published() as db:
-        folder.mkdir(parents=True, exist_ok=True)
-        for (mart,) in db.sql("show tables").fetchall():
-            path = folder / f"{mart}.{file_format}"
-            draft = path.with_name(f".{path.name}.part")  # a refreshing report never sees half
-            try:
-                _write(db, mart, draft, file_format)
-                written.append(draft.replace(path))
-            finally:
-                draft.unlink(missing_ok=True)
-    return written
+def export(
+    db: duckdb.DuckDBPyConnection, marts: Iterable[str], folder: Path, file_format: Format
+) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for mart in marts:
+        path = folder / f"{mart}.{file_format}"
+        draft = path.with_name(f".{path.name}.part")  # a refreshing report never sees half
+        try:
+            _write(db, mart, draft, file_format)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 def _write(db: duckdb.DuckDBPyConnection, mart: str, path: Path, file_format: Format) -> None:
     if file_format == Format.CSV:
-        _write_for_excel(db.table(identifier(mart)), path)
+        _write_for_excel(db.sql(f"from {identifier(mart)}"), path)
     else:
         options = "format json, array true" if file_format == Format.JSON else "format parquet"
-        db.execute(f"copy {identifier(mart)} to {literal(str(path.absolute()))} ({options})")
+        db.execute(f"copy (from {identifier(mart)}) to {literal(str(path.absolute()))} ({options})")
 
 
 def _write_for_excel(mart: duckdb.DuckDBPyRelation, path: Path) -> None:

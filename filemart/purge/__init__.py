@@ -19,7 +19,7 @@ from filemart.storage import LocalStorage
 
 
 @contextmanager
-def finishing_purges(ledger: Ledger, dbt: Dbt) -> Iterator[None]:
+def finishing_purges(ledger: Ledger, dbt: Dbt, publishes: bool = True) -> Iterator[None]:
     """Erase round a build, which makes the marts again. Call it under the build lock."""
     ledger.refresh()
     position = max(ledger.ever("ledger_position", status=[Status.PURGED]), default=0)
@@ -38,6 +38,8 @@ def finishing_purges(ledger: Ledger, dbt: Dbt) -> Iterator[None]:
         home.erase_build_traces()
         note(target, "lake")
     yield
+    if not publishes:
+        return
     if done.get("published", 0) != purge:
         home.erase_published(LastBuild.recall().held)
         note("published")

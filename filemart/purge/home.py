@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from filemart.database import connect, identifier, published_path, write_tables
+from filemart.history import places
 from filemart.home import home, work_dir
 from filemart.notify import published_alerts
 from filemart.notify.memory import memories
@@ -16,13 +17,15 @@ from filemart.storage.local import UNFINISHED
 from loaders.project import dbt_root
 
 # Logs quote rows in errors, and compiled SQL can hold the results of a macro's query.
-_IN_WAREHOUSE = "logs/* target/*/compiled target/*/run spark/raw spark/tables last-build.json"
+_IN_WAREHOUSE = """logs/* target/*/compiled target/*/run target/*/manifest.json
+    target/*/run_results.json spark/raw spark/tables last-build.json"""
 _OF_PLAIN_DBT = "logs/dbt.log* target/compiled target/run target/run_results.json"
 
 
 def erase_build_traces() -> None:
     """With its record gone, the next build makes and publishes everything anew."""
     _delete(work_dir(), _IN_WAREHOUSE)
+    places.erase()
     for folder in {home(), dbt_root()}:
         _delete(folder, _OF_PLAIN_DBT)
 

@@ -19,6 +19,7 @@ LAYERS = [
     "filemart.purge filemart.verify filemart.demo",
     "filemart.drafting",
     "filemart.pack filemart.convert filemart.notify filemart.housekeeping",
+    "filemart.history",
     "filemart.marts",
     "filemart.build",
     "filemart.engines filemart.ingest filemart.project filemart.samples",

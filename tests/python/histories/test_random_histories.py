@@ -1,4 +1,5 @@
 """After any history, the marts equal a full refresh and every row read is loaded or rejected.
+The marts of its earlier runs can be built again, and a diff leads from each to the next.
 
 Each other module here writes one area's random files. FILEMART_TEST_HISTORIES sets how many
 histories are played.
@@ -13,6 +14,7 @@ import shutil
 import sys
 from pathlib import Path
 
+import looking_back
 import pytest
 from harness import Home
 
@@ -50,12 +52,11 @@ class QuickHome(Home):
     def filemart(self, *arguments, status=(0, 3)):
         output = io.StringIO()
         with (
+            looking_back.inside(self),
             pytest.MonkeyPatch.context() as patch,
             contextlib.redirect_stdout(output),
             contextlib.redirect_stderr(output),
         ):
-            patch.chdir(self.path)
-            patch.setattr(os, "environ", dict(self.env))
             patch.setattr(sys, "argv", ["filemart", *map(str, arguments)])
             with pytest.raises(SystemExit) as stop:
                 main()
@@ -94,11 +95,23 @@ def play_step(home, rng, areas, dropped):
         home.filemart("load")
 
 
+def assert_the_past_is_as_published(home, runs):
+    first, second, last = runs
+    looking_back.assert_leads_to(looking_back.diff(home), second.marts, last.marts)
+    looking_back.forget_published_files(home)
+    for run in (first, second):
+        run.restore_project()
+        looking_back.assert_same(looking_back.as_of(home, run.position), run.marts)
+    # Both ends are now built by the second run's models.
+    found = looking_back.diff(home, first.position, second.position, marts=list(second.marts))
+    looking_back.assert_leads_to(found, looking_back.as_of(home, first.position), second.marts)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(HISTORIES))
 def test_incremental_equals_rebuilt_and_no_row_vanishes(seed, tmp_path):
     # Two areas at a time, so that their files collide often. Three histories visit them all.
-    rng, dropped = random.Random(seed), []
+    rng, dropped, runs = random.Random(seed), [], []
     areas = [AREAS[seed % len(AREAS)], AREAS[(seed + len(AREAS) // 2) % len(AREAS)]]
     home = QuickHome(tmp_path / "home").own_project(",".join(area["name"] for area in areas))
     for name, content in ANALYSTS_MODELS.items():
@@ -112,6 +125,7 @@ def test_incremental_equals_rebuilt_and_no_row_vanishes(seed, tmp_path):
         for name in edited:
             edit(home, name, rng)
         home.filemart("run")
+        runs.append(looking_back.Published.now(home))
 
     home.assert_equals_full_refresh()
     assert home.value("select sum(rows_loaded) from fct_file_loads") > 0
@@ -122,4 +136,5 @@ def test_incremental_equals_rebuilt_and_no_row_vanishes(seed, tmp_path):
     for load in home.ledger().loads():
         places = ("archive", "quarantine")
         assert any((home.path / place / load.original_path).exists() for place in places)
+    assert_the_past_is_as_published(home, runs)
     shutil.rmtree(home.path)

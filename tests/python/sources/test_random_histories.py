@@ -1,9 +1,14 @@
-"""Whatever order files come and go in, each mode's marts are what Python says, and a rebuild's."""
+"""Whatever order files come and go in, each mode's marts are what Python says, and a rebuild's.
+
+Those of each earlier run can be built again, and a diff leads from each to the next.
+"""
 
 import os
 import random
 from collections import Counter
+from itertools import pairwise
 
+import looking_back
 import pytest
 from sources.feeds import FEEDS
 
@@ -51,11 +56,24 @@ def assert_as_expected(home, name, feed):
         assert Counter(home.rows(sql)) == rows, name + ending
 
 
+def assert_the_past_is_as_published(home, runs):
+    looking_back.forget_published_files(home)
+    # With today's sources files, which some of the earlier files were never read by.
+    past = [looking_back.as_of(home, run.position) for run in runs[2:]]
+    for (before, after), (start, end) in zip(pairwise(past), pairwise(runs[2:]), strict=True):
+        found = looking_back.diff(home, start.position, end.position, marts=list(before))
+        looking_back.assert_leads_to(found, before, after)
+    for run in runs:
+        run.restore_project()
+        looking_back.assert_same(looking_back.as_of(home, run.position), run.marts)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_random_history_of_each_mode(bare_home, seed):
     home, rng = bare_home.own_project("none"), random.Random(seed)
     feeds = {name: kind(rng) for name, kind in FEEDS.items()}
+    runs = []
     for step in STEPS:
         for name, feed in feeds.items():
             if step != "start" and rng.random() < 0.5:
@@ -64,4 +82,6 @@ def test_a_random_history_of_each_mode(bare_home, seed):
         home.filemart("run", status=3 if step in ("add a column", "rename one") else 0)
         for name, feed in feeds.items():
             assert_as_expected(home, name, feed)
+        runs.append(looking_back.Published.now(home))
     home.assert_equals_full_refresh()
+    assert_the_past_is_as_published(home, runs)

@@ -1,0 +1,6 @@
+"""The marts as the files stood at an earlier point, and what changed between two."""
+
+from filemart.history.as_of import AsOf, open_as_of, open_marts_as_of
+from filemart.history.changes import Diff, diff
+
+__all__ = ["AsOf", "Diff", "diff", "open_as_of", "open_marts_as_of"]

@@ -1,0 +1,193 @@
+"""The marts at any point: from the cache, from a file that a run published, or built now."""
+
+import hashlib
+import json
+import secrets
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from filemart.build.dbt_runner import Dbt
+from filemart.history import places
+from filemart.history.catalog import Facts, describe
+from filemart.history.points import Point, Timeline, When
+from filemart.history.rewinding import rewind
+from filemart.history.runs import last_purge, noted_runs
+from filemart.history.target import Target
+from filemart.history.workshop import open_workshop
+from filemart.home import work_dir
+from filemart.ingest.load import Progress
+from filemart.lake.checking import checked
+from filemart.lake.entries import CLOCK, DROPPED, Status
+from filemart.lake.opening import open_ledger
+from filemart.project.stamp import check_is_current
+from filemart.storage import LocalStorage
+from loaders.areas import area_names
+
+ProgressBar = Callable[[str], AbstractContextManager[Progress]]
+
+
+def silently(step: str) -> AbstractContextManager[Progress]:
+    return nullcontext(lambda done, total: None)
+
+
+@dataclass
+class Shelf:
+    """Some marts at one point."""
+
+    files: dict[str, Path] = field(default_factory=dict)  # each has a table of the mart's name
+    failed: dict[str, str] = field(default_factory=dict)  # why the others are missing
+
+
+class Past:
+    """One command's view of it. It reads the ledger once."""
+
+    def __init__(self, progress: ProgressBar = silently) -> None:
+        check_is_current()
+        self.ledger, self._progress = open_ledger(), progress
+        self.notes: list[str] = []  # what the user should know of the answer
+        self._runs, self._in_use = noted_runs(self.ledger), set[Path]()
+        self._target = self._runs[-1].target if self._runs else None
+        self._project = Dbt(self._target).project()
+        self._commits: dict[object, int] = {}
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        return Timeline(self.ledger)
+
+    @cached_property
+    def marts(self) -> dict[str, Facts]:
+        """Those of today's project."""
+        path = self._cached("json")
+        with suppress(FileNotFoundError, ValueError, TypeError):
+            if places.is_cached(path):
+                return {name: Facts(**each) for name, each in json.loads(path.read_bytes()).items()}
+        target = Target(self._target)
+        with places.lock(), open_workshop(target) as workshop:
+            marts = describe(workshop.graph, target.database.stem)
+            described = {name: facts._asdict() for name, facts in marts.items()}
+            LocalStorage(places.folder("cache")).put(path.name, json.dumps(described).encode())
+        return marts
+
+    def point(self, when: When) -> Point:
+        point = self.timeline.point(when)
+        if str(when) == str(point.position) and point.position in range(1900, 2200):
+            self.note(f"{when} is taken as {point}. For a year, write {when}-12-31.")
+        return point
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def is_same(self, mart: str, one: int, other: int) -> bool:
+        """Whether no commit between two positions can have changed a mart."""
+        return self._last_commit(mart, one) == self._last_commit(mart, other)
+
+    def why_not(self, mart: str) -> str | None:
+        """Why a mart has no past at any point."""
+        facts = self.marts[mart]
+        if facts.snapshots:
+            return f"it reads the dbt snapshot {facts.snapshots[0]}, which files cannot rebuild"
+        if facts.borrows and not Target(self._target).is_duckdb:
+            return f"it reads {'.'.join(facts.borrows[0])}, which only the target's engine has"
+        return None
+
+    def shelf(self, position: int, names: Collection[str]) -> Shelf:
+        shelf, missing = Shelf(), []
+        for name in names:
+            if reason := self.why_not(name):
+                shelf.failed[name] = reason
+            elif path := self._at_hand(name, position):
+                shelf.files[name] = path
+            else:
+                missing.append(name)
+        if missing:
+            with self._progress(f"Building position {position}") as progress:
+                self._build(position, missing, shelf, progress)
+        self._note_gaps(position, {area for name in names for area in self.marts[name].reads})
+        return shelf
+
+    def _at_hand(self, mart: str, position: int) -> Path | None:
+        if self.marts[mart].reads_outside:
+            return None
+        if places.is_cached(path := self._file(mart, position)):
+            return path
+        for run in self._runs[-2:]:
+            is_todays = run.is_whole and run.project == self._project
+            is_alike = is_todays and self.is_same(mart, run.position, position)
+            if is_alike and (published := run.published(self.ledger)):
+                return published
+        return None
+
+    def _build(self, position: int, names: list[str], shelf: Shelf, progress: Progress) -> None:
+        target, marts = Target(self._target), {name: self.marts[name] for name in names}
+        areas = {area for facts in marts.values() for area in facts.reads}
+        if any(facts.changes_with is None for facts in marts.values()):
+            areas = set(area_names())  # for the rejected rows
+        with (
+            target.borrowed({tuple(e) for f in marts.values() for e in f.borrows}) as borrowed,
+            places.lock(),
+            open_workshop(target) as workshop,
+            TemporaryDirectory(dir=work_dir("scratch")) as scratch,
+        ):
+            self.ledger.refresh()  # a purge that has ended must not be undone by this
+            past = rewind(checked(self.ledger), position, areas, Path(scratch))
+            for load in past.lost:
+                for name, facts in marts.items():
+                    if facts.changes_with is None or load.area in facts.reads:
+                        shelf.failed[name] = (
+                            f"the lake no longer has the rows that load {load.load_id}, "
+                            f"{load.area}/{load.path}, had then"
+                        )
+            # What needs a note, or may differ next time, gets a name that no one will ask for.
+            files = {
+                name: self._file(name, position, once=bool(past.notes) or facts.reads_outside)
+                for name, facts in marts.items()
+                if name not in shelf.failed
+            }
+            if files:
+                shelf.failed |= workshop.build(past, files, borrowed, progress)
+            shelf.files |= {name: path for name, path in files.items() if name not in shelf.failed}
+            places.trim_cache(self._in_use)
+        for note in past.notes:
+            self.note(note)
+
+    def _note_gaps(self, position: int, areas: Collection[str]) -> None:
+        ledger = self.ledger
+        later = range(position + 1, ledger.position + 1)
+        purged = ledger.ever("load_id", status=[Status.PURGED], area=areas, ledger_position=later)
+        if missed := ledger.ever("load_id", load_id=purged, ledger_position=range(position + 1)):
+            ids = ", ".join(map(str, sorted(missed)))
+            self.note(f"Purged files are left out of the past too: load {ids}.")
+        was_repaired = ledger.ever(
+            "reason", status=[DROPPED], reason=["lost"], ledger_position=later
+        )
+        if was_repaired and areas and position:
+            self.note("The lake was repaired since, so some files count as they were read again.")
+
+    def _file(self, mart: str, position: int, once: bool = False) -> Path:
+        purge = self._commit_id(last_purge(self.ledger))
+        salt = secrets.token_hex() if once else ""
+        return self._cached("duckdb", mart, self._last_commit(mart, position), purge, salt)
+
+    def _cached(self, ending: str, *facts: object) -> Path:
+        name = hashlib.sha256(repr([self._project, *facts]).encode()).hexdigest()[:32]
+        self._in_use.add(path := places.folder("cache") / f"{name}.{ending}")
+        return path
+
+    def _last_commit(self, mart: str, position: int) -> int:
+        """The id of the last that can have changed it. A restored lake may reuse a position."""
+        areas = self.marts[mart].changes_with
+        if (key := (str(areas), position)) not in self._commits:
+            wanted = {"status": [*Status, CLOCK]} if areas is None else {"area": areas}
+            last = self.ledger.highest(
+                "ledger_position", ledger_position=range(position + 1), **wanted
+            )
+            self._commits[key] = self._commit_id(last or 0)
+        return self._commits[key]
+
+    def _commit_id(self, position: int) -> int:
+        return self.ledger.highest("commit_id", ledger_position=[position]) or 0

@@ -1,0 +1,86 @@
+"""The dbt target on which the past is built: the project's own, moved to a scratch database."""
+
+import os
+import shutil
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import yaml
+
+from filemart.database import connect, identifier, write_tables
+from filemart.history import places
+from filemart.home import build_lock, work_dir
+from filemart.project.files import profiles_dir, settings, targets
+from loaders.project import bundled_project, dbt_root
+
+_LAKE_PLUGIN = "filemart.engines.duckdb"  # it would show the lake as it is now
+
+
+class Target:
+    """Under the same name, since a model may ask for that. Any other engine gives way to DuckDB."""
+
+    def __init__(self, name: str | None) -> None:
+        self._profile = settings(dbt_root() / "dbt_project.yml").get("profile")
+        known = targets(dbt_root())
+        default = (settings(profiles_dir(dbt_root()) / "profiles.yml").get(self._profile) or {}).get
+        self.name = name if name in known else _rendered(default("target", "default"))
+        own = known.get(self.name, {})
+        self.is_duckdb = own.get("type") == "duckdb"
+        candidates = [own, *known.values(), *targets(bundled_project()).values()]
+        self._settings = next(each for each in candidates if each.get("type") == "duckdb")
+
+    @property
+    def warehouse(self) -> Path:
+        return Path(_rendered(self._settings.get("path", "filemart.duckdb")))
+
+    @property
+    def database(self) -> Path:
+        """Of the same name, which sources may spell out. A fixed path keeps dbt's parse cache."""
+        return places.folder("database") / self.warehouse.name
+
+    @contextmanager
+    def profiles(self) -> Iterator[Path]:
+        """A folder with a profile of this target alone. Call it under the history lock."""
+        output = {name: each for name, each in self._settings.items() if name != "database"}
+        plugins = [e for e in output.get("plugins") or [] if e.get("module") != _LAKE_PLUGIN]
+        output |= {
+            "path": str(self.database),
+            "plugins": [*plugins, {"module": "filemart.history.plugin"}],
+            "attach": [each | {"read_only": True} for each in output.get("attach") or []],
+        }
+        profile = {self._profile: {"target": self.name, "outputs": {self.name: output}}}
+        shutil.rmtree(places.folder("database"))  # what a killed command left
+        folder = places.folder("database") / "profile"
+        folder.mkdir(mode=0o700)  # the settings may hold a secret
+        try:
+            (folder / "profiles.yml").write_text(yaml.safe_dump(profile))
+            yield folder
+        finally:
+            shutil.rmtree(places.folder("database"))
+
+    @contextmanager
+    def borrowed(self, tables: Collection[tuple[str, ...]]) -> Iterator[Path]:
+        """A file with copies of warehouse tables, each named `schema.table`.
+
+        DuckDB lets no one read a file that is being built, so this takes turns with runs.
+        """
+        with TemporaryDirectory(dir=work_dir("scratch")) as scratch:
+            path = Path(scratch, "borrowed.duckdb")
+            if tables:
+                relations = {".".join(each): ".".join(map(identifier, each)) for each in tables}
+                with build_lock(lambda: None), connect(self.warehouse, read_only=True) as db:
+                    write_tables(db, path, relations)
+            yield path
+
+
+def _rendered(setting: Any) -> str:
+    if "{" not in str(setting):
+        return str(setting)
+    from dbt.config.renderer import ProfileRenderer
+    from dbt_common.context import set_invocation_context
+
+    set_invocation_context(os.environ)
+    return str(ProfileRenderer({}).render_value(setting))
