@@ -8,7 +8,7 @@ from typing import Any
 import duckdb
 
 from filemart.build.dbt_runner import BuildFailedError, Dbt
-from filemart.build.graph import Graph
+from filemart.build.graph import LAKE, Graph
 from filemart.database import identifier, literal, with_memory_advice
 from filemart.engines import LEDGER_TABLE, open_engine
 from filemart.history import places
@@ -59,7 +59,7 @@ class Workshop:
             for test, node in graph.nodes.items()
             if node.resource_type == "test"
             and read.issuperset(graph.parents(test))
-            and any(graph.area_of(each) != "lake" for each in graph.parents(test))
+            and any(graph.area_of(each) != LAKE for each in graph.parents(test))
         }
 
     def _run(self, ids: set[str], engine: Any, progress: Progress) -> dict[str, str]:
@@ -91,7 +91,7 @@ def _contain(graph: Graph) -> None:
                 del graph.manifest.nodes[id]
         elif node.resource_type == "model":
             # A mart is copied anyway, and only what holds rows goes stale.
-            is_view_mart = id in graph.marts and node.config.materialized == "view"
+            is_view_mart = id in graph.marts and graph.is_view(id)
             if is_view_mart or node.config.materialized == "external":
                 node.config.materialized = "table"
 
