@@ -1,4 +1,4 @@
-"""Many small files of many types, against a bare loop that hashes, parses and moves them."""
+"""Many small files of many types, beside dlt."""
 
 import json
 import os
@@ -9,9 +9,10 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from benchmarks import bare_device_loop
+from benchmarks import dlt_devices
 from benchmarks.measure import Figure, filemart, measure
 from filemart.lake.ledger import Ledger
+from filemart.lake.totals import totals
 from filemart.storage import LocalStorage
 
 FILES, TYPES, RECORDS = 10_000, 400, 20
@@ -20,23 +21,18 @@ KINDS = ("xml", "csv", "json", "jsonl", "log", "bin")
 
 def run(folder: Path) -> Iterator[Figure]:
     home = prepare(folder / "home")
-    write_files(folder / "bare")
-    bare = measure(sys.executable, bare_device_loop.__file__, "bare", "moved", cwd=folder)
+    files = home / "landing" / "devices"
+    dlt = measure(sys.executable, dlt_devices.__file__, files, "devices.duckdb", cwd=folder)
     load = filemart(home, "load")
-    assert sum(each.rows_loaded for each in Ledger(LocalStorage(home)).loads()) == FILES * RECORDS
-    yield Figure(
-        f"load of {FILES:,} files of {TYPES} types, {RECORDS} records each / bare loop",
-        load.seconds / bare.seconds,
-        3,
-        f"{load} / {bare}",
-    )
+    assert totals(Ledger(LocalStorage(home)))["devices"].rows_loaded == FILES * RECORDS
+    yield Figure(f"`load` {FILES:,} small files of {TYPES} device types", load, "dlt", dlt)
 
 
 def prepare(home: Path) -> Path:
-    filemart(home, "init", ".")
+    filemart(home, "init", ".", "--areas", "devices")
     cells = {
-        "log": f",,{bare_device_loop.PATTERN}",
-        "bin": f"{bare_device_loop.LAYOUT},device_id timestamp a b c,",
+        "log": f",,{dlt_devices.PATTERN}",
+        "bin": f"{dlt_devices.LAYOUT},device_id timestamp a b c,",
     }
     rows = (f"type{n},{cells.get(KINDS[n % len(KINDS)], ',,')}\n" for n in range(TYPES))
     seed = "device_type,layout,field_names,pattern\n" + "".join(rows)
@@ -70,7 +66,7 @@ def _content(kind: str, records: list[dict]) -> bytes:
     if kind == "bin":
         return b"".join(
             struct.pack(
-                bare_device_loop.LAYOUT,
+                dlt_devices.LAYOUT,
                 each["device_id"].encode(),
                 int(datetime.fromisoformat(each["timestamp"]).timestamp()),
                 *(each[metric] for metric in "abc"),
