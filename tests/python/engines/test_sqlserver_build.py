@@ -149,6 +149,8 @@ def test_rights_that_are_lacking_are_named_as_the_manual_gives_them(small, datab
 
 
 def test_the_manuals_grants_are_enough(small, database):
+    if "Babelfish" in database.rows("select @@version")[0][0]:
+        pytest.skip("Babelfish has no grants on a database")
     with new_user(database) as (name, settings):
         for grant in GRANTS:
             database.rows(grant.replace("filemart", name))
