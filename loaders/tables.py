@@ -58,7 +58,9 @@ def read_table(file: InputFile, table: RawTable) -> Iterator[RawBatch]:
         yield batch
     described: dict[str, Any] = {"line_number": 0, "write_mode": rules.mode, "row_count": seen.rows}
     if rules.mode == "snapshot":
-        described["dated_at"] = _checked_snapshot(file, seen)
+        part = "/".join(str(given[each.name]) for each in _naming_a_part(table, rules))
+        described |= {"dated_at": _checked_snapshot(file, seen), "table_part": part}
+        file.notes.facts |= {"part": part, "folder": "/".join(file.folders)}
     elif rules.mode == "append" and seen.rows:
         described |= {"first_row": _digest(seen.first), "last_row": _digest(seen.last)}
     else:
@@ -86,6 +88,12 @@ def _from_name(file: InputFile, table: RawTable, rules: Rules) -> dict[str, pa.S
                 "Rename or move it."
             ) from None
     return values
+
+
+def _naming_a_part(table: RawTable, rules: Rules) -> list[Column]:
+    """Rows that differ in these are never one, so neither file can replace the other."""
+    in_path = (each for each in table.columns if each.origin == "path")
+    return [c for c in in_path if (c.name in rules.key if rules.key else not c.skips_history)]
 
 
 def _in_path(file: InputFile, column: Column) -> str | None:

@@ -67,11 +67,15 @@ class Models:
             )
             more |= self._history(f"versions(ref('{ends}'), {raw})")
         else:
-            grain = "One row per row of the files. A file that is sent again longer counts once."
-            current = f"appended({rows}, {raw})"
+            grain = "One row per row of the files. What a file only repeats of another counts once."
+            repeats = f"int_{name}__repeats"
+            current = f"appended({rows}, ref('{repeats}'))"
+            more[f"intermediate/{name}/{repeats}.sql"] = (
+                f"{self._config('load_id')}{{{{ repeats({raw}) }}}}\n"
+            )
             more[f"intermediate/{name}/int_{name}__findings.sql"] = (
                 "{{ config(materialized='table') }}\n\n"
-                f"{{{{ overlapping_files(ref('fct_{name}'), {raw}) }}}}\n"
+                f"{{{{ overlapping_files(ref('{repeats}'), {raw}) }}}}\n"
             )
         described = [*_described(self.table.columns), *_LINEAGE]
         sql = f"{self._config(self._group)}{_select_of(described)}from {{{{ {current} }}}}\n"

@@ -84,10 +84,12 @@ def at_paths(area: str, paths: Sequence[Path], folders: tuple[str, ...]) -> list
 
 def kept(storage: Storage, loads: Iterable[Entry]) -> Iterator[Arrival | Left]:
     """The originals behind these loads, to be read again."""
-    deliveries: dict[tuple[str, str, str], dict[str, Entry]] = defaultdict(dict)
+    deliveries: dict[tuple[str, str, str, str], dict[str, Entry]] = defaultdict(dict)
     for load in loads:
-        deliveries[load.area, load.folder, load.original_path][as_meant(load.file_name)] = load
-    for (area, folder, path), earlier in deliveries.items():
+        again = load.file_key.removeprefix(load.first_key)  # one original may be behind several
+        delivery = deliveries[load.area, load.folder, load.original_path, again]
+        delivery[as_meant(load.file_name)] = load
+    for (area, folder, path, _), earlier in deliveries.items():
         if file := storage.stat(f"archive/{path}") or storage.stat(f"quarantine/{path}"):
             folders = tuple(filter(None, folder.split("/")))
             yield Arrival(area, folders, path.rpartition("/")[2], storage, file, earlier=earlier)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from filemart.home import work_dir
@@ -13,6 +13,7 @@ from filemart.ingest.inbox import in_inboxes
 from filemart.ingest.peers import redeclared
 from filemart.ingest.reading import Reader, drop_id
 from filemart.ingest.recording import record
+from filemart.ingest.snapshots import came_back
 from filemart.ingest.workers import Meanwhile
 from filemart.lake.entries import Entry, Status
 from filemart.lake.ledger import Ledger
@@ -54,7 +55,8 @@ def load_landing(
         *in_inboxes(areas),
     ]
     found = [each for each in found if isinstance(each, Left) or each.area in areas]
-    return take_in(ledger, found, progress, meanwhile)
+    result = take_in(ledger, found, progress, meanwhile)
+    return _with_snapshots_that_came_back(ledger, result, areas, progress)
 
 
 def load_paths(
@@ -64,7 +66,17 @@ def load_paths(
     folders = tuple(filter(None, folder.split("/")))
     if ".." in folders:
         raise UsageError("--folder names a folder below the area's, so it cannot hold '..'.")
-    return take_in(ledger, arrivals.at_paths(area_name, paths, folders), progress)
+    result = take_in(ledger, arrivals.at_paths(area_name, paths, folders), progress)
+    return _with_snapshots_that_came_back(ledger, result, [area_name], progress)
+
+
+def _with_snapshots_that_came_back(
+    ledger: Ledger, result: LoadResult, areas: Sequence[str], progress: Progress
+) -> LoadResult:
+    """Only once all are recorded is it known which arrived last."""
+    again = take_in(ledger, arrivals.kept(ledger.storage, came_back(ledger, areas)), progress)
+    entries = {each.load_id: each for each in [*result.entries, *again.entries]}
+    return replace(result, entries=list(entries.values()), left=result.left + again.left)
 
 
 def take_in(

@@ -158,6 +158,8 @@ class _Batch:
                 raise member.problem
             if context := area(entry.area).identity(member.file):
                 entry = entry._replace(file_key=f"{entry.file_key}/{context}")
+            if earlier and earlier.first_key == entry.file_key:
+                entry = entry._replace(file_key=earlier.file_key)
             if (holder := self.reader.loaded.get(entry.file_key, entry.load_id)) != entry.load_id:
                 return entry.as_duplicate_of(holder)
             kept = self.settings.of(earlier, member.file, partial(_batches, entry.area))

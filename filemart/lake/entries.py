@@ -20,6 +20,8 @@ class Status(StrEnum):
 CLOCK = "clock"  # a run noted the time
 DROPPED = "dropped"  # rows left the lake
 
+AGAIN = "//again "  # in the file key of a snapshot that came back, before its load_id
+
 PLACES = ("archive", "quarantine")  # of originals
 QUOTING = ("reason", "facts")  # the fields that may quote a file, and that a purge blanks
 
@@ -60,6 +62,11 @@ class Entry(NamedTuple):
     @property
     def sha256(self) -> str:
         return self.file_key[:64]
+
+    @property
+    def first_key(self) -> str:
+        """Its file key, were it the first with its content."""
+        return self.file_key.partition(AGAIN)[0]
 
     def set_aside(self, status: Status, reason: str) -> "Entry":
         return self._replace(

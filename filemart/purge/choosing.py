@@ -16,11 +16,11 @@ def chosen(ledger: Ledger, name: str) -> list[Entry]:
     found = [load for load in named(ledger, name) if load.status != Status.PURGED]
     if len({load.sha256 for load in found}) > 1 and not is_one_zip(found, name):
         raise ambiguous(name, found, "Purge")
-    keys = {load.file_key for load in found}
+    keys = {load.first_key for load in found}
     copies = _with_content_of(ledger, found)
     # The same bytes in another device's or outing's folder are that one's data too.
-    others = {load.file_key for load in copies if load.status == Status.LOADED} - keys
-    return [load for load in copies if load.file_key not in others]
+    others = {load.first_key for load in copies if load.status == Status.LOADED} - keys
+    return [load for load in copies if load.first_key not in others]
 
 
 def record(ledger: Ledger, name: str) -> Sequence[Entry]:

@@ -1,16 +1,19 @@
-{#- Every row, but for those of a file that was sent again: whole, with more rows below or above. -#}
-{% macro appended(rows, raw_table) -%}
+{#- Every row, but for those of a file that was sent again, and those that an earlier file has. -#}
+{% macro appended(rows, repeats) -%}
     (
-        select * from {{ rows }}
+        select * from {{ rows }} as staged
         where {{ in_changed_groups() }}
-            and load_id not in ({{ files_held_by_others(raw_table, 'first_row', 'asc') }})
-            and load_id not in ({{ files_held_by_others(raw_table, 'last_row', 'desc') }})
+            and load_id not in (select load_id from {{ repeats }} where verdict = 'resent')
+            and not exists (
+                select 1 as one from {{ repeats }} as repeats
+                where repeats.load_id = staged.load_id and repeats.line_number = staged.line_number
+            )
     ) as appended
 {%- endmacro %}
 
 
-{#- One row alike may be chance, unless the names are alike too. Under one name, a last row may
-    also have been copied while it was being written. -#}
+{#- The files that another has whole, with more rows below or above. One row alike may be chance,
+    unless the names are alike too. Under one name, a last row may also have been copied while it was being written. -#}
 {% macro files_held_by_others(raw_table, same_end, direction) -%}
     select load_id
     from ({{ rows_beside_fullest(raw_table, same_end, direction) }}) as compared
@@ -61,14 +64,12 @@
             select
                 *,
                 count(*) over (partition by {{ same_end }}) as file_count,
-                max(case when changed_load_id is null then 0 else 1 end) over (
+                max(case when wanted_load_id is null then 0 else 1 end) over (
                     partition by {{ same_end }}
                 ) as is_wanted
             from {{ ref('stg_loaders__files') }} as files
-            left join (
-                select distinct load_id as changed_load_id from {{ ref('stg_loaders__files') }}
-                where {{ in_changed_groups('load_id') }}
-            ) as changed on files.load_id = changed.changed_load_id
+            left join (select load_id as wanted_load_id from in_reach) as wanted
+                on files.load_id = wanted.wanted_load_id
             where area = '{{ table.area }}' and is_live = 1
         ) as alike on live_rows.load_id = alike.load_id
         where alike.file_count > 1 and alike.is_wanted = 1

@@ -1,10 +1,10 @@
 {#- What the sources file says of a raw table. dbt knows none of it while it parses. -#}
 {% macro declared(raw_table) -%}
-    {%- set found = {'area': '', 'key': [], 'required': [], 'optional': [], 'tracked': []} -%}
+    {%- set found = {'area': '', 'key': [], 'required': [], 'optional': [], 'tracked': [], 'ranged': []} -%}
     {%- for table in (graph.sources.values() if execute else [])
         if is_in_the_lake(table) and table.identifier == raw_table.identifier -%}
         {%- set key = meta_of(table).get('key', []) -%}
-        {%- do found.update({'area': table.source_name}) -%}
+        {%- do found.update({'area': table.source_name, 'overlap': meta_of(table).get('overlap')}) -%}
         {%- for name in ([key] if key is string else key) -%}
             {%- do found.key.append(adapter.quote(name)) -%}
         {%- endfor -%}
@@ -13,6 +13,9 @@
             {%- do found['optional' if meta.get('optional') else 'required'].append(adapter.quote(name)) -%}
             {%- if meta.get('history', true) and meta.get('from') != 'file_date' -%}
                 {%- do found.tracked.append(adapter.quote(name)) -%}
+                {%- if column.data_type in ('date', 'timestamp', 'bigint') and not meta.get('optional') -%}
+                    {%- do found.ranged.insert(found.ranged | length if column.data_type == 'bigint' else 0, adapter.quote(name)) -%}
+                {%- endif -%}
             {%- endif -%}
         {%- endfor -%}
     {%- endfor -%}

@@ -1,89 +1,80 @@
-{#- Findings: appended files that both count, though they seem to hold some of the same records. -#}
-{% macro overlapping_files(mart, raw_table) -%}
+{#- What appended files repeat, by `verdict`: a file that was `resent`, a row that is `left_out`
+    since an earlier file has it, and a file whose equal rows `count`, perhaps twice. -#}
+{% macro repeats(raw_table) -%}
     {%- set table = declared(raw_table) -%}
-    with files as (
-        select
-            load_id,
-            lag(load_id) over (partition by file_name, first_row order by load_id) as earlier
-        from {{ ref('stg_loaders__files') }}
-        where area = '{{ table.area }}' and is_live = 1
-            and load_id in (select load_id from {{ mart }})
+    with {{ files_in_reach(raw_table) }},
+
+    resent as (
+        {{ files_held_by_others(raw_table, 'first_row', 'asc') }}
+        union
+        {{ files_held_by_others(raw_table, 'last_row', 'desc') }}
     ),
 
-    {{ shared_ends(raw_table, table.tracked) }},
+    {{ rows_beside_earlier(raw_table) }},
 
-    -- One row alike may be chance. A rolling export starts within another, which ends within it.
-    rolling as (
-        select load_id, earlier
-        from shared_ends
-        where earlier is not null
-        group by load_id, earlier
-        having count(*) > 1 and max(is_end) = 1 and max(is_end_of_earlier) = 1
+    -- Two windows on one list share an unbroken run, which reaches an end of one or the other
+    -- on each side. Files of one row, and equal files of two dates, prove nothing.
+    pairs as (
+        select
+            load_id,
+            earlier_load_id,
+            count(*) as row_count,
+            min(place) as first_place,
+            max(place) as last_place,
+            max(file_rows) as file_rows,
+            max(own_repeats) as own_repeats,
+            case
+                when count(*) = max(place) - min(place) + 1
+                    and count(*) = max(earlier_place) - min(earlier_place) + 1
+                    and (min(place) = 1 or min(earlier_place) = 1)
+                    and (max(place) = max(file_rows) or max(earlier_place) = max(earlier_rows))
+                    and max(file_rows) > 1 and max(earlier_rows) > 1
+                    and (count(*) < max(file_rows) or count(*) < max(earlier_rows))
+                then 1 else 0
+            end as is_window
+        from compared
+        where earlier_load_id is not null
+        group by load_id, earlier_load_id
     ),
 
-    findings as (
+    -- One shared row may be chance, unless all else that the file shares is a window or adjoins it.
+    -- Where a file repeats its own rows, equal rows are nothing unusual.
+    verdicts as (
         select
             load_id,
-            concat('It starts as load ', earlier, ' of the same name does, but changes or lacks ',
-                'some of its rows. All rows of both count.') as detail,
-            concat('If it is a correction, run `filemart withdraw ', earlier, '`. ',
-                'Rows that change need a key, and the mode merge.') as advice
-        from files
-        where earlier is not null
-        union all
-        select
-            load_id,
-            concat('It has rows that load ', max(earlier), ' has too. They count twice.') as detail,
-            concat('Give the source a key: `filemart add {{ table.area }} FILE --key A,B`. ',
-                'If each date is to count, put file_date in the key.') as advice
-        from rolling
-        where load_id in (select load_id from files where earlier is null)
+            max(earlier_load_id) as earlier_load_id,
+            sum(row_count) as row_count,
+            case
+                when {{ 1 if table.overlap == 'skip' else 0 }} = 1 then 'left_out'
+                when 2 * max(own_repeats) < max(file_rows) and (
+                    min(is_window) = 1 or max(is_window * row_count) > 1
+                    or (
+                        max(is_window) = 1 and sum(row_count) < max(file_rows)
+                        and sum(row_count) = max(last_place) - min(first_place) + 1
+                    )
+                ) then 'left_out'
+                when sum(row_count) > max(own_repeats) then 'count'
+            end as verdict
+        from pairs
+        where {{ in_changed_groups() }}
         group by load_id
     )
 
     select
-        {{ as_text("'" ~ table.area ~ "'") }} as area,
-        {{ as_text("'overlapping_file'") }} as kind,
-        load_id,
-        {{ as_text('detail') }} as detail,
-        {{ as_text('advice') }} as advice
-    from findings
-{%- endmacro %}
-
-
-{#- For each first or last row of a file: the files that have it once, and the one before each.
-    Looking up these few rows costs a scan, where comparing all would cost a sort. -#}
-{% macro shared_ends(raw_table, columns) -%}
-    {%- set listed = 'ends.' ~ columns | join(', ends.') -%}
-    {%- set same_row = 'partition by ' ~ listed ~ ' order by bounds.load_id' -%}
-    {%- set is_end = 'max(case when line_number in (filemart_first, filemart_last) then 1 else 0 end)' -%}
-    bounds as (
-        select load_id, min(line_number) as filemart_first, max(line_number) as filemart_last
-        from {{ live_rows(raw_table) }}
-        where load_id in (select load_id from files)
-        group by load_id
-    ),
-
-    ends as (
-        select distinct {{ columns | join(', ') }}
-        from {{ live_rows(raw_table) }}
-        inner join bounds on live_rows.load_id = bounds.load_id
-        where line_number in (filemart_first, filemart_last)
-    ),
-
-    shared_ends as (
-        select
-            bounds.load_id,
-            {{ is_end }} as is_end,
-            lag(bounds.load_id) over ({{ same_row }}) as earlier,
-            lag({{ is_end }}) over ({{ same_row }}) as is_end_of_earlier
-        from {{ live_rows(raw_table) }}
-        inner join bounds on live_rows.load_id = bounds.load_id
-        inner join ends on
-            {%- for name in columns %}
-            {{ 'and' if not loop.first }} {{ is_same('live_rows.' ~ name, 'ends.' ~ name) }}
-            {%- endfor %}
-        group by {{ listed }}, bounds.load_id
-        having count(*) = 1
-    )
+        compared.load_id,
+        {{ as_text('verdicts.verdict') }} as verdict,
+        compared.line_number,
+        compared.earlier_load_id,
+        cast(1 as bigint) as row_count
+    from compared
+    inner join verdicts on compared.load_id = verdicts.load_id
+    where verdicts.verdict = 'left_out' and compared.earlier_load_id is not null
+    union all
+    select load_id, {{ as_text('verdict') }}, cast(null as bigint), earlier_load_id, cast(row_count as bigint)
+    from verdicts
+    where verdict = 'count'
+    union all
+    select load_id, {{ as_text("'resent'") }}, cast(null as bigint), cast(null as bigint), cast(null as bigint)
+    from resent
+    where {{ in_changed_groups() }}
 {%- endmacro %}

@@ -1,10 +1,12 @@
--- A file counts once, so a snapshot that is sent again does not undo those that came between.
+-- A dated snapshot that is sent again does not undo its correction, nor do several undated ones.
 -- Whether the table went back to that state, only its sender knows.
 with deliveries as (
     select
         loads.area,
         loads.load_id,
+        files.table_part,
         files.load_id as first_load_id,
+        left(loads.file_key, 64) as sha256,
         case when files.arrival_order = 0 then files.as_of end as dated_at
     from {{ ref('stg_lake__loads') }} as loads
     inner join {{ ref('stg_lake__loads') }} as firsts on loads.file_key = firsts.file_key
@@ -18,8 +20,13 @@ compared as (
         area,
         load_id,
         first_load_id,
-        max(load_id) over (partition by area, dated_at) as last_load_id,
-        max(first_load_id) over (partition by area, dated_at) as standing_load_id
+        sha256,
+        max(load_id) over (partition by area, table_part, dated_at) as last_load_id,
+        max(first_load_id) over (partition by area, table_part, dated_at) as standing_load_id,
+        first_value(sha256) over (
+            partition by area, table_part, dated_at
+            order by first_load_id desc rows unbounded preceding
+        ) as standing_sha256
     from deliveries
 )
 
@@ -32,4 +39,4 @@ select
     {{ as_text("concat('If the table went back to it, drop it with a later date in its name. "
         ~ "To dismiss this, run `filemart withdraw ', load_id, '`.')") }} as advice
 from compared
-where load_id = last_load_id and first_load_id < standing_load_id
+where load_id = last_load_id and sha256 <> standing_sha256

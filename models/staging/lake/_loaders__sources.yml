@@ -12,6 +12,7 @@ sources:
           - {name: write_mode, data_type: varchar, description: Its source's mode.}
           - {name: row_count, data_type: bigint, description: The rows that it loaded.}
           - {name: dated_at, data_type: timestamp, description: The date in a snapshot's name.}
+          - {name: table_part, data_type: varchar, description: "The part of the table that a snapshot is."}
           - {name: first_row, data_type: varchar, description: "A digest of it, in append mode."}
           - {name: last_row, data_type: varchar, description: "A digest of it, in append mode."}
 

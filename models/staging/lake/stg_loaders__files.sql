@@ -8,6 +8,7 @@ select
     files.row_count,
     files.first_row,
     files.last_row,
+    coalesce(files.table_part, '') as table_part,
     coalesce(files.dated_at, lake_reads.loaded_at) as as_of,
     -- Snapshots of one date replace each other, but those that arrive together keep their order.
     case when files.dated_at is null then lake_reads.load_id else 0 end as arrival_order

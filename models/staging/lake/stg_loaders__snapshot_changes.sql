@@ -3,13 +3,14 @@
 with files as (
     select
         files.area,
+        files.table_part,
         files.load_id,
         files.as_of,
         files.arrival_order,
         files.changed_at_position,
         case when files.is_live = 1 and standing.load_id is not null then 1 else 0 end as stands,
         max(files.changed_at_position) over (
-            partition by files.area
+            partition by files.area, files.table_part
             order by files.as_of asc, files.arrival_order asc, files.changed_at_position desc
             rows between unbounded preceding and current row
         ) as changed_so_far
@@ -22,9 +23,9 @@ select
     load_id,
     coalesce(
         min(case when stands = 1 then changed_so_far end) over (
-            partition by area order by as_of desc, arrival_order desc, stands asc
+            partition by area, table_part order by as_of desc, arrival_order desc, stands asc
             rows between unbounded preceding and 1 preceding
         ),
-        max(changed_at_position) over (partition by area)
+        max(changed_at_position) over (partition by area, table_part)
     ) as changed_at_position
 from files

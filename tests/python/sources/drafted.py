@@ -22,6 +22,8 @@ def stock(**levels):
     return "key,level,run\n" + "".join(f"{key},{level},{run}\n" for key, level in levels.items())
 
 
+_UNCORRECTED = stock(b=3, c=9)
+
 SOURCES = {
     "orders": (
         ["--key", "order", "--latest-by", "version"],
@@ -45,6 +47,9 @@ SOURCES = {
             ("fixed.csv", visits("k,1", "l,22", "m,3")),
             ("week_2024-06-03.csv", visits("n,1", "o,", "p,3")),
             ("week_2024-06-04.csv", visits("o,", "p,3", "q,4")),
+            ("week_2024-06-05.csv", visits("q,4", "r,5")),
+            ("week_2024-06-02.csv", visits("s,0", "n,1", "o,")),
+            ("shuffled.csv", visits("t,6", "r,5", "u,7")),
         ],
     ),
     "stock": (
@@ -52,9 +57,22 @@ SOURCES = {
         [
             ("stock_2024-06-01.csv", stock(a=1, b=2)),
             ("stock_2024-06-04.csv", stock(a=1, b=2)),
-            ("stock_2024-06-03.csv", stock(b=3, c=9)),
+            ("stock_2024-06-03.csv", _UNCORRECTED),
             ("stock_2024-06-03 corrected.csv", stock(b=3)),
             ("stock_2024-06-02.csv", stock(a=1, b=3)),
+            ("stock_2024-06-03 again.csv", _UNCORRECTED),
+        ],
+    ),
+    "fees": (
+        ["--overlap", "skip"],
+        [("a.csv", "fee,n\nx,1\nx,1\ny,2\n"), ("b.csv", "fee,n\nz,3\nx,1\nw,4\n")],
+    ),
+    "shelves": (
+        ["--mode", "snapshot", "--from-path", "shop=([a-z]+)_2024", "--key", "shop,sku"],
+        [
+            ("east_2024-06-01.csv", "sku,n\na,1\nb,2\n"),
+            ("west_2024-06-01.csv", "sku,n\na,5\n"),
+            ("east_2024-06-02.csv", "sku,n\na,1\n"),
         ],
     ),
     "seats": (
@@ -67,8 +85,12 @@ SOURCES = {
 }
 
 
+def whole(sources_file):
+    return sources_file.replace("mode: snapshot", "mode: snapshot\n            whole: true")
+
+
 def draft_all(home):
-    """In a project of the home's own. The next run exits with 3, for its three findings."""
+    """In a project of the home's own. The next run exits with 3, for its findings."""
     for name, (options, files) in SOURCES.items():
         dropped = [home.drop(f"{name}/{at}/{file}", text) for at, (file, text) in enumerate(files)]
         home.filemart("add", name, dropped[0], *options)
@@ -77,4 +99,7 @@ def draft_all(home):
         "name: run, data_type: bigint",
     )
     path.write_text(path.read_text().replace(column, column + ", config: {meta: {history: false}}"))
+    for name in "stock", "seats":  # their files wait in folders of their own
+        path = home.path / f"models/staging/{name}/_{name}__sources.yml"
+        path.write_text(whole(path.read_text()))
     return home

@@ -59,6 +59,21 @@ class Appended(Feed):
         return {"": Counter(row for rows in longest.values() for row in rows)}
 
 
+class Rolling(Feed):
+    """Windows on one list, in any order."""
+
+    options = ("--overlap", "skip")
+
+    def next_file(self):
+        first = self.rng.randint(0, 12)
+        rows = [(id, id % 3) for id in range(first, first + self.rng.randint(2, 4))]
+        return f"window{len(self.sent)}.csv", rows, 0
+
+    def expected(self):
+        """Which of two files gives a row is not promised, and only a later one may have a note."""
+        return {"": Counter({row[:2] for _, rows in self.counted() for row in rows})}
+
+
 class Merged(Feed):
     options = ("--key", "id")
 
@@ -99,4 +114,10 @@ class KeylessSnapshots(Snapshots):
         ]
 
 
-FEEDS = {"log": Appended, "latest": Merged, "levels": Snapshots, "bag": KeylessSnapshots}
+FEEDS = {
+    "log": Appended,
+    "rolling": Rolling,
+    "latest": Merged,
+    "levels": Snapshots,
+    "bag": KeylessSnapshots,
+}

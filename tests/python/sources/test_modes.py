@@ -48,17 +48,38 @@ def test_a_line_that_was_copied_half_written_gives_way(built):
     assert pages(built, "ghij") == [("g", 7), ("h", 8), ("i", 99), ("j", 10)]
 
 
-def test_a_changed_file_and_an_old_snapshot_that_come_again_are_findings(built):
-    snapshot, file, _ = built.rows("select kind, file_name, advice from fct_findings order by all")
-    assert snapshot[:2] == ("old_snapshot_again", "seats.csv")
-    assert file[:2] == ("overlapping_file", "fixed.csv")
-    assert "`filemart withdraw 11`" in file[2]
+def finding(built, file_name):
+    return built.rows(
+        f"select detail, advice from fct_findings where file_name like '%{file_name}'"
+    )
 
 
-def test_rolling_exports_that_share_rows_are_a_finding(built):
-    assert built.rows("select file_name from fct_findings where detail like '%count twice.'") == [
-        ("week_2024-06-04.csv",)
-    ]
+def test_a_changed_file_and_a_corrected_snapshot_that_comes_again_are_findings(built):
+    assert "`filemart withdraw 11`" in finding(built, "fixed.csv")[0][1]
+    assert "still stands" in finding(built, "03 again.csv")[0][0]
+    assert finding(built, "seats.csv") == []
+
+
+def test_rolling_exports_count_each_row_once_in_any_order_and_if_they_share_only_one(built):
+    assert [user for user, _ in pages(built, "nopqs")] == list("nopqs")
+    for day, rows in (4, 2), (5, 1), (2, 2):
+        [(detail, advice)] = finding(built, f"week_2024-06-0{day}.csv")
+        assert detail.endswith(f"has {rows} of its rows too. They count once.")
+        assert "`overlap: keep`" in advice
+
+
+def test_other_rows_that_two_files_share_are_a_finding_until_the_source_settles_it(built):
+    assert pages(built, "r") == [("r", 5)] * 2
+    assert finding(built, "shuffled.csv")[0][0].endswith("They count in both.")
+    assert built.rows("select fee from fct_fees order by 1") == [(fee,) for fee in "wxxyz"]
+    assert built.rows("from fct_findings where area = 'fees'") == []
+
+
+def test_each_part_of_a_table_has_snapshots_of_its_own(built):
+    current = "select shop, sku, n from fct_shelves order by all"
+    assert built.rows(current) == [("east", "a", 1), ("west", "a", 5)]
+    gone = "select shop, sku, valid_to from fct_shelves_history where valid_to is not null"
+    assert built.rows(gone) == [("east", "b", datetime(2024, 6, 2))]
 
 
 def test_late_and_corrected_snapshots_fall_into_place(built):
@@ -83,6 +104,8 @@ def test_the_demo_shows_a_source_that_was_added(demo):
 
 
 def test_snapshots_with_no_date_or_key_go_by_arrival_and_by_whole_rows(built):
-    assert built.rows("select hall, seat from fct_seats order by 1") == [("A", 1), ("B", 3)]
-    history = "select hall, seat, valid_to is null from fct_seats_history order by all"
-    assert built.rows(history) == [("A", 1, False), ("A", 1, True), ("B", 2, False), ("B", 3, True)]
+    """The third is the first again."""
+    current = built.rows("select hall, seat from fct_seats order by 1")
+    assert current == [("A", 1), ("A", 1), ("B", 2)]
+    history = "select hall, seat, count(valid_to), count(*) from fct_seats_history group by all"
+    assert sorted(built.rows(history)) == [("A", 1, 1, 3), ("B", 2, 1, 2), ("B", 3, 1, 1)]

@@ -10,6 +10,7 @@ from itertools import pairwise
 
 import looking_back
 import pytest
+from sources.drafted import whole
 from sources.feeds import FEEDS
 
 SEEDS = range(int(os.environ.get("FILEMART_TEST_HISTORIES", "1")))
@@ -31,8 +32,10 @@ def take_step(home, step, name, feed):
     if step in ("start", "adopt it"):
         home.filemart("add", name, dropped[0], *feed.options)
         feed.is_adopted = feed.has_note
+    path = home.path / f"models/staging/{name}/_{name}__sources.yml"
+    if step == "start":
+        path.write_text(whole(path.read_text()))
     if step == "accept that":
-        path = home.path / f"models/staging/{name}/_{name}__sources.yml"
         line = "qty, data_type: bigint"
         path.write_text(
             path.read_text().replace(line, line + ", config: {meta: {aliases: [quantity]}}")
@@ -48,7 +51,7 @@ def withdraw_one(home, name, feed):
 
 
 def assert_as_expected(home, name, feed):
-    columns = "id, qty" + ", note" * feed.is_adopted
+    columns = "id, qty" + ", note" * (feed.is_adopted and name != "rolling")
     for ending, rows in feed.expected().items():
         sql = (
             f"select {columns}{', valid_from, valid_to' if ending else ''} from fct_{name}{ending}"
