@@ -152,7 +152,7 @@ charts:
       orientation: horizontal
       axis_x: {title: {visible: false}}
       axis_y: {labels: {format: percent}}
-      marks: {bar: {labels: {visible: true, position: above, format: percent}}}
+      marks: {bar: {size: 20, labels: {visible: true, position: above, format: percent}}}
 
   over_time:
     title: On-time rate over time
@@ -164,6 +164,7 @@ charts:
     query: over_time
     x: date
     y: On time
+    height: 260
     x_label: Flight date
     y_label: Flights on time
     style:
@@ -171,15 +172,18 @@ charts:
 
   causes:
     title: Causes of delay
-    subtitle: As carriers report them, for flights late by 15 minutes or more
+    subtitle: >-
+      As carriers report them, for flights late by 15 minutes or more.
+      {% if queries.causes.rows | length < 5 %}The files give {{ queries.causes.rows | length }} of the 5.{% endif %}
     type: bar
     query: causes
     x: cause
     y: hours
     y_label: Arrival delay (hours)
+    height: 260
     style:
       axis_x: {title: {visible: false}}
-      marks: {bar: {labels: {visible: true, position: above, format: ",.1f"}}}
+      marks: {bar: {size: 20, labels: {visible: true, position: above, format: ",.1f"}}}
 
   weather:
     title: The worst cities for weather
@@ -202,9 +206,13 @@ rows:
   - visible: {query: totals, column: has_data}
     rows:
       - cols: [flights, on_time, late, cancelled]
-      - {visible: {query: totals, column: has_outcomes}, cols: [by_carrier, over_time]}
-      - visible: {query: totals, column: no_outcomes}
-        text: No on-time rates, as these flights came without arrival delays.
-      - {visible: {query: totals, column: has_causes}, cols: [causes, weather]}
-      - visible: {query: totals, column: no_causes}
-        text: No causes of delay, as these flights came without them.
+      - {visible: {query: totals, column: has_outcomes}, rows: [over_time]}
+      - cols:
+          - rows:
+              - {visible: {query: totals, column: has_outcomes}, rows: [by_carrier]}
+              - visible: {query: totals, column: no_outcomes}
+                text: No on-time rates, as these flights came without arrival delays.
+          - rows:
+              - {visible: {query: totals, column: has_causes}, rows: [causes, weather]}
+              - visible: {query: totals, column: no_causes}
+                text: No causes of delay, as these flights came without them.

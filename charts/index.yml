@@ -11,7 +11,7 @@ queries:
         (select count(*) from fct_findings) as findings,
         count(*) filter (status = 'loaded') as files,
         files > 0 as has_files,
-        coalesce('Latest ' || strftime(max(loaded_at) filter (status = 'loaded'), '%-d %b %Y, %H:%M UTC'), 'None yet') as latest,
+        coalesce(strftime(max(loaded_at) filter (status = 'loaded'), 'Last %-d %b %Y, %H:%M UTC'), 'None yet') as latest,
         (select count(*) from fct_rejected_rows) as rejected,
         count(*) filter (status = 'quarantined') as quarantined
     from fct_file_loads

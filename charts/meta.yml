@@ -26,5 +26,6 @@ style:
       label: {font: {case: none}}
       value: {format: integer}
     table:
+      preferred_width: 1200
       pagination: {page_rows: 15}
       header: {font: {case: none}}

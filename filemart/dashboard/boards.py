@@ -1,6 +1,8 @@
 """The project as dbt-charts sees it, and the boards that it has."""
 
 import os
+import re
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from importlib.resources import files
@@ -20,7 +22,7 @@ from loaders.errors import FilemartError
 from loaders.project import project_dir
 
 OVERVIEW = "index"
-_COLUMNS_SHOWN = 8
+_COLUMNS_SHOWN, _TABLE_WIDTH = 8, 1100
 
 
 class Board(NamedTuple):
@@ -45,7 +47,10 @@ class Project(FilesystemProject):
 
     def boards(self) -> dict[str, Board]:
         """In the menu's order."""
-        boards = {each.name: each for each in (*self._of_sources(), *self._of_files())}
+        found = self.iter_boards(under="charts", recursive=True)
+        own = [_board(file) for file in found if not file.is_meta and not file.is_private]
+        bare = set(area_names()) - {board.name for board in own}
+        boards = {each.name: each for each in (*self._of_sources(bare), *own)}
         order = sorted(boards, key=lambda name: (name != OVERVIEW, name == "loads", name))
         return {name: boards[name] for name in order}
 
@@ -57,27 +62,25 @@ class Project(FilesystemProject):
                 times.append(path.stat().st_mtime_ns)
         return str(hash(tuple(times)))
 
-    def _of_files(self) -> list[Board]:
-        found = self.iter_boards(under="charts", recursive=True)
-        return [_board(file) for file in found if not file.is_meta and not file.is_private]
-
-    def _of_sources(self) -> list[Board]:
-        """One for each mart of an area that has no board of its own."""
-        widths = dict(reports.report("select table_name, column_count from duckdb_tables()").rows)
+    def _of_sources(self, areas: set[str]) -> Iterator[Board]:
+        """One for each mart that `filemart add` makes."""
         template = Template((files(__package__) / "source.yml").read_text(encoding="utf-8"))
-        boards = []
-        for area in set(area_names()) - {board.area for board in self._of_files()}:
-            for mart, width in widths.items():
-                part = mart.removeprefix(f"fct_{area}")
-                if mart != part and (part in ("", "_history") or part.startswith("__")):
-                    name = f"{area}/{part.strip('_')}".strip("/")
-                    shown = ", ".join(f"#{n + 1}" for n in range(min(width, _COLUMNS_SHOWN)))
+        for mart, columns in reports.report(
+            "select table_name, column_count from duckdb_tables()"
+        ).rows:
+            for area in areas:
+                if found := re.fullmatch(rf"fct_{re.escape(area)}(?:_(history)|__(\w+))?", mart):
+                    name = "/".join(filter(None, [area, *found.groups()]))
+                    shown = min(columns, _COLUMNS_SHOWN)
                     text = template.substitute(
-                        title=_in_words(name.replace("/", " ")), area=area, mart=mart, shown=shown
+                        title=_in_words(name.replace("/", " ")),
+                        area=area,
+                        mart=mart,
+                        shown=", ".join(f"#{n + 1}" for n in range(shown)),
+                        column_width=_TABLE_WIDTH // shown,
                     )
                     file = InMemoryBoard(text, path=self.path(f"charts/{name}.yml"))
-                    boards.append(Board(name, _in_words(name), file, mart))
-        return boards
+                    yield Board(name, _in_words(name), file, mart)
 
 
 def open_project() -> Project:

@@ -49,12 +49,12 @@ class Drawing:
         )
         declared = self._board.variable_registry or {}
         variables = {name: each for name, each in declared.items() if name not in given}
-        self.filters, self._values = settle(variables, asked, self._query, from_form)
-        self._values |= {name: value for name, value in given.items() if name in declared}
+        self.filters, self.values = settle(variables, asked, self._query, from_form)
+        self.values |= {name: value for name, value in given.items() if name in declared}
 
     def is_empty(self) -> bool:
         """By the convention that a board's `totals` says so."""
-        rows = self._query("totals", self._values) if "totals" in self._board.queries else []
+        rows = self._query("totals", self.values) if "totals" in self._board.queries else []
         return bool(rows and rows[0].get("is_empty"))
 
     def render(self, is_narrow: bool = False, **options: Any) -> str:
@@ -65,7 +65,7 @@ class Drawing:
         drawn = self._session.render_board(
             self._file,
             compile_result=_without_controls(compiled),
-            variables=self._values,
+            variables=self.values,
             use_cache=False,
             **options,
         )
@@ -73,7 +73,7 @@ class Drawing:
         return unmarked(drawn.data)
 
     def _rows_of(self, chart: str) -> list[dict[str, Any]]:
-        return self._query(str(self._board.charts[chart].query_name), self._values)
+        return self._query(str(self._board.charts[chart].query_name), self.values)
 
     def _query(self, name: str, values: dict[str, Any]) -> list[dict[str, Any]]:
         try:

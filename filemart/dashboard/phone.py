@@ -7,7 +7,10 @@ from dbt_charts.core.compile.format_value import format_table_cell_value
 
 Yaml = dict[str, Any]
 
-_FRAME = {"max_width": 380, "margin": 12, "card_padding": 4}
+_STYLE = {
+    "frame": {"max_width": 390, "margin": 8, "card_padding": 8},
+    "layout": {"rows": {"gap": 14}},
+}
 _MOST_COLUMNS, _MOST_CHARACTERS = 3, 50
 _FOLDED = "folded_for_a_phone"
 
@@ -19,7 +22,7 @@ def narrowed(board: Yaml, rows_of: Callable[[str], list[Yaml]]) -> Yaml:
         if _type(chart) == "table" and not {"rows", "columns", "spanners"} & chart.keys():
             charts[name] = _folded(chart, rows_of(name))
     figures = [name for name, chart in charts.items() if _type(chart) == "kpi"]
-    return {**_stacked(board, figures), "style": {**board.get("style", {}), "frame": _FRAME}}
+    return {**_stacked(board, figures), "style": {**board.get("style", {}), **_STYLE}}
 
 
 def _type(chart: object) -> object:
@@ -45,14 +48,14 @@ def _stacked(section: Any, figures: list[str]) -> Any:
 
 
 def _folded(table: Yaml, rows: list[Yaml]) -> Yaml:
-    """Keep a wide table's first column and its links, and put the rest in one cell."""
+    """Keep a wide table's first column, with a link, and put the others in one cell."""
     style = table.get("style", {})
     columns = {name: style.get("columns", {}).get(name, {}) for name in (rows[0] if rows else ())}
     shown = [name for name, column in columns.items() if column.get("visible", True)]
     longest = sum(max(len(_cell(row[name], columns[name])) for row in rows) for name in shown)
     if len(shown) < 2 or (len(shown) <= _MOST_COLUMNS and longest <= _MOST_CHARACTERS):
         return table
-    rest = [name for name in shown[1:] if "link" not in columns[name]]
+    first, *rest = shown
     labels = {name: columns[name].get("label", name) for name in rest}
 
     def details(row: Yaml) -> str:
@@ -62,15 +65,13 @@ def _folded(table: Yaml, rows: list[Yaml]) -> Yaml:
             if row[name] is not None
         )
 
-    styles = {name: {"visible": False} if name in rest else columns[name] for name in columns}
-    styles[shown[0]] = {**styles[shown[0]], "width": "34%"}
-    styles[_FOLDED] = {"label": labels[rest[0]] if len(rest) == 1 else "Details"}
+    link = next(({"link": columns[name]["link"]} for name in shown if "link" in columns[name]), {})
+    styles: Yaml = {name: {"visible": False} for name in columns}
+    styles[first] = {**columns[first], **link, "width": "34%"}
+    styles[_FOLDED] = {"label": "Details" if len(rest) > 1 else labels[rest[0]], "width": "66%"}
     values = [[*map(_plain, row.values()), details(row)] for row in rows]
-    return {
-        **table,
-        "query": {"columns": [*columns, _FOLDED], "values": values},
-        "style": {**style, "columns": {name: each for name, each in styles.items() if each}},
-    }
+    query = {"columns": list(styles), "values": values}
+    return {**table, "query": query, "style": {**style, "columns": styles}}
 
 
 def _cell(value: object, column: Yaml) -> str:

@@ -1,11 +1,14 @@
 """Serve the boards, with working filters, to this machine alone."""
 
+import html
+import re
 import socket
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from threading import Lock
 from typing import Any
-from urllib.parse import quote, urlencode
+from urllib.parse import parse_qs, quote, urlencode
 
 import uvicorn
 from dbt_charts.agent_api import ProjectSession
@@ -19,11 +22,13 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from filemart.dashboard.boards import OVERVIEW, Project, open_project
+from filemart.dashboard.drawing import Drawing
 from filemart.dashboard.site import Site, one_build
 from loaders.errors import FilemartError
 
 _HOST = "127.0.0.1"
 _FROM_FORM = "_form"
+_LINK_HERE = re.compile(r' href="\?([^"<>]*)"(?=[^<]*>)')
 
 
 def serve(port: int, on_listening: Callable[[str], None]) -> None:
@@ -82,17 +87,31 @@ def _page(site: Site, request: Request, version: str) -> Response:
         if mistakes := mistakes + [one.mistake for one in filters if one.mistake]:
             return say(400, "That filter cannot be used", *mistakes)
         if from_form:  # to an address that is fit to keep
-            kept = [one for one in filters if one.is_asked or one.variable.default is not None]
-            query = urlencode({one.name: one.texts or [""] for one in kept}, doseq=True)
-            return RedirectResponse(f"{_address(name)}?{query}".rstrip("?"), 303)
+            return RedirectResponse(f"{_address(name)}?{_query(drawing, {})}".rstrip("?"), 303)
         if lines := [f"{one.label} has no “{one.unmatched}”." for one in filters if one.unmatched]:
             return say(200, "Nothing matches", *lines)
         if any(one.is_asked for one in filters) and drawing.is_empty():
             return say(200, "Nothing matches", "No rows meet all of these filters.")
-        header = site.header(name, **parts)
-        return HTMLResponse(drawing.render(is_narrow, format="html", chrome=header))
+        page = drawing.render(is_narrow, format="html", chrome=site.header(name, **parts))
+        return HTMLResponse(_LINK_HERE.sub(partial(_keeping_filters, drawing), page))
     except FilemartError as error:
         return say(422, "This board cannot be drawn", *str(error).splitlines())
+
+
+def _keeping_filters(drawing: Drawing, link: re.Match[str]) -> str:
+    """A tab's link has every variable as Python prints it. Take only what it changes."""
+    names = {one.name for one in drawing.filters}
+    changes = {
+        name: texts
+        for name, texts in parse_qs(html.unescape(link[1])).items()
+        if name in names and texts != [str(drawing.values[name])]
+    }
+    return f' href="?{html.escape(_query(drawing, changes))}"'
+
+
+def _query(drawing: Drawing, changes: dict[str, list[str]]) -> str:
+    kept = [one for one in drawing.filters if one.is_asked or one.variable.default is not None]
+    return urlencode({one.name: one.texts or [""] for one in kept} | changes, doseq=True)
 
 
 def _address(name: str) -> str:

@@ -8,7 +8,8 @@ variables:
 
 queries:
   names: |
-    select column_name from duckdb_columns() where table_name = '$mart' order by column_index
+    select column_name from duckdb_columns() where table_name = '$mart'
+    order by data_type <> 'VARCHAR', column_index
 
   found: |
     select * from "$mart"
@@ -26,7 +27,7 @@ queries:
     select
         count(*) filter (status = 'loaded') as files,
         count(*) filter (status = 'quarantined') as quarantined,
-        coalesce('Latest ' || strftime(max(loaded_at) filter (status = 'loaded'), '%-d %b %Y, %H:%M UTC'), '') as latest
+        coalesce(strftime(max(loaded_at) filter (status = 'loaded'), 'Last %-d %b %Y, %H:%M UTC'), '') as latest
     from fct_file_loads where area = '$area'
 
   profile: |
@@ -59,15 +60,15 @@ queries:
 
 charts:
   rows: {type: kpi, query: totals, value: rows, label: Rows in $mart}
-  files: {type: kpi, query: files, value: files, label: All files loaded, support: {value: latest}, link: "/loads?area=$area"}
-  quarantined: {type: kpi, query: files, value: quarantined, label: All files quarantined, link: "/loads?area=$area"}
+  files: {type: kpi, query: files, value: files, label: Files loaded in $area, support: {value: latest}, link: "/loads?area=$area"}
+  quarantined: {type: kpi, query: files, value: quarantined, label: Files quarantined in $area, link: "/loads?area=$area"}
 
   profile:
     title: Columns
     subtitle: "{{ queries.profile.rows | length }} of {{ queries.totals.one.columns }}"
     type: table
     query: profile
-    style: {columns: {Filled: {format: integer}}}
+    style: {column_defaults: {width: 130}, columns: {Filled: {format: integer}}}
 
   commonest:
     title: "Commonest in {{ column }}"
@@ -83,9 +84,10 @@ charts:
     subtitle: >-
       The first {{ queries.sample.rows | length }} of {{ queries.totals.one.rows | format('integer') }},
       in {{ queries.sample.columns | length }} of {{ queries.totals.one.columns }} columns.
-      filemart query and export give them all.
+      Export the mart for all of them.
     type: table
     query: sample
+    style: {column_defaults: {width: $column_width}}
 
 rows:
   - visible: {query: totals, column: is_empty}

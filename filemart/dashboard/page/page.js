@@ -2,7 +2,7 @@ addEventListener("DOMContentLoaded", () => {
   const header = document.querySelector("header.filemart");
   const board = document.querySelector("[data-dbt-board]");
   const form = header.querySelector("form");
-  const screen = matchMedia("(max-width: 800px)");
+  const screen = matchMedia("screen and (max-width: 800px)");
 
   // A written page holds both drawings. The narrow one goes first, so that its ids are the ones found.
   function showDrawingThatFits() {
@@ -19,7 +19,7 @@ addEventListener("DOMContentLoaded", () => {
       const isWrong = board && Number(header.dataset.narrow) !== Number(screen.matches);
       if (isWrong && document.cookie.includes(cookie)) location.reload();
     };
-    screen.addEventListener("change", ask);
+    screen.addEventListener("change", () => setTimeout(ask, 500)); // printing changes it briefly
     ask();
   }
 

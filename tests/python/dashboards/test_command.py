@@ -66,10 +66,12 @@ def test_the_demo_ends_with_how_to_get_the_extra(demo, tmp_path):
 
 @pytest.mark.slow
 def test_an_analyst_adds_breaks_and_removes_a_board(marts):
-    charts, pages = marts.own_project().path / "charts", marts.path / "published" / "dashboards"
+    charts, pages = (
+        marts.own_project("none").path / "charts",
+        marts.path / "published" / "dashboards",
+    )
     for shipped in set(charts.rglob("*.yml")) - {charts / "meta.yml"}:
         shipped.unlink()
-    shutil.rmtree(marts.path / "models")  # or each area's mart would get a board
     assert "has no boards" in marts.filemart("dashboard", status=1)
 
     board = re.search(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)[1]
@@ -77,7 +79,7 @@ def test_an_analyst_adds_breaks_and_removes_a_board(marts):
     (charts / "old.yml").write_text(board)
     marts.filemart("dashboard")
     assert 'href="routes.html"' in (pages / "index.html").read_text()
-    assert "The busiest routes" in (good := (pages / "routes.html").read_text())
+    assert "The ten busiest routes" in (good := (pages / "routes.html").read_text())
 
     (charts / "old.yml").unlink()
     (pages / "mine.html").write_text("Not filemart's")

@@ -86,9 +86,10 @@ def test_the_overview_leads_to_an_added_sources_rows(board, awkward):
     board.follow("areas", "Orders")
     assert "The first 150 of 200, in 8 of 11 columns" in board.text("sample")
     assert [*board.table("sample")[0].values()][:3] == ["0", "007", "12345.25"]
-    board.choose("Count by", "customer")
     counts = awkward.rows("select customer, count(*)::varchar from fct_orders group by all")
     assert {tuple(row.values()) for row in board.table("commonest")} == set(counts)
     assert {SCRIPT, MARKUP} < dict(counts).keys()
+    board.choose("Count by", "amount")
+    assert "12 of 200 values" in board.text("commonest")
     board.type("Search", "[1]")
     assert board.kpi("rows")[0] == dict(counts)["[1]"]
