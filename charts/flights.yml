@@ -38,7 +38,7 @@ queries:
         count(*) = 0 as is_empty,
         sum(flights) as flights,
         count(distinct carrier_code) as carriers,
-        count(distinct carrier_code) filter (flights_with_outcome = 0) as silent_carriers,
+        sum(flights - flights_with_outcome) as unjudged,
         count(distinct month) as months,
         count(distinct month) filter (has_every_day = 0) as partial_months,
         coalesce(sum(flights_with_outcome), 0) > 0 as has_outcomes,
@@ -141,7 +141,7 @@ charts:
     subtitle: >-
       {{ queries.by_carrier.rows | length }} of {{ queries.totals.one.carriers }}, least punctual first.
       Cancelled and diverted flights are not on time.
-      {% if queries.totals.one.silent_carriers %}Flights with no arrival delay are left out.{% endif %}
+      {% if queries.totals.one.unjudged %}Flights with no arrival delay are left out.{% endif %}
     type: bar
     query: by_carrier
     x: Carrier
@@ -160,6 +160,7 @@ charts:
       By {{ queries.over_time.rows | map(attribute='grain') | first }}.
       {% if queries.totals.one.partial_months %}{{ queries.totals.one.partial_months }} of
       {{ queries.totals.one.months }} months lack some days.{% endif %}
+      {% if queries.totals.one.unjudged %}Flights with no arrival delay are left out.{% endif %}
     type: scatter  # a line would bridge the days that no file has
     query: over_time
     x: date
@@ -168,6 +169,7 @@ charts:
     x_label: Flight date
     y_label: Flights on time
     style:
+      axis_x: {grid: {visible: false}}
       axis_y: {labels: {format: percent}, scale: {continuous: {domain: [0, 1]}}}
 
   causes:

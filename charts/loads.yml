@@ -3,7 +3,7 @@ title: Loads
 variables:
   area: {input: select, options: {query: areas}}
   status: {input: select, options: {query: statuses}}
-  search: {input: text, placeholder: "File, folder or reason"}
+  search: {input: text, placeholder: Name or reason}
   page: {label: Files, input: select, required: true, options: {query: pages}}
 
 queries:

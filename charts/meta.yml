@@ -2,7 +2,7 @@
 source: marts
 
 style:
-  frame: {margin: 28}
+  frame: {margin: 28, width: 1200}
   fonts:
     heading: {case: none}
   footer: {visible: false}
@@ -26,6 +26,5 @@ style:
       label: {font: {case: none}}
       value: {format: integer}
     table:
-      preferred_width: 1200
       pagination: {page_rows: 15}
       header: {font: {case: none}}

@@ -8,7 +8,7 @@ from dbt_charts.core.compile.format_value import format_table_cell_value
 Yaml = dict[str, Any]
 
 _STYLE = {
-    "frame": {"max_width": 390, "margin": 8, "card_padding": 8},
+    "frame": {"width": 390, "margin": 8, "card_padding": 8},
     "layout": {"rows": {"gap": 14}},
 }
 _MOST_COLUMNS, _MOST_CHARACTERS = 3, 50

@@ -82,7 +82,10 @@ def _page(site: Site, request: Request, version: str) -> Response:
     try:
         drawing = site.drawing(site.boards[name], asked, from_form)
         filters = parts["filters"] = drawing.filters
-        unknown = asked.keys() - {one.name for one in filters}
+        # The menu sends one page's filters to the area's other pages, which need not have them.
+        unknown = set() if from_form else asked.keys() - {one.name for one in filters}
+        if any(one.is_asked for one in filters):
+            parts["carried"] = "?" + _query(drawing, {_FROM_FORM: ["1"]})
         mistakes = [f"This board has no filter named “{key}”." for key in sorted(unknown)]
         if mistakes := mistakes + [one.mistake for one in filters if one.mistake]:
             return say(400, "That filter cannot be used", *mistakes)

@@ -45,6 +45,12 @@ def drawn(demo, made_once):
     return (made_once("drawn", make).path / "published" / "dashboards").as_uri() + "/"
 
 
+def with_extended(text):
+    names = re.findall(r"[\w/]+\.yml", "".join(re.findall(r"^extends:.*", text, re.M)))
+    files = [next(ROOT.glob(f"charts/**/{name.rpartition('/')[2]}")) for name in names]
+    return text + "".join(with_extended(file.read_text()) for file in files)
+
+
 def test_each_board_is_an_exposure_of_the_marts_that_it_reads():
     marts = {file.stem for file in (ROOT / "models" / "marts").rglob("*.sql")}
     files = ROOT.glob("models/marts/*/_exposures.yml")
@@ -53,7 +59,7 @@ def test_each_board_is_an_exposure_of_the_marts_that_it_reads():
         f"{board.replace('/', '_')}_board": {
             f"ref('{name}')" for name in marts & set(re.findall(r"(?:from|join) (\w+)", text))
         }
-        for board, text in BOARDS.items()
+        for board, text in zip(BOARDS, map(with_extended, BOARDS.values()), strict=True)
     }
 
 
