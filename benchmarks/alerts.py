@@ -11,31 +11,23 @@ from benchmarks.measure import Figure, filemart, measure
 
 DEVICES = 100
 METRICS = 10  # of each device, once a minute
-MEASURED = ("int_alerts__metrics+,+fct_alerts", "int_alerts__stretches+,+fct_alerts")
+MEASURED = "int_alerts__readings+,+fct_alerts"
 
 
-def run(folder: Path, fewer: int = 1_000_000, more: int = 10_000_000) -> Iterator[Figure]:
-    filemart(folder, "init", ".")
+def run(folder: Path, fewer: int = 300_000, more: int = 3_000_000) -> Iterator[Figure]:
+    filemart(folder, "init", ".", "--areas", "devices")
     rules = folder / "seeds" / "alert_rules.csv"
     conditions = [f"rule{n // 2},,metric{n},>,0.3,30,10,warning" for n in range(METRICS)]
     rules.write_text("\n".join([rules.read_text().splitlines()[0], *conditions, ""]))
 
-    seconds, details = [], []
-    for first, last in [(0, fewer), (fewer, more)]:
-        _load(folder, first, last)
-        taken, alerts = _build_alerts(folder, "--full-refresh")
-        seconds.append(taken)
-        details.append(f"{last:,} readings: {taken:.1f} s, {alerts:,} alerts")
-    yield Figure(
-        "time per reading, at the larger size over the smaller",
-        (seconds[1] / more) / (seconds[0] / fewer),
-        1.25,
-        "; ".join(details),
-    )
+    _load(folder, 0, fewer)
+    small = _build_alerts(folder, "--full-refresh")
+    _load(folder, fewer, more)
+    whole = _build_alerts(folder, "--full-refresh")
+    yield Figure(f"The alert models alone, on {more:,} readings", whole, f"On {fewer:,}", small)
 
     _load(folder, more, more + DEVICES * METRICS)
-    taken, _ = _build_alerts(folder)
-    yield Figure("one more minute, over a full build", taken / seconds[1], 0.5, f"{taken:.1f} s")
+    yield Figure("The same, after one more minute", _build_alerts(folder), "In full", whole)
 
 
 def _load(home: Path, first: int, last: int) -> None:
@@ -54,16 +46,14 @@ def _load(home: Path, first: int, last: int) -> None:
             from range({first // METRICS}, {last // METRICS}) as rows(i)
         )""").write_csv(str(landing / f"{last}.csv"))
     filemart(home, "load")
-    _dbt(home, "--select", "+fct_alerts", "--exclude", *MEASURED)
+    _dbt(home, "--select", "+fct_alerts", "--exclude", MEASURED)
 
 
-def _build_alerts(home: Path, *options: str) -> tuple[float, int]:
-    """Seconds in the models themselves, as dbt's start would flatter the ratio; and the alerts."""
-    _dbt(home, "--select", *MEASURED, *options)
+def _build_alerts(home: Path, *options: str) -> float:
+    """Seconds in the models themselves, as dbt's start would flatter the ratio."""
+    _dbt(home, "--select", MEASURED, *options)
     results = json.loads((home / "target" / "run_results.json").read_text())["results"]
-    with duckdb.connect(home / "warehouse" / "filemart.duckdb", read_only=True) as db:
-        [(alerts,)] = db.sql("select count(*) from fct_alerts").fetchall()
-    return sum(result["execution_time"] for result in results), alerts
+    return float(sum(result["execution_time"] for result in results))
 
 
 def _dbt(home: Path, *options: str) -> None:

@@ -5,7 +5,8 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from queue import Queue
@@ -13,22 +14,34 @@ from statistics import median
 
 from benchmarks.measure import ROOT
 
-DROPS = 3
+DROPS = 5
 
 
-def with_a_rule(home: Path) -> None:
-    with (home / "seeds" / "alert_rules.csv").open("a") as rules:
-        rules.write("hot,telemetry,temperature,>,50,0,20,\n")
+def seconds_to_notify(home: Path, drop: Callable[[], object]) -> float:
+    """The median of a few drops, each of which fires a rule. One more warms the watcher."""
+    published, times = home / "published" / "marts.duckdb", []
+    with _webhook() as (channel, received):
+        settings = {"PYTHONPATH": str(ROOT), "FILEMART_HOME": ".", "FILEMART_NOTIFY": channel}
+        command = [sys.executable, "-m", "filemart", "run", "--watch"]
+        with subprocess.Popen(
+            command, cwd=home, env=os.environ | settings, stdout=subprocess.DEVNULL
+        ) as watcher:
+            try:
+                for _ in range(DROPS + 1):
+                    before, dropped = published.stat().st_mtime_ns, time.perf_counter()
+                    drop()
+                    times.append(received.get(timeout=600) - dropped)
+                    while published.stat().st_mtime_ns == before and watcher.poll() is None:
+                        time.sleep(0.1)
+                    time.sleep(1)  # for the rest of that run
+            finally:
+                watcher.terminate()
+    return median(times[1:])
 
 
-def drop_hot_reading(home: Path, device: str) -> Path:
-    path = home / "landing" / "telemetry" / f"{device}.csv"
-    path.write_text(f"m1,{device},80,5,5,2025-01-01 10:00:00\n")
-    return path
-
-
-def seconds_to_notify(home: Path) -> float:
-    """The median of a few drops, each of a device that fires the rule at once."""
+@contextmanager
+def _webhook() -> Iterator[tuple[str, Queue[float]]]:
+    """Its URL, and the times at which it is called."""
     received: Queue[float] = Queue()
 
     class Hook(BaseHTTPRequestHandler):
@@ -40,24 +53,9 @@ def seconds_to_notify(home: Path) -> float:
         def log_message(self, *_: object) -> None:
             pass
 
-    def drops() -> Iterator[float]:
-        for number in range(DROPS + 1):
-            time.sleep(3)  # so that the last run has ended
-            dropped = time.perf_counter()
-            drop_hot_reading(home, f"watched-{number}")
-            yield received.get(timeout=600) - dropped
-
     with HTTPServer(("127.0.0.1", 0), Hook) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        channel = f"json://127.0.0.1:{server.server_port}"
-        environment = {**os.environ, "PYTHONPATH": str(ROOT), "FILEMART_NOTIFY": channel}
-        command = [sys.executable, "-m", "filemart", "run", "--watch"]
-        with subprocess.Popen(
-            command, cwd=home, env=environment, stdout=subprocess.DEVNULL
-        ) as watcher:
-            try:
-                _, *warm = drops()
-            finally:
-                watcher.terminate()
-                server.shutdown()
-    return median(warm)
+        try:
+            yield f"json://127.0.0.1:{server.server_port}", received
+        finally:
+            server.shutdown()

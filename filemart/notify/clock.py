@@ -16,7 +16,7 @@ def note_overdue(ledger: Ledger, run_started: float) -> bool:
     if next_overdue(after=_last_noted(ledger)) > run_started:
         return False
     # The run's own files were there when it looked, so their devices were not silent then.
-    last_load = min(max(ledger.ever("loaded_at"), default=EPOCH), now())
+    last_load = min(ledger.highest("loaded_at") or EPOCH, now())
     noted_at = max(_utc(run_started), last_load)
     entry = Entry("alerts", "", "", "", "", None, "", noted_at, CLOCK)
     ledger.commit(lambda: Change([entry] if _last_noted(ledger) < run_started else []))
@@ -31,7 +31,7 @@ def next_overdue(after: float) -> float:
 
 
 def _last_noted(ledger: Ledger) -> float:
-    return _seconds(max(ledger.ever("loaded_at", status=[CLOCK]), default=EPOCH))
+    return _seconds(ledger.highest("loaded_at", status=[CLOCK]) or EPOCH)
 
 
 def _seconds(moment: datetime) -> float:

@@ -9,6 +9,12 @@ models:
     description: One row per device, type of file and metric that it has reported.
   - name: int_alerts__deliveries
     description: One row per device and loaded file that has its rows, in either area.
+  - name: int_alerts__load_changes
+    description: The dates whose loads each ledger position changed.
+  - name: int_alerts__notable_deliveries
+    description: >
+      Of each device's deliveries on a date: the first, those with its newest reading, those that
+      may have been followed too late, and those from which its rhythm then is learnt.
   - name: int_alerts__rhythms
     description: >
       One row per device's latest delivery, and per earlier one whose next came late, with the
@@ -48,7 +54,7 @@ unit_tests:
         rows:
           - {type_key: fan, device_id: "", every_minutes: 15}
           - {type_key: fan, device_id: retired}
-      - input: ref('int_alerts__deliveries')
+      - input: ref('int_alerts__notable_deliveries')
         format: csv
         rows: |
           device_type,device_id,loaded_at
@@ -74,6 +80,22 @@ unit_tests:
         - {device_id: declared, overdue_at: "2026-01-01 10:30:00"}
         - {device_id: retired, overdue_at: null}
 
+  - name: a_clock_that_is_ahead_does_not_carry_its_file_further
+    model: int_alerts__notable_deliveries
+    given:
+      - input: ref('stg_alerts__rhythms')
+        rows: []
+      - input: ref('int_alerts__deliveries')
+        format: csv
+        rows: |
+          device_id,load_id,loaded_at,newest_reading_at
+          right,1,2026-01-01 12:00:00,2026-01-01 11:00:00
+          ahead,1,2026-01-01 12:00:00,2026-01-01 14:00:00
+    expect:
+      rows:
+        - {device_id: right, file_newest_at: "2026-01-01 11:00:00"}
+        - {device_id: ahead, file_newest_at: "2026-01-01 11:00:00"}
+
   - name: a_device_is_judged_by_the_file_of_its_newest_reading_alone
     model: int_alerts__horizons
     given:
@@ -85,16 +107,14 @@ unit_tests:
           - {device_type: pump, device_id: lags, metric: oil}
       - input: ref('int_alerts__silences')
         rows: []
-      - input: ref('int_alerts__deliveries')
+      - input: ref('int_alerts__notable_deliveries')
         format: csv
         rows: |
-          device_type,device_id,load_id,loaded_at,newest_reading_at
-          pump,stops,1,2026-01-01 12:00:00,2026-01-01 09:00:00
-          pump,lags,1,2026-01-01 12:00:00,2026-01-01 09:00:00
-          pump,goes_on,1,2026-01-01 12:00:00,2026-01-01 11:00:00
-          pump,ahead,1,2026-01-01 12:00:00,2026-01-01 14:00:00
-          pump,lags,2,2026-01-01 13:00:00,2026-01-01 10:00:00
-          pump,goes_on,3,2026-01-01 13:00:00,2026-01-01 13:00:00
+          device_type,device_id,newest_reading_at,file_newest_at
+          pump,stops,2026-01-01 09:00:00,2026-01-01 11:00:00
+          pump,lags,2026-01-01 09:00:00,2026-01-01 11:00:00
+          pump,lags,2026-01-01 10:00:00,2026-01-01 10:00:00
+          pump,goes_on,2026-01-01 13:00:00,2026-01-01 13:00:00
     expect:
       rows:
         - {device_id: stops, known_until: "2026-01-01 11:00:00"}

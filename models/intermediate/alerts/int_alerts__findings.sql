@@ -4,7 +4,7 @@ with devices as (
     select distinct
         lower(device_type) as type_key,
         device_id
-    from {{ ref('int_alerts__deliveries') }}
+    from {{ ref('int_alerts__notable_deliveries') }}
 ),
 
 metrics as (

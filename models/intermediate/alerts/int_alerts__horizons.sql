@@ -4,12 +4,9 @@ with deliveries as (
         device_type,
         device_id,
         newest_reading_at,
-        max(newest_reading_at) over (partition by device_type, device_id) as device_newest_at,
-        -- A clock that is ahead would make the other devices of its file look silent.
-        max(case when newest_reading_at <= loaded_at then newest_reading_at end) over (
-            partition by load_id
-        ) as file_newest_at
-    from {{ ref('int_alerts__deliveries') }}
+        file_newest_at,
+        max(newest_reading_at) over (partition by device_type, device_id) as device_newest_at
+    from {{ ref('int_alerts__notable_deliveries') }}
 ),
 
 -- Where the file with its newest reading goes on without it, it was silent for that long.

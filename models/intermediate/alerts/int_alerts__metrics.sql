@@ -1,5 +1,3 @@
-{{ config(materialized='table') }}
-
 select distinct
     device_type,
     device_id,

@@ -9,13 +9,14 @@ files as (
         deliveries.device_type,
         deliveries.device_id,
         deliveries.loaded_at,
-        lead(deliveries.loaded_at) over (
-            partition by deliveries.device_type, deliveries.device_id order by deliveries.loaded_at
-        ) as next_loaded_at,
+        coalesce(deliveries.next_that_date_at, lead(deliveries.loaded_at) over (
+            partition by deliveries.device_type, deliveries.device_id
+            order by deliveries.loaded_at, deliveries.load_id
+        )) as next_loaded_at,
         case when coalesce(own.type_key, of_type.type_key) is null then 0 else 1 end as is_declared,
         60 * case when own.type_key is null then of_type.every_minutes else own.every_minutes end
             as declared_seconds
-    from {{ ref('int_alerts__deliveries') }} as deliveries
+    from {{ ref('int_alerts__notable_deliveries') }} as deliveries
     left join declared as own
         on lower(deliveries.device_type) = own.type_key and deliveries.device_id = own.device_id
     left join declared as of_type

@@ -7,6 +7,8 @@ models:
     description: >
       One row per load and hour that holds an id which came more than once, with the ledger position
       at which any of its copies last changed.
+  - name: int_telemetry__reused_ids
+    description: One row per id that a device gave to several messages, with the last of their loads.
   - name: int_telemetry__alert_changes
     description: The hours and loads whose messages each ledger position changed.
   - name: int_telemetry__alert_deliveries

@@ -10,11 +10,7 @@ long_apart as (
 ),
 
 reused_ids as (
-    select device_id
-    from {{ ref('fct_telemetry_readings') }}
-    where device_id in (select long_apart.device_id from long_apart)
-    group by device_id, message_id
-    having count(*) > 1
+    select * from {{ ref('int_telemetry__reused_ids') }}
 ),
 
 findings as (

@@ -5,7 +5,7 @@
 ) }}
 
 select
-    {{ text_hash("concat(device_id, '|', message_id)") }} as id_hash,
+    {{ text_hash(device_and_id()) }} as id_hash,
     load_id,
     hour_start,
     changed_at_position

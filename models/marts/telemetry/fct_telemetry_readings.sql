@@ -1,15 +1,15 @@
 -- An id comes again when a message is redelivered or corrected, or its counter restarts or sticks.
 {{ config(materialized='by_group', meta={
-    'group': "concat(device_id, '|', message_id)",
+    'group': device_and_id(),
     'changes': 'stg_telemetry__changes',
     'loads': 'int_telemetry__alert_changes',
 }) }}
 
 with repeated_ids as (
-    select concat(device_id, '|', message_id) as id
+    select {{ device_and_id() }} as id
     from {{ ref('stg_telemetry__messages') }}
     where {{ in_changed_groups() }}
-    group by concat(device_id, '|', message_id)
+    group by {{ device_and_id() }}
     having count(*) > 1
 ),
 
@@ -19,7 +19,7 @@ repeats as (
         *,
         dense_rank() over (partition by device_id, message_id order by enqueued_at) as time_number
     from {{ ref('stg_telemetry__messages') }}
-    where {{ in_changed_groups() }} and concat(device_id, '|', message_id) in (select id from repeated_ids)
+    where {{ in_changed_groups() }} and {{ device_and_id() }} in (select id from repeated_ids)
 ),
 
 compared as (
@@ -96,4 +96,4 @@ select
     enqueued_at as last_enqueued_at,
     has_possible_time
 from {{ ref('stg_telemetry__messages') }}
-where {{ in_changed_groups() }} and concat(device_id, '|', message_id) not in (select id from repeated_ids)
+where {{ in_changed_groups() }} and {{ device_and_id() }} not in (select id from repeated_ids)

@@ -83,6 +83,40 @@ def test_a_key_that_a_new_row_shares_with_an_old_one_is_caught_on_every_run(home
     assert home.rows(COUNTS) == [(3, 3, 0)]
 
 
+def test_a_view_that_cannot_be_read_holds_back_only_its_area(home):
+    (home.path / "models/marts/numbers/odd.sql").write_text("""
+        {{ config(materialized='view') }}
+        select if(flight_number = 2, 'two', '1')::int as n from {{ ref('fct_flights') }}""")
+    home.drop("flights/next.csv", flights(2))
+    assert "odd.sql) cannot be read" in home.filemart("run", status=1)
+    assert home.rows(COUNTS) == [(2, 2, 0)]
+    assert home.rows("select mart from fct_stale_marts order by 1") == [("numbers",), ("odd",)]
+
+
+def test_alerts_wait_for_the_tests_of_their_inputs_and_for_nothing_else(home, webhook):
+    home.env["FILEMART_NOTIFY"] = f"json://{webhook.address}"
+    (home.path / "models/marts/alerts/late.sql").write_text("""
+        select if(device_id = 'pump', 'no', '1')::int as n from {{ ref('fct_alerts') }}""")
+    home.edit(
+        "models/marts/telemetry/fct_telemetry_readings.yml", "message_id, enqueued_at]", "light]"
+    )
+    home.drop("telemetry/a.csv", "m0,fan,20,5,5,2024-03-14 10:00:00\n")
+    home.filemart("run")
+
+    # Its area is then held back, and the older published alerts must not retract it.
+    home.drop("telemetry/b.csv", "m1,pump,80,5,5,2024-03-14 10:00:00\n")
+    assert "late.sql" in home.filemart("run", status=1)
+    assert home.rows("from fct_alerts") == []
+
+    home.drop("telemetry/c.csv", "m2,fan,80,5,5,2024-03-15 10:00:00\n")
+    assert "unique_and_not_null_fct_telemetry_readings" in home.filemart("run", status=1)
+    assert home.rows(COUNTS) == [(1, 1, 2)]
+    assert [post["title"] for post in webhook.posts] == [
+        "filemart alerts: 1 firing",
+        "filemart: the build is failing",
+    ]
+
+
 def test_a_project_that_dbt_cannot_parse_or_start_publishes_nothing_and_says_so(home, webhook):
     home.env["FILEMART_NOTIFY"] = f"json://{webhook.address}"
     (home.path / "models/broken.sql").write_text("select * from {{ ref('nowhere') }}")

@@ -1,0 +1,79 @@
+-- A worker lands a file every few seconds, and few of those bear on a rhythm or a horizon.
+{{ config(
+    materialized='by_group',
+    meta={'group': 'load_date', 'changes': 'int_alerts__load_changes'},
+) }}
+
+with deliveries as (
+    select
+        *,
+        cast(loaded_at as date) as load_date
+    from {{ ref('int_alerts__deliveries') }}
+    where {{ in_changed_groups('cast(loaded_at as date)') }}
+),
+
+files as (
+    select
+        *,
+        lead(loaded_at) over (
+            partition by device_type, device_id, load_date order by loaded_at, load_id
+        ) as next_that_date_at,
+        row_number() over (
+            partition by device_type, device_id, load_date order by loaded_at, load_id
+        ) as file_number,
+        max(newest_reading_at) over (partition by device_type, device_id, load_date)
+            as newest_that_date_at,
+        -- A clock that is ahead would make the other devices of its file look silent.
+        max(case when newest_reading_at <= loaded_at then newest_reading_at end) over (
+            partition by load_id
+        ) as file_newest_at
+    from deliveries
+),
+
+waits as (
+    select
+        *,
+        {{ seconds_between('loaded_at', 'next_that_date_at') }} as wait_seconds,
+        case
+            when {{ minute_number('next_that_date_at') }} = {{ minute_number('loaded_at') }} then 0
+            else 1
+        end as ends_minute
+    from files
+),
+
+minutes as (
+    select
+        *,
+        sum(ends_minute) over (
+            partition by device_type, device_id, load_date order by file_number
+            rows unbounded preceding
+        ) as minute_place
+    from waits
+),
+
+-- No learnt rhythm allows under 300 seconds, and each is learnt from the 20 deliveries before.
+counted as (
+    select
+        *,
+        min(case when wait_seconds is null or wait_seconds > 300 then minute_place end) over (
+            partition by device_type, device_id, load_date order by file_number desc
+            rows unbounded preceding
+        ) - minute_place as deliveries_to_long_wait
+    from minutes
+)
+
+select
+    device_type,
+    device_id,
+    load_id,
+    load_date,
+    loaded_at,
+    next_that_date_at,
+    newest_reading_at,
+    file_newest_at
+from counted
+where
+    file_number = 1
+    or newest_reading_at = newest_that_date_at
+    or (ends_minute = 1 and deliveries_to_long_wait <= 20)
+    or wait_seconds > (select 120 * min(every_minutes) from {{ ref('stg_alerts__rhythms') }})

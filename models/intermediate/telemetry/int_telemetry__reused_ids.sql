@@ -1,0 +1,14 @@
+{{ config(materialized='by_group', meta={
+    'group': device_and_id(),
+    'changes': 'stg_telemetry__changes',
+    'loads': 'int_telemetry__alert_changes',
+}) }}
+
+select
+    device_id,
+    message_id,
+    max(load_id) as load_id
+from {{ ref('fct_telemetry_readings') }}
+where {{ in_changed_groups() }}
+group by device_id, message_id
+having count(*) > 1
