@@ -1,4 +1,4 @@
-"""200 MB of CSV and of JSON Lines through an added source, beside dlt on its fastest path."""
+"""200 MB of CSV and of JSON Lines through an added source, beside dlt on its fastest paths."""
 
 import json
 import os
@@ -28,7 +28,12 @@ def run(folder: Path) -> Iterator[Figure]:
         ours = filemart(home, "load")
         theirs = measure(sys.executable, PEER, file, "orders.duckdb", cwd=folder / f"dlt-{kind}")
         what = f"`load` {MEGABYTES} MB of {kind.upper()}"
-        yield Figure(what, ours, "dlt", theirs)
+        yield Figure(what, ours, "dlt, reading with Arrow", theirs)
+        if kind == "jsonl":
+            theirs = measure(
+                sys.executable, PEER, file, "o.duckdb", "unread", cwd=folder / "unread"
+            )
+            yield Figure(what, ours, "dlt, handing it unread to DuckDB", theirs)
 
 
 def _write(file: Path) -> None:

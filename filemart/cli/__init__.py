@@ -1,6 +1,8 @@
 """The command line: arguments in, text and an exit status out."""
 
+import gc
 import io
+import logging
 import sys
 from collections.abc import Callable
 
@@ -8,7 +10,6 @@ from filemart.cli import document
 from filemart.cli.document import Failure
 from filemart.cli.output import complain
 from filemart.errors import explained
-from filemart.process import read_dotenv, tune
 from loaders.errors import FilemartError
 
 
@@ -30,7 +31,8 @@ def as_command(work: Callable[[], object]) -> int:
 
 
 def _result_of(work: Callable[[], object]) -> object:
-    tune()
+    gc.set_threshold(50_000)  # dbt and the readers make millions of objects, and few cycles
+    logging.raiseExceptions = False  # or on a full disk, each line of a log prints a traceback
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for letters that a code page lacks
     try:
@@ -44,10 +46,11 @@ def _result_of(work: Callable[[], object]) -> object:
 def _dispatch() -> object:
     # Imported here, because every worker process imports this module and needs none of it.
     import typer
+    from dotenv import find_dotenv, load_dotenv
 
     from filemart.cli.app import app, register_commands
 
-    read_dotenv()
+    load_dotenv(find_dotenv(usecwd=True))  # as dbt would, but before any setting is read
     register_commands(sys.argv[1:])
     try:
         result = app(prog_name="filemart", standalone_mode=False)

@@ -1,9 +1,11 @@
 """Arrow works outside the GIL, so blocks can be parsed, typed and written at the same time."""
 
 from collections import deque
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from itertools import repeat
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -12,11 +14,22 @@ DEPTH = 3  # a row group is written in one go, and takes about as many blocks
 
 def ahead(items: Iterator[T]) -> Iterator[T]:
     """The same items, made on another thread while those before them are in use."""
-    thread = ThreadPoolExecutor(1)
-    try:
-        coming = deque(thread.submit(next, items, None) for _ in range(DEPTH))
-        while (item := coming.popleft().result()) is not None:
-            coming.append(thread.submit(next, items, None))
+    with closing(side_by_side(lambda _: next(items, None), repeat(0), threads=1)) as made:
+        while (item := next(made)) is not None:
             yield item
+
+
+def side_by_side(
+    work: Callable[[Any], T], items: Iterable[Any], threads: int = 2
+) -> Generator[T, None, None]:
+    """`map` on other threads, a few items ahead of its use."""
+    pool, coming = ThreadPoolExecutor(threads), deque[Future[T]]()
+    try:
+        for item in items:
+            coming.append(pool.submit(work, item))
+            if len(coming) > DEPTH:
+                yield coming.popleft().result()
+        while coming:
+            yield coming.popleft().result()
     finally:
-        thread.shutdown(cancel_futures=True)
+        pool.shutdown(cancel_futures=True)

@@ -67,7 +67,8 @@ class _Reader:
             else:
                 self._note_list(path)
         bad = pa.array(reasons, pa.int64())
-        texts = map(chunk.text_of, pc.index_in(bad, chunk.parts[""].line_numbers).to_pylist())
+        indices = pc.index_in(bad, chunk.parts[""].line_numbers).to_pylist() if reasons else []
+        texts = map(chunk.text_of, indices)
         rejects = sorted([*chunk.rejects, *map(Reject, reasons, reasons.values(), texts)])
         for table, rows in typed:
             if reasons:

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from loaders.errors import BadFileError
 from loaders.formats import headers, shape
-from loaders.formats.ahead import ahead
+from loaders.formats.ahead import side_by_side
 from loaders.formats.delimited import layout, not_rows
 from loaders.formats.delimited.columns import Columns, as_json, columns
 from loaders.formats.delimited.day_order import DayOrder, days_of_table
@@ -63,8 +63,8 @@ def _batches(
     above_header, records = found.rejects, 0
     footer = table.rules and Footer(located, table.rules.footer)
     blocks = footer.blocks() if footer else located.blocks()
-    splits = (columns(block, dialect, [*used, *others.values()]) for block in blocks)
-    for split in splits if located.is_whole else ahead(splits):
+    parse = partial(columns, dialect=dialect, places=[*used, *others.values()])
+    for split in map(parse, blocks) if located.is_whole else side_by_side(parse, blocks):
         if table.rules:
             split = _records_only(split, found.headers, table.rules)
         given = {rest: as_json(split, others)} if rest and others else {}

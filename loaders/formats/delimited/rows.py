@@ -10,6 +10,7 @@ from typing import BinaryIO, NamedTuple
 
 from loaders.errors import BadFileError
 from loaders.formats.delimited import last_line
+from loaders.formats.text import line_ends
 from loaders.records import Reject
 
 MAX_LINE_LENGTH = 4_000_000
@@ -76,7 +77,7 @@ def blocks(stream: BinaryIO) -> Iterator[Block]:
                 break
             length, data = len(data), _to_line_end(data, stream, first_line)
             quotes += data.count(b'"', length)
-        block = Block(first_line, data.count(b"\n"), data)
+        block = Block(first_line, line_ends(data), data)
         yield block
         first_line += block.line_ends
 

@@ -12,6 +12,7 @@ import pyarrow.json
 
 from loaders.errors import BadFileError
 from loaders.formats import headers, text
+from loaders.formats.ahead import side_by_side
 from loaders.formats.nested import from_arrow, trees
 from loaders.formats.nested.chunks import Chunk, Number, Wanted, joined, shared
 from loaders.records import InputFile, Reject
@@ -67,6 +68,25 @@ def records(file: InputFile, path: str) -> Iterator[trees.Numbered]:
 
 def line_chunks(file: InputFile, wanted: Wanted) -> Iterator[Chunk]:
     first_line, schema = 1, None
+
+    def parsed(lines: tuple[bytes, int]) -> tuple[bytes, int, pa.RecordBatch | None]:
+        nonlocal schema  # whichever thread's is kept, it only spares learning it again
+        batch = None
+        if lines[1] > LINES_TO_LEARN_FROM:
+            batch, schema = _quickly(lines[0], schema, wanted)
+        return *lines, batch
+
+    blocks, is_small = _blocks(file), file.size <= BLOCK_LENGTH
+    for block, count, batch in map(parsed, blocks) if is_small else side_by_side(parsed, blocks):
+        if batch is not None and batch.num_rows == count:
+            yield from_arrow.chunk(batch, first_line, _line_of(block))
+        else:
+            yield from trees.chunks(_lines(block, first_line), wanted)
+        first_line += count
+
+
+def _blocks(file: InputFile) -> Iterator[tuple[bytes, int]]:
+    """Whole lines, and how many."""
     with text.open_utf8(file) as stream:
         while block := stream.read(BLOCK_LENGTH):
             block += (last := stream.readline(MAX_LINE_LENGTH))
@@ -75,14 +95,7 @@ def line_chunks(file: InputFile, wanted: Wanted) -> Iterator[Chunk]:
                     f"a line is over the limit of {MAX_LINE_LENGTH:,} bytes. "
                     "Write one record on each line."
                 )
-            count, batch = block.count(b"\n") + (not block.endswith(b"\n")), None
-            if count > LINES_TO_LEARN_FROM:
-                batch, schema = _quickly(block, schema, wanted)
-            if batch is not None and batch.num_rows == count:
-                yield from_arrow.chunk(batch, first_line, _line_of(block))
-            else:
-                yield from trees.chunks(_lines(block, first_line), wanted)
-            first_line += count
+            yield block, text.line_ends(block) + (not block.endswith(b"\n"))
 
 
 def _line_of(block: bytes) -> Callable[[int], str]:
@@ -113,7 +126,7 @@ def _quickly(
             exact = pa.schema(_exact(pa.struct(schema), "", "", wanted))
             table = pyarrow.json.read_json(
                 pa.BufferReader(data),
-                pyarrow.json.ReadOptions(block_size=1 << 20),
+                pyarrow.json.ReadOptions(use_threads=False, block_size=len(block)),
                 pyarrow.json.ParseOptions(exact, unexpected_field_behavior="error"),
             )
             return table.combine_chunks().to_batches()[0], schema
