@@ -37,6 +37,8 @@ models:
     description: One row per way in which an origin or a destination was named.
   - name: int_flights__labelled
     description: The monthly rows of routes, with a carrier and airports that are never null.
+  - name: int_flights__year_changes
+    description: The ledger positions at which a year's routes may have changed.
   - name: int_flights__findings
     description: One row per file and cause that deserves a look.
   - name: int_flights__reload__findings

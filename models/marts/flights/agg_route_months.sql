@@ -1,3 +1,8 @@
+{{ config(
+    materialized='by_group',
+    meta={'group': 'flight_year', 'changes': 'int_flights__year_changes'},
+) }}
+
 select
     flight_year,
     flight_month,
@@ -10,4 +15,5 @@ select
         as avg_arrival_delay_minutes,
     max(distance_miles) as distance_miles
 from {{ ref('int_flights__labelled') }}
+where {{ in_changed_groups() }}
 group by flight_year, flight_month, origin, dest

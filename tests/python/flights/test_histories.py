@@ -14,6 +14,9 @@ JULY = HEADER + '2024-07-01,AA,1,PWM,"Portland, ME",ORD,5\n'
 CORRECTION = (
     "FlightDate,Reporting_Airline,FlightNum,Origin,Dest,WeatherDelay\n2024-06-01,AA,1,PDX,ORD,40\n"
 )
+BY_ID = "FL_DATE,ORIGIN_AIRPORT_ID,DEST\n2023-06-01,13871,ORD\n"
+NAMING = "FL_DATE,ORIGIN_AIRPORT_ID,ORIGIN,DEST\n2024-08-01,13871,OMA,ORD\n"
+ORIGIN_IN_2023 = "select origin_airport_code from agg_route_months where flight_year = 2023"
 WEATHER = "select origin_city_name, avg_weather_delay_minutes from agg_weather_delay_by_city"
 
 
@@ -24,6 +27,7 @@ def play_history(home, check):
         return dict(home.rows(WEATHER))
 
     home.drop("flights/T_ONTIME.csv", JUNE)
+    home.drop("flights/by_id.csv", BY_ID)
     home.filemart("load")
     home.drop("flights/copy.csv", JUNE)
     home.drop("flights/copy.csv.gz", gzip.compress(JUNE.encode()))
@@ -33,14 +37,18 @@ def play_history(home, check):
 
     home.drop("flights/T_ONTIME.csv", JULY)
     home.drop("flights/correction.csv", CORRECTION)
+    home.drop("flights/naming.csv", NAMING)
     assert weather_after_run() == {"Portland, OR": 30, "Portland, ME": 5}
-    assert home.value("select count(*) from fct_flights") == 3
+    assert home.value("select count(*) from fct_flights") == 5
+    assert home.value(ORIGIN_IN_2023) == "OMA"
 
     july = home.value("select max(load_id) from fct_file_loads where file_name = 'T_ONTIME.csv'")
     home.filemart("withdraw", "correction.csv")
     home.filemart("withdraw", july)
+    home.filemart("withdraw", "naming.csv")
     assert weather_after_run() == {"Portland, OR": 15}
-    assert home.value("select count(*) from fct_flights") == 2
+    assert home.value("select count(*) from fct_flights") == 3
+    assert home.value(ORIGIN_IN_2023) == "13871"
 
 
 @pytest.mark.slow
