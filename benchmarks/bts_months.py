@@ -110,8 +110,8 @@ def _columns() -> dict[str, str]:
 def write_month(month: int, folder: Path) -> Path:
     columns = _columns()
     folder.mkdir(parents=True, exist_ok=True)
-    body, path = folder / "body.part", folder / f"On_Time_{month:02}.zip"
-    duckdb.sql(f"""
+    body, path = folder / f"{month}.part", folder / f"On_Time_{month:02}.zip"
+    duckdb.connect().sql(f"""
         copy (select {", ".join(columns.values())} from (
             select n, {month} as month, (n // 28)::int as leg,
                 (date '2018-12-01' + to_months(month))::date + (n % 28)::int as day,

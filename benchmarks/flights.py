@@ -7,49 +7,53 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import repeat
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from benchmarks.bts_months import write_month
+import duckdb
+
+from benchmarks.bts_months import ROWS, write_month
 from benchmarks.measure import Figure, Measured, filemart, measure
 
 
 def run(folder: Path) -> Iterator[Figure]:
-    year = [write_month(month, folder / "year") for month in range(1, 13)]
+    with ThreadPoolExecutor(2) as threads:
+        year = list(threads.map(write_month, range(1, 13), repeat(folder / "year")))
     shutil.copy(year[0], _made(folder / "month"))
 
-    load_one = filemart(_home(folder / "load-one", year[:1]), "load")
-    yield from _against("dlt", "load, one month", load_one, 0.5, folder / "month")
-    yield Figure("load, one month, MB", load_one.peak_mb, 700)
+    dlt_month, dlt_year = _peer("dlt", folder / "month"), _peer("dlt", folder / "year")
+    load_month = filemart(_home(folder / "load-month", year[:1]), "load")
+    yield Figure("`load`, one month", load_month, "dlt", dlt_month)
     load_year = filemart(_home(folder / "load-year", year), "load")
-    yield from _against("dlt", "load, twelve months", load_year, 0.3, folder / "year")
-    growth = load_year.largest_process_mb / load_one.largest_process_mb
-    detail = f"{load_year.largest_process_mb:,.0f} MB"
-    yield Figure("load, twelve months, memory of a worker / one month's", growth, 1.1, detail)
+    yield Figure("`load`, twelve months", load_year, "dlt", dlt_year)
 
-    first = filemart(_home(folder / "run-one", year[:1]), "run")
+    first = filemart(_home(folder / "run-month", year[:1]), "run")
+    yield Figure("`run`, a first month", first, "dlt's load alone", dlt_month)
     home = _home(folder / "run-year", year)
     run_year = filemart(home, "run")
-    yield from _against("spark", "run, twelve months", run_year, 0.75, folder / "year")
-    yield Figure("run, twelve months, MB", run_year.peak_mb, 2000)
+    _check_count(home, 12)
+    yield Figure("`run`, twelve months", run_year, "Spark", _peer("spark", folder / "year"))
 
-    write_month(13, home / "landing" / "flights")
-    os.utime(next((home / "landing" / "flights").iterdir()), (0, 0))
-    for what, at_most in (("one more month", 1.5), ("nothing new", 0.25)):
-        took = filemart(home, "run")
-        detail = f"{took}; a first month: {first}"
-        yield Figure(f"run, {what} / a first month", took.seconds / first.seconds, at_most, detail)
+    os.utime(write_month(13, home / "landing" / "flights"), (0, 0))
+    for what in ("one more month on twelve", "nothing new"):
+        yield Figure(f"`run`, {what}", filemart(home, "run"), "A first month", first)
+    _check_count(home, 13)
 
 
-def _against(peer: str, what: str, ours: Measured, at_most: float, files: Path) -> Iterator[Figure]:
-    script = Path(os.environ.get("FILEMART_PEERS", "peers"), f"{peer}_flights.py").resolve()
+def _peer(name: str, files: Path) -> Measured | None:
+    script = Path(os.environ.get("FILEMART_PEERS", "peers"), f"{name}_flights.py").resolve()
     if not script.exists():
-        print(f"  {what}: {ours} (no {script.name} in FILEMART_PEERS)")
-        return
-    scratch = files.with_name("peer")
-    theirs = measure(sys.executable, script, files, scratch / "result", cwd=scratch)
-    shutil.rmtree(scratch)
-    detail = f"{ours}; {peer}: {theirs}"
-    yield Figure(f"{what} / {peer}", ours.seconds / theirs.seconds, at_most, detail)
+        return None
+    with TemporaryDirectory(dir=files.parent) as scratch:
+        return measure(sys.executable, script, files, Path(scratch, "result"), cwd=Path(scratch))
+
+
+def _check_count(home: Path, months: int) -> None:
+    with duckdb.connect(home / "published" / "marts.duckdb", read_only=True) as db:
+        counted = db.sql("select sum(flights) from agg_route_months").fetchall()
+    assert counted == [(months * ROWS,)]
 
 
 def _home(home: Path, months: list[Path]) -> Path:

@@ -20,7 +20,6 @@ class Measured(NamedTuple):
     seconds: float
     cpu_seconds: float
     peak_mb: float  # resident memory of all its processes together
-    largest_process_mb: float
 
     def __str__(self) -> str:
         return f"{self.seconds:.1f} s, {self.cpu_seconds:.1f} CPU s, {self.peak_mb:,.0f} MB"
@@ -47,7 +46,7 @@ def measure(*command: object, cwd: Path, env: Mapping[str, str] | None = None) -
     environment = {**os.environ, "PYTHONPATH": str(ROOT), "DO_NOT_TRACK": "1", **(env or {})}
     cwd.mkdir(parents=True, exist_ok=True)
     os.sync()  # so that no command pays for the writes of the one before
-    before, started, peak, largest = os.times(), time.perf_counter(), 0, 0
+    before, started, peak = os.times(), time.perf_counter(), 0
     with tempfile.TemporaryFile("w+") as output:
         process = psutil.Popen(
             list(map(str, command)),
@@ -59,7 +58,7 @@ def measure(*command: object, cwd: Path, env: Mapping[str, str] | None = None) -
         while process.poll() is None:
             with suppress(psutil.Error):
                 sizes = [each.memory_info().rss for each in [process, *process.children(True)]]
-                peak, largest = max(peak, sum(sizes)), max(largest, *sizes)
+                peak = max(peak, sum(sizes))
             with suppress(psutil.TimeoutExpired):
                 process.wait(0.1)
         seconds, after = time.perf_counter() - started, os.times()
@@ -67,7 +66,7 @@ def measure(*command: object, cwd: Path, env: Mapping[str, str] | None = None) -
             output.seek(0)
             sys.exit(f"{command} failed:\n{output.read()}")
     cpu = sum(after[2:4]) - sum(before[2:4])
-    return Measured(seconds, cpu, peak / 2**20, largest / 2**20)
+    return Measured(seconds, cpu, peak / 2**20)
 
 
 def filemart(home: Path, *arguments: object) -> Measured:
