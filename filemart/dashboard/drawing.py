@@ -1,6 +1,7 @@
 """Draw one board from the published marts."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -57,11 +58,19 @@ class Drawing:
         rows = self._query("totals", self.values) if "totals" in self._board.queries else []
         return bool(rows and rows[0].get("is_empty"))
 
-    def render(self, is_narrow: bool = False, **options: Any) -> str:
-        compiled = self._compiled
-        if is_narrow and self._path.is_yaml:
-            document = phone.narrowed(yaml.safe_load(self._file.content), self._rows_of)
-            compiled = self._compile(yaml.safe_dump(document, sort_keys=False))
+    def wide(self, **options: Any) -> str:
+        return self._render(self._compiled, options)
+
+    def narrow(self, **options: Any) -> str | None:
+        """None if the board cannot be drawn so: some charts refuse too small a width."""
+        if self._path.is_yaml:
+            with suppress(FilemartError, DbtChartsError):
+                document = phone.narrowed(yaml.safe_load(self._file.content), self._rows_of)
+                text = yaml.safe_dump(document, sort_keys=False)
+                return self._render(self._compile(text), options)
+        return None
+
+    def _render(self, compiled: CompileResult, options: dict[str, Any]) -> str:
         drawn = self._session.render_board(
             self._file,
             compile_result=_without_controls(compiled),

@@ -18,7 +18,7 @@ from loaders.errors import FilemartError
 MOST_BYTES = 10_000_000
 
 _OUR_MENU = b'<nav id="filemart"'
-_FONT = re.compile(r"@font-face\s*\{[^}]*\}")
+_FONT = re.compile(r"@font-face\s*\{[^}<]*/static/fonts/[^}<]*\}")
 _LINK = re.compile(r'(<a\b[^>]*?) (?:xlink:)?href="(?=[/?])([^"?]*)(\?[^"]*)?"')
 
 
@@ -53,9 +53,9 @@ def write_pages(progress: Progress) -> Written:
 def _page(site: Site, board: Board) -> bytes:
     drawing = site.drawing(board, {})
     # The wide drawing has the fonts for both.
-    narrow = _FONT.sub("", drawing.render(is_narrow=True, format="svg"))
+    narrow = _FONT.sub("", drawing.narrow(format="svg") or "")
     header = site.header(board.name, filters=drawing.filters, narrow_drawing=narrow)
-    page = drawing.render(format="html", standalone=True, chrome=header)
+    page = drawing.wide(format="html", standalone=True, chrome=header)
     content = _LINK.sub(partial(_link_to_file, site), page).encode()
     if len(content) >= MOST_BYTES:
         raise FilemartError(f"charts/{board.name}.yml: its page is over 10 MB. Limit its rows.")

@@ -17,10 +17,12 @@ _FOLDED = "folded_for_a_phone"
 
 def narrowed(board: Yaml, rows_of: Callable[[str], list[Yaml]]) -> Yaml:
     """`rows_of` gives the rows behind a chart."""
-    charts = board.get("charts", {})
+    charts = board.get("charts") or {}
     for name, chart in charts.items():
         if _type(chart) == "table" and not {"rows", "columns", "spanners"} & chart.keys():
-            charts[name] = _folded(chart, rows_of(name))
+            query = board.get("queries", {}).get(str(chart.get("query")))
+            formats = query.get("formats", {}) if isinstance(query, dict) else {}
+            charts[name] = _folded(chart, rows_of(name), formats)
     figures = [name for name, chart in charts.items() if _type(chart) == "kpi"]
     return {**_stacked(board, figures), "style": {**board.get("style", {}), **_STYLE}}
 
@@ -47,10 +49,13 @@ def _stacked(section: Any, figures: list[str]) -> Any:
     return section
 
 
-def _folded(table: Yaml, rows: list[Yaml]) -> Yaml:
+def _folded(table: Yaml, rows: list[Yaml], formats: Yaml) -> Yaml:
     """Keep a wide table's first column, with a link, and put the others in one cell."""
     style = table.get("style", {})
-    columns = {name: style.get("columns", {}).get(name, {}) for name in (rows[0] if rows else ())}
+    columns = {
+        name: {"format": formats.get(name), **style.get("columns", {}).get(name, {})}
+        for name in (rows[0] if rows else ())
+    }
     shown = [name for name, column in columns.items() if column.get("visible", True)]
     longest = sum(max(len(_cell(row[name], columns[name])) for row in rows) for name in shown)
     if len(shown) < 2 or (len(shown) <= _MOST_COLUMNS and longest <= _MOST_CHARACTERS):
@@ -75,7 +80,7 @@ def _folded(table: Yaml, rows: list[Yaml]) -> Yaml:
 
 
 def _cell(value: object, column: Yaml) -> str:
-    spec = column.get("format")
+    spec = column["format"]
     if isinstance(value, str) or isinstance(spec, dict):
         return str(value)
     return format_table_cell_value(value, spec or ("integer" if type(value) is int else None))

@@ -95,7 +95,8 @@ def _page(site: Site, request: Request, version: str) -> Response:
             return say(200, "Nothing matches", *lines)
         if any(one.is_asked for one in filters) and drawing.is_empty():
             return say(200, "Nothing matches", "No rows meet all of these filters.")
-        page = drawing.render(is_narrow, format="html", chrome=site.header(name, **parts))
+        options = {"format": "html", "chrome": site.header(name, **parts)}
+        page = (is_narrow and drawing.narrow(**options)) or drawing.wide(**options)
         return HTMLResponse(_LINK_HERE.sub(partial(_keeping_filters, drawing), page))
     except FilemartError as error:
         return say(422, "This board cannot be drawn", *str(error).splitlines())
