@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import PurePosixPath
 from string import Template
@@ -20,6 +20,7 @@ from filemart.marts import reports
 from loaders.areas import area_names
 from loaders.errors import FilemartError
 from loaders.project import project_dir
+from loaders.sources import sources
 
 OVERVIEW = "index"
 _COLUMNS_SHOWN, _TABLE_WIDTH = 8, 1100
@@ -49,7 +50,7 @@ class Project(FilesystemProject):
         """In the menu's order."""
         found = self.iter_boards(under="charts", recursive=True)
         own = [_board(file) for file in found if not file.is_meta and not file.is_private]
-        bare = set(area_names()) - {board.name for board in own}
+        bare = _areas(published_path().stat().st_mtime_ns) - {board.name for board in own}
         boards = {each.name: each for each in (*self._of_sources(bare), *own)}
         order = sorted(boards, key=lambda name: (name != OVERVIEW, name == "loads", name))
         return {name: boards[name] for name in order}
@@ -95,6 +96,13 @@ def open_project() -> Project:
             f"{project.charts_dir} has no boards. Copy it from a folder made by `filemart init`."
         )
     return project
+
+
+@lru_cache(1)
+def _areas(published_at: int) -> set[str]:
+    """Read again after each build, as a source may be added while the server runs."""
+    sources.cache_clear()
+    return set(area_names())
 
 
 def _board(file: ProjectPath) -> Board:

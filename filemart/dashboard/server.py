@@ -53,7 +53,7 @@ def _app(project: Project) -> Starlette:
                 site = Site(session, project.boards(), _address)
                 with one_build():
                     return _page(site, request, project.version())
-            except FilemartError as error:
+            except (FilemartError, FileNotFoundError) as error:
                 return PlainTextResponse(str(error), 503)
 
     routes = [
