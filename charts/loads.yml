@@ -223,8 +223,8 @@ rows:
   - {visible: {query: totals, column: has_stale}, rows: [stale]}
   - {visible: {query: totals, column: has_findings}, rows: [findings]}
   - {visible: {query: totals, column: has_quarantined}, rows: [quarantined]}
+  - {visible: {query: totals, column: has_rejects}, rows: [reasons, latest_rejects]}
   - visible: {query: totals, column: has_data}
     rows:
-      - every_file
       - cols: [by_area, freshness]
-  - {visible: {query: totals, column: has_rejects}, rows: [reasons, latest_rejects]}
+      - every_file

@@ -24,7 +24,9 @@ def narrowed(board: Yaml, rows_of: Callable[[str], list[Yaml]]) -> Yaml:
             formats = query.get("formats", {}) if isinstance(query, dict) else {}
             charts[name] = _folded(chart, rows_of(name), formats)
     figures = [name for name, chart in charts.items() if _type(chart) == "kpi"]
-    return {**_stacked(board, figures), "style": {**board.get("style", {}), **_STYLE}}
+    board = _stacked(board, figures)
+    board.get("rows", []).append({"text": "\N{NO-BREAK SPACE}"})  # room for the time of drawing
+    return {**board, "style": {**board.get("style", {}), **_STYLE}}
 
 
 def _type(chart: object) -> object:
