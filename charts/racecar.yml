@@ -1,117 +1,127 @@
 title: Racecar
+extends: ./_trace.yml
 
 variables:
-  outing: {input: select, placeholder: Latest, options: {query: outings}}
-  lap: {input: select, placeholder: Best, data_type: number, options: {query: numbers}}
+  outing: {input: select, required: true, options: {query: outings}}
+  lap: {input: select, required: true, data_type: number, options: {query: lap_choices}}
 
 queries:
-  outings: select left(outing_id, 200) from dim_outings order by started_at desc limit 200
-  numbers: select lap_number from {{ queries.laps }} order by 1 limit 500
+  outings: select outing_id from dim_outings order by started_at desc nulls last, outing_id
 
-  chosen: |
-    select * from dim_outings
-    where {{ filter('outing_id', outing) }}
-    order by started_at desc nulls last, outing_id limit 1
-
-  laps: select * from agg_laps where outing_id in (select outing_id from {{ queries.chosen }})
-
-  shown: |
-    select min_by(lap_number, (1 - is_valid, lap_seconds)) as lap_number
-    from {{ queries.laps }} where {{ filter('lap_number', lap) }}
-
-  # One lap, or the whole outing if there is no such lap, in at most 450 points.
-  trace: |
-    with readings as (
-        select *, if(shown.lap_number is null, elapsed_seconds, lap_elapsed_seconds) as at_seconds
-        from fct_lap_readings as readings, (select * from {{ queries.shown }}) as shown
-        where outing_id in (select outing_id from {{ queries.chosen }})
-            and (shown.lap_number is null or readings.lap_number = shown.lap_number)
+  # The best lap comes first. Lap 0 stands for the whole outing.
+  lap_choices: |
+    select value, label from (
+        select
+            lap_number as value,
+            concat(format('{}: {:.2f} s', lap_number, lap_seconds), ', ' || invalid_reason, if(seconds_off_best = 0, ', best', '')) as label,
+            if(seconds_off_best = 0, 0, lap_number) as place
+        from {{ queries.laps }}
+        union all
+        select 0, 'Whole outing', null from {{ queries.chosen }}
     )
-    select
-        min(at_seconds) as seconds, median(lat) as lat, median(lon) as lon, avg(speed) as speed,
-        avg(revs) as revs, avg(oil_temp) as oil, avg(brake_temp) as brakes
-    from (select *, floor(449 * percent_rank() over (order by at_seconds)) as slice from readings)
-    group by slice order by seconds
+    order by place nulls last, value
+
+  chosen: select * from dim_outings where {{ filter('outing_id', outing, none='deny') }}
+  laps: select * from agg_laps where {{ filter('outing_id', outing, none='deny') }}
+
+  fixes: |
+    select *, {{ 'lap_elapsed_seconds' if lap else 'elapsed_seconds' }} as seconds
+    from fct_lap_readings join {{ queries.chosen }} using (outing_id)
+    {% if lap %}where {{ filter('lap_number', lap) }}{% endif %}
+
+  traces: |
+    with readings as (
+        select '' as series, round(seconds, 3) as along, unnest([
+            {panel: 'Speed', unit: coalesce(speed_unit, 'logger''s unit'), value: speed},
+            {panel: 'Engine speed', unit: 'rpm', value: revs},
+            {panel: 'Oil temperature', unit: 'logger''s degrees', value: oil_temp},
+            {panel: 'Brake temperature', unit: 'logger''s degrees', value: brake_temp}
+        ], recursive := true)
+        from {{ queries.fixes }}
+    )
+    select * from {{ queries.thinned }} order by list_position(['Speed', 'Engine speed', 'Oil temperature'], panel), along
 
   # In metres from the middle. A receiver without a fix reports places far away, such as 0, 0.
-  track: |
-    select * from (
+  places: |
+    select *, abs(east) < 50000 and abs(north) < 50000 as is_near
+    from (
         select
-            seconds, speed,
+            seconds, speed, coalesce(' ' || speed_unit, '') as unit,
             (lon - median(lon) over ()) * 111195 * cos(radians(median(lat) over ())) as east,
             (lat - median(lat) over ()) * 111195 as north
-        from {{ queries.trace }}
+        from {{ queries.fixes }}
     )
-    where abs(east) < 50000 and abs(north) < 50000 order by seconds
 
-  lap_times: |
-    select lap_number as lap, lap_seconds as seconds from {{ queries.laps }}
-    where is_valid = 1 order by 1 limit 500
+  track: |
+    with near as (select * from {{ queries.places }} where is_near),
+    scale as (
+        select
+            min(speed) as low, max(speed) as high, max(unit) as speed_unit,
+            ['#30123b', '#4454c4', '#3e9bfe', '#18d6cb', '#46f783', '#a2fc3c', '#e1dc37', '#fea331', '#ef5a11', '#c22403'] as colours
+        from near
+    )
+    select
+        'point' as kind, '' as series, east, north, seconds as place,
+        colours[1 + floor(9.999 * (speed - low) / (high - low + 1e-9))::int] as colour,
+        concat(format('{:,.1f} s', seconds), chr(10) || format('Speed: {:.1f}{}', speed, unit)) as note
+    from near, scale
+    qualify (row_number() over (order by seconds) - 1) % ceil(count(*) over () / 1500) = 0
+    union all by name
+    select 'key' as kind, step as place, colours[step] as colour, format('{:,.0f}{}', if(step = 1, low, high), speed_unit) as note
+    from scale, range(1, 11) as steps(step) where low is not null
+    order by place
+
+  lap_times: select lap_number as lap, lap_seconds as seconds from {{ queries.laps }} where is_valid = 1 order by 1
+
+  listing: |
+    select
+        'Lap ' || lap_number as "Lap", lap_seconds as "Time (s)", seconds_off_best as "Off the best (s)",
+        top_speed_kmh as "Top speed (km/h)", peak_revs as "Peak revs (rpm)",
+        coalesce('No: ' || invalid_reason, 'Yes') as "Valid", outing_id, lap_number
+    from {{ queries.laps }} order by lap_number limit 300
 
   totals: |
     select
         count(*) > 0 as has_data,
         count(*) = 0 as is_empty,
-        left(max(outing_id), 40) as outing,
+        max(outing_id) as outing,
         -- A log of elapsed times starts in 1970.
         strftime(max(started_at) filter (year(started_at) > 1970), '%-d %b %Y') as day,
-        concat_ws(', ', left(max(circuit_name), 40), day) as place,
+        concat_ws(', ', max(circuit_name), day) as place,
         max(laps) as laps,
-        coalesce(max(valid_laps), 0) > 0 as has_laps,
+        max(valid_laps) as valid_laps,
+        coalesce(max(laps), 0) > 0 as has_laps,
+        coalesce(max(valid_laps), 0) > 1 as has_lap_times,
         max(best_lap_seconds) as best,
-        coalesce((select 'Lap ' || lap_number from {{ queries.shown }}), 'Whole outing') as shown
+        {% if lap %}'Lap ' || {{ lap }}::int{% else %}'Whole outing'{% endif %} as shown,
+        (select count(*) from {{ queries.places }} where not is_near) as strays
     from {{ queries.chosen }}
 
   sensors: |
-    select
-        count(speed) > 0 as has_speed, count(revs) > 0 as has_revs,
-        count(oil) > 0 as has_oil, count(brakes) > 0 as has_brakes,
-        not (has_speed and has_revs and has_oil and has_brakes) as lacks_some
-    from {{ queries.trace }}
+    select concat_ws(' or ',
+        if(count(speed) = 0, 'speed', null), if(count(revs) = 0, 'engine speed', null),
+        if(count(oil_temp) = 0, 'oil temperature', null), if(count(brake_temp) = 0, 'brake temperature', null)
+    ) as missing
+    from {{ queries.fixes }}
 
 charts:
   outing: {type: kpi, query: totals, value: outing, label: Outing, support: {value: place}}
   laps: {type: kpi, query: totals, value: laps, label: Whole laps}
   best: {type: kpi, query: totals, value: best, label: Best lap (s), style: {value: {format: .2f}}}
-  shown: {type: kpi, query: totals, value: shown, label: Shown on the track and in the traces}
+  shown: {type: kpi, query: totals, value: shown, label: On the track and in the traces}
 
-  # No built-in chart keeps east and north at one scale.
   track:
     title: The track, coloured by speed
+    subtitle: >-
+      {{ queries.totals.one.shown }}.
+      {% if queries.totals.one.strays %}Fixes over 50 km away are left out: {{ queries.totals.one.strays | format('integer') }}.{% endif %}
     type: custom
+    template: map
     query: track
-    svg: |
-      {% set colours = ['#30123b', '#4454c4', '#3e9bfe', '#18d6cb', '#46f783', '#a2fc3c', '#e1dc37', '#fea331', '#ef5a11', '#c22403'] %}
-      <g font-family="{{ style.font.family }}" font-size="11" fill="{{ style.muted }}">
-      {% if rows | length < 2 %}
-        <text y="20">This outing has no positions.</text>
-      {% else %}
-        {% set east = rows | map(attribute='east') | sort %}
-        {% set north = rows | map(attribute='north') | sort %}
-        {% set speeds = rows | map(attribute='speed') | reject('none') | sort or [0] %}
-        {% set zoom = [(width - 20) / (east[-1] - east[0] + 1), (height - 64) / (north[-1] - north[0] + 1)] | min %}
-        {% macro x(row) %}{{ (width / 2 + (row.east - (east[0] + east[-1]) / 2) * zoom) | round(1) }}{% endmacro %}
-        {% macro y(row) %}{{ (height / 2 - 18 - (row.north - (north[0] + north[-1]) / 2) * zoom) | round(1) }}{% endmacro %}
-        {% for row in rows[1:] %}
-          {% set share = ((row.speed or speeds[0]) - speeds[0]) / (speeds[-1] - speeds[0] + 0.001) %}
-          <path d="M{{ x(rows[loop.index0]) }} {{ y(rows[loop.index0]) }}L{{ x(row) }} {{ y(row) }}" stroke-width="7" stroke-linecap="round"
-            stroke="{{ style.muted if row.speed is none else colours[[0, (share * 10) | int] | max] }}"/>
-        {% endfor %}
-        <circle cx="{{ x(rows[0]) }}" cy="{{ y(rows[0]) }}" r="5" fill="white" stroke="black" stroke-width="2"><title>Start</title></circle>
-        <g transform="translate(0 {{ height - 26 }})">
-          {% for colour in colours %}<rect x="{{ loop.index0 * 22 }}" width="22" height="8" fill="{{ colour }}"/>{% endfor %}
-          <text y="22">{{ speeds[0] | format(',.0f') }}</text>
-          <text x="110" y="22" text-anchor="middle">Speed (logger's unit)</text>
-          <text x="220" y="22" text-anchor="end">{{ speeds[-1] | format(',.0f') }}</text>
-          {% set metres = (80 / zoom) | format('.1r') | float %}
-          <path d="M{{ width - 1 }} 2v5h{{ -metres * zoom }}v-5" fill="none" stroke="{{ style.muted }}"/>
-          <text x="{{ width }}" y="22" text-anchor="end">{{ metres | format(',') }} m, north up</text>
-        </g>
-      {% endif %}
-      </g>
 
   lap_times:
     title: Times of valid laps
+    subtitle: "{{ queries.totals.one.valid_laps }} of {{ queries.totals.one.laps }}"
     type: line
     query: lap_times
     x: lap
@@ -120,32 +130,31 @@ charts:
     y_label: Lap time (s)
     style: {axis_x: {labels: {expr: "datum.value % 1 ? '' : datum.label"}}}
 
-  speed: &trace
-    title: Speed
-    type: line
-    query: trace
-    x: seconds
-    y: speed
-    x_label: Time (s)
-    y_label: Speed (logger's unit)
-    height: 230
-  revs:
-    <<: *trace
-    title: Engine speed
-    y: revs
-    y_label: Revs (rpm)
-  oil:
-    <<: *trace
-    title: Oil temperature
-    y: oil
-    y_label: Degrees (logger's scale)
-    style: {color: {static: warning.solid}}
-  brakes:
-    <<: *trace
-    title: Brake temperature
-    y: brakes
-    y_label: Degrees (logger's scale)
-    style: {color: {static: negative.solid}}
+  traces:
+    title: Traces
+    subtitle: >-
+      {{ queries.totals.one.shown }}, thinned to its highs and lows.
+      {% if queries.sensors.one.missing %}It has no readings of {{ queries.sensors.one.missing }}.{% endif %}
+    type: custom
+    template: trace
+    query: traces
+    options: {axis: Time, axis_unit: s}
+    style: {min_height: 540, max_height: 540}
+
+  listing:
+    title: The outing's laps
+    subtitle: "{{ queries.listing.rows | length }} of {{ queries.totals.one.laps }}"
+    type: table
+    query: listing
+    style:
+      columns:
+        Lap: {link: "/racecar/compare?outing={{ outing_id }}&lap={{ lap_number }}"}
+        Time (s): {format: .3f}
+        Off the best (s): {format: +.3f}
+        Top speed (km/h): {format: .1f}
+        Peak revs (rpm): {format: integer}
+        outing_id: {visible: false}
+        lap_number: {visible: false}
 
 rows:
   - visible: {query: totals, column: is_empty}
@@ -153,13 +162,6 @@ rows:
   - visible: {query: totals, column: has_data}
     rows:
       - cols: [outing, laps, best, shown]
-      - cols: [track, {visible: {query: totals, column: has_laps}, rows: [lap_times]}]
-      - cols:
-          - rows:
-              - {visible: {query: sensors, column: has_speed}, rows: [speed]}
-              - {visible: {query: sensors, column: has_oil}, rows: [oil]}
-          - rows:
-              - {visible: {query: sensors, column: has_revs}, rows: [revs]}
-              - {visible: {query: sensors, column: has_brakes}, rows: [brakes]}
-      - visible: {query: sensors, column: lacks_some}
-        text: Traces with no readings in this outing are left out.
+      - cols: [track, {visible: {query: totals, column: has_lap_times}, rows: [lap_times]}]
+      - traces
+      - {visible: {query: totals, column: has_laps}, rows: [listing]}

@@ -1,101 +1,164 @@
 title: Telemetry
+extends: ./_trace.yml
 
 variables:
-  device: {input: text, placeholder: All}
+  device: {input: select, options: {query: device_ids}}
+  period: {input: daterange}
 
 queries:
+  device_ids: select device_id from agg_device_temperature order by 1
+
+  # With no period set, these include the messages that have a wrong clock, as the marts' totals do.
+  messages: |
+    select * from fct_telemetry_readings
+    where {{ filter('device_id', device) }} and {{ filter_date_range('enqueued_at', period) }}
+
   totals: |
     select
         count(*) > 0 as has_data,
         count(*) = 0 as is_empty,
-        exists (from {{ queries.against_fleet }}) as has_fleet,
-        not exists (from {{ queries.against_fleet }}) as no_fleet,
-        count(*) as devices,
-        sum(message_count) as messages,
-        'Latest ' || strftime(max(last_enqueued_at), '%-d %b %Y, %H:%M UTC') as latest,
-        count(*) filter (runs = 'hot') as hot,
-        count(*) filter (runs = 'cold') as cold
-    from agg_device_temperature left join agg_telemetry_devices_vs_fleet using (device_id)
+        count(distinct device_id) as devices,
+        count(*) as messages,
+        count(*) filter (has_possible_time = 0) as wrong_clocks,
+        'Latest ' || strftime(max(enqueued_at) filter (has_possible_time = 1), '%-d %b %Y, %H:%M UTC') as latest,
+        max(temperature) as highest,
+        'Device ' || arg_max(device_id, temperature) as hottest,
+        min(temperature) as lowest,
+        'Device ' || arg_min(device_id, temperature) as coldest
+    from {{ queries.messages }}
 
-  furthest: |
-    select *, left(device_id, 80) as device
-    from agg_device_temperature left join agg_telemetry_devices_vs_fleet using (device_id)
-    where {{ filter('device_id', device) }}
-    order by abs(avg_degrees_above_fleet) desc nulls last, device_id limit 15
-
-  against_fleet: |
-    select device, avg(avg_degrees_above_fleet) as degrees, max(runs) as "Runs"
-    from {{ queries.furthest }} where runs is not null
-    group by device order by degrees desc
+  compared_hours: |
+    select * from agg_telemetry_hours_vs_fleet
+    where {{ filter('device_id', device) }} and {{ filter_date_range('hour_start', period) }}
 
   hours: |
-    with recent as (
-        select * from agg_telemetry_hours
-        where hour_start in (
-            select distinct hour_start from agg_telemetry_hours
-            where hour_start <= make_timestamp(epoch_us(now())) order by 1 desc limit 168
-        )
-    )
-    select hour_start as hour, 'Fleet median' as device, median(avg_temperature) as degrees
-    from recent group by all
-    union all
-    select hour_start, 'Device ' || left(device_id, 80), avg(avg_temperature)
-    from recent where device_id in (select device_id from {{ queries.furthest }} limit 3)
-    group by all order by device, hour
+    with
+    {% if device %}
+    lines as (
+        select 'This device' as series, enqueued_at as moment, temperature as value
+        from {{ queries.messages }} where has_possible_time = 1
+        union all
+        select 'Median of the others, by hour', hour_start, round(fleet_temperature, 2)
+        from {{ queries.compared_hours }}
+    ),
+    {% else %}
+    lines as (
+        select hour_start as moment, unnest([
+            {series: 'Highest in the hour', value: max(max_temperature), note: 'Device ' || arg_max(device_id, max_temperature)},
+            {series: 'Fleet median', value: round(median(avg_temperature), 2), note: null},
+            {series: 'Lowest in the hour', value: min(min_temperature), note: 'Device ' || arg_min(device_id, min_temperature)}
+        ], recursive := true)
+        from agg_telemetry_hours where {{ filter_date_range('hour_start', period) }} group by hour_start
+    ),
+    {% endif %}
+    readings as (select *, 'Temperature' as panel, 'degrees' as unit, epoch(moment) as along from lines)
+    select * from {{ queries.over_time }} order by series, along
+
+  odd_hours: |
+    select
+        strftime(hour_start, '%Y-%m-%d %H:%M UTC') as "Hour", device_id as "Device", runs as "Ran",
+        degrees_above_fleet as "From the fleet (°)", hours.avg_temperature as "Mean (°)",
+        min_temperature as "Lowest (°)", max_temperature as "Highest (°)",
+        count(*) over () as total
+    from {{ queries.compared_hours }} join agg_telemetry_hours as hours using (device_id, hour_start)
+    where runs <> 'normal' order by abs(degrees_above_fleet) desc, hour_start, device_id limit 100
+
+  all_devices: |
+    select * from agg_device_temperature left join agg_telemetry_devices_vs_fleet using (device_id)
+    where {{ filter('device_id', device) }}
+
+  counts: |
+    select
+        count(*) as devices,
+        count(runs) as compared,
+        count(runs) > 0 as has_fleet,
+        count(runs) = 0 as no_fleet,
+        count(*) filter (runs = 'hot') as hot,
+        count(*) filter (runs = 'cold') as cold,
+        exists (from {{ queries.compared_hours }} where runs <> 'normal') as has_odd_hours
+    from {{ queries.all_devices }}
+
+  against_fleet: |
+    select device_id as device, avg_degrees_above_fleet as degrees, runs as "Runs"
+    from {{ queries.all_devices }} where runs is not null
+    order by abs(degrees) desc, device limit 15
 
   devices: |
     select
-        device as "Device", runs as "Runs", message_count as "Messages",
+        device_id as "Device", runs as "Runs", message_count as "Messages",
         min_temperature as "Lowest (°)", avg_temperature as "Mean (°)",
         max_temperature as "Highest (°)", hot_hours as "Hours hot", cold_hours as "Hours cold",
-        strftime(last_enqueued_at, '%Y-%m-%d %H:%M') || ' UTC' as "Last message"
-    from {{ queries.furthest }}
+        strftime(last_enqueued_at, '%Y-%m-%d %H:%M UTC') as "Last message"
+    from {{ queries.all_devices }}
+    order by abs(avg_degrees_above_fleet) desc nulls last, device_id limit 150
 
 charts:
   count: {type: kpi, query: totals, value: devices, label: Devices}
   messages: {type: kpi, query: totals, value: messages, label: Messages, support: {value: latest}}
-  hot: {type: kpi, query: totals, value: hot, label: Running hot}
-  cold: {type: kpi, query: totals, value: cold, label: Running cold}
+  highest: &degrees
+    {type: kpi, query: totals, value: highest, label: Highest (°), support: {value: hottest}, style: {value: {format: ",.1f"}}}
+  lowest: {<<: *degrees, value: lowest, label: Lowest (°), support: {value: coldest}}
+
+  hours:
+    title: Temperature over time
+    subtitle: >-
+      Long periods are thinned to their highs and lows.
+      {% if queries.totals.one.wrong_clocks %}Messages with a wrong clock are left out: {{ queries.totals.one.wrong_clocks | format('integer') }}.{% endif %}
+    type: custom
+    template: trace
+    query: hours
+    style: {min_height: 340, max_height: 340}
+
+  odd_hours:
+    title: Hot and cold hours
+    subtitle: >-
+      {% for row in queries.odd_hours.rows[:1] %}{{ queries.odd_hours.rows | length }} of {{ row.total | format('integer') }}{% endfor %},
+      furthest from the median of the other devices first
+    type: table
+    query: odd_hours
+    style:
+      pagination: {page_rows: 10}
+      columns:
+        From the fleet (°): {format: +.1f}
+        Mean (°): &tenths {format: .1f}
+        Lowest (°): *tenths
+        Highest (°): *tenths
+        total: {visible: false}
 
   against_fleet:
-    title: Devices against the fleet
-    subtitle: Mean hourly difference from the median of the others, for the 15 furthest at most
+    title: Devices against the fleet, over all time
+    subtitle: >-
+      {{ queries.against_fleet.rows | length }} of {{ queries.counts.one.compared | format('integer') }}, the furthest.
+      Of them all, {{ queries.counts.one.hot }} hot and {{ queries.counts.one.cold }} cold.
     type: bar
     query: against_fleet
     x: device
     y: degrees
     color: Runs
     x_label: Device
-    y_label: Difference from the fleet (degrees)
+    y_label: Mean difference from the others (degrees)
+    sort: {by: degrees, order: desc}
+    height: 380
     style: {orientation: horizontal, overlap: full}
 
-  hours:
-    title: Temperature by hour
-    subtitle: The fleet and the three devices furthest from it, in the latest 168 hours with messages
-    type: line
-    query: hours
-    x: hour
-    y: degrees
-    color: device
-    x_label: Hour (UTC)
-    y_label: Mean temperature (degrees)
-
   devices:
-    title: The devices furthest from the fleet
+    title: Devices, over all time
+    subtitle: >-
+      {{ queries.devices.rows | length }} of {{ queries.counts.one.devices | format('integer') }}, furthest from the fleet first
     type: table
     query: devices
     style:
-      columns:
-        Messages: {format: integer}
-        Lowest (°): {format: .1f}
-        Mean (°): {format: .1f}
-        Highest (°): {format: .1f}
+      columns: {Messages: {format: integer}, Lowest (°): *tenths, Mean (°): *tenths, Highest (°): *tenths}
 
 style:
   charts:
     category_colors:
-      device:
-        values: {Fleet median: dbt-grays.disabled}
+      series:
+        values:
+          Highest in the hour: negative.solid
+          Lowest in the hour: info.solid
+          Fleet median: dbt-grays.muted
+          Median of the others, by hour: dbt-grays.disabled
       Runs:
         values: {hot: negative.solid, cold: info.solid, normal: dbt-grays.disabled}
 
@@ -106,11 +169,10 @@ rows:
       `filemart run`.
   - visible: {query: totals, column: has_data}
     rows:
-      - cols: [count, messages, hot, cold]
-      - cols:
-          - rows:
-              - {visible: {query: totals, column: has_fleet}, rows: [against_fleet]}
-              - visible: {query: totals, column: no_fleet}
-                text: No comparison yet. It needs two devices with temperatures in the same hour.
-          - hours
+      - cols: [count, messages, highest, lowest]
+      - hours
+      - {visible: {query: counts, column: has_odd_hours}, rows: [odd_hours]}
+      - {visible: {query: counts, column: has_fleet}, rows: [against_fleet]}
+      - visible: {query: counts, column: no_fleet}
+        text: No comparison yet. It needs two devices with temperatures in the same hour.
       - devices

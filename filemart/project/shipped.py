@@ -12,7 +12,10 @@ from loaders.project import bundled_project
 
 Files = dict[str, bytes]  # by their paths in the project
 
-_CONTENTS = "dbt_project.yml profiles.yml .sqlfluff charts macros models seeds snapshots tests/data"
+_CONTENTS = (
+    "dbt_project.yml profiles.yml .sqlfluff "
+    "charts macros models seeds snapshots templates tests/data"
+)
 _ALERTS, _ALWAYS = "alerts", {"lake", "audit"}
 
 

@@ -23,7 +23,7 @@ def test_every_area_can_be_chosen_and_has_its_own_files():
     bare = shipped.files_of([])
     assert [name for name in bare if name.startswith(("seeds", "snapshots"))] == []
     assert {name for name in bare if name.startswith("charts")} == {
-        f"charts/{board}.yml" for board in ("index", "loads", "meta")
+        f"charts/{board}.yml" for board in ("_trace", "index", "loads", "meta")
     }
     assert "seeds/carriers.csv" in shipped.files_of(["flights"])
     assert "seeds/alert_rules.csv" not in shipped.files_of(["flights"])
