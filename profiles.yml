@@ -1,7 +1,7 @@
 filemart:
   target: duckdb
   outputs:
-    duckdb:
+    duckdb: &duckdb
       type: duckdb
       path: "{{ env_var('FILEMART_HOME', '.') or '.' }}/warehouse/filemart.duckdb"
       threads: 1
@@ -16,6 +16,12 @@ filemart:
         preserve_insertion_order: false
         # As on SQL Server and Spark.
         default_null_order: nulls_first_on_asc_last_on_desc
+
+    # For trying out edits on the same lake: see docs/automation.md.
+    dev:
+      <<: *duckdb
+      path: "{{ env_var('FILEMART_HOME', '.') or '.' }}/warehouse/dev/filemart.duckdb"
+      schema: dev
 
     # For these two, `filemart run --target` fills the schema `raw` first: see docs/engines.md.
     sqlserver:

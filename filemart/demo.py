@@ -43,9 +43,14 @@ def land_samples(ledger: Ledger) -> int:
     return len(samples)
 
 
+def own_project() -> Path:
+    """Where a source is added, since the demo's project may be read-only."""
+    return home() / "own_files"
+
+
 def show_own_source() -> str:
-    """The commands and their result. It has its own project, since the demo's may be read-only."""
-    project = home() / "own_files"
+    """The commands and their result."""
+    project = own_project()
     project.mkdir(exist_ok=True)
     settings = {k: v for k, v in os.environ.items() if not k.startswith(("FILEMART_", "DBT_"))}
     # Set, so that a .env file cannot set them.
@@ -69,4 +74,4 @@ def show_own_source() -> str:
     ]
     *_, history = [filemart(*step) for step in steps]
     typed = "".join(f"  filemart {shlex.join(step)}\n" for step in steps)
-    return f"\nYour own files need no Python. In {project.name}/:\n{typed}\n{history.rstrip()}"
+    return f"{typed}\n{history.rstrip()}"

@@ -1,120 +1,179 @@
 """One run: load, build and test, publish, and tell people what is new."""
 
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
+from typing import Protocol
 
 import duckdb
 from filelock import Timeout
 
-from filemart.build import Built, build
+from filemart.build import Built, artifacts, build
 from filemart.build.attempts import OnAlerts
 from filemart.build.dbt_runner import Dbt
-from filemart.database import with_memory_advice
-from filemart.engines import engine_class
+from filemart.build.selecting import NOT_SELECTED
+from filemart.build.unpublished import build_unpublished
+from filemart.database import published_path, with_memory_advice
 from filemart.history.runs import note_build
 from filemart.home import build_lock
 from filemart.housekeeping import tidy
-from filemart.ingest.load import LoadResult, Progress, load_landing
+from filemart.ingest.load import Progress, load_landing
 from filemart.lake.ledger import Ledger
 from filemart.lake.opening import open_ledger
-from filemart.marts import findings
-from filemart.marts.findings import Finding
+from filemart.loading import report_of
+from filemart.marts import findings, reports
 from filemart.marts.staleness import note_failure
 from filemart.notify import Announcer, Notified
 from filemart.notify.clock import note_overdue
-from filemart.project.files import targets
 from filemart.purge import finishing_purges
+from filemart.results import LoadReport, RunReport
+from filemart.targets import Target
 from loaders.errors import FilemartError, UsageError
-from loaders.project import dbt_root
 
 
-class Listener:
-    """Hears of each step as it ends, since a later one may fail. This one says nothing."""
+class Listener(Protocol):
+    """Hears of each step as it ends, since a later one may fail."""
 
-    @contextmanager
-    def progress(self, step: str) -> Iterator[Progress]:
-        yield lambda done, total: None
+    def progress(self, step: str, /) -> AbstractContextManager[Progress]: ...
 
-    def loaded(self, result: LoadResult) -> None: ...
+    def loaded(self, report: LoadReport) -> None: ...
 
     def waiting(self) -> None: ...
 
     def overdue(self) -> None: ...
 
+    def failed(self, why: str) -> None: ...
+
     def built(self, built: Built | None, seconds: float) -> None: ...
 
 
-@dataclass(frozen=True)
-class RunResult:
-    loaded: LoadResult
-    failure: str | None  # why some or all of the marts could not be built
-    findings: list[Finding]  # those that no earlier run reported
-    notified: Notified
+class _Silent:
+    @contextmanager
+    def progress(self, step: str) -> Iterator[Progress]:
+        yield lambda done, total: None
 
-    @property
-    def exit_status(self) -> int:
-        if self.failure or self.notified.failures:
-            return 1
-        return self.loaded.exit_status or (3 if self.findings else 0)
+    def _ignore(self, *told: object, **named: object) -> None: ...
+
+    loaded = waiting = overdue = failed = built = _ignore
+
+
+def run_quietly(target: str | None, full_refresh: bool, select: Sequence[str]) -> RunReport:
+    return run(_Silent(), Dbt(target), full_refresh, select)
 
 
 def run(
-    listener: Listener, dbt: Dbt, full_refresh: bool = False, send_alerts: bool = True
-) -> RunResult:
-    check_target(dbt.target)
+    listener: Listener,
+    dbt: Dbt,
+    full_refresh: bool = False,
+    select: Sequence[str] = (),
+    send_alerts: bool = True,
+) -> RunReport:
+    target = Target(dbt.target)
+    if target.publishes:
+        target.check_publishes()
     ledger, started = open_ledger(), time.time()
+    artifacts.forget_results(dbt)
     with listener.progress("Loading") as progress:
         # dbt starts up on one core for seconds, which a long load hides.
-        loaded = load_landing(ledger, progress, meanwhile=lambda: parse_ahead(dbt))
+        result = load_landing(ledger, progress, meanwhile=lambda: parse_ahead(dbt))
+    loaded = report_of(result, ledger)
     listener.loaded(loaded)
+
     with build_lock(listener.waiting):
-        announcer = Announcer(ledger)
-        on_alerts = announcer.on_alerts if send_alerts else None
-        failure = bring_up_to_date(ledger, listener, dbt, full_refresh, on_alerts)
-        if note_overdue(ledger, started):
-            listener.overdue()
-            failure = bring_up_to_date(ledger, listener, dbt)
-        notified = announcer.finish(is_failing=bool(failure)) if send_alerts else Notified()
-        new_findings = findings.take_new()
-    return RunResult(loaded, failure, new_findings, notified)
+        notified, new_findings, stale = Notified(), [], []
+        if publishes := target.publishes:
+            target.take_home()
+            announcer = Announcer(ledger) if send_alerts and not target.is_development else None
+            on_alerts = announcer.on_alerts if announcer else None
+            failure = _publish(ledger, listener, dbt, full_refresh, select, on_alerts)
+            if note_overdue(ledger, started):
+                listener.overdue()
+                failure = _publish(ledger, listener, dbt, select=select)
+            stale = reports.stale_marts() if failure or select else []
+            if announcer:  # an area that failed has not mended by being left out
+                is_failing = bool(failure) or any(each.reason != NOT_SELECTED for each in stale)
+                notified = announcer.finish(is_failing)
+            new_findings = findings.take_new()
+        else:
+            failure = _try_out(ledger, listener, dbt, full_refresh, select)
+        if dbt.results or not failure:
+            artifacts.write(dbt, time.time() - started)
+
+    failures = [failure] if failure else []
+    for each in dict.fromkeys(notified.failures):
+        failures.append(f"Alerts not sent: {each} The next run tries again.")
+    for each in failures:
+        listener.failed(each)
+    models = [each for each in dbt.results.values() if each.node.resource_type == "model"]
+    return RunReport(
+        exit_status=1 if failures else loaded.exit_status or (3 if new_findings else 0),
+        error="\n".join(filter(None, [loaded.error, *failures])) or None,
+        ledger_position=ledger.position,
+        loads=loaded.loads,
+        left=loaded.left,
+        target=target.name,
+        is_development=target.is_development,
+        published=published_path() if publishes else None,
+        models=[each.node.name for each in models if each.status == "success"],
+        findings=new_findings,
+        stale=stale,
+        alerts_sent=notified.titles,
+        artifacts=dbt.target_path(),
+    )
 
 
-def bring_up_to_date(
+def bring_up_to_date(ledger: Ledger, listener: Listener, dbt: Dbt) -> str | None:
+    """Build and publish what is stale, and return what failed. Call it under the build lock."""
+    Target(dbt.target).take_home()
+    return _publish(ledger, listener, dbt)
+
+
+def _publish(
     ledger: Ledger,
     listener: Listener,
     dbt: Dbt,
     full_refresh: bool = False,
+    select: Sequence[str] = (),
     on_alerts: OnAlerts | None = None,
 ) -> str | None:
-    """Build and publish what is stale, and return what failed. Call it under the build lock."""
+    def work(progress: Progress) -> Built | None:
+        with finishing_purges(ledger, dbt):
+            tidy(ledger, check_every_part=full_refresh)
+            return build(dbt, ledger, progress, full_refresh, select, on_alerts)
+
+    failure, has_stopped = _attempt(listener, work)
+    note_failure(is_failing=has_stopped)
+    if not has_stopped:
+        note_build(ledger, dbt)
+    return failure
+
+
+def _try_out(
+    ledger: Ledger, listener: Listener, dbt: Dbt, full_refresh: bool, select: Sequence[str]
+) -> str | None:
+    def work(progress: Progress) -> Built:
+        with finishing_purges(ledger, dbt, publishes=False):
+            return build_unpublished(dbt, ledger, progress, full_refresh, select)
+
+    return _attempt(listener, work)[0]
+
+
+def _attempt(
+    listener: Listener, work: Callable[[Progress], Built | None]
+) -> tuple[str | None, bool]:
+    """What failed, and whether that stopped the whole build."""
     started = time.monotonic()
     try:
-        with listener.progress("Building") as progress, finishing_purges(ledger, dbt):
-            tidy(ledger, check_every_part=full_refresh)
-            built = build(dbt, ledger, progress, full_refresh, on_alerts=on_alerts)
+        with listener.progress("Building") as progress:
+            built = work(progress)
     except UsageError:
         raise
     except FilemartError as error:
-        note_failure(is_failing=True)
-        return str(error)
+        return str(error), True
     except duckdb.Error as error:  # another program holds the warehouse
-        note_failure(is_failing=True)
-        return with_memory_advice(f"The published marts are unchanged. {error}")
-    note_failure(is_failing=False)
-    note_build(ledger, dbt)
+        return with_memory_advice(f"The published marts are unchanged. {error}"), True
     listener.built(built, time.monotonic() - started)
-    return built.failure if built else None
-
-
-def check_target(target: str | None) -> None:
-    """Name a misspelt target or a missing extra before any file moves."""
-    if target and (known := targets(dbt_root())):
-        if target not in known:
-            raise UsageError(f"There is no target {target}. The profile has {', '.join(known)}.")
-        if (kind := known[target].get("type")) in ("sqlserver", "spark"):  # which are extras
-            engine_class(kind)
+    return built.failure if built else None, False
 
 
 def parse_ahead(dbt: Dbt) -> None:

@@ -38,13 +38,15 @@ class Dbt:
         """With a `folder` for its files other than warehouse/, it can work beside a build."""
         self.target = target
         self.results: dict[str, Any] = {}  # of each node that it built, until someone clears them
+        self.last_project = ""
         self._folder, self._profiles = folder, profiles
         self._parsed: tuple[str, Any] = ("", None)
         self._said: dict[str, list[str]] = defaultdict(list)  # what each test logged
 
     def project(self) -> str:
         """A digest of the project's files and settings, with the target."""
-        return f"{self.target} {digest()}"
+        self.last_project = f"{self.target} {digest()}"
+        return self.last_project
 
     def parse(self) -> Any:
         """dbt's manifest. It keeps what it parsed, so a second call is quick."""
@@ -149,7 +151,7 @@ class Dbt:
         callbacks: list[Callable[[Any], None]] | None = None,
     ) -> Any:
         os.environ["DBT_SEND_ANONYMOUS_USAGE_STATS"] = "false"
-        runner = dbt_runner_class()(manifest, callbacks)
+        runner = dbt_runner_class()(manifest, [*(callbacks or []), _skip_debug_lines])
         outcome = runner.invoke([command, *self._options, *options])
         if isinstance(outcome.exception, KeyboardInterrupt):
             raise outcome.exception
@@ -158,6 +160,17 @@ class Dbt:
                 f"dbt stopped, so the published marts are unchanged.\n{outcome.exception}"
             )
         return outcome.result
+
+
+def _skip_debug_lines(event: Any) -> None:
+    """dbt formats every debug event before its log drops it, which is an eighth of a build."""
+    if event.info.name == "MainReportVersion":  # the first event of a command
+        from dbt_common.events.event_manager_client import get_event_manager
+
+        logs: Any = get_event_manager().loggers
+        for log in logs:
+            if log.level != "debug":
+                log.filter = lambda each, kept=log.filter: each.info.level != "debug" and kept(each)
 
 
 def _has_stale_union(manifest: Any) -> bool:

@@ -16,5 +16,21 @@ def dbt_runner_class() -> Any:
     schema._default = lambda *_: MISSING
     from dbt.cli.main import dbtRunner
 
-    atexit.register(gc.freeze)  # or Python takes half a second to free dbt's objects one by one
+    _drop_debug_events()
+    # Python would search dbt's objects for garbage again and again, and free each at the end.
+    gc.freeze()
+    atexit.register(gc.freeze)
     return dbtRunner
+
+
+def _drop_debug_events() -> None:
+    """No log of filemart's takes them, yet dbt would spend a tenth of each node on wording them."""
+    from dbt_common.events.event_manager import EventManager
+    from dbt_common.events.event_manager_client import ctx_set_event_manager
+
+    class FromInfoUp(EventManager):
+        def fire_event(self, e: Any, level: Any = None, *others: Any, **named: Any) -> None:
+            if (level or e.level_tag()) != "debug":
+                super().fire_event(e, level, *others, **named)
+
+    ctx_set_event_manager(FromInfoUp())

@@ -27,7 +27,7 @@ def selected(dbt: Dbt, graph: Graph, select: Sequence[str]) -> set[str]:
 
 def with_tests(graph: Graph, ids: set[str]) -> set[str]:
     """These nodes, and the tests that read no others."""
-    tests = (id for id in graph.nodes if _is_test(graph, id))
+    tests = (id for id in graph.nodes if graph.is_test(id))
     return ids | {id for id in tests if graph.ancestors(id) & graph.nodes.keys() <= ids}
 
 
@@ -43,7 +43,7 @@ def narrowed(plan: Plan, graph: Graph, ids: set[str], full_refresh: bool) -> tup
     unchosen = {
         id
         for id in plan.stale - chosen
-        if not _is_test(graph, id) or chosen.isdisjoint(graph.parents(id))
+        if not graph.is_test(id) or chosen.isdisjoint(graph.parents(id))
     }
     left_out = unchosen | {id for id in plan.stale if graph.ancestors(id) & unchosen}
     return replace(plan, stale=plan.stale - left_out), left_out
@@ -66,14 +66,10 @@ def waiting_marts(
 
 def _whole_areas(graph: Graph, ids: set[str]) -> set[str]:
     areas = set(map(graph.area_of, ids)) - {AUDIT}
-    inside = {id for id in graph.nodes if graph.area_of(id) in areas and not _is_test(graph, id)}
+    inside = {id for id in graph.nodes if graph.area_of(id) in areas and not graph.is_test(id)}
     wider = _with_ancestors(graph, ids | inside)
     return wider if wider == ids else _whole_areas(graph, wider)
 
 
 def _with_ancestors(graph: Graph, ids: set[str]) -> set[str]:
     return ids.union(*map(graph.ancestors, ids)) & graph.nodes.keys()
-
-
-def _is_test(graph: Graph, id: str) -> bool:
-    return graph.nodes[id].resource_type in ("test", "unit_test")

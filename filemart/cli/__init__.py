@@ -1,8 +1,6 @@
 """The command line: arguments in, text and an exit status out."""
 
-import gc
 import io
-import logging
 import sys
 from collections.abc import Callable
 
@@ -10,6 +8,7 @@ from filemart.cli import document
 from filemart.cli.document import Failure
 from filemart.cli.output import complain
 from filemart.errors import explained
+from filemart.process import read_dotenv, tune
 from loaders.errors import FilemartError
 
 
@@ -31,8 +30,7 @@ def as_command(work: Callable[[], object]) -> int:
 
 
 def _result_of(work: Callable[[], object]) -> object:
-    gc.set_threshold(50_000)  # dbt and the readers make millions of objects, and few cycles
-    logging.raiseExceptions = False  # or on a full disk, each line of a log prints a traceback
+    tune()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for letters that a code page lacks
     try:
@@ -46,11 +44,10 @@ def _result_of(work: Callable[[], object]) -> object:
 def _dispatch() -> object:
     # Imported here, because every worker process imports this module and needs none of it.
     import typer
-    from dotenv import find_dotenv, load_dotenv
 
     from filemart.cli.app import app, register_commands
 
-    load_dotenv(find_dotenv(usecwd=True))  # as dbt would, but before any setting is read
+    read_dotenv()
     register_commands(sys.argv[1:])
     try:
         result = app(prog_name="filemart", standalone_mode=False)

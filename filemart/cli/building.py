@@ -1,6 +1,8 @@
 """Commands that build: run and demo."""
 
 import os
+from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 from typing import Annotated
 
@@ -9,16 +11,17 @@ import typer
 from filemart import running
 from filemart.build.dbt_runner import Dbt
 from filemart.cli import as_command
-from filemart.cli.app import TargetOption, app
-from filemart.cli.dashboard import draw_if_installed
+from filemart.cli.app import JsonOption, TargetOption, app
 from filemart.cli.output import complain, count, say, short
-from filemart.cli.summaries import Narrator, show_report, show_run
-from filemart.database import published_path
-from filemart.demo import land_samples, show_own_source
+from filemart.cli.summaries import Narrator, show_alerts, show_findings, show_rows
+from filemart.demo import land_samples, own_project, show_own_source
 from filemart.home import DEMO_HOME
 from filemart.lake.opening import open_ledger
-from filemart.marts import reports
+from filemart.marts import findings, reports, staleness
 from filemart.notify import never_send_published
+from filemart.notify.channels import has_channels
+from filemart.results import RunReport
+from filemart.targets import Target, not_published
 from filemart.watch import watch as watch_for_changes
 from loaders.errors import UsageError
 from loaders.project import dbt_root, project_dir
@@ -27,6 +30,12 @@ from loaders.project import dbt_root, project_dir
 @app.command()
 def run(
     target: TargetOption = None,
+    select: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--select", "-s", help="Build only this area, or those that a dbt selector reaches."
+        ),
+    ] = None,
     full_refresh: Annotated[
         bool, typer.Option("--full-refresh", help="Rebuild every model from the whole lake.")
     ] = False,
@@ -36,16 +45,20 @@ def run(
     interval: Annotated[
         float, typer.Option(min=0.1, help="Seconds between looks, with --watch.")
     ] = 5.0,
-) -> None:
+    as_json: JsonOption = False,
+) -> RunReport | None:
     """Load the landing zone, build and test the marts, publish them and send alerts."""
-    if watch and full_refresh:
+    if not watch:
+        return _run(Dbt(target), select or (), full_refresh)
+    if full_refresh:
         raise typer.BadParameter("run --full-refresh once, then --watch.")
-    if watch:
-        running.check_target(target)
-        say("Watching for files. Ctrl-C stops once any run under way has finished.")
-        watch_for_changes(partial(as_command, partial(_run_warm, Dbt(target))), interval, complain)
-    else:
-        raise typer.Exit(_run(Dbt(target), full_refresh))
+    if as_json:
+        raise typer.BadParameter("--json describes one run, so it cannot go with --watch.")
+    Target(target)
+    say("Watching for files. Ctrl-C stops once any run under way has finished.")
+    once = partial(_run_warm, Dbt(target), select or ())
+    watch_for_changes(partial(as_command, once), interval, complain)
+    return None
 
 
 @app.command()
@@ -56,7 +69,8 @@ def demo(
     ] = True,
 ) -> None:
     """Generate sample files for every area, then run. Uses ./demo unless FILEMART_HOME is set."""
-    running.check_target(target)
+    from filemart.cli.dashboard import draw_if_installed  # which `run` has no use for
+
     own_home = not os.environ.get("FILEMART_HOME")
     if own_home and dbt_root() != project_dir():
         raise UsageError(
@@ -65,33 +79,52 @@ def demo(
         )
     if own_home:
         os.environ["FILEMART_HOME"] = DEMO_HOME
+    Target(target).check_publishes()
     files = land_samples(open_ledger())
     say(f"Generated {count(files, 'sample file')}, some of them zips. A few are bad on purpose.")
     result = running.run(Narrator(), Dbt(target), send_alerts=False)
     never_send_published(open_ledger())
-    show_run(result)
-    show_report("Cities by mean weather delay (generated data):", reports.WEATHER_BY_CITY)
-    _show_where()
+    _show_run(result)
+    cities = reports.report(reports.WEATHER_BY_CITY)
+    show_rows("Cities by mean weather delay (generated data):", cities.columns, cities.rows)
+    _show_where(result)
     if own_home:
         say(f"Other commands use them if you set FILEMART_HOME={DEMO_HOME}.")
-    say(show_own_source())
+    say(f"\nYour own files need no Python. In {short(own_project())}/:\n{show_own_source()}")
     is_drawn = not dashboards or draw_if_installed()
     raise typer.Exit(0 if is_drawn and result.exit_status in (0, 3) else 1)
 
 
-def _run(dbt: Dbt, full_refresh: bool = False) -> int:
-    result = running.run(Narrator(), dbt, full_refresh)
-    show_run(result)
-    if published_path().exists() and not result.failure:
-        _show_where()
-    return result.exit_status
+def _run(dbt: Dbt, select: Sequence[str], full_refresh: bool = False) -> RunReport:
+    narrator = Narrator("The selected marts") if select else Narrator()
+    report = running.run(narrator, dbt, full_refresh, select)
+    if not report.published:
+        say(f"Nothing was published or sent. {not_published(report.target)}")
+        return report
+    _show_run(report)
+    if report.is_development and has_channels():
+        say(f"No alerts are sent from {report.target}, which is a target for development.")
+    _show_where(report)
+    return report
 
 
-def _run_warm(dbt: Dbt) -> int:
-    status = _run(dbt)
+def _run_warm(dbt: Dbt, select: Sequence[str]) -> RunReport:
+    report = _run(dbt, select)
     running.parse_ahead(dbt)  # if there was nothing to build, the next file need not wait for it
-    return status
+    return report
 
 
-def _show_where() -> None:
-    say(f"\nThe marts are in {short(published_path())}.")
+def _show_run(report: RunReport) -> None:
+    for line in staleness.described() if report.error or report.stale else []:
+        (complain if report.error else say)(line)
+    show_findings("New findings:", report.findings)
+    if earlier := len(findings.standing()) - len(report.findings):
+        say(f"Still open: {count(earlier, 'earlier finding')}. `filemart status` lists them.")
+    show_alerts(reports.firing_alerts(), reports.overdue_devices())
+    for title, sent in Counter(report.alerts_sent).items():
+        say(f'Sent "{title}" to {count(sent, "channel")}.')
+
+
+def _show_where(report: RunReport) -> None:
+    if report.published and not report.error:
+        say(f"\nThe marts are in {short(report.published)}.")

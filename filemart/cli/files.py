@@ -1,20 +1,17 @@
-"""Commands that work on the lake: load, reload, withdraw and status."""
+"""Commands that work on the lake: load, reload and withdraw."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from filemart.cli.app import app
-from filemart.cli.output import count, progress_bar, say, short, table
-from filemart.cli.summaries import show_alerts, show_findings, show_load, show_problems
+from filemart import loading
+from filemart.cli.app import JsonOption, app
+from filemart.cli.output import count, progress_bar, say
+from filemart.cli.summaries import show_load
 from filemart.ingest import amend
-from filemart.ingest.arrivals import in_landing
-from filemart.ingest.load import load_landing, load_paths
-from filemart.lake.entries import Entry, Status
 from filemart.lake.opening import open_ledger
-from filemart.marts import findings, staleness
-from loaders.areas import area_names
+from filemart.results import LoadReport
 
 
 @app.command()
@@ -26,16 +23,13 @@ def load(
     folder: Annotated[
         str, typer.Option(help="Take the paths as dropped in this folder, such as an outing's.")
     ] = "",
-) -> None:
+    _: JsonOption = False,
+) -> LoadReport:
     """Stage the landing zone, or the given files and folders, in the lake."""
-    ledger = open_ledger()
     with progress_bar("Loading") as progress:
-        if area and paths:
-            result = load_paths(ledger, progress, area, paths, folder)
-        else:
-            result = load_landing(ledger, progress, area)
-    show_load(result)
-    raise typer.Exit(result.exit_status)
+        report = loading.load(area, paths or None, folder, progress)
+    show_load(report)
+    return report
 
 
 @app.command()
@@ -52,9 +46,10 @@ def reload(
 
     A loaded file keeps the settings that it was read with, unless it or its folder is named.
     """
+    ledger = open_ledger()
     with progress_bar("Reloading") as progress:
-        result = amend.reload(open_ledger(), progress, files or [], area, quarantined)
-    show_load(result)
+        result = amend.reload(ledger, progress, files or [], area, quarantined)
+    show_load(loading.report_of(result, ledger))
     if kept := result.kept_settings:
         names = ", ".join(sorted({name for each in kept.values() for name in each}))
         say(
@@ -69,49 +64,7 @@ def withdraw(
     file: Annotated[str, typer.Argument(help="A file's name, a zip's name or a load id.")],
 ) -> None:
     """Take a load out. Its original is kept, and dropping it again loads it anew."""
-    for entry in amend.withdraw(open_ledger(), file):
+    for entry in loading.withdraw(file):
         rows = count(entry.rows_loaded, "row")
         say(f"Withdrew load {entry.load_id}, {entry.area}/{entry.path} ({rows}).")
     say("The marts change at the next `filemart run`.")
-
-
-@app.command()
-def status(
-    every_load: Annotated[bool, typer.Option("--all", help="List every load with its id.")] = False,
-) -> None:
-    """Show what is loaded, rejected, quarantined and firing."""
-    ledger = open_ledger()
-    loads = ledger.loads()
-    statuses = [each.replace("_", " ") for each in Status]
-    table(
-        ["area", *statuses, "rows", "rejected rows", "last file (UTC)"],
-        [_totals(name, [each for each in loads if each.area == name]) for name in area_names()],
-    )
-    if waiting := len(list(in_landing(ledger.storage, area_names()))):
-        say(f"  Waiting in {short(ledger.storage.url('landing'))}: {count(waiting, 'file')}.")
-    if every_load:
-        say()
-        table(
-            ["load", "area", "file", "status", "rows", "rejected", "reason"],
-            [
-                (e.load_id, e.area, e.path, e.status, e.rows_loaded, e.rows_rejected, e.reason)
-                for e in loads
-            ],
-        )
-    else:
-        show_problems(loads)
-    for line in staleness.described():
-        say(line)
-    show_findings("Findings:", findings.standing())
-    show_alerts()
-
-
-def _totals(area: str, loads: list[Entry]) -> list[object]:
-    live = [each for each in loads if each.status == Status.LOADED]
-    return [
-        area,
-        *(sum(each.status == status for each in loads) for status in Status),
-        sum(each.rows_loaded for each in live),
-        sum(each.rows_rejected for each in live),
-        max((f"{each.loaded_at:%Y-%m-%d %H:%M}" for each in loads), default=None),
-    ]

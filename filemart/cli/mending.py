@@ -17,7 +17,8 @@ from filemart.lake.entries import Entry
 from filemart.lake.ledger import Ledger
 from filemart.lake.opening import open_ledger
 from filemart.purge import choosing, start_over
-from filemart.running import bring_up_to_date, check_target
+from filemart.running import bring_up_to_date
+from filemart.targets import Target
 from filemart.verify import verify as verify_lake
 from filemart.verify.verdict import Verdict
 
@@ -63,7 +64,7 @@ def purge(
     target: TargetOption = None,
 ) -> None:
     """Erase a file's rows, rejects and original for good, and rebuild the marts without them."""
-    check_target(target)
+    Target(target).check_publishes()
     ledger, narrator = open_ledger(), Narrator()
     loads = choosing.chosen(ledger, file)
     _show("Erasing" if yes else "This would erase", file, loads)

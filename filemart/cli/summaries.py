@@ -1,30 +1,30 @@
 """The short accounts that commands end with."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import TYPE_CHECKING
 
-from filemart.build import Built
 from filemart.cli.output import complain, count, progress_bar, say, short, table
-from filemart.ingest.load import LoadResult, Progress
-from filemart.lake.entries import Entry, Status
-from filemart.marts import findings, reports, staleness
-from filemart.marts.findings import Finding
-from filemart.running import Listener, RunResult
+from filemart.lake.entries import Status
+from filemart.results import Finding, FiringAlert, Load, LoadReport, OverdueDevice
+
+if TYPE_CHECKING:
+    from filemart.build import Built
 
 SHOWN = 10
 
 
-class Narrator(Listener):
-    """Prints each step of a run."""
+class Narrator:
+    """A listener that prints each step of a run."""
 
-    @contextmanager
-    def progress(self, step: str) -> Iterator[Progress]:
-        with progress_bar(step) as progress:
-            yield progress
+    progress = staticmethod(progress_bar)
 
-    def loaded(self, result: LoadResult) -> None:
-        show_load(result)
+    def __init__(self, marts: str = "The marts") -> None:
+        self._marts = marts
+
+    def loaded(self, report: LoadReport) -> None:
+        show_load(report)
 
     def waiting(self) -> None:
         say("Waiting for another build to finish.")
@@ -32,9 +32,12 @@ class Narrator(Listener):
     def overdue(self) -> None:
         say("A device has fallen overdue, so the alerts are built again.")
 
-    def built(self, built: Built | None, seconds: float) -> None:
+    def failed(self, why: str) -> None:
+        complain(why)
+
+    def built(self, built: "Built | None", seconds: float) -> None:
         if not built:
-            say("The marts are up to date.")
+            say(f"{self._marts} are up to date.")
             return
         models, tests = count(built.models, "model"), count(built.tests, "test")
         say(f"Built {models} and ran {tests} on {built.engine} in {seconds:.0f} s.")
@@ -42,11 +45,11 @@ class Narrator(Listener):
             say(warning)
 
 
-def show_load(result: LoadResult) -> None:
-    entries = result.entries
-    files = Counter(entry.status for entry in entries)
-    if entries:
-        rows, rejected = sum(e.rows_loaded for e in entries), sum(e.rows_rejected for e in entries)
+def show_load(report: LoadReport) -> None:
+    loads = report.loads
+    files = Counter(load.status for load in loads)
+    if loads:
+        rows, rejected = sum(e.rows_loaded for e in loads), sum(e.rows_rejected for e in loads)
         others = [
             f"{files[each]:,} {each.replace('_', ' ')}" for each in list(Status)[1:] if files[each]
         ]
@@ -55,53 +58,37 @@ def show_load(result: LoadResult) -> None:
             + (f", rejected {count(rejected, 'row')}" if rejected else "")
             + (f". Other files: {', '.join(others)}." if others else ".")
         )
-        show_problems(entries)
+        show_problems(loads, files[Status.QUARANTINED], len(_with_rejects(loads)))
         if unread := files[Status.NOT_READ]:
             say(f"  Did not read {count(unread, 'file')}: `filemart status --all` says why.")
     else:
         say("No new files.")
-    for file in result.left[:SHOWN]:
+    for file in report.left[:SHOWN]:
         (complain if file.is_failure else say)(f"  Left {short(file.url)}: {file.reason}.")
-    _show_rest(len(result.left), "left")
+    _show_rest(len(report.left), "left")
 
 
-def show_problems(entries: Sequence[Entry]) -> None:
-    quarantined = [entry for entry in entries if entry.status == Status.QUARANTINED]
-    for entry in quarantined[-SHOWN:]:
-        say(f"  Quarantined {entry.area}/{entry.path}: {entry.reason}")
-    _show_rest(len(quarantined), "quarantined; `filemart status --all` lists them")
-    damaged = [entry for entry in entries if entry.status == Status.LOADED and entry.rows_rejected]
-    for entry in damaged[-SHOWN:]:
-        rows = count(entry.rows_rejected, "row")
-        say(f"  Rejected {rows} of {entry.area}/{entry.path}: see fct_rejected_rows.")
-    _show_rest(len(damaged), "with rejected rows")
+def show_problems(loads: Sequence[Load], quarantined: int, with_rejects: int) -> None:
+    """The last few of each kind among these loads, of so many in all."""
+    for load in [load for load in loads if load.status == Status.QUARANTINED][-SHOWN:]:
+        say(f"  Quarantined {load.area}/{load.path}: {load.reason}")
+    _show_rest(quarantined, "quarantined; `filemart status --all` lists them")
+    for load in _with_rejects(loads)[-SHOWN:]:
+        rows = count(load.rows_rejected, "row")
+        say(f"  Rejected {rows} of {load.area}/{load.path}: see fct_rejected_rows.")
+    _show_rest(with_rejects, "with rejected rows")
 
 
-def show_report(title: str, sql: str) -> None:
-    """Print a report if it has rows."""
-    answer = reports.report(sql)
-    if answer.rows:
+def show_alerts(firing: Sequence[FiringAlert], overdue: Sequence[OverdueDevice]) -> None:
+    show_rows("Alerts firing:", ["rule", "device", "since (UTC)"], firing)
+    show_rows("Overdue devices:", ["type", "device", "last file (UTC)"], overdue)
+
+
+def show_rows(title: str, columns: Sequence[str], rows: Sequence[Iterable[object]]) -> None:
+    if rows:
         say(f"\n{title}")
-        table(answer.columns, answer.rows[:SHOWN], indent="  ")
-        _show_rest(len(answer.rows), "rows")
-
-
-def show_run(result: RunResult) -> None:
-    if result.failure:
-        complain("\n".join([result.failure, *staleness.described()]))
-    show_findings("New findings:", result.findings)
-    if earlier := len(findings.standing()) - len(result.findings):
-        say(f"Still open: {count(earlier, 'earlier finding')}. `filemart status` lists them.")
-    show_alerts()
-    for title, sent in Counter(result.notified.titles).items():
-        say(f'Sent "{title}" to {count(sent, "channel")}.')
-    for failure in dict.fromkeys(result.notified.failures):
-        complain(f"Alerts not sent: {failure} The next run tries again.")
-
-
-def show_alerts() -> None:
-    show_report("Alerts firing:", reports.FIRING_ALERTS)
-    show_report("Overdue devices:", reports.OVERDUE_DEVICES)
+        table(columns, [list(map(_to_the_second, row)) for row in rows[:SHOWN]], indent="  ")
+        _show_rest(len(rows), "rows")
 
 
 def show_findings(title: str, found: Sequence[Finding]) -> None:
@@ -111,6 +98,14 @@ def show_findings(title: str, found: Sequence[Finding]) -> None:
         place = f"{each.area}/{each.path}" if each.path else each.area
         say(f"  {place}: {each.detail}\n    {each.advice}")
     _show_rest(len(found), "in fct_findings")
+
+
+def _with_rejects(loads: Sequence[Load]) -> list[Load]:
+    return [load for load in loads if load.status == Status.LOADED and load.rows_rejected]
+
+
+def _to_the_second(cell: object) -> object:
+    return f"{cell:%Y-%m-%d %H:%M:%S}" if isinstance(cell, datetime) else cell
 
 
 def _show_rest(total: int, what: str) -> None:

@@ -34,7 +34,9 @@ def read_all(
         yield from ((batch, reader.read(batch)) for batch in batches)
         return
     workers = min(len(batches), limit)
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start, (reader,))
+    cores = max(1, (os.cpu_count() or 1) // (workers + bool(meanwhile)))
+    context = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(workers, context, _start, (reader, cores))
     try:
         readings = pool.map(_read, batches)
         if meanwhile:
@@ -69,10 +71,10 @@ def _batches(arrivals: Sequence[Arrival]) -> Iterator[list[Arrival]]:
         yield batch
 
 
-def _start(reader: Reader) -> None:
+def _start(reader: Reader, cores: int) -> None:
     global _reader
     _reader = reader
-    pa.set_cpu_count(1)  # the other cores have workers of their own
+    pa.set_cpu_count(cores)  # the other cores have workers of their own
     gc.set_threshold(50_000)  # readers make millions of small objects, and hardly any cycles
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()

@@ -1,10 +1,10 @@
 """The published findings, and which of them no run has reported yet."""
 
 import hashlib
-from typing import NamedTuple
 
 from filemart.home import work_dir
 from filemart.marts import reports
+from filemart.results import Finding
 
 _STANDING = """
     select
@@ -12,15 +12,6 @@ _STANDING = """
         detail, advice
     from fct_findings as findings left join fct_file_loads using (load_id)
     order by finding_number"""
-
-
-class Finding(NamedTuple):
-    area: str
-    kind: str
-    load_id: int | None
-    path: str  # of its file, below the area's folder; empty if it has none
-    detail: str
-    advice: str
 
 
 def standing() -> list[Finding]:

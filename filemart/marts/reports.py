@@ -2,33 +2,30 @@
 
 from collections.abc import Iterator
 from contextlib import nullcontext
-from typing import Any, NamedTuple
+from typing import Any
 
 import duckdb
 
 from filemart.database import open_published, published_path
+from filemart.results import Answer, FiringAlert, OverdueDevice, StaleMart, in_utc
 from loaders.errors import FilemartError
 
 PAGE_ROWS = 10_000
-
-
-class Answer(NamedTuple):
-    columns: list[str]
-    rows: list[tuple[Any, ...]]
 
 
 WEATHER_BY_CITY = """
     select origin_city_name as city, round(avg_weather_delay_minutes, 1) as minutes
     from agg_weather_delay_by_city order by avg_weather_delay_minutes desc, city limit 10"""
 
-FIRING_ALERTS = """
-    select rule_id as rule, device_id as device, date_trunc('second', fired_at) as "since (UTC)"
-    from fct_alerts where status = 'firing' order by fired_at desc, rule, device"""
+_FIRING = """
+    select rule_id, device_id, fired_at from fct_alerts
+    where status = 'firing' order by fired_at desc, rule_id, device_id"""
 
-OVERDUE_DEVICES = """
-    select device_type as type, device_id as device,
-        date_trunc('second', last_loaded_at) as "last file (UTC)"
-    from dim_device_rhythms where is_overdue = 1 order by last_loaded_at desc, type, device"""
+_OVERDUE = """
+    select device_type, device_id, last_loaded_at from dim_device_rhythms
+    where is_overdue = 1 order by last_loaded_at desc, device_type, device_id"""
+
+_STALE = "select mart, area, stale_since, reason from fct_stale_marts order by mart"
 
 
 def pages(sql: str, marts: duckdb.DuckDBPyConnection | None = None) -> Iterator[Answer]:
@@ -46,8 +43,8 @@ def pages(sql: str, marts: duckdb.DuckDBPyConnection | None = None) -> Iterator[
             raise FilemartError(str(error)) from error
 
 
-def query(sql: str) -> Answer:
-    found = list(pages(sql))
+def query(sql: str, marts: duckdb.DuckDBPyConnection | None = None) -> Answer:
+    found = list(pages(sql, marts))
     return Answer(found[0].columns if found else [], [row for page in found for row in page.rows])
 
 
@@ -57,3 +54,19 @@ def report(sql: str) -> Answer:
         return query(sql) if published_path().exists() else Answer([], [])
     except FilemartError:
         return Answer([], [])
+
+
+def firing_alerts() -> list[FiringAlert]:
+    return list(map(FiringAlert._make, _rows(_FIRING)))
+
+
+def overdue_devices() -> list[OverdueDevice]:
+    return list(map(OverdueDevice._make, _rows(_OVERDUE)))
+
+
+def stale_marts() -> list[StaleMart]:
+    return list(map(StaleMart._make, _rows(_STALE)))
+
+
+def _rows(sql: str) -> list[list[Any]]:
+    return [list(map(in_utc, row)) for row in report(sql).rows]

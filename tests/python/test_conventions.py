@@ -14,9 +14,11 @@ REFERENCE = (ROOT / "docs" / "commands.md").read_text()
 # A package or module may import only those of later rows.
 LAYERS = [
     "filemart.__main__",
-    "filemart.cli",
+    "filemart.cli filemart.__init__",
+    "filemart.api",
+    "filemart.child filemart.overview filemart.asking",
     "filemart.running filemart.watch filemart.broker filemart.dashboard",
-    "filemart.purge filemart.verify filemart.demo",
+    "filemart.loading filemart.targets filemart.purge filemart.verify filemart.demo",
     "filemart.drafting",
     "filemart.pack filemart.convert filemart.notify filemart.housekeeping",
     "filemart.history",
@@ -25,7 +27,7 @@ LAYERS = [
     "filemart.engines filemart.ingest filemart.project filemart.samples",
     "filemart.lake",
     "filemart.storage filemart.database",
-    "filemart.home filemart.errors",
+    "filemart.home filemart.errors filemart.process filemart.results",
     "loaders.areas",
     "loaders.checks loaders.tables",
     "loaders.formats",

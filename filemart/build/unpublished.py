@@ -1,0 +1,25 @@
+"""Build and test in a development target's own database, and publish nothing."""
+
+from collections.abc import Sequence
+
+from filemart.build import Built, summary
+from filemart.build.attempts import Attempts
+from filemart.build.dbt_runner import Dbt
+from filemart.build.graph import Graph
+from filemart.build.selecting import selected, with_tests
+from filemart.engines import open_engine
+from filemart.ingest.load import Progress
+from filemart.lake.ledger import Ledger
+
+
+def build_unpublished(
+    dbt: Dbt, ledger: Ledger, progress: Progress, full_refresh: bool, select: Sequence[str]
+) -> Built:
+    """All that is selected, stale or not: what the home remembers is of production's builds."""
+    graph = Graph(dbt.manifest(dbt.project()))
+    ids = with_tests(graph, selected(dbt, graph, select)) if select else set(graph.nodes)
+    engine = open_engine(ledger, dbt.credentials(graph.manifest))
+    with engine.attached():
+        attempts = Attempts(dbt, graph, engine, progress, full_refresh)
+        attempts.the_rest(ids)
+    return summary(dbt, engine, attempts)
