@@ -10,7 +10,10 @@ import sys
 COLUMNS = {
     **dict.fromkeys(["customer", "city", "sku", "note"], "text"),
     **dict.fromkeys(["order_id", "quantity"], "bigint"),
-    **{"placed_at": "timestamp", "amount": "double", "weight": "double", "is_gift": "bool"},
+    "placed_at": "timestamp",
+    "amount": "double",
+    "weight": "double",
+    "is_gift": "bool",
 }
 
 

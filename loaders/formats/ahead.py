@@ -7,6 +7,8 @@ from contextlib import closing
 from itertools import repeat
 from typing import Any, TypeVar
 
+import pyarrow as pa
+
 T = TypeVar("T")
 
 DEPTH = 3  # a row group is written in one go, and takes about as many blocks
@@ -23,6 +25,9 @@ def side_by_side(
     work: Callable[[Any], T], items: Iterable[Any], threads: int = 2
 ) -> Generator[T, None, None]:
     """`map` on other threads, a few items ahead of its use."""
+    if pa.cpu_count() == 1:  # as in a worker, where the other cores have workers of their own
+        yield from map(work, items)
+        return
     pool, coming = ThreadPoolExecutor(threads), deque[Future[T]]()
     try:
         for item in items:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 from collections.abc import Collection, Sequence
 from difflib import SequenceMatcher
 from functools import partial
@@ -67,7 +68,8 @@ def lacking(table: RawTable, present: Collection[str], spare: Collection[str]) -
     missing = [each for each in table.columns if each.name not in present and not each.is_optional]
     if not missing or not table.rules:
         return ""
-    causes, lines = [], []
+    causes, lines, unexplained = [], [], []
+    others = list(spare)
     heirs = {name: max(missing, key=partial(_likeness, name)) for name in spare}
     for column in missing[:5]:
         header = column.aliases[0] if column.aliases else column.name
@@ -75,11 +77,21 @@ def lacking(table: RawTable, present: Collection[str], spare: Collection[str]) -
         if likely := _likely_name(column, its_own, is_only=len(missing) == len(spare) == 1):
             causes.append(f"{header} is missing, and {likely} may be its new name")
             lines.append(_config(column, likely))
+            others.remove(likely)
         else:
             causes.append(f"{header} is missing")
             lines.append(_config(column, is_optional=True))
+            unexplained.append(column.name)
     more = f"; and {len(missing) - 5} more" if len(missing) > 5 else ""
-    return f"{'; '.join(causes)}{more}. To accept that, {settle(table.rules, ' and '.join(lines))}"
+    advice = f"To accept that, {settle(table.rules, ' and '.join(lines))}"
+    if unexplained and others:
+        header = shlex.quote(f"{unexplained[0]}={others[0][:100]}")
+        advice = (
+            f"The file also has {', '.join(others[:10])[:300]}. If one is its new name, say "
+            f"so, as in `filemart add NAME FILE --same {header}`. If it has gone, "
+            + settle(table.rules, " and ".join(lines))
+        )
+    return f"{'; '.join(causes)}{more}. {advice}"
 
 
 def settle(rules: Rules, line: str) -> str:
@@ -140,7 +152,9 @@ def _likely_name(column: Column, spare: Collection[str], is_only: bool) -> str |
 def _likeness(header: str, column: Column) -> float:
     """Members of one object share the start of their names, which says nothing."""
     names = column.aliases if "." in "".join(column.aliases) else (column.name, *column.aliases)
-    return max(SequenceMatcher(None, last_key(name), last_key(header)).ratio() for name in names)
+    has_its_unit = unit_of(header) in set(map(unit_of, column.aliases)) - {""}
+    ratios = (SequenceMatcher(None, last_key(name), last_key(header)).ratio() for name in names)
+    return max(ratios) + has_its_unit / 2
 
 
 def _config(column: Column, *new_aliases: str, is_optional: bool = False) -> str:

@@ -244,6 +244,14 @@ def test_one_header_is_offered_as_the_new_name_of_one_column(project):
         project.read("id,work_phone_no\n1,3\n")
 
 
+def test_a_missing_column_is_never_offered_as_optional_alone_beside_a_new_one(project):
+    project.add("id,Total (EUR),note\n1,2,x\n")
+    with pytest.raises(BadFileError, match=r"and Amount \(EUR\) may be its new name"):
+        project.read("id,Amount (EUR),note,Channel\n1,2,x,y\n")
+    with pytest.raises(BadFileError, match=r"also has Sum, Way\..*--same total_eur=Sum`"):
+        project.read("id,Sum,note,Way\n1,2,x,y\n")
+
+
 def test_a_document_with_many_members_is_not_taken_for_the_wrapping_of_its_list(project):
     payment = '{"a": 1, "b": 2, "c": 3, "d": 4, "fee": 5, "cards": [{"n": 1}, {"n": 2}]}'
     with pytest.raises(UsageError, match=r'`--records cards` or `--records "."`'):
