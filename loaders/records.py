@@ -135,6 +135,7 @@ class Rules:
     header_rows: int = 1
     date_order: str = ""
     name_date_order: str = ""
+    last_year: int = 0
     decimal_mark: str = ""
     totals: str = ""
     footer: tuple[str, ...] | None = ()  # None where all lines are records

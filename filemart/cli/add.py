@@ -53,6 +53,7 @@ def add(
     ] = None,
     brackets: Annotated[Literal["negative", "text"] | None, _option("Of (5.25).")] = None,
     date_order: Annotated[Literal["dmy", "mdy"] | None, _option("Of 1/2/2024.")] = None,
+    last_year: Annotated[int, _option("The latest that 1/2/55 may mean.", "YEAR")] = 0,
     decimal_mark: Annotated[Literal[".", ","] | None, _option("Of 1.234 and 1,234.")] = None,
     encoding: Annotated[str, _option("Such as windows-1251.", "NAME")] = "",
 ) -> None:
@@ -82,6 +83,7 @@ def add(
         brackets=brackets or "",
         optional=optional,
         date_order=date_order or "",
+        last_year=last_year,
         decimal_mark=decimal_mark or "",
         encoding=encoding,
         inbox=inbox,

@@ -33,6 +33,7 @@ class Choices:
     brackets: str = ""
     optional: bool = False  # whether to accept the lack of a declared column
     date_order: str = ""
+    last_year: int = 0
     decimal_mark: str = ""
     encoding: str = ""
     inbox: str = ""

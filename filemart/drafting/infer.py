@@ -25,6 +25,7 @@ def settled(rules: Rules, survey: Survey, samples: Samples, choices: Choices) ->
     return replace(
         rules,
         date_order=choices.date_order or rules.date_order or _date_order(seen, choices),
+        last_year=choices.last_year or rules.last_year or _last_year(seen, choices),
         decimal_mark=choices.decimal_mark or rules.decimal_mark or _mark(seen, survey, choices),
         name_date_order=rules.name_date_order or _name_date_order(samples, choices),
         totals=rules.totals or _totals(survey, choices),
@@ -47,6 +48,13 @@ def _date_order(seen: list[Values], choices: Choices) -> str:
         return "".join(proved)
     question = f"Does a date such as {dates[0].needs_order} start with the day or the month?"
     return choices.ask(question, "--date-order", ["dmy", "mdy"])
+
+
+def _last_year(seen: list[Values], choices: Choices) -> int:
+    for example in (each.needs_century for each in seen if each.needs_century and each.orders):
+        question = f"What is the latest year that a date such as {example} may have?"
+        return int(choices.ask(question, "--last-year", ["2039", "2068"]))
+    return 0
 
 
 def _name_date_order(samples: Samples, choices: Choices) -> str:

@@ -159,6 +159,7 @@ class Survey:
         names = shape.distinct(given)
         # Left as they are, they will be rejected, and make no text of their columns.
         units = {row.line_number for row in not_rows.labels(found.sample)}
+        units = units if 2 * len(units) < len(found.sample) else set()
         for block in Footer(located, rules.footer).blocks():
             split = columns(block, found.dialect, range(len(names)))
             totals = {} if rules.totals == "keep" else not_rows.totals(split)

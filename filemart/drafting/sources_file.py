@@ -39,6 +39,7 @@ def settings(table: RawTable) -> list[str]:
     renamed: dict[str, Any] = {"list": rules.list_path, "header": "" if rules.has_header else False}
     renamed["header_rows"] = rules.header_rows if rules.header_rows > 1 else ""
     renamed["footer"] = False if rules.footer is None else rules.footer
+    renamed["last_year"] = rules.last_year or ""
     renamed["whole"] = rules.is_whole or ""
     return list(_pairs({name: getattr(rules, name) for name in _SETTINGS.split()} | renamed))
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from loaders.formats import amounts, numbers, times
-from loaders.formats.delimited import decimals
+from loaders.formats.delimited import centuries, decimals
 from loaders.formats.delimited.columns import trimmed
 from loaders.formats.delimited.typed import MISSING
 
@@ -58,6 +58,7 @@ class Values:
     odd_one: str = ""  # what ruled out numbers or times, in a column that is mostly of them
     in_doubt: str = ""  # such as 1.234
     needs_order: str = ""  # such as 1/2/2024
+    needs_century: str = ""  # such as 1/2/55
     symbol: str = ""  # the first currency or per cent sign
     loss: str = ""  # such as (5.25)
     is_code: bool = False
@@ -132,6 +133,7 @@ class Values:
             return
         ordered = _first(texts, r"^\d\d?[-/.]\d\d?[-/.]")
         self.needs_order = self.needs_order or ordered
+        self.needs_century = self.needs_century or _first(texts, centuries.IN_DOUBT)
         self.has_time |= bool(_first(texts, r":|^\d{8}T?\d|Date"))
         tried = self.orders if ordered else self.orders[:1]
         fit = [e for e in tried if self._all_read(texts, partial(times.timestamps, order=e), texts)]

@@ -21,7 +21,7 @@ _ORIGINS = ("file_date", "path", "sheet", "position", "parent_position")
 _COLUMN_KEYS = "aliases spelling parts optional from pattern history symbol"
 _TABLE_KEYS = """
     needs mode key latest_by sheet records list header date_order name_date_order decimal_mark
-    header_rows totals footer overlap whole ignore accept
+    last_year header_rows totals footer overlap whole ignore accept
 """
 
 
@@ -60,6 +60,7 @@ def _rules(settings: Entry, table: str, rules: Rules) -> Rules:
         header_rows=int(choice(settings, "header_rows", ("1", "2", "3", "4"), table) or 1),
         date_order=choice(settings, "date_order", ORDERS, table),
         name_date_order=choice(settings, "name_date_order", ORDERS, table),
+        last_year=_year(settings.get("last_year", 0), table),
         decimal_mark=choice(settings, "decimal_mark", (".", ","), table),
         totals=choice(settings, "totals", ("skip", "keep"), table),
         footer=None if settings.get("footer") is False else names(settings.get("footer", [])),
@@ -68,6 +69,12 @@ def _rules(settings: Entry, table: str, rules: Rules) -> Rules:
         ignore=names(settings.get("ignore", [])),
         accept=names(settings.get("accept", [])),
     )
+
+
+def _year(value: object, table: str) -> int:
+    if not isinstance(value, int) or not (value == 0 or 1900 <= value <= 2200):
+        raise SlipError(f"the last_year of {table} is {value}. Give a year, such as 2039.")
+    return value
 
 
 def _need(entry: Entry, table: str) -> Need:

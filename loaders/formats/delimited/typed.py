@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from loaders.errors import BadFileError
 from loaders.formats import amounts, numbers, shape, times
+from loaders.formats.delimited import centuries
 from loaders.formats.delimited.columns import Columns, trimmed
 from loaders.formats.delimited.day_order import DayOrder
 from loaders.formats.headers import Places
@@ -106,12 +107,13 @@ class Typer:
                 return numbers.each(texts, self._date_of_parts, pa.date32())
             case "date":
                 order = self.day_order.of(texts, "date")
-                days = times.days(texts, order, serials=True)
+                days = times.days(self._with_centuries(texts), order, serials=True)
                 return _without_times(days, texts) if self._is_drafted else days
             case "timestamp" if (values := times.iso_timestamps(texts)) is not None:
                 return values
             case "timestamp":
-                return times.timestamps(texts, self.day_order.of(texts, "timestamp"), serials=True)
+                order = self.day_order.of(texts, "timestamp")
+                return times.timestamps(self._with_centuries(texts), order, serials=True)
             case "varchar":
                 return trimmed(texts)
         return numbers.decimals(texts, comma, column.arrow_type)
@@ -120,6 +122,10 @@ class Typer:
     def _is_drafted(self) -> bool:
         """Its types were inferred from samples, so a file may show them to be too narrow."""
         return bool(self.table.rules and self.table.rules.is_read_again)
+
+    def _with_centuries(self, texts: pa.Array) -> pa.Array:
+        rules = self.table.rules
+        return centuries.settled(texts, rules) if rules and self._is_drafted else texts
 
     def _refuse_codes(self, column: Column, texts: pa.Array) -> None:
         if self.table.rules and self._is_drafted and not column.spelling:

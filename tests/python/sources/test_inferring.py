@@ -62,6 +62,8 @@ def test_headers_become_names_and_each_keeps_its_own_values(project):
         ("d,x\n01/02/2024,a\n", "--date-order", "dmy", "date_order: dmy", date(2024, 2, 1)),
         ("n;x\n1.234;a\n", "--decimal-mark", ",", 'decimal_mark: ","', 1234),
         ('n,x\n"1,234",a\n', "--decimal-mark", ",", 'decimal_mark: ","', Decimal("1.234")),
+        ("d,x\n13/2/55,a\n", "--last-year", "2039", "last_year: 2039", date(1955, 2, 13)),
+        ("d,x\n1-Feb-55,a\n", "--last-year", "2068", "last_year: 2068", date(2055, 2, 1)),
         ("7,a\n8,b\n", "--header", "no", "header: false", 7),
     ],
 )
@@ -80,6 +82,12 @@ def test_what_the_samples_prove_settles_later_files_but_does_not_overrule_them(p
     assert project.read("d,n\n2024-02-01,1.25\n")["t"] == [(2, date(2024, 2, 1), 1.25)]
     with pytest.raises(BadFileError, match=r"are mdy, but dmy is declared.*`date_order: mdy`"):
         project.read("d;n\n01/02/2024;1\n01/13/2024;1\n")
+
+
+def test_a_later_date_of_either_century_is_not_guessed(project):
+    project.add("d,n\n13/1/24,1\n")
+    with pytest.raises(BadFileError, match=r"13/1/55 could be in either.*`last_year: 2039`"):
+        project.read("d,n\n13/1/24,1\n13/1/55,1\n")
 
 
 def test_a_later_value_is_never_cut_to_fit_its_type(project):
