@@ -1,6 +1,13 @@
 """Generate zipped months in the shape of BTS's download of all fields: 110 columns, 200 MB."""
 
+import atexit
+import os
+import shutil
+import tempfile
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from itertools import repeat
 from pathlib import Path
 
 import duckdb
@@ -107,6 +114,21 @@ def _columns() -> dict[str, str]:
     }
 
 
+def land_year(folder: Path) -> list[Path]:
+    """Put twelve months there."""
+    folder.mkdir(parents=True, exist_ok=True)
+    return [Path(shutil.copy2(path, folder)) for path in _year()]
+
+
+@cache
+def _year() -> list[Path]:
+    """They take most of a minute, so the benchmarks share them."""
+    folder = Path(tempfile.mkdtemp(prefix="filemart-bench-"))
+    atexit.register(shutil.rmtree, folder)
+    with ThreadPoolExecutor(2) as threads:
+        return list(threads.map(write_month, range(1, 13), repeat(folder)))
+
+
 def write_month(month: int, folder: Path) -> Path:
     columns = _columns()
     folder.mkdir(parents=True, exist_ok=True)
@@ -130,4 +152,5 @@ def write_month(month: int, folder: Path) -> Path:
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=4) as archive:
         archive.writestr(f"On_Time_(1987_present)_{month}.csv", header.encode() + body.read_bytes())
     body.unlink()
+    os.utime(path, (month, month))  # long ago, so that no load waits for it to settle
     return path

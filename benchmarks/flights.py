@@ -7,21 +7,19 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from itertools import repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import duckdb
 
-from benchmarks.bts_months import ROWS, write_month
+from benchmarks.bts_months import ROWS, land_year, write_month
 from benchmarks.measure import Figure, Measured, filemart, measure
 
 
 def run(folder: Path) -> Iterator[Figure]:
-    with ThreadPoolExecutor(2) as threads:
-        year = list(threads.map(write_month, range(1, 13), repeat(folder / "year")))
-    shutil.copy(year[0], _made(folder / "month"))
+    year = land_year(folder / "year")
+    (folder / "month").mkdir()
+    shutil.copy(year[0], folder / "month")
 
     dlt_month, dlt_year = _peer("dlt", folder / "month"), _peer("dlt", folder / "year")
     load_month = filemart(_home(folder / "load-month", year[:1]), "load")
@@ -36,7 +34,7 @@ def run(folder: Path) -> Iterator[Figure]:
     _check_count(home, 12)
     yield Figure("`run`, twelve months", run_year, "Spark", _peer("spark", folder / "year"))
 
-    os.utime(write_month(13, home / "landing" / "flights"), (0, 0))
+    write_month(13, home / "landing" / "flights")
     for what in ("one more month on twelve", "nothing new"):
         yield Figure(f"`run`, {what}", filemart(home, "run"), "A first month", first)
     _check_count(home, 13)
@@ -59,10 +57,5 @@ def _check_count(home: Path, months: int) -> None:
 def _home(home: Path, months: list[Path]) -> Path:
     filemart(home, "init", ".", "--areas", "flights")
     for month in months:
-        os.utime(shutil.copy(month, _made(home / "landing" / "flights")), (0, 0))
+        shutil.copy2(month, home / "landing" / "flights")
     return home
-
-
-def _made(folder: Path) -> Path:
-    folder.mkdir(parents=True, exist_ok=True)
-    return folder

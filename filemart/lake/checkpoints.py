@@ -4,6 +4,8 @@ A checkpoint holds the entries since the last full one, which it follows. So wri
 same however long the ledger is.
 """
 
+from collections.abc import Iterable
+
 from filemart.lake import commits
 from filemart.lake.commits import CHECKPOINTS, Opened
 from filemart.lake.parts import damaged
@@ -20,11 +22,11 @@ def newest(storage: Storage) -> int:
     return max(commits.listed(storage, CHECKPOINTS), default=0)
 
 
-def chain(storage: Storage, position: int) -> list[Opened]:
+def chain(storage: Storage, position: int, at_hand: Iterable[Opened] = ()) -> list[Opened]:
     """The checkpoint at this position, after all that it follows."""
-    found = []
+    found, known = [], {each.head.position: each for each in at_hand}
     while position:
-        found.append(_open(storage, position))
+        found.append(known.get(position) or _open(storage, position))
         position = found[-1].head.follows
     return found[::-1]
 

@@ -62,7 +62,8 @@ class Ledger:
     def select(self, *columns: str, **wanted: Collection[Any]) -> pa.Table:
         """Entries, past ones too, where fields have these values. By default, every column."""
         names = columns or Entry._fields
-        rows = search([*self._pages, self._recent], list({*names, "load_id"}), wanted)
+        pages = [*(page for each in self._chain for page in each.pages), self._recent]
+        rows = search(pages, list({*names, "load_id"}), wanted)
         if rows.num_rows and not set(names).isdisjoint(QUOTING):  # a purge may not have finished
             rows = blanked(rows, self.ever("load_id", status=[Status.PURGED]))
         return rows.select(names)
@@ -135,8 +136,8 @@ class Ledger:
 
     def checkpoint(self) -> None:
         """Save readers from opening every commit. The commits stay, so no number is ever freed."""
-        is_long = self._recent.num_rows >= checkpoints.FULL_ENTRIES
-        if self.position - self._checkpointed < CHECKPOINT_EVERY and not is_long:
+        since = self.position - (self._chain[-1].head.position if self._chain else 0)
+        if since < CHECKPOINT_EVERY and self._recent.num_rows < checkpoints.FULL_ENTRIES:
             return
         # The newest may be another writer's, and the sweep keeps only what the newest follows.
         if (newest := checkpoints.newest(self.storage)) > self.position:
@@ -147,14 +148,12 @@ class Ledger:
             retired = {key: at for key, at in self.retired.items() if self.storage.stat(key)}
             whole = Commit(self.position, entries, [*self.parts.values()], retired, follows=follows)
             self.storage.create(checkpoints.key_of(self.position), commits.encode(whole))
-        self._rest_on(checkpoints.chain(self.storage, self.position))
+        self._rest_on(checkpoints.chain(self.storage, self.position, self._chain))
 
     def _rest_on(self, chain: Sequence[Opened]) -> None:
-        self._pages = [page for each in chain for page in each.pages]
-        self._recent = NO_ENTRIES
+        self._chain, self._recent = chain, NO_ENTRIES
         if chain:
             self._apply(chain[-1].head)
-        self._checkpointed = self.position
 
     @cached_property
     def _later_entries(self) -> pa.Table:
