@@ -1,4 +1,4 @@
-"""python -m benchmarks [NAME...]"""
+"""python -m benchmarks [NAME...] prints the rows of the tables in docs/performance.md."""
 
 import importlib
 import pkgutil
@@ -14,4 +14,4 @@ for name in names:
         print(f"\n{name}", flush=True)
         with TemporaryDirectory(prefix="filemart-bench-") as folder:
             for figure in run(Path(folder)):
-                print(f"  {figure}", flush=True)
+                print(figure, flush=True)
