@@ -1,14 +1,17 @@
 """A ledger of several checkpoints, each of several pages, says what its commits say."""
 
+import json
 import os
 import shutil
 
+import pyarrow.parquet as pq
 import pytest
 from harness import flights
 
 from filemart.ingest import amend
 from filemart.ingest.load import load_landing
 from filemart.lake import checkpoints, commits, ledger, upkeep
+from filemart.lake.entries import Entry
 from filemart.lake.parts import DamageError
 from filemart.lake.totals import last_problems, totals
 from filemart.verify import verify
@@ -89,3 +92,18 @@ def test_a_lost_checkpoint_that_others_follow_is_refused_and_mended(long):
     verify(quietly, repair=True)
     assert long.ledger().entries == before
     assert commits.read(long.ledger().storage, commits.key_of(2)).entries == before.slice(1, 1)
+
+
+def test_a_checkpoint_of_format_1_is_read_but_never_followed(long):
+    before = long.ledger()
+    shutil.rmtree(long.path / commits.CHECKPOINTS)
+    (long.path / commits.CHECKPOINTS).mkdir()
+    facts = {"format_version": 1, "position": 14, "parts": [*before.parts.values()], "retired": {}}
+    old = before.select(*Entry._fields[: Entry._fields.index("recorded_at")])
+    old = old.replace_schema_metadata({"filemart": json.dumps(facts)})
+    pq.write_table(old, long.path / checkpoints.key_of(14))
+    for number in (13, 14):
+        long.drop(f"flights/{number}.csv", flights(number))
+        load_landing(long.ledger(), quietly)
+    assert [each.head.position for each in checkpoints.chain(before.storage, 16)] == [16]
+    assert totals(long.ledger())["flights"].rows_loaded == 272
