@@ -93,7 +93,7 @@ def run(
             if announcer:  # an area that failed has not mended by being left out
                 is_failing = bool(failure) or any(each.reason != NOT_SELECTED for each in stale)
                 notified = announcer.finish(is_failing)
-            new_findings = findings.take_new()
+            new_findings = findings.take_new({e.area for e in stale if e.reason == NOT_SELECTED})
         else:
             failure = _try_out(ledger, listener, dbt, full_refresh, select)
         if dbt.results or not failure:

@@ -66,7 +66,7 @@ def build(
             if will_add:
                 draft.start_copying()
             attempts.the_rest(plan.stale)
-            attempts.try_views()
+            attempts.try_views(left_out)
             held = waiting_marts(graph, chosen, left_out, last) if left_out else {}
             held |= held_marts(graph, attempts.statuses, last, ledger)
             if is_whole := not (attempts.failures or left_out):

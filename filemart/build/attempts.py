@@ -59,10 +59,10 @@ class Attempts:
             with suppress(BuildFailedError):
                 self._attempt({id for id in skipped if self._graph.area_of(id) == AUDIT})
 
-    def try_views(self) -> None:
+    def try_views(self, left_out: Collection[str]) -> None:
         """A mart that is a view fails only when it is read, which would stop all publishing."""
         for id, mart in self._graph.marts.items():
-            is_due = self._graph.is_view(id) and id not in self.broken
+            is_due = self._graph.is_view(id) and id not in self.broken and id not in left_out
             if is_due and (fault := self._engine.fault_of(mart)):
                 self.statuses[id] = "error"
                 path = self._graph.nodes[id].original_file_path

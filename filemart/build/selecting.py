@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from filemart.build.dbt_runner import Dbt
-from filemart.build.graph import AUDIT, Graph
+from filemart.build.graph import AUDIT, LAKE, Graph
 from filemart.build.last_build import Held, LastBuild
 from filemart.build.plan import Plan
 from loaders.errors import UsageError
@@ -34,18 +34,20 @@ def with_tests(graph: Graph, ids: set[str]) -> set[str]:
 def narrowed(plan: Plan, graph: Graph, ids: set[str], full_refresh: bool) -> tuple[Plan, set[str]]:
     """The plan for these nodes' areas, and the stale nodes that it leaves out.
 
-    An area is built whole, or its published marts would disagree with each other.
+    An area is built whole, or its published marts would disagree with each other. The audit marts
+    are always built, on the other areas' last tables, so that new findings are not held back.
     """
     chosen = _whole_areas(graph, ids)
     if full_refresh:
         plan = Plan(plan.stale | with_tests(graph, chosen), plan.code)
-    chosen |= {id for id in graph.nodes if graph.area_of(id) == AUDIT}
-    unchosen = {
+    chosen |= {id for id in graph.nodes if graph.area_of(id) in (AUDIT, LAKE)}
+    unchosen = {id for id in plan.stale - chosen if not graph.is_test(id)}
+    behind = {id for id in graph.nodes.keys() - chosen if unchosen & {id, *graph.ancestors(id)}}
+    left_out = unchosen | {
         id
-        for id in plan.stale - chosen
-        if not graph.is_test(id) or chosen.isdisjoint(graph.parents(id))
+        for id in filter(graph.is_test, plan.stale)
+        if chosen.isdisjoint(graph.parents(id)) or behind.intersection(graph.parents(id))
     }
-    left_out = unchosen | {id for id in plan.stale if graph.ancestors(id) & unchosen}
     return replace(plan, stale=plan.stale - left_out), left_out
 
 
@@ -53,14 +55,13 @@ def waiting_marts(
     graph: Graph, ids: set[str], left_out: Collection[str], last: LastBuild
 ) -> dict[str, Held]:
     """The marts that keep their last version. One that a failure holds keeps that reason."""
-    areas = set(map(graph.area_of, left_out)) - {AUDIT}
-    areas -= set(map(graph.area_of, _whole_areas(graph, ids)))
+    areas = set(map(graph.area_of, left_out)) - set(map(graph.area_of, _whole_areas(graph, ids)))
     now = datetime.now(UTC).replace(tzinfo=None).isoformat(timespec="seconds")
     return {
         mart.name: last.held.get(mart.name)
         or Held(area=graph.area_of(id), since=now, position=last.position, reason=NOT_SELECTED)
         for id, mart in graph.marts.items()
-        if graph.area_of(id) in areas or not {id, *graph.ancestors(id)}.isdisjoint(left_out)
+        if graph.area_of(id) in areas - {AUDIT}
     }
 
 

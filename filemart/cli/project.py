@@ -30,7 +30,11 @@ def init(
     named = shipped.areas() if areas is None else areas.lower().replace(",", " ").split()
     for change in starting.init(folder, [name for name in named if name != "none"]):
         say(change)
-    say(f"The dbt project is in {folder}. There, drop files in landing/ and run `filemart run`.")
+    place = "in this folder" if folder.resolve() == Path.cwd() else f"in {folder}"
+    step = "drop files in landing/<area>/ and run `filemart run`"
+    if set(named) <= {"none"}:
+        step = "draft a source from your files with `filemart add NAME FILE`"
+    say(f"The dbt project is ready. Next, {place}, {step}.")
 
 
 @app.command()

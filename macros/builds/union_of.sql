@@ -1,9 +1,17 @@
-{#- The rows of every model whose name ends like this, so that no file has to list the areas. -#}
-{% macro union_of(ending, columns) -%}
-    {%- for name in models_ending_in(ending) %}
+{#- The rows of every model whose name ends like this, so that no file has to list the areas.
+    With `built_only`, an area that is left out and has never been built does not stop the rest. -#}
+{% macro union_of(ending, columns, built_only=false) -%}
+    {%- for name in models_ending_in(ending) if not (built_only and is_unbuilt(name)) %}
         {{ 'union all' if not loop.first }}
         select {{ columns | join(', ') }} from {{ ref(name) }}
     {%- endfor %}
+{%- endmacro %}
+
+
+{% macro is_unbuilt(name) -%}
+    {%- set is_left_out = execute and not ref(name).is_cte
+        and 'model.' ~ model.package_name ~ '.' ~ name not in selected_resources -%}
+    {{- return(is_left_out and load_relation(ref(name)) is none) -}}
 {%- endmacro %}
 
 

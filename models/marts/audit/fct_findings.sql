@@ -1,6 +1,6 @@
 -- To add findings of your own, write a model with these columns whose name ends in __findings.
 with findings as (
-    {{ union_of('__findings', ['area', 'kind', 'load_id', 'detail', 'advice']) }}
+    {{ union_of('__findings', ['area', 'kind', 'load_id', 'detail', 'advice'], built_only=true) }}
 )
 
 select

@@ -47,6 +47,9 @@ def test_the_examples_work_as_written(home_with):
     edited.write_text(f"-- Edited on a branch.\n{edited.read_text()}")
     manual.follow(home, PAGE, "CI")
     results = json.loads((home.path / "target/run_results.json").read_text())["results"]
-    [built] = [each for each in results if each["unique_id"].startswith("model.")]
-    assert built["relation_name"] == '"filemart"."dev"."agg_weather_delay_by_city"'
-    assert '"filemart"."main".' in built["compiled_code"]
+    built = [each for each in results if each["unique_id"].startswith("model.")]
+    assert [each["relation_name"] for each in built] == [
+        '"filemart"."dev"."agg_weather_delay_by_city"',
+        '"filemart"."dev"."delays"',
+    ]
+    assert '"filemart"."main".' in built[0]["compiled_code"]

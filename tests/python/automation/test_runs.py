@@ -19,7 +19,7 @@ def readings(*minutes):
 
 @pytest.fixture
 def home(home_with, webhook):
-    home = home_with("flights,telemetry,alerts")
+    home = home_with("flights,telemetry")
     home.edit("seeds/alert_rules.csv", "classic,,value1", "hot,,temperature")
     home.env["FILEMART_NOTIFY"] = f"json://{webhook.address}"
     return home
@@ -46,7 +46,7 @@ def test_what_is_not_selected_stays_whole_and_stale_until_the_next_run(home, web
     report = run(home, "--select", "fct_flights")
     assert home.rows(COUNTS) == [(2, 0)]
     assert home.value("select sum(flights) from agg_weather_delay_by_city") == 2
-    assert {each["area"] for each in report["stale"]} == {"telemetry", "alerts", "audit"}
+    assert {each["area"] for each in report["stale"]} == {"telemetry", "alerts"}
     assert not {each["mart"] for each in report["stale"]} & results(home).keys()
     assert "fct_telemetry_readings" in home.filemart("status")
     assert webhook.posts == []
@@ -61,6 +61,20 @@ def test_what_is_not_selected_stays_whole_and_stale_until_the_next_run(home, web
     assert (home.rows(COUNTS), report["stale"]) == ([(1, 5)], [])
     assert "fct_telemetry_readings" not in report["models"]
     home.assert_equals_full_refresh()
+
+
+def test_a_first_run_that_selects_reports_the_findings_of_its_area(bare_home):
+    home = bare_home.own_project("telemetry")
+    for area in ("mine", "yours"):
+        model = home.path / f"models/marts/{area}/{area}__findings.sql"
+        model.parent.mkdir()
+        model.write_text(
+            "{{ config(materialized='view') }}"
+            f"select '{area}' as area, 'k' as kind, 0 as load_id, 'd' as detail, 'a' as advice"
+        )
+    assert [each["area"] for each in run(home, "-s", "mine", status=3)["findings"]] == ["mine"]
+    assert ("fct_telemetry_readings",) not in home.rows("show tables")
+    assert [each["area"] for each in run(home, "-s", "yours", status=3)["findings"]] == ["yours"]
 
 
 def test_development_reaches_neither_productions_marts_nor_its_channels(home, webhook):
