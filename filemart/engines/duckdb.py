@@ -26,6 +26,7 @@ from loaders.sources import raw_tables
 
 RECORDS = "filemart_builds"  # macros/builds/build_records.sql keeps it
 CHANGED_ROWS = "filemart_changed_rows"  # macros/builds/rows_to_check.sql reads it
+_NO_FILE = (":memory:", "md:")
 _VERSIONS = """select view_name, comment from duckdb_views()
     where database_name = current_database() and schema_name = 'raw'"""
 
@@ -33,6 +34,8 @@ _VERSIONS = """select view_name, comment from duckdb_views()
 class Plugin(BasePlugin):  # type: ignore[misc]
     def initialize(self, plugin_config: dict[str, Any]) -> None:
         work_dir()  # DuckDB does not create a missing folder
+        if self.creds and not self.creds.path.startswith(_NO_FILE):
+            Path(self.creds.path).parent.mkdir(parents=True, exist_ok=True)
 
     def configure_connection(self, conn: duckdb.DuckDBPyConnection) -> None:
         """dbt connects once, so a load in mid-build cannot split the build."""
@@ -131,7 +134,7 @@ class DuckDB(Engine):
             )
 
     def warehouse(self) -> duckdb.DuckDBPyConnection:
-        if self.credentials.path.startswith((":memory:", "md:")):
+        if self.credentials.path.startswith(_NO_FILE):
             raise UsageError("filemart needs a DuckDB target whose path is a file.")
         self.files()[0].parent.mkdir(parents=True, exist_ok=True)
         # One process can open a file with only one set of options, so these are dbt's.

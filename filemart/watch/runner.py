@@ -5,6 +5,7 @@ It is apart from the watcher, so that it can die alone, and is replaced to read 
 
 import multiprocessing
 import os
+import signal
 from collections.abc import Callable
 from multiprocessing.connection import Connection
 
@@ -40,8 +41,9 @@ class Runner:
 
 
 def _serve(run: Callable[[], int], line: Connection) -> None:
-    if hasattr(os, "setsid"):
-        os.setsid()  # so that Ctrl-C does not reach it: the run under way finishes
+    if hasattr(os, "setpgid"):
+        os.setpgid(0, 0)  # so that Ctrl-C does not reach it: the run under way finishes
+        signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # and yet it may print
     try:
         while True:
             line.recv()

@@ -11,20 +11,20 @@
     changed_at_position in which a load changes whenever a group with a row in it does.
 #}
 {% materialization by_group, default %}
+    {%- set table = this.incorporate(type='table') -%}
+    {%- set groups = make_intermediate_relation(table, '__groups') -%}
     {%- set position = position_to_resume_from() -%}
-    {%- if position is none -%}
+    {%- set changed = none if position is none else find_changed_groups(groups, position) -%}
+    {%- if changed is none -%}
         {%- do forget_build() -%}
         {{ return(dbt['materialization_table_' ~ adapter.type()]()) }}
     {%- endif -%}
 
-    {%- set table = this.incorporate(type='table') -%}
-    {%- set groups = make_intermediate_relation(table, '__groups') -%}
     {%- set new_rows = make_temp_relation(table) -%}
     {%- set columns = adapter.get_columns_in_relation(table) | map(attribute='quoted') | join(', ') -%}
 
     {{ run_hooks(pre_hooks, inside_transaction=false) }}
     {{ run_hooks(pre_hooks, inside_transaction=true) }}
-    {%- set changed = find_changed_groups(groups, position) -%}
     {% call statement('new_rows', auto_begin=false) %}
         {{ get_create_table_as_sql(true, new_rows, only_groups_in(changed, sql)) }}
     {% endcall %}

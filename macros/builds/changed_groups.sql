@@ -14,7 +14,7 @@
 
 {% macro is_changed(changed, column=none) -%}
     {%- set group = column or config.meta_get('group') -%}
-    {%- if changed.is_empty -%}
+    {%- if changed.group_count == 0 -%}
         1 = 0
     {%- else -%}
         ({{ group }} in (select changed_group from {{ changed.groups }})
@@ -24,7 +24,8 @@
 {%- endmacro %}
 
 
-{#- Lists them in the table `groups`, and returns what is_changed() needs to know of them. -#}
+{#- Lists them in the table `groups`, and returns what is_changed() needs to know of them; or none,
+    if they are so many that the whole table is built sooner than they are looked up. -#}
 {% macro find_changed_groups(groups, position) %}
     {#- On SQL Server a table created in an open transaction blocks everyone's list of tables. -#}
     {%- set is_duckdb = target.type == 'duckdb' -%}
@@ -33,6 +34,12 @@
         {%- if is_duckdb %}; {{ describe_changed_groups(groups, position) }}{% endif %}
     {% endcall -%}
     {%- set known = load_result('changed_groups').table[0].dict() if is_duckdb else {} -%}
+    {%- if known and known.group_count > 100000 and 2 * known.group_count > run_query(
+        'select count(*) from ' ~ ref(config.meta_get('changes'))
+    )[0][0] -%}
+        {%- do run_query('drop table ' ~ groups) -%}
+        {{ return(none) }}
+    {%- endif -%}
     {{ return(dict(known, groups=groups)) }}
 {% endmacro %}
 
@@ -50,7 +57,7 @@
 {#- DuckDB skips whole blocks of a table for constants, but reads them all for a subquery. -#}
 {% macro describe_changed_groups(groups, position) %}
     select
-        count(*) = 0 as is_empty,
+        count(*) as group_count,
         case when typeof(min(changed_group)) in ('DATE', 'TIMESTAMP', 'INTEGER', 'BIGINT') then concat(
             'between ', typeof(min(changed_group)), ' ', chr(39), min(changed_group), chr(39),
             ' and ', typeof(min(changed_group)), ' ', chr(39), max(changed_group), chr(39)

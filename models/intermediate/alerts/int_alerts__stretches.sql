@@ -4,20 +4,18 @@
     meta={'group': 'hour_start', 'changes': 'int_alerts__changes'},
 ) }}
 
--- Two types of file, or two messages, can report one metric at one instant. The later load wins
--- and, within a load, the reading that meets the condition.
 with instants as (
     select
-        condition_id,
-        max_gap_seconds,
-        device_id,
-        hour_start,
-        reading_at,
-        case when max(case when is_met = 1 then load_id end) = max(load_id) then 1 else 0 end
-            as is_met
-    from {{ ref('int_alerts__verdicts') }}
+        readings.condition_id,
+        conditions.max_gap_seconds,
+        readings.device_id,
+        readings.hour_start,
+        readings.reading_at,
+        readings.is_met
+    from {{ ref('fct_watched_readings') }} as readings
+    inner join {{ ref('dim_alert_conditions') }} as conditions
+        on readings.condition_id = conditions.condition_id
     where {{ in_changed_groups() }}
-    group by condition_id, max_gap_seconds, device_id, hour_start, reading_at
 ),
 
 neighbours as (

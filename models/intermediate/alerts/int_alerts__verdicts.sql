@@ -8,7 +8,6 @@ conditions as (
 
 select
     conditions.condition_id,
-    conditions.max_gap_seconds,
     readings.device_id,
     readings.hour_start,
     readings.reading_at,
