@@ -1,0 +1,110 @@
+"""The examples of the manual's general pages. An area's tests run those of its own page."""
+
+import os
+import re
+import shlex
+import struct
+import sys
+from pathlib import Path
+
+import manual
+import pytest
+import typer
+import yaml
+from devices.reading import capture
+from harness import ROOT, Home, flights
+
+from filemart.cli.app import app, register_commands
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def block(page, language, number=0):
+    return [each.code for each in manual.examples(page) if each.language == language][number]
+
+
+def shell(home, script):
+    """In one shell, so that `cd` lasts."""
+    programs = shlex.quote(str(Path(sys.executable).parent))
+    return home.call(["bash", "-ec", f'PATH={programs}:"$PATH"\n{script}'])
+
+
+def commands_shown():
+    for page in PAGES:
+        for example in manual.examples(os.path.relpath(page, ROOT / "docs")):
+            if example.language in ("sh", "console", "cron", "yaml"):
+                shown = re.findall(r"(?m)(?:^|[$|&:] |/|^\w+=\S+ )filemart (\w.*)", example.code)
+                yield from (re.split(r" (?:&&|>>|<) ", each)[0] for each in shown)
+
+
+@pytest.mark.parametrize("line", sorted(set(commands_shown())))
+def test_each_command_has_the_options_shown(line):
+    """Also those that need a service, such as Azure, which no test has."""
+    register_commands([])
+    name, *arguments = shlex.split(line, comments=True)
+    command = typer.main.get_command(app).commands[name]
+    known = {option for each in command.params for option in (*each.opts, *each.secondary_opts)}
+    assert {each for each in arguments if each.startswith("--")} <= known
+
+
+@pytest.mark.slow
+def test_the_first_hour(bare_home):
+    manual.follow(bare_home, "first-hour.md", statuses=(0, 3))
+    assert bare_home.value("select count(*) from fct_findings") == 0
+
+
+@pytest.mark.slow
+def test_the_readme_gives_a_mart(bare_home):
+    sample = manual.examples("first-hour.md")[0]
+    (bare_home.path / "exports").mkdir()
+    (bare_home.path / sample.file).write_text(sample.code)
+    bare_home.env["HOME"] = str(bare_home.path)
+    after_installing = block("../README.md", "sh").partition("\n")[2]
+    assert "250.00" in shell(bare_home, after_installing)
+
+
+@pytest.mark.slow
+def test_a_project_is_made_extended_run_by_cron_and_read(bare_home):
+    shell(bare_home, block("projects.md", "sh"))
+    home = Home(bare_home.path / "my-marts")
+    (home.path / "models/private.sql").write_text(block("projects.md", "sql") + "select 1 as one")
+    (home.path / "models/daily.sql").write_text(block("architecture.md", "sql"))
+    home.drop("flights/a.csv", flights(1, 2))
+    home.drop("telemetry/a.csv", block("telemetry.md", "csv"))
+    (home.path / ".venv").symlink_to(sys.prefix)
+    job = block("operating.md", "cron").split(maxsplit=5)[5]
+    shell(home, job.replace("/srv/my-marts", "."))
+
+    assert home.value("select flights from daily") == 2
+    assert ("private",) not in home.rows("show tables")
+    assert home.rows("select device_id from fct_telemetry_readings order by 1") == [
+        ("007",),
+        ("test",),
+    ]
+    assert "runs" in shell(home, block("telemetry.md", "sh"))
+    assert "on_time_pct" in manual.follow(home, "bi.md")
+    assert {"fct_flights.csv", "fct_flights.parquet"} <= set(os.listdir(home.path / "exports"))
+
+
+def test_filemart_joins_a_dbt_project(bare_home):
+    host = bare_home.path / "my-dbt-project"
+    host.mkdir()
+    (host / "dbt_project.yml").write_text("name: shop\nprofile: shop\n")
+    outputs = {"dev": {"type": "duckdb", "path": "shop.duckdb"}}
+    (host / "profiles.yml").write_text(yaml.dump({"shop": {"target": "dev", "outputs": outputs}}))
+    shell(bare_home, block("projects.md", "sh", 1))
+    assert (host / "filemart/models/marts/flights/fct_flights.sql").exists()
+
+
+@pytest.mark.slow
+def test_device_files_are_converted(bare_home):
+    files = {
+        "capture.avro": capture(b'{"heat": 1}'),
+        "readings.json": b'[{"rpm": 900}]',
+        "oven.log": b"2024-06-01T10:00:00Z DATA fan=1400\n",
+        "fan.bin": struct.pack("<Ihf", 7, 410, 2.5),
+    }
+    for name, content in files.items():
+        (bare_home.path / name).write_bytes(content)
+    printed = shell(bare_home, block("devices.md", "sh"))
+    assert re.search(r'"Body.heat": 1.*rpm\n900.*"1400".*"key2": 2.5', printed, re.S)
