@@ -139,8 +139,8 @@ class Past:
                 for name, facts in marts.items():
                     if facts.changes_with is None or load.area in facts.reads:
                         shelf.failed[name] = (
-                            f"the lake no longer has the rows that load {load.load_id}, "
-                            f"{load.area}/{load.path}, had then"
+                            f"the lake has lost rows of load {load.load_id}, {load.area}/{load.path}, "
+                            "and its original cannot be read again"
                         )
             # What needs a note, or may differ next time, gets a name that no one will ask for.
             files = {

@@ -36,9 +36,7 @@ def rewind(ledger: Ledger, position: int, areas: Collection[str], scratch: Path)
     counted = past.loads(area=areas, status=[Status.LOADED])
     rows = _Rows(ledger, areas)
     found = {load.load_id: each for load in counted if (each := rows.reading_of(load))}
-    # A sources file is part of today's project, as the models are.
-    outdated = [e for e in counted if e.load_id not in found and declaration_of(e) != _todays(e)]
-    reread, files = _read_again(past, outdated, scratch)
+    reread, files = _read_again(past, [e for e in counted if e.load_id not in found], scratch)
     found |= {each.load_id: each for each in reread if each.status == Status.LOADED}
 
     lost, notes = [], []
@@ -65,6 +63,7 @@ class _Rows:
 
     def __init__(self, ledger: Ledger, areas: Collection[str]) -> None:
         self._ledger, self._counts = ledger, Counter[str]()
+        self._was_repaired = bool(ledger.ever("reason", status=[DROPPED], reason=["lost"]))
         self._parts: dict[str, list[Part]] = defaultdict(list)
         tables = {
             t.name for name in (*areas, *OWN_SOURCES) for t in sources()[name].tables.values()
@@ -90,14 +89,19 @@ class _Rows:
         return self._counts[read.read_id] == read.rows_stored + read.rows_rejected
 
     def reading_of(self, load: Entry) -> Entry | None:
-        """Its own or, since the lake drops rows that a reload gave again, the next one there."""
+        """Its own or, since the lake drops rows that a reload gave again, the next one there.
+
+        A sources file is part of today's project, as the models are, so it must be read by that.
+        """
         for read in self._reads[load.load_id]:
             is_due = read.ledger_position >= load.ledger_position
             if is_due and declaration_of(read) == _todays(load) and self.has(read):
                 if declaration_of(load) != _todays(load):
-                    return read
-                if (read.rows_stored, read.rows_rejected) == (load.rows_stored, load.rows_rejected):
-                    return load._replace(read_id=read.read_id)
+                    return read if read.settings == load.settings else None
+                is_alike = read.rows_stored == load.rows_stored
+                is_alike &= read.rows_rejected == load.rows_rejected
+                is_alike &= load.settings in (None, read.settings) or not self._was_repaired
+                return load._replace(read_id=read.read_id) if is_alike else None
         return None
 
     def parts_of(self, reads: Collection[Entry]) -> list[Part]:
@@ -127,7 +131,7 @@ def _with(entries: pa.Table, changed: Sequence[Entry]) -> pa.Table:
 def _read_again(
     ledger: Ledger, loads: Sequence[Entry], scratch: Path
 ) -> tuple[list[Entry], dict[str, list[str]]]:
-    """From the archive into a scratch folder, as a run would after a sources file was edited."""
+    """From the archive into a scratch folder, with the settings that they had."""
     storage, files = LocalStorage(scratch), defaultdict(list)
     originals = [e for e in arrivals.kept(ledger.storage, loads) if isinstance(e, arrivals.Arrival)]
     if not originals:

@@ -6,7 +6,7 @@ import pytest
 import webhooks
 from filelock import FileLock
 
-pytest.register_assert_rewrite("harness")
+pytest.register_assert_rewrite("harness", "looking_back")
 from harness import PARSED, Home  # noqa: E402
 
 

@@ -5,6 +5,7 @@ import shutil
 
 import duckdb
 import looking_back
+import manual
 import pytest
 from harness import Home
 from lakes import decoded
@@ -91,18 +92,23 @@ def test_the_past_is_built_beside_a_run_only_once_and_changes_nothing(shop, monk
     assert len(cached() - outdated) == len(cached()) == 1
 
 
+def test_the_manuals_examples(shop):
+    output = manual.follow(shop, "history.md")
+    assert "total: 1 added, 1 removed, 0 changed\n  It has no tested key" in output
+    assert duckdb.sql(f"from '{shop.path}/june/fct_orders.parquet'").fetchall() == []
+    assert "No file had been loaded by then." in output
+    document = json.loads(next(line for line in output.splitlines() if line.startswith("{")))
+    assert (document["start"]["position"], document["files"][0]["path"]) == (2, "c.csv")
+    mart = document["marts"]["fct_orders"]
+    assert (mart["added"], mart["removed"], mart["changed"], mart["load_ids"]) == (1, 0, 0, [3])
+
+
 def test_diff_shows_the_last_run_that_changed_anything(shop):
-    shop.filemart("run", "--full-refresh")
     shop.filemart("reload")
     shop.filemart("run")
-    output = shop.filemart("diff", "--json")
-    document = json.loads(next(line for line in output.splitlines() if line.startswith("{")))
-    assert (document["start"]["position"], document["end"]["position"]) == (1, 3)
-    assert [file["path"] for file in document["files"]] == ["b.csv", "c.csv"]
-    mart = document["marts"]["fct_orders"]
-    assert (mart["added"], mart["removed"], mart["changed"], mart["load_ids"]) == (1, 0, 1, [2, 3])
-    assert "~ id=2: qty 20 -> 25" in output
-    assert "total: 1 added, 1 removed, 0 changed\n  It has no tested key" in output
+    found = looking_back.diff(shop, marts=["fct_orders"])
+    assert (found.start.position, found.end.position) == (1, 3)
+    assert changes(found) == {"fct_orders": (1, 0, 1)}
 
     shop.edit("models/total.sql", "* 1", "* 2")
     shop.filemart("run")

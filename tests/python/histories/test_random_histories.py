@@ -95,18 +95,6 @@ def play_step(home, rng, areas, dropped):
         home.filemart("load")
 
 
-def assert_the_past_is_as_published(home, runs):
-    first, second, last = runs
-    looking_back.assert_leads_to(looking_back.diff(home), second.marts, last.marts)
-    looking_back.forget_published_files(home)
-    for run in (first, second):
-        run.restore_project()
-        looking_back.assert_same(looking_back.as_of(home, run.position), run.marts)
-    # Both ends are now built by the second run's models.
-    found = looking_back.diff(home, first.position, second.position, marts=list(second.marts))
-    looking_back.assert_leads_to(found, looking_back.as_of(home, first.position), second.marts)
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(HISTORIES))
 def test_incremental_equals_rebuilt_and_no_row_vanishes(seed, tmp_path):
@@ -126,6 +114,8 @@ def test_incremental_equals_rebuilt_and_no_row_vanishes(seed, tmp_path):
             edit(home, name, rng)
         home.filemart("run")
         runs.append(looking_back.Published.now(home))
+        if len(runs) > 1:
+            looking_back.assert_leads_to(looking_back.diff(home), runs[-2].marts, runs[-1].marts)
 
     home.assert_equals_full_refresh()
     assert home.value("select sum(rows_loaded) from fct_file_loads") > 0
@@ -136,5 +126,8 @@ def test_incremental_equals_rebuilt_and_no_row_vanishes(seed, tmp_path):
     for load in home.ledger().loads():
         places = ("archive", "quarantine")
         assert any((home.path / place / load.original_path).exists() for place in places)
-    assert_the_past_is_as_published(home, runs)
+    looking_back.forget_published_files(home)
+    for run in reversed(runs[:-1]):
+        run.restore_project()
+        looking_back.assert_same(looking_back.as_of(home, run.position), run.marts)
     shutil.rmtree(home.path)

@@ -2,6 +2,8 @@
 
 import os
 from datetime import UTC, date, datetime, timedelta, timezone
+from pathlib import Path
+from tempfile import mkdtemp
 
 import duckdb
 import first_release
@@ -33,9 +35,10 @@ def lake(bare_home, monkeypatch):
 
 
 def counted(lake, position, table="flights_on_time", column="reporting_flight_number"):
-    past = rewind(open_ledger(), position, [table.split("_")[0]], lake.home.path)
+    past = rewind(open_ledger(), position, [table.split("_")[0]], Path(mkdtemp(dir=lake.home.path)))
     assert (past.lost, past.notes) == ([], [])
     files = [lake.storage.url(p.key) for p in past.ledger.parts.values() if p.table == table]
+    files += past.reread.get(table, [])
     reads = [load.read_id for load in past.ledger.loads(status=["loaded"])]
     sql = (
         f"select {column} from read_parquet(?, union_by_name = true) where read_id in ? order by 1"
@@ -125,11 +128,13 @@ def test_rows_that_a_reload_changed_are_kept_aside_until_a_purge(lake):
     assert (times(), lake.holding("confidential")) == ([[]] * 4, [])
 
 
-def test_rows_that_were_lost_are_named(lake):
+def test_rows_that_were_lost_are_read_again_or_else_named(lake):
     lake.load({"flights/a.csv": flights(1), "flights/b.csv": flights(2)})
     amend.withdraw(open_ledger(), "a.csv")
     lake.storage.remove(*open_ledger().parts)
     lake.verify(repair=True)
+    assert counted(lake, 1) == [1, 2]
+    lake.storage.remove(*(key for key in lake.keys("archive") if key.endswith("a.csv")))
     past = rewind(open_ledger(), 1, ["flights"], lake.home.path)
     assert ([load.path for load in past.lost], counted(lake, 2)) == (["a.csv"], [2])
 

@@ -61,14 +61,12 @@ def assert_as_expected(home, name, feed):
 
 def assert_the_past_is_as_published(home, runs):
     looking_back.forget_published_files(home)
-    # With today's sources files, which some of the earlier files were never read by.
-    past = [looking_back.as_of(home, run.position) for run in runs[2:]]
-    for (before, after), (start, end) in zip(pairwise(past), pairwise(runs[2:]), strict=True):
-        found = looking_back.diff(home, start.position, end.position, marts=list(before))
-        looking_back.assert_leads_to(found, before, after)
-    for run in runs:
+    for run in runs[:-1]:
         run.restore_project()
         looking_back.assert_same(looking_back.as_of(home, run.position), run.marts)
+    for before, after in pairwise(runs[STEPS.index("accept that") :]):  # the last edit
+        found = looking_back.diff(home, before.position, after.position, marts=list(after.marts))
+        looking_back.assert_leads_to(found, before.marts, after.marts)
 
 
 @pytest.mark.slow
