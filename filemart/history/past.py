@@ -139,8 +139,8 @@ class Past:
                 for name, facts in marts.items():
                     if facts.changes_with is None or load.area in facts.reads:
                         shelf.failed[name] = (
-                            f"the lake has lost rows of load {load.load_id}, {load.area}/{load.path}, "
-                            "and its original cannot be read again"
+                            f"the lake has lost rows of {load.area}/{load.path}, load "
+                            f"{load.load_id}, and its original cannot be read again"
                         )
             # What needs a note, or may differ next time, gets a name that no one will ask for.
             files = {

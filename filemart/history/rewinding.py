@@ -1,10 +1,11 @@
 """The ledger as it stood at a position, and where the rows that counted then are now."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
+import duckdb
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -27,85 +28,105 @@ class Rewound:
     ledger: Ledger
     reread: dict[str, list[str]]  # by table, files of rows that are not the lake's
     lost: list[Entry]  # loads that counted, and whose rows are nowhere
-    notes: list[str] = field(default_factory=list)
+    notes: list[str]
 
 
 def rewind(ledger: Ledger, position: int, areas: Collection[str], scratch: Path) -> Rewound:
     """Only the loads of these areas are sure to have their rows."""
     past = Ledger(ledger.storage, Commit(position, _entries(ledger, position), [], {}))
-    counted = past.loads(area=areas, status=[Status.LOADED])
-    rows = _Rows(ledger, areas)
-    found = {load.load_id: each for load in counted if (each := rows.reading_of(load))}
-    reread, files = _read_again(past, [e for e in counted if e.load_id not in found], scratch)
-    found |= {each.load_id: each for each in reread if each.status == Status.LOADED}
-
-    lost, notes = [], []
-    for load in (each for each in counted if each.load_id not in found):
-        if rows.has(load):  # as in a run, a file that cannot be read again keeps its rows
-            found[load.load_id] = load
-            notes.append(
-                f"Load {load.load_id}, {load.area}/{load.path}, cannot be read as its source is "
-                "declared now, so its earlier rows count."
-            )
-        else:
-            lost.append(load)
-    changed = [
-        found[load.load_id]._replace(**{name: getattr(load, name) for name in _OF_THE_COMMIT})
-        for load in counted
-        if found.get(load.load_id, load) != load
+    with scratch_database() as db:
+        rows = _Rows(db, ledger, areas)
+        moved = past.loads(load_id=rows.doubtful_loads(past))
+        found = rows.readings_of(moved)
+        reread, files = _read_again(past, [e for e in moved if e.load_id not in found], scratch)
+        found |= {each.load_id: each for each in reread if each.status == Status.LOADED}
+        unread = [each for each in moved if each.load_id not in found]
+        # As in a run, a file that cannot be read again keeps its rows.
+        outdated = rows.whole(unread)
+        changed = [
+            found[load.load_id]._replace(**{name: getattr(load, name) for name in _OF_THE_COMMIT})
+            for load in moved
+            if load.load_id in found
+        ]
+        entries = _with(past.select(), changed)
+        whole = Commit(position, entries, rows.parts_of(entries), {})
+    notes = [
+        f"Load {load.load_id}, {load.area}/{load.path}, cannot be read as its source is "
+        "declared now, so its earlier rows count."
+        for load in outdated
     ]
-    whole = Commit(position, _with(past.select(), changed), rows.parts_of(found.values()), {})
+    lost = [load for load in unread if load not in outdated]
     return Rewound(Ledger(ledger.storage, whole), files, lost, notes)
 
 
 class _Rows:
     """Which readings of files the lake still holds whole. Upkeep moves them between parts."""
 
-    def __init__(self, ledger: Ledger, areas: Collection[str]) -> None:
-        self._ledger, self._counts = ledger, Counter[str]()
+    def __init__(
+        self, db: duckdb.DuckDBPyConnection, ledger: Ledger, areas: Collection[str]
+    ) -> None:
+        self._db, self._ledger, self._areas = db, ledger, areas
         self._was_repaired = bool(ledger.ever("reason", status=[DROPPED], reason=["lost"]))
-        self._parts: dict[str, list[Part]] = defaultdict(list)
-        tables = {
-            t.name for name in (*areas, *OWN_SOURCES) for t in sources()[name].tables.values()
+        others = {
+            table.name
+            for name in sources().keys() - {*areas, *OWN_SOURCES}
+            for table in sources()[name].tables.values()
         }
-        others = {t.name for each in sources().values() for t in each.tables.values()} - tables
-        with scratch_database() as db:
-            if filesystem := ledger.storage.filesystem():
-                db.register_filesystem(filesystem)
-            for part in ledger.parts.values():
-                if areas and (table := part.table.removeprefix(REPLACED)) not in others:
-                    url = literal(ledger.storage.url(part.key))
-                    file = f"read_parquet({url}, hive_partitioning = false)"
-                    counts = db.sql(f"select read_id, count(*) from {file} group by all")
-                    for read_id, count in counts.fetchall():
-                        self._counts[read_id] += count
-                        self._parts[read_id].append(part._replace(table=table))
-        self._reads: dict[int, list[Entry]] = defaultdict(list)
-        reads = ledger.select(area=areas, status=[Status.LOADED])
-        for read in (Entry(**each) for each in reads.sort_by("ledger_position").to_pylist()):
-            self._reads[read.load_id].append(read)
+        parts = (e._replace(table=e.table.removeprefix(REPLACED)) for e in ledger.parts.values())
+        self._parts = [part for part in parts if areas and part.table not in others]
+        if filesystem := ledger.storage.filesystem():
+            db.register_filesystem(filesystem)
+        db.execute("create table held (part integer, read_id varchar, row_count bigint)")
+        for number, part in enumerate(self._parts):
+            db.execute(f"""
+                insert into held select {number}, read_id, count(*)
+                from read_parquet({literal(ledger.storage.url(part.key))}) group by read_id""")
 
-    def has(self, read: Entry) -> bool:
-        return self._counts[read.read_id] == read.rows_stored + read.rows_rejected
+    def doubtful_loads(self, past: Ledger) -> list[int]:
+        """Those that counted, less the many whose own reading serves as it is."""
+        columns = ("load_id", "area", "facts", "read_id", "rows_stored", "rows_rejected")
+        self._db.register("loads", past.latest(*columns, area=self._areas, status=[Status.LOADED]))
+        todays = [f"{area} {_todays(area) or ''}" for area in self._areas]
+        found = self._db.execute(
+            """with counts as (select read_id, sum(row_count) as found from held group by all)
+            select load_id from loads left join counts using (read_id)
+            where coalesce(found, 0) <> rows_stored + rows_rejected
+                or not list_contains(?::varchar[], concat(area, ' ', facts ->> 'declared'))""",
+            [todays],
+        )
+        return [load_id for (load_id,) in found.fetchall()]
 
-    def reading_of(self, load: Entry) -> Entry | None:
-        """Its own or, since the lake drops rows that a reload gave again, the next one there.
+    def whole(self, reads: Sequence[Entry]) -> list[Entry]:
+        self._db.register("reads", pa.table({"id": pa.array([e.read_id for e in reads], "string")}))
+        sums = "select read_id, sum(row_count) from held where read_id in (from reads) group by all"
+        counts = dict(self._db.sql(sums).fetchall())
+        return [e for e in reads if counts.get(e.read_id, 0) == e.rows_stored + e.rows_rejected]
 
-        A sources file is part of today's project, as the models are, so it must be read by that.
+    def parts_of(self, entries: pa.Table) -> list[Part]:
+        self._db.register("entries", entries.select(["read_id"]))
+        found = self._db.sql("select distinct part from held where read_id in (from entries)")
+        return [self._parts[number] for (number,) in sorted(found.fetchall())]
+
+    def readings_of(self, loads: Sequence[Entry]) -> dict[int, Entry]:
+        """The lake drops rows that a reload gave again, so the next reading there stands in.
+
+        A sources file is part of today's project, as the models are, so it must be by today's.
         """
-        for read in self._reads[load.load_id]:
-            is_due = read.ledger_position >= load.ledger_position
-            if is_due and declaration_of(read) == _todays(load) and self.has(read):
-                if declaration_of(load) != _todays(load):
-                    return read if read.settings == load.settings else None
-                is_alike = read.rows_stored == load.rows_stored
-                is_alike &= read.rows_rejected == load.rows_rejected
-                is_alike &= load.settings in (None, read.settings) or not self._was_repaired
-                return load._replace(read_id=read.read_id) if is_alike else None
-        return None
+        then, later = {load.load_id: load for load in loads}, dict[int, Entry]()
+        rows = self._ledger.select(load_id=then.keys(), status=[Status.LOADED]).to_pylist()
+        for read in self.whole([Entry(**each) for each in rows]):
+            is_later = read.ledger_position > then[read.load_id].ledger_position
+            if is_later and declaration_of(read) == _todays(read.area):
+                later.setdefault(read.load_id, read)
+        return {id: e for id, read in later.items() if (e := self._stand_in(then[id], read))}
 
-    def parts_of(self, reads: Collection[Entry]) -> list[Part]:
-        return sorted({part for read in reads for part in self._parts[read.read_id]})
+    def _stand_in(self, load: Entry, read: Entry) -> Entry | None:
+        if declaration_of(load) != declaration_of(read):
+            return read if read.settings == load.settings else None
+        is_alike = (read.rows_stored, read.rows_rejected) == (load.rows_stored, load.rows_rejected)
+        # Rows that were lost, not dropped, may have differed.
+        is_alike &= load.settings in (None, read.settings) or not self._was_repaired
+        return load._replace(read_id=read.read_id) if is_alike else None
 
 
 def _entries(ledger: Ledger, position: int) -> pa.Table:
@@ -142,5 +163,5 @@ def _read_again(
     return reading.entries, files
 
 
-def _todays(load: Entry) -> str | None:
-    return sources()[load.area].versions.get("declared")
+def _todays(area: str) -> str | None:
+    return sources()[area].versions.get("declared")

@@ -51,6 +51,8 @@ class Target:
             "plugins": [*plugins, {"module": "filemart.history.plugin"}],
             "attach": [each | {"read_only": True} for each in output.get("attach") or []],
         }
+        for name in output.keys() & {"settings", "config_options"}:  # a run may be spilling there
+            output[name] = {k: v for k, v in (output[name] or {}).items() if k != "temp_directory"}
         profile = {self._profile: {"target": self.name, "outputs": {self.name: output}}}
         shutil.rmtree(places.folder("database"))  # what a killed command left
         folder = places.folder("database") / "profile"
