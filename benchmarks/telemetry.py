@@ -9,7 +9,7 @@ from pathlib import Path
 
 import duckdb
 
-from benchmarks.bts_months import write_month
+from benchmarks.bts_months import land_year
 from benchmarks.measure import Figure, Measured, filemart, typical
 from benchmarks.watching import seconds_to_notify
 
@@ -25,8 +25,7 @@ def run(folder: Path) -> Iterator[Figure]:
         filemart(home, "init", ".", "--areas", "flights,telemetry")
         with (home / "seeds" / "alert_rules.csv").open("a") as rules:
             rules.write("hot,telemetry,temperature,>,50,0,20,\n")
-    for month in range(1, 13):
-        write_month(month, large / "landing" / "flights")
+    land_year(large / "landing" / "flights")
     for home in (small, large):
         filemart(home, "run")
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from filemart.build.dbt_runner import Dbt
 from filemart.build.graph import Graph
 from filemart.build.last_build import LastBuild
+from filemart.build.shipped_tests import passed_as_shipped
 from filemart.build.stale import stale_nodes
 from filemart.engines import Engine
 from loaders.errors import FilemartError
@@ -22,7 +23,9 @@ class Plan:
 
 def make_plan(dbt: Dbt, graph: Graph, engine: Engine, last: LastBuild, project: str) -> Plan:
     records, areas = engine.records(graph.relations), last.changed_areas(engine.ledger)
-    if not records or areas is None or not (code := _code(dbt, graph, last, project)):
+    if not records:
+        return Plan(graph.nodes.keys() - passed_as_shipped(graph))
+    if areas is None or not (code := _code(dbt, graph, last, project)):
         return Plan(set(graph.nodes))
     edited = {id for id, each in code.items() if each != last.code.get(id)}
     edited |= {id for id in graph.relations if records.get(id, "") != last.records.get(id)}
