@@ -1,0 +1,42 @@
+"""What a first build leaves out changes no outcome."""
+
+import pytest
+from mashumaro.jsonschema import build_json_schema, schema
+
+from filemart.build.importing import dbt_runner_class
+
+
+def less_defaults(found):
+    if isinstance(found, dict):
+        return {key: less_defaults(each) for key, each in found.items() if key != "default"}
+    return list(map(less_defaults, found)) if isinstance(found, list) else found
+
+
+def test_dbts_schemas_lose_nothing_but_their_defaults(monkeypatch):
+    dbt_runner_class.cache_clear()
+    from dbt.artifacts.resources import ModelConfig
+
+    monkeypatch.setattr(schema, "_default", lambda *_: "some default")
+    whole = build_json_schema(ModelConfig).to_dict()
+    dbt_runner_class()
+    assert build_json_schema(ModelConfig).to_dict() == less_defaults(whole) != whole
+
+
+@pytest.mark.slow
+def test_shipped_unit_tests_wait_for_an_edit_and_a_users_own_do_not(home_with):
+    home = home_with("none")
+    del home.env["DBT_EXCLUDE_RESOURCE_TYPES"]
+    (home.path / "models/one.sql").write_text(
+        "select count(*) as n from {{ ref('fct_file_loads') }}"
+    )
+    (home.path / "models/one.yml").write_text("""unit_tests:
+      - name: no_loads_count_as_none
+        model: one
+        given: [{input: ref('fct_file_loads'), rows: []}]
+        expect: {rows: [{n: 0}]}""")
+    home.filemart("run")
+    log = (home.path / "warehouse/logs/dbt.log").read_text()
+    assert log.count("START unit_test") == log.count("PASS one::no_loads_count_as_none") == 1
+
+    home.edit("models/intermediate/audit/int_audit__findings.sql", "'no_rows'", "'no_lines'")
+    assert "no_rows→no_lines" in home.filemart("run", status=1)
