@@ -72,7 +72,7 @@ queries:
             '1 hour', '3 hours', '6 hours', '12 hours', '1 day', '2 days', '7 days', '14 days',
             '1 month', '3 months', '1 year', '5 years', '50 years', '2000 years'
         ]::interval[]) as steps(step)
-        where epoch(step) * 10 >= epoch(until - since)
+        where epoch(step) * 13 >= epoch(until - since)
     )
     select
         * exclude (moment),

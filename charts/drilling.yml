@@ -82,10 +82,10 @@ queries:
     from {{ queries.wellbores }} order by {{ filter('wellbore_key', wellbore) }} desc, place limit 150
 
 charts:
-  name: {type: kpi, query: totals, value: name, label: Wellbore}
   depth: {type: kpi, query: totals, value: depth_m, label: Measured depth (m), support: {value: depth_source}}
   tvd: {type: kpi, query: totals, value: tvd_m, label: True vertical depth (m), support: {value: tvd_source}}
   curves: {type: kpi, query: totals, value: curves, label: Log curves}
+  records: {type: kpi, query: totals, value: records, label: Operations records}
 
   days:
     title: Depth against days
@@ -129,7 +129,7 @@ rows:
     text: No wellbores to show. Drop WITSML files in `landing/drilling/` and run `filemart run`.
   - visible: {query: totals, column: has_data}
     rows:
-      - cols: [name, depth, tvd, curves]
+      - cols: [depth, tvd, curves, records]
       - {visible: {query: totals, column: has_days}, rows: [days]}
       - {visible: {query: totals, column: no_days}, text: This wellbore has no log of depth by time.}
       - {visible: {query: totals, column: has_path}, cols: [side, plan]}

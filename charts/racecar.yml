@@ -84,7 +84,6 @@ queries:
     select
         count(*) > 0 as has_data,
         count(*) = 0 as is_empty,
-        max(outing_id) as outing,
         -- A log of elapsed times starts in 1970.
         strftime(max(started_at) filter (year(started_at) > 1970), '%-d %b %Y') as day,
         concat_ws(', ', max(circuit_name), day) as place,
@@ -105,10 +104,10 @@ queries:
     from {{ queries.fixes }}
 
 charts:
-  outing: {type: kpi, query: totals, value: outing, label: Outing, support: {value: place}}
-  laps: {type: kpi, query: totals, value: laps, label: Whole laps}
+  laps: {type: kpi, query: totals, value: laps, label: Whole laps, support: {value: place}}
+  valid: {type: kpi, query: totals, value: valid_laps, label: Valid laps}
   best: {type: kpi, query: totals, value: best, label: Best lap (s), style: {value: {format: .2f}}}
-  shown: {type: kpi, query: totals, value: shown, label: On the track and in the traces}
+  shown: {type: kpi, query: totals, value: shown, label: Drawn below}
 
   track:
     title: The track, coloured by speed
@@ -161,7 +160,7 @@ rows:
     text: No outings to show. Drop the car's files in `landing/racecar/` and run `filemart run`.
   - visible: {query: totals, column: has_data}
     rows:
-      - cols: [outing, laps, best, shown]
+      - cols: [laps, valid, best, shown]
       - cols: [track, {visible: {query: totals, column: has_lap_times}, rows: [lap_times]}]
       - traces
       - {visible: {query: totals, column: has_laps}, rows: [listing]}

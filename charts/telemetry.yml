@@ -126,9 +126,9 @@ charts:
         total: {visible: false}
 
   against_fleet:
-    title: Devices against the fleet, over all time
+    title: Against the fleet
     subtitle: >-
-      {{ queries.against_fleet.rows | length }} of {{ queries.counts.one.compared | format('integer') }}, the furthest.
+      Over all time: {{ queries.against_fleet.rows | length }} of {{ queries.counts.one.compared | format('integer') }}, the furthest.
       Of them all, {{ queries.counts.one.hot }} hot and {{ queries.counts.one.cold }} cold.
     type: bar
     query: against_fleet

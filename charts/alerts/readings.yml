@@ -20,10 +20,9 @@ queries:
     select
         count(*) > 0 as has_data,
         count(*) = 0 as is_empty,
-        max(device_id) as device,
-        'Rule ' || max(rule_id) || coalesce(', ' || max(severity), '') as rule,
+        max(severity) as severity,
         max(status) as status,
-        'Ended ' || strftime(max(ended_at), '%-d %b %Y, %H:%M UTC') as ended,
+        'Until ' || strftime(max(ended_at), '%-d %b, %H:%M UTC') as ended,
         strftime(max(fired_at), '%H:%M UTC') as fired,
         strftime(max(fired_at), '%-d %b %Y') as day,
         epoch(max(held_until - fired_at)) as seconds,
@@ -71,10 +70,9 @@ queries:
     group by condition_id, 1, 2 order by condition_id
 
 charts:
-  device: {type: kpi, query: totals, value: device, label: Device, support: {value: rule}}
-  status: {type: kpi, query: totals, value: status, label: Status, support: {value: ended}}
+  status: {type: kpi, query: totals, value: status, label: Status, support: {value: severity}}
   fired: {type: kpi, query: totals, value: fired, label: Fired, support: {value: day}}
-  held: {type: kpi, query: totals, value: seconds, label: Held for, style: {value: {format: duration}}}
+  held: {type: kpi, query: totals, value: seconds, label: Held for, support: {value: ended}, style: {value: {format: duration}}}
 
   trace:
     title: The readings that fired it
@@ -98,7 +96,7 @@ rows:
     text: No alerts to show. Rules are rows of `seeds/alert_rules.csv`.
   - visible: {query: totals, column: has_data}
     rows:
-      - cols: [device, status, fired, held]
+      - cols: [status, fired, held]
       - {visible: {query: totals, column: has_readings}, rows: [trace, summary]}
       - visible: {query: totals, column: is_silence}
         text: This rule fires when a device's files stop coming, so no reading fired it.

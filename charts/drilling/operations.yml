@@ -74,8 +74,8 @@ charts:
     x: cause
     y: hours
     y_label: Hours lost
+    height: 180
     style:
-      max_height: 260
       orientation: horizontal
       axis_x: {title: {visible: false}}
       marks: {bar: {labels: {visible: true, position: above, format: ",.1f"}}}

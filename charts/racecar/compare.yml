@@ -53,7 +53,7 @@ queries:
         seconds - other_seconds as lap_lost
     from {{ queries.own }} left join {{ queries.other }} on true
 
-  # `lost_here` is over five marks, since one mark is within the noise of the fixes.
+  # `lost_here` is the trend over 21 marks, since a few are within the noise of the fixes.
   marks: |
     with own_marks as (select * from fct_lap_distances semi join {{ queries.own }} using (outing_id, lap_number)),
     other_marks as (select * from fct_lap_distances semi join {{ queries.other }} using (outing_id, lap_number)),
@@ -63,14 +63,13 @@ queries:
             round(own_marks.lap_elapsed_seconds - other_marks.lap_elapsed_seconds, 3) as lost
         from own_marks join other_marks using (mark_number)
     )
-    select *, 100 * (last(lost) over around - first(lost) over around)
-        / nullif(last(distance_m) over around - first(distance_m) over around, 0) as lost_here
-    from gaps window around as (order by mark_number rows between 2 preceding and 2 following)
+    select *, 100 * regr_slope(lost, distance_m) over around as lost_here
+    from gaps window around as (order by mark_number rows between 10 preceding and 10 following)
 
   # The one colour scale of the trace and the map, in seconds lost per 100 m.
   scale: |
     select
-        greatest(quantile_cont(abs(lost_here), 0.95), 0.01) as most,
+        greatest(quantile_cont(abs(lost_here), 0.95), 0.02) as most,
         ['#2166ac', '#4393c3', '#92c5de', '#d0d0d0', '#f4a582', '#d6604d', '#b2182b'] as colours
     from {{ queries.marks }}
 

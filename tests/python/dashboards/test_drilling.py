@@ -28,7 +28,7 @@ def test_each_wellbore_can_be_picked_by_its_name(board, awkward):
 
     for name, depth in [("South, Main", 690), ("Sidetrack", 812)]:
         board.choose("Wellbore", name)
-        assert (board.kpi("name")[0], figure(board, "depth")) == (name, depth)
+        assert (board.table("listing")[0]["Wellbore"], figure(board, "depth")) == (name, depth)
         assert "no survey" in board.text()
     assert "no log of depth" in board.text()
 

@@ -64,8 +64,8 @@ def test_two_laps_are_overlaid_and_the_map_has_the_traces_colours(board, awkward
     steps = board.chart("track").locator("path:has(title)")
     on_map = steps.evaluate_all("all => all.map(step => step.getAttribute('stroke'))")
     assert on_map[1:] == [each.colour for each in lost[1:]]
-    assert set(on_map[10:140]) <= LOSING  # it is the slower over the first half
-    assert set(on_map[160:290]) <= GAINING
+    assert set(on_map[15:135]) <= LOSING  # it is the slower over the first half
+    assert set(on_map[165:285]) <= GAINING
     sectors = list(map(number, column(board, "sectors", "Lost (s)")))
     assert sum(sectors) == pytest.approx(figure(board, "lost")) == lost[-1].value
 

@@ -146,12 +146,12 @@ def test_alerts_follow_the_rule_the_device_and_the_period(board, awkward):
     assert history("device_id = 'tank-2'") == ["firing"]
 
 
-SOURCES = {
-    "tank": "select reading_at as time, reading_value, unit from fct_device_readings "
-    "where metric = 'depth' and device_id = '{}'",
-    "000": "select enqueued_at as time, temperature, 'degrees' from fct_telemetry_readings "
-    "where device_id = '{}'",
-}
+WATCHED = """
+    select device_id, reading_at as time, reading_value as value, unit
+    from fct_device_readings where metric = 'depth'
+    union all
+    select device_id, enqueued_at, temperature, 'degrees' from fct_telemetry_readings
+"""
 
 
 def assert_shows_alert(board, awkward, device, threshold):
@@ -159,12 +159,12 @@ def assert_shows_alert(board, awkward, device, threshold):
         "select met_since, fired_at, held_until, status from fct_alerts "
         f"where device_id = '{device}'"
     )
-    assert [board.kpi("device")[0], board.kpi("status")[0]] == [device, status]
-    drawn = points(board, "trace")
-    source = SOURCES[device[:-1].rstrip("-")].format(device)
+    assert board.kpi("status")[0] == status
+    drawn = points(board, "trace", series=device)
     assert drawn[0].time < met
     assert [(each.time, each.value, each.unit) for each in drawn] == awkward.rows(
-        f"from ({source}) where time between '{drawn[0].time}' and '{drawn[-1].time}' order by 1"
+        f"select time, value, unit from ({WATCHED}) where device_id = '{device}' "
+        f"and time between '{drawn[0].time}' and '{drawn[-1].time}' order by 1"
     )
 
     line = board.chart("trace").locator("path", has_text=f"> {threshold}")
