@@ -1,6 +1,7 @@
 """The Python API. Each function does what its command would do in the project's folder.
 
-`project` is the current folder by default. `home` is FILEMART_HOME by default, else the project.
+`project` is by default the home, if that holds one, else the current folder. `home` is by default
+FILEMART_HOME, else the project.
 `env` adds settings, such as FILEMART_NOTIFY, to the caller's environment for that call alone.
 """
 

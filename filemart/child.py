@@ -21,7 +21,7 @@ from tempfile import TemporaryDirectory
 from filemart.errors import explained
 from filemart.process import read_dotenv, tune
 from loaders.errors import FilemartError, UsageError
-from loaders.project import is_dbt_project
+from loaders.project import has_filemart, is_dbt_project
 
 PathName = str | os.PathLike[str]
 
@@ -61,6 +61,10 @@ class Call:
             raise result
         return result
 
+    def _folder(self) -> PathName | None:
+        is_its_own = self.home is not None and has_filemart(Path(self.home))
+        return self.home if self.project is None and is_its_own else self.project
+
     def _run(self, folder: str) -> int:
         settings = {**os.environ, **(self.env or {}), "PYTHONIOENCODING": "utf-8"}
         if self.home is not None:
@@ -71,7 +75,7 @@ class Call:
         with Path(folder, "printed").open("wb") as printed:
             return subprocess.run(
                 [sys.executable, "-P", "-c", _PROGRAM, package, folder],
-                cwd=self.project,
+                cwd=self._folder(),
                 env=settings,
                 stdin=subprocess.DEVNULL,
                 stdout=printed,

@@ -15,7 +15,7 @@ from filemart.build.selecting import NOT_SELECTED
 from filemart.build.unpublished import build_unpublished
 from filemart.database import published_path, with_memory_advice
 from filemart.history.runs import note_build
-from filemart.home import build_lock
+from filemart.home import build_lock, check_project
 from filemart.housekeeping import tidy
 from filemart.ingest.load import Progress, load_landing
 from filemart.lake.ledger import Ledger
@@ -71,8 +71,9 @@ def run(
     target = Target(dbt.target)
     if target.publishes:
         target.check_publishes()
-    ledger, started = open_ledger(), time.time()
+    check_project()
     artifacts.forget_results(dbt)
+    ledger, started = open_ledger(), time.time()
     with listener.progress("Loading") as progress:
         # dbt starts up on one core for seconds, which a long load hides.
         result = load_landing(ledger, progress, meanwhile=lambda: parse_ahead(dbt))
@@ -80,6 +81,7 @@ def run(
     listener.loaded(loaded)
 
     with build_lock(listener.waiting):
+        artifacts.forget_results(dbt)  # those of a run that this one waited for
         notified, new_findings, stale = Notified(), [], []
         if publishes := target.publishes:
             target.take_home()

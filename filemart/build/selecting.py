@@ -22,6 +22,8 @@ def selected(dbt: Dbt, graph: Graph, select: Sequence[str]) -> set[str]:
         if not found:
             raise UsageError(f"--select {word} names no area, and matches nothing to build.")
         named |= found
+    if select and not named:
+        raise UsageError("--select is empty. Leave it out to build everything.")
     return _with_ancestors(graph, named)
 
 

@@ -54,4 +54,6 @@ def _dispatch() -> object:
     except typer.TyperException as error:
         error.show()  # type: ignore[attr-defined]
         return Failure(error.exit_code, error.format_message())
+    except typer.Abort as error:  # which is what typer makes of an EOFError
+        raise FilemartError(f"Something ended before it should: {error.__cause__}") from error
     return Failure(130, "Interrupted.") if result == 130 else result

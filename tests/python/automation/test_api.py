@@ -140,7 +140,7 @@ def test_a_failed_model_raises_with_what_was_done_and_the_past_can_be_asked(home
     home = home_with("flights")
     home.drop("flights/a.csv", flights(1))
     (home.path / "models/marts/broken.sql").write_text("select error('no good') as a")
-    call = {"project": home.path, "env": home.env}
+    call = {"home": home.path, "env": home.env}
     with pytest.raises(filemart.IncompleteError, match="no good") as raised:
         filemart.run(**call)
 

@@ -5,11 +5,10 @@ import json
 import duckdb
 import pytest
 from automation.documents import run
-from harness import flights
 
 pytestmark = pytest.mark.slow
 
-COUNTS = "select (select count(*) from fct_flights), (select count(*) from fct_telemetry_readings)"
+READINGS = "select count(*) from fct_telemetry_readings"
 
 
 def readings(*minutes):
@@ -19,7 +18,7 @@ def readings(*minutes):
 
 @pytest.fixture
 def home(home_with, webhook):
-    home = home_with("flights,telemetry")
+    home = home_with("telemetry")
     home.edit("seeds/alert_rules.csv", "classic,,value1", "hot,,temperature")
     home.env["FILEMART_NOTIFY"] = f"json://{webhook.address}"
     return home
@@ -37,44 +36,51 @@ def results(home, target="default"):
     return {each.unique_id.split(".")[2]: each.status for each in read.results}
 
 
+def add_area(home, name):
+    """One that has a finding, and a mart that is a view."""
+    model = home.path / f"models/marts/{name}/{name}__findings.sql"
+    model.parent.mkdir()
+    model.write_text(
+        "{{ config(materialized='view') }}"
+        f"select '{name}' as area, 'k' as kind, 0 as load_id, 'd' as detail, 'a' as advice"
+    )
+
+
 def test_what_is_not_selected_stays_whole_and_stale_until_the_next_run(home, webhook):
-    home.drop("flights/a.csv", flights(1, 2))
     home.drop("telemetry/a.csv", readings(0, 10, 20, 30, 40))
-    assert "--select nope" in run(home, "-s", "flights nope", status=2)["error"]
+    add_area(home, "mine")
+    add_area(home, "never_built")
+    assert "--select nope" in run(home, "-s", "mine nope", status=2)["error"]
     assert not artifact(home, "run_results").exists()
 
-    report = run(home, "--select", "fct_flights")
-    assert home.rows(COUNTS) == [(2, 0)]
-    assert home.value("select sum(flights) from agg_weather_delay_by_city") == 2
-    assert {each["area"] for each in report["stale"]} == {"telemetry", "alerts"}
+    report = run(home, "--select", "mine", "--full-refresh", status=3)
+    assert [each["area"] for each in report["findings"]] == ["mine"]
+    assert {each["area"] for each in report["stale"]} == {"telemetry", "alerts", "never_built"}
     assert not {each["mart"] for each in report["stale"]} & results(home).keys()
+    assert home.value(READINGS) == 0
     assert "fct_telemetry_readings" in home.filemart("status")
+    assert (
+        "model.filemart.mine__findings"
+        in json.loads(artifact(home, "manifest").read_text())["nodes"]
+    )
+
+    home.drop("telemetry/b.csv", readings(50))
+    report = run(home, "--select", "+fct_telemetry_readings")
+    assert home.value(READINGS) == 6
+    assert "agg_telemetry_hours" in report["models"]
     assert webhook.posts == []
 
-    home.filemart("withdraw", "flights/a.csv")
-    home.drop("flights/b.csv", flights(3))
-    report = run(home, "--select", "alerts", "--full-refresh")  # which is built from telemetry
-    assert home.rows(COUNTS) == [(2, 5)]
-    assert len(report["alerts_sent"]) == len(webhook.posts) == 1
-
-    report = run(home)
-    assert (home.rows(COUNTS), report["stale"]) == ([(1, 5)], [])
+    report = run(home, status=3)
+    assert [each["area"] for each in report["findings"]] == ["never_built"]
+    assert (report["stale"], len(report["alerts_sent"]), len(webhook.posts)) == ([], 1, 1)
     assert "fct_telemetry_readings" not in report["models"]
     home.assert_equals_full_refresh()
 
-
-def test_a_first_run_that_selects_reports_the_findings_of_its_area(bare_home):
-    home = bare_home.own_project("telemetry")
-    for area in ("mine", "yours"):
-        model = home.path / f"models/marts/{area}/{area}__findings.sql"
-        model.parent.mkdir()
-        model.write_text(
-            "{{ config(materialized='view') }}"
-            f"select '{area}' as area, 'k' as kind, 0 as load_id, 'd' as detail, 'a' as advice"
-        )
-    assert [each["area"] for each in run(home, "-s", "mine", status=3)["findings"]] == ["mine"]
-    assert ("fct_telemetry_readings",) not in home.rows("show tables")
-    assert [each["area"] for each in run(home, "-s", "yours", status=3)["findings"]] == ["yours"]
+    written = artifact(home, "manifest").stat().st_mtime_ns
+    assert results(home)["fct_alerts"] == "success"
+    run(home)
+    assert "fct_alerts" not in results(home)
+    assert artifact(home, "manifest").stat().st_mtime_ns == written
 
 
 def test_development_reaches_neither_productions_marts_nor_its_channels(home, webhook):
@@ -94,25 +100,11 @@ def test_development_reaches_neither_productions_marts_nor_its_channels(home, we
     assert "dev does not" in home.filemart("export", "out", "--target", "dev", status=2)
 
     assert results(home, "dev")["fct_alerts"] == "success"
-    assert "fct_flights" not in results(home, "dev")
+    assert "agg_device_temperature" not in results(home, "dev")
     for name in ("manifest", "run_results"):
         assert "hunter2" not in artifact(home, name, "dev").read_text()
 
-    assert len(run(home)["alerts_sent"]) == len(webhook.posts) == 1
-
-
-def test_artifacts_are_of_this_run_and_todays_project(home_with):
-    home = home_with("flights")
-    model = home.path / "models/marts/extra.sql"
-    model.write_text("select count(*) as flights from {{ ref('fct_flights') }}")
-    run(home)
-    assert results(home)["extra"] == "success"
-    assert "model.filemart.extra" in json.loads(artifact(home, "manifest").read_text())["nodes"]
-
-    written = artifact(home, "manifest").stat().st_mtime_ns
-    assert (run(home)["models"], results(home)) == ([], {})
-    assert artifact(home, "manifest").stat().st_mtime_ns == written
-
-    model.write_text("{{ ref('nowhere') }}")
-    assert "nowhere" in run(home, status=1)["error"]
-    assert not artifact(home, "run_results").exists()
+    home.edit("models/marts/alerts/fct_alerts.sql", "select", "{{ ref('nowhere') }} select")
+    assert "nowhere" in run(home, "--target", "dev", status=1)["error"]
+    assert not artifact(home, "run_results", "dev").exists()
+    assert webhook.posts == []
