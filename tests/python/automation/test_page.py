@@ -52,4 +52,4 @@ def test_the_examples_work_as_written(home_with):
         '"filemart"."dev"."agg_weather_delay_by_city"',
         '"filemart"."dev"."delays"',
     ]
-    assert '"filemart"."main".' in built[0]["compiled_code"]
+    assert '"filemart"."main_intermediate".' in built[0]["compiled_code"]
