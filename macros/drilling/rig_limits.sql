@@ -2,9 +2,18 @@
 {% macro joint_m() -%} 10 {%- endmacro %}
 
 
+{% macro fastest_m_per_h() -%} {{ var('fastest_drilling_m_per_h', 300) }} {%- endmacro %}
+
+
 {#- The most that a hole can deepen in so many seconds, in metres. -#}
 {% macro drillable_m(seconds) -%}
-    ({{ joint_m() }} + {{ seconds }} * {{ var('fastest_drilling_m_per_h', 300) }} / 3600)
+    ({{ joint_m() }} + {{ seconds }} * {{ fastest_m_per_h() }} / 3600)
+{%- endmacro %}
+
+
+{#- The most that a hole deepens between two times, at a pace in metres a second. -#}
+{% macro at_pace_m(pace, since, until) -%}
+    ({{ joint_m() }} + {{ pace }} * {{ seconds_between(since, until) }})
 {%- endmacro %}
 
 

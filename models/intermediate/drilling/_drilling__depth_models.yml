@@ -8,7 +8,7 @@ models:
       - name: is_blank
         description: 1 for a reading of zero or less, unless it is the start of a new hole.
   - name: int_drilling__depth_spans
-    description: One row per part of a curve's stretch at drilling speed, in one hour and one file.
+    description: One row per part of a stretch with no step over a joint, in one hour and one file.
     columns:
       - name: stretch_number
         description: Shared by a curve's readings for as long as each can follow from the last.
@@ -23,6 +23,18 @@ models:
         description: 1 if the conflict is a reason to think the deep one a spike.
   - name: int_drilling__spikes
     description: One row per stretch at a depth that the hole never had.
+  - name: int_drilling__levels
+    description: One row per span, with its curve's pace.
+    columns:
+      - name: pace
+        description: In metres a second.
+      - name: level_number
+        description: Shared by a curve's spans for as long as it moves on at that pace.
+  - name: int_drilling__judged_spans
+    description: One row per span, with why it is not believed.
+    columns:
+      - name: fault
+        description: spike if it is too deep, start if it does not fit the first drilling, or null.
   - name: int_drilling__progress
     description: One row per span that is believed, with the new hole that it adds.
     columns:
@@ -30,6 +42,13 @@ models:
         description: 1 if some of its gain came too fast to count as metres made.
       - name: is_fall
         description: 1 if the hour's deepest hole depth is above the bottom of the hole.
+      - name: gain_m
+        description: How far it goes beyond the bottom, at any speed.
+  - name: int_drilling__new_hole
+    description: One row per span that is believed, with its metres made once trips are left out.
+    columns:
+      - name: fault
+        description: trip, jump, fall or null.
   - name: int_drilling__days
     description: One row per wellbore and UTC day, with that day's own depth and penetration rate.
   - name: int_drilling__depth__findings
@@ -56,19 +75,16 @@ unit_tests:
   - name: gain_counts_only_at_a_speed_that_a_rig_drills
     model: int_drilling__progress
     given:
-      - input: ref('int_drilling__spikes')
-        rows:
-          - {log_key: a, series_in_log: 1, stretch_number: 2}
-      - input: ref('int_drilling__depth_spans')
+      - input: ref('int_drilling__judged_spans')
         format: csv
         rows: |
-          wellbore_key,log_key,series_in_log,stretch_number,meaning,first_at,last_at,first_m,deepest_m
-          w,a,1,1,hole_depth,2024-03-01 01:00:00,2024-03-01 01:50:00,100,130
-          w,a,1,2,hole_depth,2024-03-01 02:00:00,2024-03-01 02:00:00,9999,9999
-          w,a,1,3,hole_depth,2024-03-01 03:00:00,2024-03-01 03:50:00,150,170
-          w,a,1,4,hole_depth,2024-03-01 04:00:00,2024-03-01 04:50:00,900,925
-          w,a,2,1,bit_depth,2024-03-01 05:00:00,2024-03-01 05:50:00,930,950
-          w,a,2,1,bit_depth,2024-03-02 05:00:00,2024-03-02 05:50:00,600,940
+          wellbore_key,log_key,series_in_log,fault,meaning,first_at,last_at,first_m,deepest_m
+          w,a,1,,hole_depth,2024-03-01 01:00:00,2024-03-01 01:50:00,100,130
+          w,a,1,spike,hole_depth,2024-03-01 02:00:00,2024-03-01 02:00:00,9999,9999
+          w,a,1,,hole_depth,2024-03-01 03:00:00,2024-03-01 03:50:00,150,170
+          w,a,1,,hole_depth,2024-03-01 04:00:00,2024-03-01 04:50:00,900,925
+          w,a,2,,bit_depth,2024-03-01 05:00:00,2024-03-01 05:50:00,930,950
+          w,a,2,,bit_depth,2024-03-02 05:00:00,2024-03-02 05:50:00,600,940
     expect:
       rows:
         - {deepest_m: 130, metres_made: 30, is_jump: 0}

@@ -14,7 +14,7 @@ depths as (
         drilling_date,
         max(deepest_m) as deepest_m,
         sum(metres_made) as metres_made
-    from {{ ref('int_drilling__progress') }}
+    from {{ ref('int_drilling__new_hole') }}
     group by wellbore_key, drilling_date
 )
 

@@ -27,24 +27,21 @@ left_out as (
         spans.load_id,
         spans.mnemonic,
         cast(spans.first_at as date) as drilling_date,
-        'spike' as cause
-    from {{ ref('int_drilling__depth_spans') }} as spans
-    inner join {{ ref('int_drilling__spikes') }} as spikes
-        on spans.log_key = spikes.log_key
-            and spans.series_in_log = spikes.series_in_log
-            and spans.stretch_number = spikes.stretch_number
+        spans.fault as cause
+    from {{ ref('int_drilling__judged_spans') }} as spans
     left join hole_days
         on spans.wellbore_key = hole_days.wellbore_key
             and cast(spans.first_at as date) = hole_days.drilling_date
-    where spans.meaning = 'hole_depth' or hole_days.drilling_date is null
+    where spans.fault is not null
+        and (spans.meaning = 'hole_depth' or hole_days.drilling_date is null)
     union all
     select
         load_id,
         mnemonic,
         drilling_date,
-        case when is_jump = 1 then 'jump' else 'fall' end as cause
-    from {{ ref('int_drilling__progress') }}
-    where is_jump = 1 or is_fall = 1
+        fault as cause
+    from {{ ref('int_drilling__new_hole') }}
+    where fault is not null
 ),
 
 ranked as (
@@ -64,12 +61,15 @@ findings as (
                 when 'zero' then ' reads zero or less'
                 when 'rate' then ' reads 1,000 m/h or more'
                 when 'spike' then ' leaps to a depth that the hole cannot have had'
+                when 'start' then ' starts at a depth that the drilling after it does not fit'
+                when 'trip' then ' goes down as fast as a trip, with no hole depth to go by'
                 when 'fall' then ' falls above the depth already reached'
                 when 'jump' then ' deepens faster than a rig drills'
             end,
             ', first on ', drilling_date, '. ',
             case
                 when cause = 'jump' then 'The new depth stands, but the jump is not in metres_made.'
+                when cause = 'trip' then 'The depth stands, but that descent is not in metres_made.'
                 else 'Such readings are left out of agg_wellbore_days.'
             end
         ) as detail,
@@ -84,6 +84,8 @@ findings as (
                         'Look at the curve in fct_log_values. If the rig is that fast, raise the ',
                         'var fastest_drilling_m_per_h.'
                     )
+            when cause = 'trip'
+                then 'Send its hole depth or ROP. If it drilled, raise the var slowest_trip_m_per_h.'
             else 'Look at the curve in fct_log_values. A later file of the log can correct it.'
         end as advice
     from ranked

@@ -41,7 +41,7 @@ shapes as (
 ),
 
 -- A stretch is a run of readings each of which can follow from the one before. A span is a part
--- of it at drilling speed, in one hour and one file.
+-- of it with no step over a joint, in one hour and one file.
 starts as (
     select
         *,
@@ -52,7 +52,7 @@ starts as (
             else 1
         end as starts_stretch,
         case
-            when reading - previous_m <= {{ drillable_m('seconds') }}
+            when reading - previous_m <= {{ joint_m() }}
                 and load_id = previous_load_id
                 and {{ start_of_hour('measured_at') }} = {{ start_of_hour('previous_at') }}
                 then 0

@@ -8,15 +8,11 @@
 
 with spans as (
     select
-        spans.*,
-        {{ start_of_hour('spans.first_at') }} as span_hour,
-        cast(spans.first_at as date) as drilling_date
-    from {{ ref('int_drilling__depth_spans') }} as spans
-    left join {{ ref('int_drilling__spikes') }} as spikes
-        on spans.log_key = spikes.log_key
-            and spans.series_in_log = spikes.series_in_log
-            and spans.stretch_number = spikes.stretch_number
-    where spikes.stretch_number is null
+        *,
+        {{ start_of_hour('first_at') }} as span_hour,
+        cast(first_at as date) as drilling_date
+    from {{ ref('int_drilling__judged_spans') }}
+    where fault is null
 ),
 
 -- In each hour the deepest curve goes first, so that the others can add nothing to it.
@@ -69,9 +65,18 @@ judged as (
 select
     wellbore_key,
     drilling_date,
+    log_key,
+    series_in_log,
+    meaning,
     load_id,
     mnemonic,
+    span_hour,
+    first_at,
+    last_at,
+    bottom_seen_at,
     deepest_m,
+    approach_m + case when within_m > 0 then within_m else 0 end as gain_m,
+    case when shallowest_m < bottom_m - {{ joint_m() }} then 1 else 0 end as is_pulled_back,
     case when approach_is_too_fast = 0 then approach_m else 0 end
     + case when is_too_fast = 0 and within_m > 0 then within_m else 0 end as metres_made,
     case when approach_is_too_fast = 1 or is_too_fast = 1 then 1 else 0 end as is_jump,

@@ -46,7 +46,9 @@ select
     inclination_deg,
     azimuth_deg,
     north_m,
-    east_m
+    east_m,
+    load_id,
+    line_number
 from compared
 where recency = 1
     and load_id = last_load_at_depth

@@ -33,7 +33,8 @@ models:
         data_type: double
         description: >
           Metres beyond the depth reached before, or beyond the wellbore's first reading, less any
-          that came faster than a rig drills. Null on a day with no depth that can be believed.
+          that came faster than a rig drills or may be a trip.
+          Null on a day with no depth that can be believed.
       - name: avg_rop_m_per_h
         data_type: double
         description: Mean of the day's rates of penetration above zero, in metres an hour.

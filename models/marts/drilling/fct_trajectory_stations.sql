@@ -34,7 +34,9 @@ select
     stations.east_m,
     doglegs.dogleg_deg_per_30m,
     stations.md as file_md,
-    stations.md_unit as file_md_unit
+    stations.md_unit as file_md_unit,
+    stations.load_id,
+    stations.line_number
 from stations
 inner join trajectories
     on stations.trajectory_key = trajectories.trajectory_key and trajectories.recency = 1

@@ -79,6 +79,12 @@ models:
       - name: file_md_unit
         data_type: varchar
         description: Its unit. Add it to the seed drilling_units if md_m is null.
+      - name: load_id
+        data_type: bigint
+        description: The load whose station stands.
+      - name: line_number
+        data_type: bigint
+        description: The line of that file on which the station starts.
 
 unit_tests:
   - name: station_takes_the_latest_name_of_its_trajectory_and_the_well_of_its_wellbore

@@ -1,4 +1,8 @@
 models:
+  - name: stg_drilling__aliases
+    description: >
+      One row per wellbore that a file gives by a name which another gives with a uid. It has those
+      uids while only one wellbore fits, and the ledger position at which that last may have changed.
   - name: stg_drilling__wells
     description: One row per well header in a loaded file, in metres.
   - name: stg_drilling__wellbores

@@ -1,4 +1,5 @@
 select distinct
     {{ uid_path('well_uid', 'wellbore_uid', 'log_type', 'log_uid') }} as log_key,
-    changed_at_position
+    {{ changed_with_alias() }} as changed_at_position
 from {{ rows_ever_loaded(source('drilling', 'log_curves')) }}
+{{ join_aliases() }}

@@ -3,6 +3,7 @@ with curves as (
         *,
         {{ uid_path('well_uid', 'wellbore_uid', 'log_type', 'log_uid') }} as log_key
     from {{ live_rows(source('drilling', 'log_curves')) }}
+    {{ join_aliases() }}
 )
 
 select
@@ -10,10 +11,10 @@ select
     loaded_at,
     curve_number,
     log_key,
-    {{ uid_path('well_uid', 'wellbore_uid') }} as wellbore_key,
-    lower(well_uid) as well_uid,
+    coalesce(known_key, {{ uid_path('well_uid', 'wellbore_uid') }}) as wellbore_key,
+    coalesce(known_well_uid, lower(well_uid)) as well_uid,
     well_name,
-    lower(wellbore_uid) as wellbore_uid,
+    coalesce(known_wellbore_uid, lower(wellbore_uid)) as wellbore_uid,
     wellbore_name,
     log_type,
     lower(log_uid) as log_uid,

@@ -1,4 +1,5 @@
 select distinct
     {{ object_key() }} as object_key,
-    changed_at_position
+    {{ changed_with_alias() }} as changed_at_position
 from {{ rows_ever_loaded(source('drilling', 'objects')) }}
+{{ join_aliases() }}

@@ -1,15 +1,19 @@
 select
     load_id,
     loaded_at,
+    line_number,
     object_number,
     {{ object_key() }} as object_key,
     object_type,
-    case when wellbore_uid is not null then {{ uid_path('well_uid', 'wellbore_uid') }} end
-        as wellbore_key,
-    lower(well_uid) as well_uid,
+    case
+        when wellbore_uid is not null
+            then coalesce(known_key, {{ uid_path('well_uid', 'wellbore_uid') }})
+    end as wellbore_key,
+    coalesce(known_well_uid, lower(well_uid)) as well_uid,
     well_name,
-    lower(wellbore_uid) as wellbore_uid,
+    coalesce(known_wellbore_uid, lower(wellbore_uid)) as wellbore_uid,
     wellbore_name,
     lower(object_uid) as object_uid,
     object_name
 from {{ live_rows(source('drilling', 'objects')) }}
+{{ join_aliases() }}

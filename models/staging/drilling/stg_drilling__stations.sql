@@ -1,5 +1,6 @@
 select
     load_id,
+    line_number,
     trajectory_number,
     record_number,
     lower(station_uid) as station_uid,

@@ -2,10 +2,10 @@ select
     load_id,
     trajectory_number,
     {{ uid_path('well_uid', 'wellbore_uid', 'trajectory_uid') }} as trajectory_key,
-    {{ uid_path('well_uid', 'wellbore_uid') }} as wellbore_key,
-    lower(well_uid) as well_uid,
+    coalesce(known_key, {{ uid_path('well_uid', 'wellbore_uid') }}) as wellbore_key,
+    coalesce(known_well_uid, lower(well_uid)) as well_uid,
     well_name,
-    lower(wellbore_uid) as wellbore_uid,
+    coalesce(known_wellbore_uid, lower(wellbore_uid)) as wellbore_uid,
     wellbore_name,
     lower(trajectory_uid) as trajectory_uid,
     trajectory_name,
@@ -13,3 +13,4 @@ select
     azimuth_reference,
     item_state
 from {{ live_rows(source('drilling', 'trajectories')) }}
+{{ join_aliases() }}

@@ -1,6 +1,7 @@
 select
     load_id,
     loaded_at,
+    line_number,
     record_number,
     -- A UUID of version 2 is unique by itself, and a trajectory gives no other.
     case

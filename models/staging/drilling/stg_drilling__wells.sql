@@ -1,6 +1,7 @@
 select
     load_id,
     loaded_at,
+    line_number,
     record_number,
     lower(well_uid) as well_uid,
     well_name,

@@ -2,11 +2,13 @@
 
 import random
 from datetime import datetime
+from itertools import accumulate
 
 from drilling.fixtures import depth_feed, moment, time_log
 
 ZERO, SPIKE = "reads zero or less", "leaps to a depth"
 FALL, JUMP = "falls above the depth", "deepens faster"
+START, TRIP = "starts at a depth", "as fast as a trip"
 FUTURE = (datetime(2090, 1, 1) - datetime(2024, 3, 1)).days * 24
 
 
@@ -50,6 +52,29 @@ FEEDS = {
     "burst": (drilling({50: 5000, 51: 9999, 52: 7000}), TRUE, [SPIKE]),
     "burst first": (drilling({0: 9999, 1: 7000, 2: 5000}), [(1287, 284), TRUE[1]], [SPIKE]),
     "stuck high last": (drilling(during(500, 576, 9999)), [TRUE[0], (1499, 212)], [SPIKE]),
+    "a little high last": (drilling({575: 1600}), [TRUE[0], (1574, 287)], [SPIKE]),
+    "high for hours last": (drilling(during(500, 576, 2000)), [TRUE[0], (1499, 212)], [SPIKE]),
+    "a little high at midnight": (
+        drilling(during(285, 288, 1310)),
+        [(1284, 284), (1575, 291)],
+        [SPIKE],
+    ),
+    "a little low first": (drilling({0: 975}), [(1287, 286), TRUE[1]], [START]),
+    "low first, then off": (
+        drilling({0: 600} | during(1, 24, 0)),
+        [(1287, 263), TRUE[1]],
+        [START, ZERO],
+    ),
+    "frozen last": (
+        drilling(during(500, 570, 1499) | during(570, 576, 1570)),
+        [TRUE[0], (1570, 212)],
+        [JUMP],
+    ),
+    "faster for a while": (
+        {n / 4: 1000 + 3 * n + 40 * min(max(n - 92, 0), 8) for n in range(120)},
+        [(1405, 405), (1677, 272)],
+        [],
+    ),
     "drop-out": (drilling(during(100, 200, 0)), TRUE, [ZERO]),
     "drop-outs": (drilling(during(300, 340, 12) | during(350, 450, 12)), TRUE, [FALL]),
     "dip between days": (
@@ -65,12 +90,36 @@ FEEDS = {
         [FALL],
     ),
 }
-FILES = {f"{well}.xml": depth_feed(feed, f"{well}/B/L") for well, (feed, *_) in FEEDS.items()} | {
-    "bit.xml": depth_feed(
-        {0: 2000, 5: 2050, 9: -3, 25: 500, 30: 2050, 40: 2100}, "bit/B/L", 0, "DBTM"
+
+
+def moving(start, *legs):
+    """Readings five minutes apart. Each leg is its number of readings and the metres of each."""
+    steps = [metres for readings, metres in legs for _ in range(readings)]
+    return {n / 12: depth for n, depth in enumerate(accumulate(steps, initial=start))}
+
+
+# The same, for wells with only the depth of the bit.
+BITS = {
+    "bit": ({0: 2000, 5: 2050, 9: -3, 25: 500, 30: 2050, 40: 2100}, [(2050, 50), (2100, 50)], []),
+    "bit drilling": (drilling({}), TRUE, []),
+    "bit spike": ({0: 900, 1: 9999, 2: 920}, [(920, 20)], [SPIKE]),
+    "bit high last": (drilling({575: 1800}), [TRUE[0], (1574, 287)], [SPIKE]),
+    "fast trip": ({n / 120: 5 + 9 * n for n in range(222)}, [(1994, 0)], [TRIP]),
+    # The hour after the last fast one is left out with the trip.
+    "slow trip": (moving(5, (143, 15), (144, 1), (12, 1)), [(2294, 132), (2306, 12)], [TRIP]),
+    "crawling trip": (moving(5, (36, 2), (24, 0), (83, 5), (48, 1)), [(540, 36)], [TRIP]),
+    "trip out first": (moving(400, (20, -15), (51, 15), (48, 1)), [(913, 36)], [TRIP]),
+    "round trip": (moving(900, (48, 1), (60, -15), (60, 15), (48, 1)), [(996, 96)], []),
+}
+FILES = {
+    **{f"{well}.xml": depth_feed(feed, f"{well}/B/L") for well, (feed, *_) in FEEDS.items()},
+    **{f"{well}.xml": depth_feed(f, f"{well}/B/L", 0, "DBTM") for well, (f, *_) in BITS.items()},
+    "fast bit.xml": time_log(
+        [f"{moment(hours=n)},{500 + 90 * n},90" for n in range(5)],
+        "TIME,DBTM,ROP",
+        "s,m,m/h",
+        uids="fast bit/B/L",
     ),
-    "trip.xml": depth_feed(range(5, 2000, 9), "trip/B/L", minutes=0.5, mnemonic="DBTM"),
-    "bit spike.xml": depth_feed([900, 9999, 920], "bit spike/B/L", mnemonic="DBTM"),
     "clean bit.xml": depth_feed([900, 9999, 920], "clean/B/Bit", mnemonic="DBTM"),
     "two-1.xml": depth_feed({0: 3, 1: 200, 2: 400, 3: 600}, "two/B/Trips", mnemonic="Depth"),
     "two-2.xml": depth_feed({0.2: 3510, 1: 3510, 2: 3510, 3: 3510}, "two/B/Main", mnemonic="Depth"),
@@ -84,3 +133,25 @@ FILES = {f"{well}.xml": depth_feed(feed, f"{well}/B/L") for well, (feed, *_) in 
         uids="rates/B/L",
     ),
 }
+
+
+def faulty(seed):
+    """Two days of drilling with one to five faults, half of them at an end of the curve.
+
+    Gives what the feed read, and those of its readings that are true. A wrong reading is over a
+    joint of pipe from the truth, since the marts take less for a corrected tally.
+    """
+    rng = random.Random(seed)
+    true, faults = drilling({}), {}
+    for _ in range(rng.randint(1, 5)):
+        length = rng.choice([1, 1, 2, 3, 10, 40])
+        start = rng.choice([0, 576 - length, *rng.sample(range(576 - length), 2)])
+        kind = rng.choice(["zero", "stuck", "random", "near"])
+        stuck = {"zero": 0, "stuck": rng.choice([12, 9999, rng.randint(500, 2500)])}.get(kind)
+        if kind == "near":
+            stuck = 1000 + start + rng.choice([length + rng.randint(12, 30), -rng.randint(12, 30)])
+        for n in range(start, start + length):
+            depth = rng.randint(1, 3000) if stuck is None else stuck
+            faults[n] = depth if abs(depth - 1000 - n) > 11 else 0
+    read = drilling(faults)
+    return read, {hour: depth for hour, depth in true.items() if read[hour] == depth}
