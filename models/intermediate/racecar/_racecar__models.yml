@@ -2,6 +2,11 @@ models:
   - name: int_racecar__clocks
     description: One row per file in a folder, with the first time of its busiest hour.
 
+  - name: int_racecar__first_seconds
+    description: >
+      One row per file whose first time is also in a file of its sensor that starts earlier, with
+      how many readings of that second come before its own.
+
   - name: int_racecar__readings
     description: >
       One row per reading of a sensor, numbered within its file and time. Of copies, the latest load
@@ -10,7 +15,7 @@ models:
       - name: outing_group
         description: Its folder or, without one, the run of hours that holds its outing.
       - name: readings_at_time
-        description: The most readings that any file of its sensor has at its time.
+        description: How many readings its sensor has at its time.
       - name: clock_fault
         description: >
           stray if its time was a week from the rest of its file, and future if over a day after

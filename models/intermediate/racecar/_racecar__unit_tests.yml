@@ -14,6 +14,7 @@ unit_tests:
       - input: ref('stg_racecar__changes')
         rows: [{outing_group: a, current_group: a}]
       - {input: ref('int_racecar__clocks'), rows: []}
+      - {input: ref('int_racecar__first_seconds'), rows: []}
     expect:
       rows:
         - {reading_number: 1, brake_temp: null}

@@ -84,7 +84,11 @@ select
     gps_line_number,
     max(revs) as revs,
     max(oil_temp) as oil_temp,
-    max(brake_temp) as brake_temp
+    max(brake_temp) as brake_temp,
+    max(case when sensor = 'engine' then load_id end) as engine_load_id,
+    max(case when sensor = 'engine' then line_number end) as engine_line_number,
+    max(case when sensor = 'brake' then load_id end) as brake_load_id,
+    max(case when sensor = 'brake' then line_number end) as brake_line_number
 from rivals
 where winner_first = 1
 group by outing_group, gps_load_id, gps_line_number

@@ -18,7 +18,7 @@ with changed as (
     inner join {{ ref('stg_racecar__changes') }} as slots
         on readings.outing_slot = slots.outing_group
     left join {{ ref('int_racecar__clocks') }} as clocks on readings.load_id = clocks.load_id
-    where {{ in_changed_groups('slots.outing_group') }}
+    where {{ in_changed_groups('slots.current_group') }}
 ),
 
 -- A time that is a week from the rest of its file, as a GPS gives before its first fix, is none.
@@ -43,12 +43,14 @@ timed as (
 -- Before any reading is dropped, or the rest of its second would pair with the wrong ones.
 numbered as (
     select
-        *,
-        row_number() over (
-            partition by load_id, nearest_time, reading_time order by line_number
-        ) as reading_number,
-        count(*) over (partition by load_id, nearest_time, reading_time) as in_file_at_time
+        timed.*,
+        coalesce(starts.readings_before, 0) + row_number() over (
+            partition by timed.load_id, timed.nearest_time, timed.reading_time
+            order by timed.line_number
+        ) as reading_number
     from timed
+    left join {{ ref('int_racecar__first_seconds') }} as starts
+        on timed.load_id = starts.load_id and timed.reading_time = starts.first_time
 ),
 
 copies as (
@@ -58,7 +60,7 @@ copies as (
             partition by current_group, sensor, nearest_time, reading_time, reading_number
             order by load_id desc
         ) as newest_first,
-        max(in_file_at_time) over (
+        max(reading_number) over (
             partition by current_group, sensor, nearest_time, reading_time
         ) as readings_at_time
     from numbered

@@ -1,37 +1,52 @@
 -- An outing with no folder can grow, split or join another as files come and go, but it never
--- leaves its run of hours with readings. Such a run is rebuilt as one group, named for its first
--- hour. Each later hour is listed too, since it may have been the first once.
+-- leaves its run of hours that ever had readings. All hours of such a run change together, since
+-- any may have named a group. Only hours that count name one: replaced rows soon leave the lake.
 {{ config(materialized='table') }}
 
 with readings as (
     select
         {{ outing_slot() }} as outing_slot,
         case when outing_key = '' then {{ start_of_hour('nearest_time') }} end as slot_hour,
+        read_id,
         changed_at_position
     from {{ rows_ever_loaded(source('racecar', 'readings')) }}
 ),
 
 slots as (
     select
-        outing_slot,
-        slot_hour,
-        max(changed_at_position) as changed_at_position,
-        lag(slot_hour) over (order by outing_slot) as previous_hour
+        readings.outing_slot,
+        readings.slot_hour,
+        max(readings.changed_at_position) as changed_at_position,
+        max(case when live_loads.read_id is null then 0 else 1 end) as is_live
     from readings
-    group by outing_slot, slot_hour
+    left join {{ live_loads('racecar', 'readings') }} on readings.read_id = live_loads.read_id
+    group by readings.outing_slot, readings.slot_hour
+),
+
+neighbours as (
+    select
+        *,
+        case
+            when {{ seconds_between('lag(slot_hour) over (order by outing_slot)', 'slot_hour') }}
+                = 3600 then 1
+            else 0
+        end as follows_on,
+        lag(is_live) over (order by outing_slot) as follows_live
+    from slots
 ),
 
 runs as (
     select
         outing_slot,
         changed_at_position,
-        sum(case when {{ seconds_between('previous_hour', 'slot_hour') }} = 3600 then 0 else 1 end)
-            over (order by outing_slot rows unbounded preceding) as run_number
-    from slots
+        sum(1 - follows_on) over (order by outing_slot rows unbounded preceding) as run_number,
+        sum(case when follows_on = 1 and follows_live = 1 then 0 else 1 end)
+            over (order by outing_slot rows unbounded preceding) as group_number
+    from neighbours
 )
 
 select
     outing_slot as outing_group,
-    min(outing_slot) over (partition by run_number) as current_group,
+    min(outing_slot) over (partition by group_number) as current_group,
     max(changed_at_position) over (partition by run_number) as changed_at_position
 from runs

@@ -99,3 +99,25 @@ def test_a_slip_in_the_seed_is_named(home):
         circuits.write("Monza,45°37'N,9.28,\n")
     output = home.dbt("build", "--select", "+circuits_have_start_lines", status=1)
     assert "seeds/circuits.csv, Monza: start_lat must be in decimal degrees" in output
+
+
+def test_reload_that_moves_an_outings_first_hour_leaves_nothing_behind(home):
+    def loose(*times):
+        return sensor_file("gps", [(each, 1, 2, 3) for each in times])
+
+    home.env["FILEMART_DATE_ORDER"] = "dmy"
+    home.drop("racecar/early.avro", loose("05/06/2014 13:50:00"))
+    home.drop("racecar/late.avro", loose("2014-06-05T14:05:00"))
+    home.filemart("run", status=3)
+    home.env["FILEMART_DATE_ORDER"] = "mdy"
+    home.filemart("reload", "early.avro")
+    home.filemart("run", status=3)
+    # That run drops the replaced rows, which alone named the old group.
+    home.drop("racecar/later.avro", loose("2014-06-05T14:06:00"))
+    home.filemart("run", status=None)
+    assert home.rows(
+        "select outing_id, outing_group, count(*) from fct_lap_readings group by all order by all"
+    ) == [
+        ("2014-05-06 / 13:50:00", "/2014-05-06 13", 1),
+        ("2014-06-05 / 14:05:00", "/2014-06-05 14", 2),
+    ]

@@ -184,6 +184,10 @@ KMH_PER_UNIT = {"km/h": 1, "mph": 1.609344, "knots": 1.852, "m/s": 3.6}
 EXPORTS = [loggers.aim_from_excel, loggers.motec, loggers.racechrono, loggers.vbo, loggers.hhmmss]
 
 
+# Twelve readings, four a second, in two files: where the first stops and the second starts.
+CUTS = [(6, 6), (5, 5), (6, 4), (7, 6), (12, 6), (11, 11), (8, 8)]
+
+
 def untidy_outing():
     """Each sensor's rows: none to four in a second, with nulls anywhere."""
     rng = random.Random(3)
@@ -253,6 +257,10 @@ def drop_and_run(home):
     outing("Åland O'Hare 鈴鹿", gps=[("0", 1, 2, 3)])
     outing("åland o'hare 鈴鹿", brake=[("0", 300)])
     outing("no records", gps=[])
+    rows = [(dotnet(n // 4), 1, 2, n) for n in range(12)]
+    for stop, start in CUTS:
+        for name, part in ("late", rows[start:]), ("early", rows[:stop]):
+            home.drop(f"racecar/cut {stop} {start}/{name}.avro", sensor_file("gps", part))
     home.drop("racecar/text/gps.avro", sensor_file("gps", [("0", 1, 2, 3)] * 3))
     texts = sensor_file("brake", [("0", "1"), ("0", "hot"), ("0", "3")], value="string")
     home.drop("racecar/text/brake.avro", texts)
@@ -273,6 +281,11 @@ def readings(home, outing, columns):
         f"select {columns} from fct_lap_readings where outing_id = '{outing}' "
         "order by lap_time, reading_number"
     )
+
+
+@pytest.mark.parametrize(("stop", "start"), CUTS)
+def test_file_that_starts_in_the_middle_of_a_second_loses_and_doubles_nothing(built, stop, start):
+    assert readings(built, f"cut {stop} {start}", "speed") == [(n,) for n in range(12)]
 
 
 def test_readings_equal_an_independent_join(built):
