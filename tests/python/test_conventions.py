@@ -19,7 +19,7 @@ LAYERS = [
     "filemart.child filemart.overview filemart.asking",
     "filemart.running filemart.watch filemart.broker filemart.dashboard",
     "filemart.loading filemart.targets filemart.purge filemart.verify filemart.demo",
-    "filemart.drafting",
+    "filemart.trace filemart.drafting",
     "filemart.pack filemart.convert filemart.notify filemart.housekeeping",
     "filemart.history",
     "filemart.marts",

@@ -16,6 +16,7 @@ SHARED_MACROS = sorted(
     path
     for path in ROOT.glob("macros/**/*.sql")
     if path.parent.name not in ("dialect", "adapters", "builds")
+    and not path.name.startswith("trace")  # these run only in DuckDB
 )
 
 

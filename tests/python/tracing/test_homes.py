@@ -1,0 +1,72 @@
+"""Tracing in a home that has moved on since its marts were published."""
+
+import json
+import shutil
+
+import duckdb
+import manual
+import pytest
+from filelock import FileLock
+from harness import Home
+from tracing.conftest import flights
+from tracing.test_trace import CORRECTED_FLIGHT
+from tracing.tracer import tracer_of
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def home(traced_home, tmp_path):
+    return Home(shutil.copytree(traced_home.path, tmp_path / "home"))
+
+
+def test_marts_are_traced_as_they_were_built_whatever_came_since(home):
+    home.drop("flights/newer.csv", flights("ARR_DELAY", (3, 8)))
+    home.filemart("load")
+    home.filemart("withdraw", "corrected.csv")
+    behind = [
+        ("counts", "corrected.csv", 3, "withdrawn"),
+        ("pending", "newer.csv", 2, "loaded"),
+        ("replaced", "first.csv", 2, "loaded"),
+        ("withdrawn", "wrong.csv", 2, "withdrawn"),
+    ]
+    with tracer_of(home) as trace:
+        warehouse = home.path / "warehouse"
+        with FileLock(warehouse / "build.lock"), duckdb.connect(warehouse / "filemart.duckdb"):
+            assert trace.lines("fct_flights", "flight_number = 3", "status") == behind
+        assert trace("fct_flights")["notes"] == [
+            "Files loaded or taken out since fct_flights was built: 2."
+        ]
+
+        home.edit("models/marts/flights/delays.sql", "select", "select error('broken'),")
+        home.filemart("run", status=1)
+        shutil.rmtree(warehouse)
+        assert trace.lines("fct_flights", "flight_number = 3", "status") == behind
+        assert trace("fct_flights")["notes"][0].startswith("fct_flights is stale since")
+
+
+def test_purged_file_is_not_shown_but_is_counted(home):
+    home.filemart("purge", "wrong.jsonl", "--yes")
+    with tracer_of(home) as trace:
+        assert [line[0] for line in trace.lines("fct_orders", "id = 'a1'")] == [
+            "counts",
+            "replaced",
+        ]
+        assert trace("fct_orders")["notes"] == ["Purged files, which can no longer be searched: 1."]
+        assert trace.lines("fct_file_loads", "status = 'purged'", "original") == [
+            ("counts", "wrong.jsonl", None, None)
+        ]
+
+
+def test_the_manual(home_with):
+    manual.follow(home_with("flights"), "trace.md")
+
+
+def test_project_that_builds_on_a_server_is_traced_without_it(home):
+    home.edit("profiles.yml", "target: duckdb", "target: sqlserver")
+    shutil.rmtree(home.path / "warehouse")
+    process = home.start(
+        "trace", "fct_flights", "--where", "flight_number = 3", "--json", stderr=None
+    )
+    [row] = json.loads(process.communicate()[0])["rows"]
+    assert [(e["role"], e["file"][8:], e["line_number"]) for e in row["lines"]] == CORRECTED_FLIGHT
