@@ -39,7 +39,7 @@ queries:
   totals: |
     select
         *,
-        devices > 0 {% if not (metric or period) %} or unmapped > 0 {% endif %} as has_data,
+        devices > 0 {% if not metric %} or unmapped > 0 {% endif %} as has_data,
         not has_data as is_empty,
         readings > 0 as has_readings,
         unmapped > 0 as has_unmapped,

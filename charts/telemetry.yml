@@ -22,9 +22,9 @@ queries:
         count(*) filter (has_possible_time = 0) as wrong_clocks,
         'Latest ' || strftime(max(enqueued_at) filter (has_possible_time = 1), '%-d %b %Y, %H:%M UTC') as latest,
         max(temperature) as highest,
-        'Device ' || arg_max(device_id, temperature) as hottest,
+        regexp_replace('Device ' || arg_max(device_id, temperature), '^(.{24}).{2,}', '\1…') as hottest,
         min(temperature) as lowest,
-        'Device ' || arg_min(device_id, temperature) as coldest
+        regexp_replace('Device ' || arg_min(device_id, temperature), '^(.{24}).{2,}', '\1…') as coldest
     from {{ queries.messages }}
 
   compared_hours: |

@@ -18,10 +18,10 @@ queries:
     )
     select
         wellbore_key, name, last_day, coalesce(curves, 0) as curves, coalesce(records, 0) as records,
-        greatest(drilled_m, surveyed_m, md_m) as depth_m, tvd_m as header_tvd_m,
+        coalesce(nullif(greatest(drilled_m, surveyed_m, md_m), 0), logged_m) as depth_m, tvd_m as header_tvd_m,
         case depth_m
-            when drilled_m then 'From its logs' when surveyed_m then 'From its survey' when md_m then 'From its header'
-            else 'Not known'
+            when drilled_m then 'From its logs by time' when surveyed_m then 'From its survey'
+            when md_m then 'From its header' when logged_m then 'As far as it is logged' else 'Not known'
         end as depth_source,
         row_number() over (
             order by list_count([nullif(days, 1), nullif(surveyed_m, 0), curves]) desc, if(days > 1, last_day, null) desc nulls last,
@@ -36,7 +36,9 @@ queries:
         select wellbore_key, max(md_m) as surveyed_m from {{ queries.surveys }} where is_drilled group by all
     ) using (wellbore_key)
     left join (
-        select wellbore_key, count(distinct lower(mnemonic)) as curves, sum(value_count) as logged
+        select
+            wellbore_key, count(distinct lower(mnemonic)) as curves, sum(value_count) as logged,
+            max(max_depth_m) as logged_m
         from agg_log_curves where value_count > 0 group by all
     ) using (wellbore_key)
     left join (

@@ -43,7 +43,7 @@ queries:
   activities: |
     select
         strftime(started_at, '%Y-%m-%d %H:%M UTC') as "Started", activity_hours as "Hours", md_m as "Depth (m)",
-        concat_ws(', ', activity_code, activity_detail, if(is_plan = 1, 'planned', null)) as "Activity",
+        nullif(concat_ws(', ', activity_code, activity_detail, if(is_plan = 1, 'planned', null)), '') as "Activity",
         lost_time_cause as "Lost to", left(comments, 500) || if(length(comments) > 500, '…', '') as "Account"
     from {{ queries.all_activities }} order by started_at desc nulls last, report_key, activity_number limit 200
 

@@ -47,9 +47,11 @@ queries:
         count(other.lap_number) > 0 as has_data,
         not is_empty and not has_data as is_alone,
         max(own.lap_seconds) as seconds,
-        max(concat(own.outing_id, ', lap ', own.lap_number, ', ' || own.invalid_reason)) as name,
+        max(concat('Lap ', own.lap_number, ', ' || own.invalid_reason)) as lap,
+        lap || ', ' || max(own.outing_id) as name,
         max(other.lap_seconds) as other_seconds,
-        max(concat(other.outing_id, ', lap ', other.lap_number, ', ' || other.invalid_reason)) as other_name,
+        max(concat('Lap ', other.lap_number, ', ' || other.invalid_reason)) as other_lap,
+        other_lap || ', ' || max(other.outing_id) as other_name,
         seconds - other_seconds as lap_lost
     from {{ queries.own }} left join {{ queries.other }} on true
 
@@ -116,8 +118,8 @@ queries:
 
 charts:
   own: &seconds
-    {type: kpi, query: totals, value: seconds, label: This lap (s), support: {value: name}, style: {value: {format: .3f}}}
-  other: {<<: *seconds, value: other_seconds, label: The other (s), support: {value: other_name}}
+    {type: kpi, query: totals, value: seconds, label: This lap (s), support: {value: lap}, style: {value: {format: .3f}}}
+  other: {<<: *seconds, value: other_seconds, label: The other (s), support: {value: other_lap}}
   lost: {type: kpi, query: totals, value: lap_lost, label: Time lost (s), style: {value: {format: +.3f}}}
 
   trace:

@@ -85,5 +85,8 @@ def drop(home):
         "pump": header("message", "N/1/m", dTim=moment(hours=20), messageText="Pump 1 down"),
         "crew": header("message", "S/1/m", dTim=moment(hours=6), messageText="Crew change"),
     }
+    for run in range(12):
+        rows = [f"{50 + 5 * run + n},{n}" for n in range(5)]
+        files[f"short run {run}"] = log(rows, "MD,A", "m,v", uids=f"S/1/short{run}")
     for name, content in files.items():
         home.drop(f"drilling/{name}.xml", content)

@@ -82,6 +82,7 @@ def test_curves_that_are_not_drawn_are_counted_and_can_be_chosen(board):
     board.open("drilling/logs")
     board.choose("Wellbore", "South, Main")
     assert "4 of 6 curves" in board.text("measured")
+    assert len({each.series for each in points(board, "measured", panel="A")}) == 13
     board.choose("Curves", "FLAT")
     assert {each.value for each in points(board, "measured")} == {7}
 
