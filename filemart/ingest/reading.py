@@ -6,7 +6,6 @@ import os
 import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -22,7 +21,7 @@ from filemart.lake.entries import Entry, Part, Status, now
 from filemart.lake.parts import PartWriter
 from filemart.storage import Storage
 from filemart.storage.base import UnreachableError, put_unless_archived
-from filemart.storage.local import LocalStorage, flush
+from filemart.storage.local import flushing
 from loaders.areas import area
 from loaders.errors import BadFileError, FilemartError, NotReadError
 from loaders.formats import containers
@@ -82,11 +81,8 @@ class _Batch:
             if isinstance(copy, Left):
                 self.reading.left.append(copy)
             elif copy:
-                if isinstance(copy[0], Path) and isinstance(self.reader.storage, LocalStorage):
-                    # The archive will link to it, so the disk can take it while it is read.
-                    flushed = held.enter_context(ThreadPoolExecutor(1)).submit(flush, copy[0])
-                    held.callback(flushed.result)
-                self._read_delivery(arrival, *copy)
+                with flushing(self.reader.storage, copy[0]):
+                    self._read_delivery(arrival, *copy)
 
     def _copy(self, arrival: Arrival, held: ExitStack) -> tuple[bytes | Path, str] | Left | None:
         origin, key = arrival.storage, arrival.file.key
@@ -174,9 +170,7 @@ class _Batch:
         except BadFileError as error:
             return entry._replace(status=Status.QUARANTINED, reason=_unicode(str(error)))
         except NotReadError as error:
-            return entry._replace(
-                status=Status.NOT_READ, reason=f"not read: {_unicode(str(error))}"
-            )
+            return entry._replace(status=Status.NOT_READ, reason=_unicode(f"not read: {error}"))
 
     def _stage(self, file: InputFile, entry: Entry) -> Entry:
         loaded = rejected = stored = 0

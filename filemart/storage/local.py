@@ -6,6 +6,7 @@ import shutil
 import signal
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -123,6 +124,18 @@ def flush(path: str | Path) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+@contextmanager
+def flushing(storage: object, content: bytes | Path) -> Iterator[None]:
+    """A folder links to a file that is put in it, so the disk can take it while it is read."""
+    if isinstance(storage, LocalStorage) and isinstance(content, Path):
+        with ThreadPoolExecutor(1) as thread:
+            flushed = thread.submit(flush, content)
+            yield
+            flushed.result()
+    else:
+        yield
 
 
 def _is_file(entry: os.DirEntry[str]) -> bool:

@@ -18,6 +18,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from loaders.errors import BadFileError, UsageError
+from loaders.formats import iso_times
 from loaders.formats.numbers import each, hour_of_day
 from loaders.records import InputFile
 
@@ -71,9 +72,7 @@ _FORMS = [
     )
 ]
 _DOTNET = re.compile(r"[1-9]\d?/[1-9]\d?/\d{4} [1-9]\d?:\d\d:\d\d\s[AP]M")
-# What Arrow can be left to read: it would also take the year 0, or the 30th of February.
-_YEARS_IN_ARROW = [pa.scalar(datetime(year, 1, 1)).value for year in (1000, 3000)]
-_ISO_IN_ARROW = r"^[12]\d{3}-\d\d-\d\d[T ]\d\d:\d\d"
+# What Arrow can be left to read: it would also take the 30th of February.
 _DOTNET_IN_ARROW = (
     r"^(\d\d?/(1?\d|2[0-8])|([13-9]|1[0-2])/(29|30)|([13578]|1[02])/31)"
     r"/[12]\d{3} \d\d?:\d\d:[0-5]\d [AP]M$"
@@ -153,29 +152,12 @@ def day(text: str, order: Order | None = None, *, serials: bool = False) -> date
 
 def timestamps(texts: pa.Array, order: Order | None = None, *, serials: bool = False) -> pa.Array:
     """`timestamp` over an array of text."""
-    if (values := iso_timestamps(texts)) is not None:
+    if (values := iso_times.read(texts)) is not None:
         return values
     if order == "mdy" and all_match(texts, _DOTNET_IN_ARROW):
         with suppress(pa.ArrowInvalid):
             return pc.strptime(texts, "%m/%d/%Y %I:%M:%S %p", "us")
     return each(texts, lambda text: timestamp(text, order, serials=serials), pa.timestamp("us"))
-
-
-def iso_timestamps(texts: pa.Array) -> pa.Array | None:
-    """The same by Arrow's own cast, or None unless all are ISO 8601."""
-    first = texts.drop_null()[:1]
-    if not all_match(first, _ISO_IN_ARROW):  # a cast is slow to fail
-        return None
-    if pc.not_equal(pc.binary_slice(texts.cast(pa.binary()), 13, 14), b":").true_count:
-        return None  # Arrow would also take an hour alone
-    with suppress(pa.ArrowInvalid):
-        zone = "UTC" if all_match(first, r":.*[-+Z]") else None
-        unit = "ns" if pc.max(pc.binary_length(texts)).as_py() > 26 else "us"
-        values = texts.cast(pa.timestamp(unit, zone)).cast(pa.timestamp("us"), safe=False)
-        earliest, latest = pc.min_max(values).values()
-        if earliest.value >= _YEARS_IN_ARROW[0] and latest.value < _YEARS_IN_ARROW[1]:
-            return values
-    return None
 
 
 def days(texts: pa.Array, order: Order | None = None, *, serials: bool = False) -> pa.Array:

@@ -44,7 +44,9 @@ class Footer:
         last = next(blocks)
         for block in blocks:
             if block.line_ends < MAX_LINES and len(last.data) < 3 * rows.BLOCK_LENGTH:
-                last = Block(last[0], last.line_ends + block.line_ends, last.data + block.data)
+                last = Block(
+                    last.first_line, last.line_ends + block.line_ends, last.data + block.data
+                )
             else:
                 yield last
                 last = block
@@ -57,7 +59,7 @@ class Footer:
         found = self.located.layout
         # The time that a query took may follow its count.
         for row in tail[-2 if tail and _has_label(tail[-1]) else -1 :]:
-            if count := _COUNT.fullmatch(_words(row)):
+            if len(_filled(row)) == 1 and (count := _COUNT.fullmatch(_words(row))):
                 self.stated_rows = int(count[1] or count[2])
                 return row
         if self.starts is None or not tail:

@@ -60,11 +60,12 @@ def _batches(
     if table.rules:
         _note_headers(located, table, places)
         _note_merged_numbers(located, used)
-    above_header, records = found.rejects, 0
+    above_header, lines = found.rejects, 0
     footer = table.rules and Footer(located, table.rules.footer)
     blocks = footer.blocks() if footer else located.blocks()
     parse = partial(columns, dialect=dialect, places=[*used, *others.values()])
     for split in map(parse, blocks) if located.is_whole else side_by_side(parse, blocks):
+        lines += len(split.line_numbers) + len(split.rejects)
         if table.rules:
             split = _records_only(split, found.headers, table.rules)
         given = {rest: as_json(split, others)} if rest and others else {}
@@ -77,8 +78,8 @@ def _batches(
         rejects = [each for each in batch.rejects if each not in again]
         count = len(above_header) + len(split.line_numbers) + len(split.rejects) - len(again)
         yield replace(batch, rejects=[*above_header, *rejects]), count
-        above_header, records = (), records + count
-    if footer and table.rules and (notes := _below(footer, records, table.rules)):
+        above_header = ()
+    if footer and table.rules and (notes := _below(footer, lines, table.rules)):
         yield RawBatch(table, batch.rows[:0], notes), len(notes)
 
 

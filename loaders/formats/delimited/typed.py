@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from loaders.errors import BadFileError
-from loaders.formats import amounts, numbers, shape, times
+from loaders.formats import amounts, iso_times, numbers, shape, times
 from loaders.formats.delimited import centuries
 from loaders.formats.delimited.columns import Columns, trimmed
 from loaders.formats.delimited.day_order import DayOrder
@@ -109,7 +109,7 @@ class Typer:
                 order = self.day_order.of(texts, "date")
                 days = times.days(self._with_centuries(texts), order, serials=True)
                 return _without_times(days, texts) if self._is_drafted else days
-            case "timestamp" if (values := times.iso_timestamps(texts)) is not None:
+            case "timestamp" if (values := iso_times.read(texts)) is not None:
                 return values
             case "timestamp":
                 order = self.day_order.of(texts, "timestamp")

@@ -78,6 +78,12 @@ def test_the_count_that_a_sql_tool_prints_is_no_row_but_must_be_met(project, cou
         project.read(TABLE + count.replace("2 row", "9 row"))
 
 
+def test_the_count_includes_a_row_of_totals(project):
+    text = "a,n\nx,1\nTotal,1\n(2 rows)\n"
+    project.add(text)
+    assert project.read(text)["t"] == [(2, "x", 1)]
+
+
 def test_notes_may_lie_across_blocks(project, monkeypatch):
     project.add(TABLE + "Source: x\n")
     monkeypatch.setattr(rows, "BLOCK_LENGTH", 1000)
