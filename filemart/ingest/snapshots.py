@@ -83,9 +83,9 @@ def _other_part(new: _Snapshot, others: list[_Snapshot]) -> str | None:
     rules = _rules(new.load.area)
     if not rules or rules.is_whole:
         return None
-    if not (rival := next((each for each in others if _may_be_parts(new, each)), None)):
+    if not (rival := next((each for each in others[::-1] if _may_be_parts(new, each)), None)):
         return None
-    pattern = "([^/]+)/[^/]+$"
+    pattern = "([^/]+)/[^/]+$" if new.folder and rival.folder else "^(.*/|)"
     if new.folder.rpartition("/")[2] == rival.folder.rpartition("/")[2]:
         ours, theirs = (set(re.findall(r"[^\W_]+", e.load.path)) for e in (new, rival))
         pattern = f"({'|'.join(sorted(ours ^ theirs))})"

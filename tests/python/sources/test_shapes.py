@@ -166,6 +166,7 @@ def test_an_undated_snapshot_counts_again_if_the_table_went_back_to_it(project):
     [
         ("east/2024-06-01.csv", "west/2024-06-01.csv"),
         ("east/2024-06-01.csv", "west/2024-06-02.csv"),
+        ("all.csv", "west/all.csv"),
         ("shop1/all.csv", "shop2/all.csv"),
         ("2024-06-01/east.csv", "2024-06-01/west.csv"),
     ],
