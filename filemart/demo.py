@@ -71,7 +71,9 @@ def show_own_source() -> str:
         shlex.split("add stock exports --mode snapshot --key sku --inbox exports"),
         ["run"],
         ["query", "from fct_stock_history order by sku, valid_from"],
+        ["trace", "fct_stock", "--where", "sku = '002'"],
     ]
-    *_, history = [filemart(*step) for step in steps]
-    typed = "".join(f"  filemart {shlex.join(step)}\n" for step in steps)
-    return f"{typed}\n{history.rstrip()}"
+    *_, history, trace = [filemart(*step) for step in steps]
+    typed = "".join(f"  filemart {subprocess.list2cmdline(step)}\n" for step in steps)
+    closing = "After the next file and run, `filemart diff` there shows what it changed."
+    return f"{typed}\n{history}\n{trace.rstrip()}\n\n{closing}"

@@ -69,8 +69,7 @@ def run(
     send_alerts: bool = True,
 ) -> RunReport:
     target = Target(dbt.target)
-    if target.publishes:
-        target.check_publishes()
+    target.check_database()
     check_project()
     artifacts.forget_results(dbt)
     ledger, started = open_ledger(), time.time()
@@ -82,7 +81,7 @@ def run(
 
     with build_lock(listener.waiting):
         artifacts.forget_results(dbt)  # those of a run that this one waited for
-        notified, new_findings, stale = Notified(), [], []
+        notified, stale = Notified(), []
         if publishes := target.publishes:
             target.take_home()
             announcer = Announcer(ledger) if send_alerts and not target.is_development else None
@@ -95,11 +94,12 @@ def run(
             if announcer:  # an area that failed has not mended by being left out
                 is_failing = bool(failure) or any(each.reason != NOT_SELECTED for each in stale)
                 notified = announcer.finish(is_failing)
-            new_findings = findings.take_new({e.area for e in stale if e.reason == NOT_SELECTED})
         else:
             failure = _try_out(ledger, listener, dbt, full_refresh, select)
         if dbt.results or not failure:
             artifacts.write(dbt, time.time() - started)
+        left_out = {each.area for each in stale if each.reason == NOT_SELECTED}
+        new_findings = findings.take_new(left_out) if publishes else []
 
     failures = [failure] if failure else []
     for each in dict.fromkeys(notified.failures):

@@ -48,7 +48,11 @@ class Target:
     def check_publishes(self) -> None:
         if not self.publishes:
             raise UsageError(not_published(self.name))
-        if self.is_development and (other := self._sharing_its_database()):
+        self.check_database()
+
+    def check_database(self) -> None:
+        """From a home of its own, it would replace what production serves from a server."""
+        if self.publishes and self.is_development and (other := self._sharing_its_database()):
             raise UsageError(
                 f"The targets {self.name} and {other} share a database, which holds one lake and "
                 f"one set of served marts. Give {self.name} a database of its own."

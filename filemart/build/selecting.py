@@ -57,14 +57,20 @@ def waiting_marts(
     graph: Graph, ids: set[str], left_out: Collection[str], last: LastBuild
 ) -> dict[str, Held]:
     """The marts that keep their last version. One that a failure holds keeps that reason."""
-    areas = set(map(graph.area_of, left_out)) - set(map(graph.area_of, _whole_areas(graph, ids)))
+    untested = [each for id in filter(graph.is_test, left_out) for each in graph.parents(id)]
+    unfinished = set(map(graph.area_of, [*left_out, *untested])) - {AUDIT}
+    chosen = set(map(graph.area_of, _whole_areas(graph, ids)))
     now = datetime.now(UTC).replace(tzinfo=None).isoformat(timespec="seconds")
-    return {
-        mart.name: last.held.get(mart.name)
-        or Held(area=graph.area_of(id), since=now, position=last.position, reason=NOT_SELECTED)
-        for id, mart in graph.marts.items()
-        if graph.area_of(id) in areas - {AUDIT}
-    }
+    held = {}
+    for id, mart in graph.marts.items():
+        if (area := graph.area_of(id)) in unfinished:
+            why = last.held.get(mart.name) or Held(
+                area=area, since=now, position=last.position, reason=NOT_SELECTED
+            )
+            # A chosen area may have failed a test that reads another too, and so is left out.
+            if area not in chosen or why["reason"] != NOT_SELECTED:
+                held[mart.name] = why
+    return held
 
 
 def _whole_areas(graph: Graph, ids: set[str]) -> set[str]:

@@ -54,7 +54,7 @@ def run(
         raise typer.BadParameter("run --full-refresh once, then --watch.")
     if as_json:
         raise typer.BadParameter("--json describes one run, so it cannot go with --watch.")
-    Target(target)
+    Target(target).check_database()
     say("Watching for files. Ctrl-C stops once any run under way has finished.")
     once = partial(_run_warm, Dbt(target), select or ())
     watch_for_changes(partial(as_command, once), interval, complain)

@@ -83,6 +83,19 @@ def test_what_is_not_selected_stays_whole_and_stale_until_the_next_run(home, web
     assert artifact(home, "manifest").stat().st_mtime_ns == written
 
 
+def test_marts_that_failed_a_test_are_not_published_by_leaving_it_out(home_with, webhook):
+    home = home_with("none")
+    home.env["FILEMART_NOTIFY"] = f"json://{webhook.address}"
+    for name in ("good", "bad"):
+        (home.path / f"models/marts/{name}.sql").write_text("from {{ ref('stg_lake__loads') }}")
+    (home.path / "tests/data/fails.sql").write_text("select count(*) from {{ ref('bad') }}")
+    run(home, status=1)
+    [stale] = run(home, "--select", "good")["stale"]
+    assert (stale["mart"], stale["reason"]) == ("bad", "The test fails failed.")
+    assert ("bad",) not in home.rows("show tables")
+    assert len(webhook.posts) == 1  # and none that says that the build passes again
+
+
 def test_development_reaches_neither_productions_marts_nor_its_channels(home, webhook):
     home.env["FILEMART_SQLSERVER_PASSWORD"] = "hunter2"
     home.edit(

@@ -57,6 +57,7 @@ def test_the_demo_shows_cities_and_says_where_the_marts_are(demo):
     )
     assert demo.value(worst) in output
     assert "published/marts.duckdb" in output
+    assert "stock_2024-06-03.csv" in output.partition("filemart trace")[2]
 
 
 def test_the_demo_refuses_to_mix_with_real_files(bare_home):
