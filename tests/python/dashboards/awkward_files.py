@@ -36,7 +36,8 @@ def flights():
 
 def orders():
     rows = [
-        "order_id,customer,amount," + ",".join(f"a_column_with_a_long_name_{n}" for n in range(6))
+        "order_id,customer,amount,"
+        + ",".join(f"a_column_whose_name_makes_a_long_reason_{n}" for n in range(6))
     ]
     for n in range(200):
         customer = ["007", SCRIPT, MARKUP, "[1]", "Ann"][min(n % 7, 4)]

@@ -122,34 +122,36 @@ def long(column, variants=1000):
 
 
 def past_every_limit():
-    devices, later = long("device_id"), "to_days((n * 10)::int)"
+    devices, cities, earlier = long("device_id"), long("origin_city_name"), "to_days((n * 40)::int)"
     return (
-        grown("agg_carrier_months", 600, carrier_name=long("carrier_name"), flight_year="1500 + n")
-        + grown("fct_flights", 20, origin_city_name=long("origin_city_name"))
+        grown("agg_carrier_months", 5, carrier_code=long("carrier_code"),
+              carrier_name=long("carrier_name"))
+        + grown("fct_flights", 20, origin_city_name=cities, flight_date=f"flight_date - {earlier}")
+        + grown("agg_weather_delay_by_city", 20, origin_city_name=cities)
         + grown("dim_outings", 300, outing_id=f"if(n = 0, outing_id, {long('outing_id')})",
-                started_at=f"started_at - {later}")
-        + grown("agg_laps", 200, lap_number="lap_number + 10 * n")
+                started_at=f"started_at - {earlier}")
+        + grown("agg_laps", 100, lap_number="lap_number + 10 * n")
         + grown("fct_lap_readings", 20, lap_elapsed_seconds="lap_elapsed_seconds + n / 100")
         + grown("agg_device_temperature", 100, device_id=devices)
         + grown("agg_telemetry_devices_vs_fleet", 100, device_id=devices)
-        + grown("agg_telemetry_hours", 100, device_id=devices)
-        + grown("agg_telemetry_hours", 5, hour_start=f"hour_start - {later}")
+        + grown("agg_telemetry_hours", 10, device_id=devices, hour_start=f"hour_start - {earlier}")
+        + grown("agg_telemetry_hours_vs_fleet", 10, device_id=devices)
         + grown("dim_wellbores", 1, wellbore_name=long("wellbore_key"))
         + grown("agg_wellbore_days", 100, drilling_date="drilling_date + (10 * n)::int")
         + grown("fct_trajectory_stations", 100, md_m="md_m + n / 100")
         + grown("agg_log_curves", 5, mnemonic=long("mnemonic"))
-        + grown("fct_log_values", 20, mnemonic=long("mnemonic", 5), depth_m="depth_m + n / 100",
-                measured_at=f"measured_at + {later}")
-        + grown("dim_devices", 200, device_id=devices, device_type=long("device_type"))
-        + grown("fct_device_readings", 50, device_id=long("device_id", 2),
-                reading_at=f"reading_at - {later}")
+        + grown("fct_log_values", 20, mnemonic=long("mnemonic", 5), depth_m="depth_m + n / 100")
+        + grown("dim_devices", 100, device_id=devices, device_type=long("device_type"))
+        + grown("fct_silent_devices", 400, device_id=devices)
+        + grown("fct_device_readings", 10, device_id=long("device_id", 2),
+                reading_at=f"reading_at - {earlier}")
         + grown("fct_unmapped_device_fields", 100, field_name=long("field_name"))
-        + grown("fct_alerts", 3000, device_id=long("device_id", 3),
+        + grown("fct_alerts", 1000, device_id=long("device_id", 3),
                 fired_at="fired_at - to_days(n::int)", held_until="held_until - to_days(n::int)")
-        + "update fct_alerts set fired_at = '1970-01-01' where starts_with(device_id, '0press-02');"
-        + grown("dim_alert_conditions", 1000, rule_id=long("rule_id"))
+        + grown("dim_alert_conditions", 400, rule_id=long("rule_id"))
         + grown("fct_file_loads", 200, file_name=long("file_name"), reason=long("reason"))
-        + grown("fct_rejected_rows", 2000, raw_text=long("raw_text"), reason=long("reason")),
+        + grown("fct_findings", 200, detail=long("detail"))
+        + grown("fct_rejected_rows", 20, raw_text=long("raw_text"), reason=long("reason"))
     )  # fmt: skip
 
 

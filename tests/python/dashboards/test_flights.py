@@ -9,7 +9,7 @@ pytestmark = pytest.mark.slow
 
 def on_time(awkward, where="true"):
     return awkward.rows(
-        f"""select carrier_name, format('{{:.1f}}%', 100 * rate) from (
+        f"""select carrier_name, format('{{:.1f}}%', round(100 * rate, 1)) from (
             select carrier_name, sum(on_time_flights) / sum(flights_with_outcome) as rate
             from agg_carrier_months where flights_with_outcome > 0 and {where} group by all
         ) order by rate, carrier_name"""

@@ -56,7 +56,7 @@ def test_100_000_files_and_a_stale_mart(marts, serving, reading):
             select one.* replace (n + 1 as load_id, concat('f', n, chr(10), '.csv') as file_name)
             from (from fct_file_loads where status = 'loaded' limit 1) as one,
                 range(100000) as t(n);
-            insert into fct_stale_marts
+            insert into fct_stale_marts (mart, area, stale_since, reason)
             values ('fct_flights', 'flights', '2024-06-01', 'It broke.')"""
         )
     with serving(marts) as address:
