@@ -126,7 +126,8 @@ def past_every_limit():
     return (
         grown("agg_carrier_months", 5, carrier_code=long("carrier_code"),
               carrier_name=long("carrier_name"))
-        + grown("fct_flights", 20, origin_city_name=cities, flight_date=f"flight_date - {earlier}")
+        + grown("fct_flights", 20, origin_city_name=cities,
+                flight_date="flight_date - 40 * n::int")
         + grown("agg_weather_delay_by_city", 20, origin_city_name=cities)
         + grown("dim_outings", 300, outing_id=f"if(n = 0, outing_id, {long('outing_id')})",
                 started_at=f"started_at - {earlier}")
