@@ -4,9 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from filemart.cli.output import complain, count, say
-from filemart.history import Diff
-from filemart.history.changes import FileChange
-from filemart.history.comparing import Example, MartDiff, Row
+from filemart.history.results import Diff, Example, FileChange, MartDiff, Row
 
 _SHOWN = 10  # files, or columns
 _LONGEST_VALUE = 60
@@ -48,6 +46,8 @@ def _what_befell(file: FileChange) -> str:
 
 def _show_mart(name: str, mart: MartDiff, files: int) -> None:
     say(f"\n{name}: {mart.added:,} added, {mart.removed:,} removed, {mart.changed:,} changed")
+    if mart.moved:
+        say(f"  Unchanged, but from another file or line: {count(mart.moved, 'row')}")
     if not mart.key and mart.added and mart.removed:
         say("  It has no tested key, so a changed row counts as removed and added.")
     for title, items in {
@@ -59,7 +59,8 @@ def _show_mart(name: str, mart: MartDiff, files: int) -> None:
         if items:
             say(f"  {title}: {_some(items)}")
     for example in mart.examples:
-        say(f"  {_described(example)}")
+        if example.kind != "moved":
+            say(f"  {_described(example)}")
 
 
 def _described(example: Example) -> str:

@@ -13,6 +13,7 @@ _KEY_TESTS = ("unique_and_not_null", "unique_combination_of_columns", "unique") 
 
 class Facts(NamedTuple):
     key: list[str]  # empty if none is tested
+    identity: list[str]  # what makes two rows versions of one, where the key is a file and line
     columns: dict[str, str]  # by its contract
     reads: list[str]  # the areas whose rows it is built from
     changes_with: list[str] | None  # the areas whose entries change it; None for all
@@ -35,6 +36,7 @@ def describe(graph: Graph, database: str) -> dict[str, Facts]:
         areas = [area for area, stale in reached.items() if id in stale]
         found[mart.name] = Facts(
             key=_key(graph, id),
+            identity=list(graph.nodes[id].config.meta.get("row_identity", [])),
             columns=mart.columns,
             reads=sorted(graph.areas_read_by(id).intersection(area_names())),
             changes_with=None if _NO_AREA in areas else areas,

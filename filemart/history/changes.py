@@ -1,45 +1,21 @@
 """What changed in the marts between two points, or in the last run that changed them."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
 from filemart.database import chosen_marts, identifier, scratch_database
 from filemart.engines import STALE_MARTS
 from filemart.history.as_of import attach, refusals
-from filemart.history.comparing import MartDiff, compare
+from filemart.history.comparing import compare
 from filemart.history.past import Past, ProgressBar, silently
 from filemart.history.points import Point, When
+from filemart.history.results import Diff, FileChange, MartDiff
 from filemart.history.runs import RUNS_NOTED, Run, all_runs
 from filemart.lake.entries import CLOCK, Entry, Status
 from filemart.lake.ledger import Ledger
 from loaders.errors import UsageError
-
-
-@dataclass(frozen=True)
-class FileChange:
-    load_id: int
-    area: str
-    path: str
-    old_status: str | None  # None if it had not arrived. Both are `loaded` if it was read again
-    new_status: str | None
-
-
-@dataclass
-class Diff:
-    start: Point
-    end: Point
-    files: list[FileChange] = field(default_factory=list)
-    marts: dict[str, MartDiff] = field(default_factory=dict)
-    project_edited: bool = False  # whether models, seeds or settings changed between two runs
-    not_compared: dict[str, str] = field(default_factory=dict)  # marts, and why
-    failures: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-
-    @property
-    def exit_status(self) -> int:
-        return 1 if self.failures else 0
 
 
 def diff(
@@ -108,7 +84,7 @@ class _Comparison:
         for name in self.chosen or past.marts:
             facts = past.marts[name]
             if past.is_same(name, start, end):
-                found.marts[name] = MartDiff(key=facts.key)
+                found.marts[name] = MartDiff(key=facts.identity or facts.key)
             elif not self.chosen and (reason := past.why_not(name)):
                 found.not_compared[name] = reason
             elif not self.chosen and facts.is_audit and not touched.issuperset(facts.reads):
@@ -137,7 +113,7 @@ class _Comparison:
                 and self.past.is_same(name, before.position, after.position)
             )
             if is_same and facts and is_wanted:
-                found.marts[name] = MartDiff(key=facts.key)
+                found.marts[name] = MartDiff(key=facts.identity or facts.key)
             if is_same or not is_wanted:
                 olds.pop(name, None)
                 news.pop(name, None)
@@ -162,7 +138,8 @@ class _Comparison:
                     for side, other in ((olds, news), (news, olds))
                 )
                 facts = self.past.marts.get(name)
-                mart = compare(db, old, new, facts.key if facts else [], self.examples)
+                key, identity = (facts.key, facts.identity) if facts else ([], [])
+                mart = compare(db, old, new, key, self.examples, identity)
                 areas = facts.changes_with if facts else None
                 mart.load_ids = [
                     each.load_id
@@ -171,7 +148,8 @@ class _Comparison:
                     or (each.area in areas and Status.LOADED in (each.old_status, each.new_status))
                 ]
                 found.marts[name] = mart
-        found.marts = dict(sorted(found.marts.items()))
+        audit = {name for name, facts in self.past.marts.items() if facts.is_audit}
+        found.marts = dict(sorted(found.marts.items(), key=lambda e: (e[0] in audit, e[0])))
 
 
 def _has_news(past: Past, run: Run, point: Point) -> bool:

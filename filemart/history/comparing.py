@@ -2,44 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import duckdb
 
 from filemart.database import identifier
+from filemart.history.results import Example, MartDiff
 
 # A sum depends on its order. A difference below this share of the value, or of 1, is no change.
 _NOISE = {"DOUBLE": 1e-11, "FLOAT": 1e-6}
 _WHOLE = r"\w*INT(EGER)?"
-
-Row = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Example:
-    """An added row has only `new`, a removed one only `old`, and a changed one what changed."""
-
-    key: Row
-    old: Row | None
-    new: Row | None
-
-
-@dataclass
-class MartDiff:
-    added: int = 0
-    removed: int = 0
-    changed: int = 0
-    key: list[str] = field(default_factory=list)  # with none, a change is a removal and an addition
-    columns: dict[str, int] = field(default_factory=dict)  # in how many rows each changed
-    columns_added: list[str] = field(default_factory=list)
-    columns_removed: list[str] = field(default_factory=list)
-    examples: list[Example] = field(default_factory=list)
-    load_ids: list[int] = field(default_factory=list)  # of the files that can have changed it
-
-    def __bool__(self) -> bool:
-        counts = self.added, self.removed, self.changed
-        return any([*counts, *self.columns_added, *self.columns_removed])
+_PROVENANCE = ("load_id", "line_number", "loaded_at")
 
 
 class _Column(NamedTuple):
@@ -60,9 +33,17 @@ class _Column(NamedTuple):
 
 
 def compare(
-    db: duckdb.DuckDBPyConnection, old: str, new: str, key: Sequence[str], examples: int
+    db: duckdb.DuckDBPyConnection,
+    old: str,
+    new: str,
+    key: Sequence[str],
+    examples: int,
+    identity: Sequence[str] = (),
 ) -> MartDiff:
-    """Compare two relations, and give up to so many examples of each kind of difference."""
+    """Compare two relations, and give up to so many examples of each kind of difference.
+
+    Rows are matched by `identity` where that names one row of each, and otherwise by `key`.
+    """
     before, after = _types(db, old), _types(db, new)
     diff = MartDiff(
         columns_added=[name for name in after if name not in before],
@@ -76,13 +57,21 @@ def compare(
     if not columns:
         diff.removed, diff.added = _count(db, old), _count(db, new)
         return diff
+    cells = ", ".join(f"cast({identifier(e.name)} as {e.kind}) as {e.alias}" for e in columns)
+    old, new = (f"(select {cells} from {each})" for each in (old, new))
     _keep_unequal_rows(db, old, new, columns)
-    keys = [each for name in key for each in columns if each.name.lower() == name.lower()]
-    if len(keys) != len(key) or not (keys and _is_unique(db, keys)):
-        keys = []
-    diff.key = [each.name for each in keys]
-    _pair(db, columns, keys)
+    keys = _named(columns, key)
+    if keys and any(_count(db, _twins(side, keys)) for side in ("old", "new")):
+        keys = []  # a test may only warn, and an earlier model may have had another grain
+    diff.moved, moved = _take_out_moved(db, columns, keys, examples)
+
+    if identities := _named(columns, identity) if keys else []:
+        twins = f"{_twins(old, identities)} union all {_twins(new, identities)}"
+        db.execute(f"create or replace temp table twins as {twins}")
+    diff.key = [each.name for each in identities or keys]
+    _pair(db, columns, keys, identities)
     _count_and_show(db, diff, columns, keys, examples)
+    diff.examples += moved
     return diff
 
 
@@ -90,9 +79,7 @@ def _keep_unequal_rows(
     db: duckdb.DuckDBPyConnection, old: str, new: str, columns: Sequence[_Column]
 ) -> None:
     """Leave in `old` and `new` the rows that the other lacks. Only hashes of the rest are held."""
-    cells = ", ".join(f"cast({identifier(e.name)} as {e.kind}) as {e.alias}" for e in columns)
-    hashes = f"hash({_listed(columns)}) as h1, hash({_listed(columns[::-1])}, 0) as h2"
-    old, new = (f"(select *, {hashes} from (select {cells} from {each}))" for each in (old, new))
+    old, new = (f"(select *, {_hashes(columns)} from {each})" for each in (old, new))
     db.execute(f"""
         create or replace temp table surplus as
         select h1, h2, cast(sum(side) as bigint) as copies, count(*) as seen
@@ -106,14 +93,59 @@ def _keep_unequal_rows(
             from {rows} join (from surplus where copies {sign} 0) using (h1, h2) {some}""")
 
 
+def _take_out_moved(
+    db: duckdb.DuckDBPyConnection,
+    columns: Sequence[_Column],
+    keys: Sequence[_Column],
+    examples: int,
+) -> tuple[int, list[Example]]:
+    """Rows that were sent again unchanged, or that fell back to an earlier file's."""
+    places = [each for each in columns if each.name in _PROVENANCE]
+    values = [each for each in columns if each not in places]
+    is_of_rows = _named(places, ["load_id"]) not in ([], keys)  # not one row for each load
+    if not (is_of_rows and values and _count(db, "old") and _count(db, "new")):
+        return 0, []
+    numbered = f"""select rowid as id, {_hashes(values)},
+        row_number() over (partition by h1, h2 order by {_listed(places)}) as nth from"""
+    db.execute(f"""
+        create or replace temp table moved as select old.id as old_id, new.id as new_id
+        from ({numbered} old) as old join ({numbered} new) as new using (h1, h2, nth)""")
+    found = db.sql(f"""
+        select old.*, new.* from (from moved order by old_id limit {examples})
+        join old on old.rowid = old_id join new on new.rowid = new_id order by all""").fetchall()
+    db.execute("""delete from old where rowid in (select old_id from moved);
+        delete from new where rowid in (select new_id from moved)""")
+
+    def cells(row: Sequence[Any], chosen: Sequence[_Column]) -> dict[str, Any]:
+        return {each.name: row[columns.index(each)] for each in chosen}
+
+    return _count(db, "moved"), [
+        Example(
+            "moved",
+            cells(row, keys or columns),
+            cells(row, places),
+            cells(row[len(columns) :], places),
+        )
+        for row in found
+    ]
+
+
 def _pair(
-    db: duckdb.DuckDBPyConnection, columns: Sequence[_Column], keys: Sequence[_Column]
+    db: duckdb.DuckDBPyConnection,
+    columns: Sequence[_Column],
+    keys: Sequence[_Column],
+    identities: Sequence[_Column],
 ) -> None:
     """Make `pairs`. With no key, rows pair up only if their floats alone differ, and by noise."""
     floats = [each for each in columns if each.kind in _NOISE]
-    exact = keys or [each for each in columns if each not in floats]
+    exact = identities or keys or [each for each in columns if each not in floats]
     same, twin = [f"old.{e.alias} is not distinct from new.{e.alias}" for e in exact], "1"
-    if floats and not keys:
+    if identities:
+        is_vague = " or ".join(f"{each.alias} is null" for each in identities)
+        is_vague += f" or hash({_listed(identities)}) in (from twins)"
+        twin = f"case when {is_vague} then hash({_listed(keys)})::hugeint + 1 else 0 end"
+        same.append("old.twin = new.twin")
+    elif floats and not keys:
         alike = f"partition by {_listed(exact)}" if exact else ""
         twin = f"row_number() over ({alike} order by {_listed(floats)})"
         same += ["old.twin = new.twin", *(f"not {each.differs}" for each in floats)]
@@ -124,7 +156,8 @@ def _pair(
     )
     db.execute(f"""
         create or replace temp view pairs as
-        select old.twin is null as is_added, new.twin is null as is_removed, {cells}
+        select old.twin is null as is_added, new.twin is null as is_removed,
+            coalesce(old.twin, new.twin) <> 0 as needs_key, {cells}
         from (select *, {twin} as twin from old) as old
         full join (select *, {twin} as twin from new) as new on {" and ".join(same)}""")
 
@@ -147,23 +180,34 @@ def _count_and_show(
     for kind, count in zip(kinds, counts, strict=False):
         if count and examples:
             found = db.sql(f"from pairs where {kind} order by {order} limit {min(examples, count)}")
-            diff.examples += [_example(row, columns, diff.key) for row in found.fetchall()]
+            diff.examples += [_example(row, columns, diff.key, keys) for row in found.fetchall()]
 
 
-def _example(pair: Sequence[Any], columns: Sequence[_Column], key: Sequence[str]) -> Example:
-    names, (is_added, is_removed, *cells) = [each.name for each in columns], pair
+def _example(
+    pair: Sequence[Any], columns: Sequence[_Column], matched_by: list[str], keys: Sequence[_Column]
+) -> Example:
+    names, (is_added, is_removed, needs_key, *cells) = [each.name for each in columns], pair
     old, new, differs = (dict(zip(names, cells[at::3], strict=True)) for at in range(3))
-    its_key = {name: (new if is_added else old)[name] for name in key}
+    named_by = matched_by + [each.name for each in keys if needs_key]
+    key = {name: (new if is_added else old)[name] for name in named_by}
     if is_added or is_removed:
-        return Example(its_key, None if is_added else old, None if is_removed else new)
+        return Example("added", key, None, new) if is_added else Example("removed", key, old, None)
     old, new = ({name: row[name] for name in names if differs[name]} for row in (old, new))
-    return Example(its_key, old, new)
+    return Example("changed", key, old, new)
 
 
-def _is_unique(db: duckdb.DuckDBPyConnection, keys: Sequence[_Column]) -> bool:
-    """A test may only warn, and an earlier model may have had another grain."""
-    twins = "(select 1 from {} group by {} having count(*) > 1)"
-    return not any(_count(db, twins.format(side, _listed(keys))) for side in ("old", "new"))
+def _named(columns: Sequence[_Column], names: Sequence[str]) -> list[_Column]:
+    """None, unless all are there."""
+    found = [each for name in names for each in columns if each.name.lower() == name.lower()]
+    return found if len(found) == len(names) else []
+
+
+def _twins(rows: str, keys: Sequence[_Column]) -> str:
+    return f"(select hash({_listed(keys)}) from {rows} group by all having count(*) > 1)"
+
+
+def _hashes(columns: Sequence[_Column]) -> str:
+    return f"hash({_listed(columns)}) as h1, hash({_listed(columns[::-1])}, 0) as h2"
 
 
 def _common_type(one: str, other: str) -> str:

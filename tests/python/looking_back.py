@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections import Counter
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -71,14 +72,19 @@ def diff(home, *points, marts=()):
 
 def applied(mart_diff, rows):
     """The rows after each of the diff's examples, of which there must be as many as it counts."""
-    rows, examples = [dict(row) for row in rows], mart_diff.examples
-    assert len(examples) == mart_diff.added + mart_diff.removed + mart_diff.changed
-    for each in (each for each in examples if each.old):
-        named = each.key or each.old
-        row = next(row for row in rows if all(row[name] == named[name] for name in named))
-        assert bag([{name: row[name] for name in each.old}]) == bag([each.old])
-        row.update(each.new) if each.new else rows.remove(row)
-    return rows + [each.new for each in examples if not each.old]
+    rows, examples, after = list(rows), mart_diff.examples, []
+    counts = {kind: getattr(mart_diff, kind) for kind in ("added", "removed", "changed", "moved")}
+    assert Counter(each.kind for each in examples) == Counter(counts)
+    for each in examples:
+        row = {}
+        if each.old:
+            named = each.key or each.old
+            row = next(row for row in rows if all(row[name] == named[name] for name in named))
+            assert bag([{name: row[name] for name in each.old}]) == bag([each.old])
+            rows.remove(row)
+        if each.new:
+            after.append(row | each.new)
+    return rows + after
 
 
 def assert_leads_to(found, before, after):

@@ -5,6 +5,10 @@ models:
       key is the file and line. A column that no file reports for the flight is null.
     config:
       contract: {enforced: true}
+      meta:
+        # `filemart diff` takes two rows for one flight where these name only one.
+        row_identity:
+          [flight_date, carrier_code, flight_number, origin_airport_code, dest_airport_code]
     data_tests:
       - unique_and_not_null: {arguments: {columns: [load_id, line_number]}}
     columns:
