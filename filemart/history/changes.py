@@ -129,6 +129,10 @@ class _Comparison:
     def _compare(self, found: Diff, olds: Mapping[str, Path], news: Mapping[str, Path]) -> None:
         """A mart that only one side has is empty on the other."""
         with scratch_database() as db:
+            [(limit,)] = db.sql("select current_setting('memory_limit')").fetchall()
+            size, unit = limit.split()
+            # DuckDB fills whatever it is given with pages, and dbt's share is still taken.
+            db.execute(f"set memory_limit = '{float(size) * 0.6:.2f} {unit}'")
             db.execute("set preserve_insertion_order = false")
             for name in {**olds, **news}:
                 old, new = (

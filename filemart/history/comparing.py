@@ -207,7 +207,8 @@ def _twins(rows: str, keys: Sequence[_Column]) -> str:
 
 
 def _hashes(columns: Sequence[_Column]) -> str:
-    return f"hash({_listed(columns)}) as h1, hash({_listed(columns[::-1])}, 0) as h2"
+    """Of the odd and the even columns, so that only rows that are half the same could collide."""
+    return f"hash({_listed(columns[::2])}) as h1, hash({_listed(columns[1::2]) or 0}) as h2"
 
 
 def _common_type(one: str, other: str) -> str:
