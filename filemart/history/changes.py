@@ -67,7 +67,8 @@ class _Comparison:
                     "The marts from before the edit are no longer kept, so this shows only what "
                     "the files changed."
                 )
-            if is_unknown or found.failures or any(found.marts.values()):
+            is_purge = any(each.new_status == Status.PURGED for each in found.files)
+            if is_unknown or is_purge or found.failures or any(found.marts.values()):
                 if not after.ended_at:
                     past.note("Release 0.1.0 noted no runs, so this is one commit of the ledger.")
                 elif not before.ended_at and len(runs) > RUNS_NOTED:

@@ -43,7 +43,7 @@ class Shelf:
 
 
 class Past:
-    """One command's view of it. It reads the ledger once."""
+    """One command's view of it."""
 
     def __init__(self, progress: ProgressBar = silently) -> None:
         check_is_current()

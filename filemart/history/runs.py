@@ -8,9 +8,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+import duckdb
+
 from filemart.build.dbt_runner import Dbt
 from filemart.build.last_build import LastBuild
-from filemart.database import published_path
+from filemart.database import connect, published_path
 from filemart.history import places
 from filemart.home import work_dir
 from filemart.lake.entries import CLOCK, Status, now
@@ -35,7 +37,11 @@ class Run(NamedTuple):
         """The file that it published, if that is still kept and holds nothing purged."""
         path = _kept(self.version)
         is_intact = path.exists() and path.stat().st_mtime_ns == self.version
-        return path if is_intact and last_purge(ledger) <= self.position else None
+        if is_intact and last_purge(ledger) <= self.position:
+            # A BI tool that has the published file open for writing locks this link too.
+            with suppress(duckdb.IOException), connect(path, read_only=True):
+                return path
+        return None
 
 
 def note_build(ledger: Ledger, dbt: Dbt) -> None:

@@ -48,7 +48,7 @@ class Target:
         plugins = [e for e in output.get("plugins") or [] if e.get("module") != _LAKE_PLUGIN]
         output |= {
             "path": str(self.database),
-            "plugins": [*plugins, {"module": "filemart.history.plugin"}],
+            "plugins": plugins,
             "attach": [each | {"read_only": True} for each in output.get("attach") or []],
         }
         for name in output.keys() & {"settings", "config_options"}:  # a run may be spilling there

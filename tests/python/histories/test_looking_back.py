@@ -128,6 +128,9 @@ def test_a_purge_reaches_the_past_and_its_caches(shop):
     assert ask(shop, 2) == [(1, 10), (2, 25)]
     assert {path.parent.name for path in holding()} >= {"cache", "published"}
     shop.filemart("purge", "b.csv", "--yes")
+    assert [(e.path, e.new_status) for e in looking_back.diff(shop, marts=["total"]).files] == [
+        ("b.csv", "purged")
+    ]
     output = shop.filemart("export", "then", "--as-of", 2, "--mart", "FCT_ORDERS")
     assert "Wrote 1 mart" in output
     assert "Purged files are left out" in output
