@@ -11,7 +11,7 @@ import pytest
 pytestmark = pytest.mark.slow
 
 DROPS = int(os.environ.get("FILEMART_TEST_DROPS", "12"))
-DROPS_PER_RUN = 3
+DROPS_PER_RUN = max(3, DROPS // 80)
 HOURS = "models/marts/telemetry/agg_telemetry_hours.sql"
 
 
