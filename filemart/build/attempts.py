@@ -54,7 +54,7 @@ class Attempts:
             ):
                 raise  # a project's hook is in no area, so nothing is published
             self.failures.append(str(error))
-            # The audit marts union every area, so dbt skips them. Its last good tables will do.
+            # The audit marts union every area, so dbt skips them. Last good tables will do.
             skipped = {id for id, status in self.statuses.items() if status == "skipped"}
             with suppress(BuildFailedError):
                 self._attempt({id for id in skipped if self._graph.area_of(id) == AUDIT})

@@ -1,6 +1,7 @@
-"""The one rule: a node is stale if its code, or a parent, has changed since it was last built.
+"""Which nodes a run gives to dbt: those whose code, or a parent, has changed since the last build.
 
-A source of the lake changes with its area's loads. Any other may change at any time.
+A source of the lake changes with its area's loads. Any other may change at any time. How much of a
+by_group model is then redone is decided in dbt, by macros/builds/, so that plain dbt agrees.
 """
 
 from collections.abc import Collection
