@@ -169,7 +169,7 @@ charts:
     x: type
     y: readings
     y_label: Readings
-    height: 220
+    height: 150
     style:
       orientation: horizontal
       axis_x: {title: {visible: false}}
