@@ -181,7 +181,7 @@ class Files:
             return self._db.sql(
                 f"select {columns} from {STALE_MARTS} where mart = {literal(mart)}"
             ).fetchall()
-        except duckdb.CatalogException:  # published by release 0.1.0
+        except duckdb.ProgrammingError:  # published by an earlier release
             return []
 
     def _count(self, condition: str) -> int:
