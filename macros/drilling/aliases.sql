@@ -1,7 +1,10 @@
-{#- Joins a raw table's rows to the uids of a wellbore that they give only by name. -#}
-{% macro join_aliases() -%}
-    left join {{ ref('stg_drilling__aliases') }} as aliases
-        on {{ uid_path('well_uid', 'wellbore_uid') }} = aliases.named_key
+{#- A raw table's rows, with the uids of a wellbore that they give only by name. -#}
+{% macro with_aliases(rows) -%}
+    (
+        select * from {{ rows }}
+        left join {{ ref('stg_drilling__aliases') }} as aliases
+            on {{ uid_path('well_uid', 'wellbore_uid') }} = aliases.named_key
+    ) as aliased
 {%- endmacro %}
 
 

@@ -85,7 +85,7 @@ findings as (
                         'var fastest_drilling_m_per_h.'
                     )
             when cause = 'trip'
-                then 'Send its hole depth or ROP. If it drilled, raise the var slowest_trip_m_per_h.'
+                then 'Send hole depth or ROP. If it drilled, raise the var slowest_trip_m_per_h.'
             else 'Look at the curve in fct_log_values. A later file of the log can correct it.'
         end as advice
     from ranked

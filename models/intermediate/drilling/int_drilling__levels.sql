@@ -35,9 +35,9 @@ rates as (
 sustained as (
     select
         *,
-        case when is_spike = 0 then min(m_per_second) over (
+        (1 - is_spike) * min(m_per_second) over (
             {{ curve }}, is_spike order by first_at rows 2 preceding
-        ) end as sustained_m_per_second
+        ) as sustained_m_per_second
     from rates
 ),
 

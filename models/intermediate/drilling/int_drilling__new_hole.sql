@@ -1,6 +1,4 @@
 -- Until a hole depth says where the bottom is, a bit that goes down may be on a trip into old hole.
-{%- set in_order = 'partition by wellbore_key order by first_at, log_key, series_in_log' %}
-
 with rates as (
     select
         wellbore_key,
@@ -15,6 +13,10 @@ spans as (
     select
         spans.*,
         rates.m_per_h,
+        max(case when spans.meaning = 'hole_depth' then 1 else 0 end) over (
+            partition by spans.wellbore_key
+            order by spans.first_at, spans.log_key, spans.series_in_log rows unbounded preceding
+        ) as is_bottom_known,
         {{ seconds_between('coalesce(spans.bottom_seen_at, spans.first_at)', 'spans.last_at') }}
         / 3600 as hours
     from {{ ref('int_drilling__progress') }} as spans
@@ -26,17 +28,17 @@ explained as (
     select
         *,
         case
-            when max(case when meaning = 'hole_depth' then 1 else 0 end)
-                over ({{ in_order }} rows unbounded preceding) = 1 then 0
-            when gain_m <= {{ joint_m() }} + m_per_h * hours then 0
-            else 1
+            when is_bottom_known = 1 or gain_m <= {{ joint_m() }} + m_per_h * hours then 0 else 1
         end as may_be_trip,
         case
             when gain_m > {{ joint_m() }} and gain_m > {{ var('slowest_trip_m_per_h', 40) }} * hours
                 then 1
             else 0
         end as is_at_trip_speed,
-        sum(is_pulled_back) over ({{ in_order }} rows unbounded preceding) as descent_number
+        sum(is_pulled_back) over (
+            partition by wellbore_key
+            order by first_at, log_key, series_in_log rows unbounded preceding
+        ) as descent_number
     from spans
 ),
 

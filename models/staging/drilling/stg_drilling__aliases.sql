@@ -15,7 +15,8 @@ with mentions as (
             read_id,
             changed_at_position
         from {{ rows_ever_loaded(source('drilling', table)) }}
-        where well_uid is not null {{ "and coalesce(witsml_version, '') not like '2%'" if loop.last }}
+        where well_uid is not null
+        {{ "and coalesce(witsml_version, '') not like '2%'" if table == 'wellbores' }}
     {%- endfor %}
 ),
 

@@ -2,8 +2,7 @@ with curves as (
     select
         *,
         {{ uid_path('well_uid', 'wellbore_uid', 'log_type', 'log_uid') }} as log_key
-    from {{ live_rows(source('drilling', 'log_curves')) }}
-    {{ join_aliases() }}
+    from {{ with_aliases(live_rows(source('drilling', 'log_curves'))) }}
 )
 
 select

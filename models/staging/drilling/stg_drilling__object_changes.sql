@@ -1,5 +1,4 @@
 select distinct
     {{ object_key() }} as object_key,
     {{ changed_with_alias() }} as changed_at_position
-from {{ rows_ever_loaded(source('drilling', 'objects')) }}
-{{ join_aliases() }}
+from {{ with_aliases(rows_ever_loaded(source('drilling', 'objects'))) }}

@@ -15,5 +15,4 @@ select
     wellbore_name,
     lower(object_uid) as object_uid,
     object_name
-from {{ live_rows(source('drilling', 'objects')) }}
-{{ join_aliases() }}
+from {{ with_aliases(live_rows(source('drilling', 'objects'))) }}

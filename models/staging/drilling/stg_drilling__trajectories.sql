@@ -12,5 +12,4 @@ select
     service_company,
     azimuth_reference,
     item_state
-from {{ live_rows(source('drilling', 'trajectories')) }}
-{{ join_aliases() }}
+from {{ with_aliases(live_rows(source('drilling', 'trajectories'))) }}

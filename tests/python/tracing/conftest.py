@@ -49,9 +49,18 @@ SOURCES = {
 MODELS = {
     "fct_late": "select flight_number, load_id, line_number from {{ ref('fct_flights') }}",
     "fct_staged": "select state, load_id, line_number from {{ ref('stg_orders__rows') }}",
+    "fct_told": "select 1 as load_id",
+    "fct_mistold": "select 1 as load_id",
     "order_count": "select count(*) as orders from {{ ref('stg_orders__rows') }}",
     "names": "select * from {{ ref('stg_flights__carriers') }}",
 }
+MACROS = """
+{% macro trace_fct_told() %}
+    select traced_row, load_id, line_number, 'counts' as role, arr_delay as note
+    from traced join {{ ref('stg_flights__on_time') }} using (load_id) where arr_delay > 100
+{% endmacro %}
+{% macro trace_fct_mistold() %} select traced_row, no_such_column from traced {% endmacro %}
+"""
 
 
 @pytest.fixture(scope="session")
@@ -68,6 +77,7 @@ def traced_home(made_once):
             home.edit(f"models/staging/orders/stg_orders__{model}.sql", " id,", " lower(id) as id,")
         for name, sql in MODELS.items():
             (home.path / "models" / "marts" / f"{name}.sql").write_text(sql)
+        (home.path / "macros" / "own.sql").write_text(MACROS)
         home.filemart("load", status=3)
         home.filemart("withdraw", "wrong.csv")
         home.filemart("withdraw", "wrong.jsonl")

@@ -99,6 +99,13 @@ def test_analysts_fact_is_traced_through_the_fact_that_it_is_built_from(trace):
     assert trace.lines("fct_staged", "state = 'paid'") == [("counts", "tuesday.jsonl", 2)]
 
 
+def test_analysts_macro_says_more_or_is_named_when_it_fails(trace):
+    assert trace.lines("fct_told", "true", "note") == [("counts", "delays.csv", 3, "300")]
+    failure = trace("fct_mistold")
+    assert failure["exit_status"] == 1
+    assert failure["error"].startswith("A macro that traces fct_mistold fails.")
+
+
 def test_audit_facts_name_their_files(trace):
     assert trace.lines("fct_rejected_rows", "true") == [("counts", "corrected.csv", 5)]
     assert trace.lines("fct_file_loads", "file_name = 'wrong.csv'", "status") == [
