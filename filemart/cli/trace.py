@@ -26,7 +26,7 @@ def trace(
     for row in found.rows:
         _show(row, found.key)
     if found.ask:
-        say(f"{found.mart} is made from many rows. Trace {' or '.join(found.ask)} instead.")
+        say(f"{found.mart} names no files itself. Trace {' or '.join(found.ask)} instead.")
     elif found.rows_left_out:
         say(
             f"Showed {len(found.rows):,} of {count(found.matched, 'row')}, and left out "
