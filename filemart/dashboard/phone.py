@@ -25,7 +25,7 @@ def narrowed(board: Yaml, rows_of: Callable[[str], list[Yaml]]) -> Yaml:
             charts[name] = _folded(chart, rows_of(name), formats)
     figures = [name for name, chart in charts.items() if _type(chart) == "kpi"]
     board = _stacked(board, figures)
-    board.get("rows", []).append({"text": "\N{NO-BREAK SPACE}"})  # room for the time of drawing
+    board.get("rows", []).append({"text": " ", "height": 4})  # room for the time of drawing
     return {**board, "style": {**board.get("style", {}), **_STYLE}}
 
 

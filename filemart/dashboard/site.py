@@ -8,7 +8,7 @@ import duckdb
 from dbt_charts.agent_api import ProjectSession
 from jinja2 import Environment, PackageLoader
 
-from filemart.dashboard.boards import OVERVIEW, Board
+from filemart.dashboard.boards import Board
 from filemart.dashboard.drawing import Drawing
 from filemart.dashboard.filters import is_typed
 from filemart.database import published_path
@@ -50,7 +50,6 @@ class Site:
             areas=areas,
             name=name,
             address=self._address,
-            overview=OVERVIEW,
             stale=self._stale,
             **parts,
         )

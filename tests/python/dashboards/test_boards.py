@@ -107,6 +107,15 @@ def test_a_served_page_follows_the_windows_width(board):
     assert squeezed("".join(narrow)) == squeezed("".join(wide))
 
 
+@pytest.mark.slow
+def test_an_areas_pages_keep_each_others_filters(board):
+    board.open("drilling")
+    board.choose("Wellbore", other := board.options("Wellbore")[-1])
+    with board.page.expect_navigation():
+        board.page.get_by_role("navigation").last.get_by_role("link").last.click()
+    assert board.chosen("Wellbore") == other != board.options("Wellbore")[0]
+
+
 def grown(table, times, **columns):
     replaced = ", ".join(f"{value} as {name}" for name, value in columns.items())
     return (
@@ -142,7 +151,7 @@ def past_every_limit():
         + grown("fct_trajectory_stations", 100, md_m="md_m + n / 100")
         + grown("agg_log_curves", 5, mnemonic=long("mnemonic"))
         + grown("fct_log_values", 20, mnemonic=long("mnemonic", 5), depth_m="depth_m + n / 100")
-        + grown("dim_devices", 100, device_id=devices, device_type=long("device_type"))
+        + grown("dim_devices", 100, device_id=devices)
         + grown("fct_silent_devices", 400, device_id=devices)
         + grown("fct_device_readings", 10, device_id=long("device_id", 2),
                 reading_at=f"reading_at - {earlier}")

@@ -5,6 +5,7 @@ import re
 import shutil
 from urllib.parse import urlsplit
 
+import duckdb
 import pytest
 from harness import ROOT, Home
 
@@ -133,6 +134,22 @@ def test_an_analysts_filters_and_edits_are_served(marts, serving, reading):
         ]:
             assert board.open(f"mine?{query}").status == 400
             assert message in board.text()
+
+
+@pytest.mark.slow
+def test_a_drawing_does_not_see_a_build_published_meanwhile(marts, monkeypatch):
+    from dbt_charts.agent_api import ProjectSession
+
+    from filemart.dashboard.boards import Project
+    from filemart.dashboard.site import one_build
+
+    monkeypatch.setenv("FILEMART_HOME", str(marts.path))
+    flights = marts.value("select count(*) from fct_flights")
+    with ProjectSession.from_project(Project(ROOT)) as session, one_build():
+        duckdb.connect(marts.path / "empty.duckdb").close()
+        (marts.path / "empty.duckdb").replace(marts.path / "published" / "marts.duckdb")
+        answer = session.execute_query("select count(*) as n from fct_flights", source="marts")
+    assert answer.data == [{"n": flights}]
 
 
 @pytest.mark.slow
