@@ -109,10 +109,10 @@ def test_a_served_page_follows_the_windows_width(board):
 
 @pytest.mark.slow
 def test_an_areas_pages_keep_each_others_filters(board):
-    board.open("drilling")
+    board.open("drilling/logs")
     board.choose("Wellbore", other := board.options("Wellbore")[-1])
     with board.page.expect_navigation():
-        board.page.get_by_role("navigation").last.get_by_role("link").last.click()
+        board.page.get_by_role("link", name="Summary").click()
     assert board.chosen("Wellbore") == other != board.options("Wellbore")[0]
 
 
