@@ -3,13 +3,12 @@
 One target publishes in a home: the first that did, until one of a higher rank takes over.
 """
 
-import os
 import shlex
 from pathlib import Path
 
 from filemart.database import published_path
 from filemart.engines import engine_class
-from filemart.project.files import profiles_dir, settings, targets
+from filemart.project.files import default_target, rendered, targets
 from loaders.errors import UsageError
 from loaders.project import dbt_root
 
@@ -23,7 +22,7 @@ class Target:
 
     def __init__(self, name: str | None) -> None:
         self._known = targets(dbt_root())
-        self.name = name or _default()
+        self.name = name or default_target(dbt_root())
         if name and self._known and name not in self._known:
             known = ", ".join(self._known)
             raise UsageError(f"There is no target {name}. The profile has {known}.")
@@ -78,7 +77,7 @@ class Target:
         return next((name for name in others if place(name) == place(self.name)), None)
 
     def _setting(self, name: str, key: str) -> str:
-        return _rendered(self._known.get(name, {}).get(key, ""))
+        return rendered(self._known.get(name, {}).get(key, ""))
 
 
 def publisher() -> str | None:
@@ -96,26 +95,6 @@ def not_published(name: str) -> str:
 
 def _rank(name: str) -> int:
     return _RANKS.get(name.lower(), 0)
-
-
-def _default() -> str:
-    if named := os.environ.get("DBT_ENGINE_TARGET") or os.environ.get("DBT_TARGET"):
-        return named
-    name = settings(dbt_root() / "dbt_project.yml").get("profile")
-    profile = settings(profiles_dir(dbt_root()) / "profiles.yml").get(name)
-    return _rendered(profile.get("target", "default") if isinstance(profile, dict) else "default")
-
-
-def _rendered(setting: object) -> str:
-    """As far as it can be without dbt, which is slow to import and says better what is wrong."""
-    if "{{" not in str(setting):
-        return str(setting)
-    from jinja2 import Template, TemplateError
-
-    try:
-        return str(Template(str(setting)).render(env_var=os.environ.get))
-    except TemplateError:
-        return str(setting)
 
 
 def _note() -> Path:

@@ -16,7 +16,7 @@ from filemart.history.catalog import Facts, describe
 from filemart.history.points import Point, Timeline, When
 from filemart.history.rewinding import rewind
 from filemart.history.runs import last_purge, noted_runs
-from filemart.history.target import Target
+from filemart.history.target import ScratchTarget
 from filemart.history.workshop import open_workshop
 from filemart.home import work_dir
 from filemart.ingest.load import Progress
@@ -65,7 +65,7 @@ class Past:
         with suppress(FileNotFoundError, ValueError, TypeError):
             if places.is_cached(path):
                 return {name: Facts(**each) for name, each in json.loads(path.read_bytes()).items()}
-        target = Target(self._target)
+        target = ScratchTarget(self._target)
         with places.lock(), open_workshop(target) as workshop:
             marts = describe(workshop.graph, target.database.stem)
             described = {name: facts._asdict() for name, facts in marts.items()}
@@ -91,7 +91,7 @@ class Past:
         facts = self.marts[mart]
         if facts.snapshots:
             return f"it reads the dbt snapshot {facts.snapshots[0]}, which files cannot rebuild"
-        if facts.borrows and not Target(self._target).is_duckdb:
+        if facts.borrows and not ScratchTarget(self._target).is_duckdb:
             return f"it reads {'.'.join(facts.borrows[0])}, which only the target's engine has"
         return None
 
@@ -123,7 +123,7 @@ class Past:
         return None
 
     def _build(self, position: int, names: list[str], shelf: Shelf, progress: Progress) -> None:
-        target, marts = Target(self._target), {name: self.marts[name] for name in names}
+        target, marts = ScratchTarget(self._target), {name: self.marts[name] for name in names}
         areas = {area for facts in marts.values() for area in facts.reads}
         if any(facts.changes_with is None for facts in marts.values()):
             areas = set(area_names())  # for the rejected rows

@@ -13,20 +13,19 @@ import yaml
 from filemart.database import connect, identifier, write_tables
 from filemart.history import places
 from filemart.home import build_lock, work_dir
-from filemart.project.files import profiles_dir, settings, targets
+from filemart.project.files import default_target, settings, targets
 from loaders.project import bundled_project, dbt_root
 
 _LAKE_PLUGIN = "filemart.engines.duckdb"  # it would show the lake as it is now
 
 
-class Target:
+class ScratchTarget:
     """Under the same name, since a model may ask for that. Any other engine gives way to DuckDB."""
 
     def __init__(self, name: str | None) -> None:
         self._profile = settings(dbt_root() / "dbt_project.yml").get("profile")
         known = targets(dbt_root())
-        default = (settings(profiles_dir(dbt_root()) / "profiles.yml").get(self._profile) or {}).get
-        self.name = name if name in known else _rendered(default("target", "default"))
+        self.name = name if name and name in known else default_target(dbt_root())
         own = known.get(self.name, {})
         self.is_duckdb = own.get("type") == "duckdb"
         candidates = [own, *known.values(), *targets(bundled_project()).values()]
@@ -79,6 +78,7 @@ class Target:
 
 
 def _rendered(setting: Any) -> str:
+    """By dbt itself, since a path must be exactly the one that it opens."""
     if "{" not in str(setting):
         return str(setting)
     from dbt.config.renderer import ProfileRenderer

@@ -14,7 +14,7 @@ from filemart.engines import LEDGER_TABLE, open_engine
 from filemart.history import places
 from filemart.history.catalog import lineage_of
 from filemart.history.rewinding import Rewound
-from filemart.history.target import Target
+from filemart.history.target import ScratchTarget
 from filemart.ingest.load import Progress
 from loaders.sources import raw_tables
 
@@ -76,7 +76,7 @@ class Workshop:
 
 
 @contextmanager
-def open_workshop(target: Target) -> Iterator[Workshop]:
+def open_workshop(target: ScratchTarget) -> Iterator[Workshop]:
     """Call it under the history lock."""
     with target.profiles() as profiles:
         yield Workshop(Dbt(target.name, places.folder(), profiles))

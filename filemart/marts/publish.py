@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from filemart.build.dbt_runner import Dbt
 from filemart.build.graph import Graph
-from filemart.database import open_published
+from filemart.database import chosen_marts, open_published
 from filemart.engines import Mart
-from loaders.errors import UsageError
 
 
 def publish(names: Sequence[str]) -> tuple[list[str], str]:
@@ -15,13 +14,8 @@ def publish(names: Sequence[str]) -> tuple[list[str], str]:
 
     # One open file is one build, whatever is published meanwhile.
     with open_published() as db:
-        published = {name.lower(): name for (name,) in db.sql("show tables").fetchall()}
-        if unknown := [name for name in names if name.lower() not in published]:
-            raise UsageError(
-                f"There is no mart named {unknown[0]}. These are published: "
-                f"{', '.join(published.values())}."
-            )
-        chosen = list(dict.fromkeys(published[name.lower()] for name in names or published))
+        published = [name for (name,) in db.sql("show tables").fetchall()]
+        chosen = chosen_marts(published, names or published)
         # DuckDB keeps neither the length of a varchar nor a key, so those come from the YAML.
         declared = {mart.name: mart for mart in Graph(Dbt().parse()).marts.values()}
         marts = [declared.get(name, Mart(name, name, {}, ())) for name in chosen]

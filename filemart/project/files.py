@@ -57,6 +57,27 @@ def targets(root: Path) -> dict[str, dict[str, Any]]:
     return {}
 
 
+def default_target(root: Path) -> str:
+    """The one that dbt would choose."""
+    if named := os.environ.get("DBT_ENGINE_TARGET") or os.environ.get("DBT_TARGET"):
+        return named
+    name = settings(root / "dbt_project.yml").get("profile")
+    profile = settings(profiles_dir(root) / "profiles.yml").get(name)
+    return rendered(profile.get("target", "default") if isinstance(profile, dict) else "default")
+
+
+def rendered(setting: object) -> str:
+    """As far as it can be without dbt, which is slow to import and says better what is wrong."""
+    if "{{" not in str(setting):
+        return str(setting)
+    from jinja2 import Template, TemplateError
+
+    try:
+        return str(Template(str(setting)).render(env_var=os.environ.get))
+    except TemplateError:
+        return str(setting)
+
+
 def settings(path: Path) -> dict[Any, Any]:
     """One of dbt's YAML files. What is wrong with it, dbt says better."""
     with suppress(OSError, yaml.YAMLError, ValueError, TypeError):

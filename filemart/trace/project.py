@@ -12,7 +12,7 @@ from filelock import FileLock
 from filemart.build.dbt_runner import Dbt
 from filemart.build.graph import AUDIT, Graph
 from filemart.home import work_dir
-from filemart.project.files import profiles_dir, settings, targets
+from filemart.project.files import default_target, settings, targets
 from loaders.errors import FilemartError
 from loaders.project import dbt_root
 from loaders.sources import OWN_SOURCES, sources
@@ -156,11 +156,9 @@ def open_project(columns: Mapping[str, list[str]]) -> Iterator[Project]:
 def _duckdb_profile(folder: Path) -> Path | None:
     """None if the project's own will do, which keeps what a build has parsed."""
     root = dbt_root()
-    name = settings(root / "dbt_project.yml").get("profile")
-    profile = settings(profiles_dir(root) / "profiles.yml").get(name)
-    default = str(profile.get("target")) if isinstance(profile, dict) else ""
-    if targets(root).get(default, {}).get("type") == "duckdb":
+    if targets(root).get(default_target(root), {}).get("type") == "duckdb":
         return None
+    name = settings(root / "dbt_project.yml").get("profile")
     own = {"target": "duckdb", "outputs": {"duckdb": {"type": "duckdb", "path": ":memory:"}}}
     (folder / "profiles.yml").write_text(yaml.safe_dump({name: own}))
     return folder
