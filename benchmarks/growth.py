@@ -26,9 +26,8 @@ def run(folder: Path) -> Iterator[Figure]:
             _drop(home)
         filemart(home, "load")
     _grow(large)
-    filemart(
-        large, "withdraw", next(large.glob("archive/flights/*/*")).name
-    )  # so that not every entry is its load's newest
+    # So that not every entry is its load's newest, which would spare a copy.
+    filemart(large, "withdraw", next(large.glob("archive/flights/*/*")).name)
     for what, work in ("`status`", _status), ("`load` one file", _load_one):
         many, few = (typical(work(home) for _ in range(3)) for home in (large, small))
         yield Figure(f"{what}, with {LOADS:,} loads", many, "With ten", few)
