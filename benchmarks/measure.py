@@ -18,11 +18,10 @@ ROOT = Path(__file__).parents[1]
 
 class Measured(NamedTuple):
     seconds: float
-    cpu_seconds: float
     peak_mb: float  # resident memory of all its processes together
 
     def __str__(self) -> str:
-        return f"{self.seconds:.1f} s, {self.cpu_seconds:.1f} CPU s, {self.peak_mb:,.0f} MB"
+        return f"{self.seconds:.1f} s, {self.peak_mb:,.0f} MB"
 
 
 class Figure(NamedTuple):
@@ -46,7 +45,7 @@ def measure(*command: object, cwd: Path, env: Mapping[str, str] | None = None) -
     environment = {**os.environ, "PYTHONPATH": str(ROOT), "DO_NOT_TRACK": "1", **(env or {})}
     cwd.mkdir(parents=True, exist_ok=True)
     os.sync()  # so that no command pays for the writes of the one before
-    before, started, peak = os.times(), time.perf_counter(), 0
+    started, peak = time.perf_counter(), 0
     with tempfile.TemporaryFile("w+") as output:
         process = psutil.Popen(
             list(map(str, command)),
@@ -61,12 +60,11 @@ def measure(*command: object, cwd: Path, env: Mapping[str, str] | None = None) -
                 peak = max(peak, sum(sizes))
             with suppress(psutil.TimeoutExpired):
                 process.wait(0.1)
-        seconds, after = time.perf_counter() - started, os.times()
+        seconds = time.perf_counter() - started
         if process.returncode not in (0, 3):
             output.seek(0)
             sys.exit(f"{command} failed:\n{output.read()}")
-    cpu = sum(after[2:4]) - sum(before[2:4])
-    return Measured(seconds, cpu, peak / 2**20)
+    return Measured(seconds, peak / 2**20)
 
 
 def filemart(home: Path, *arguments: object) -> Measured:
