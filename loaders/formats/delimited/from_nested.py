@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -40,7 +40,7 @@ class _Reader:
 
     @cached_property
     def wanted(self) -> Wanted:
-        return Wanted(self.rules.records, self.tables.keys() - {""}, self._type_of)
+        return Wanted(self.rules.records, self.tables.keys() - {""}, cache(self._type_of))
 
     @cached_property
     def day_order(self) -> DayOrder:

@@ -6,8 +6,7 @@ A nested member is the column `a.b`. Raises BadFileError, possibly after some ch
 import re
 from collections.abc import Iterator
 
-from loaders.formats import avro
-from loaders.formats.nested import from_arrow, from_json, from_xml, trees
+from loaders.formats.nested import from_arrow, from_json, trees
 from loaders.formats.nested.chunks import Chunk, Wanted
 from loaders.records import InputFile, Reject
 
@@ -24,7 +23,7 @@ def format_of(file: InputFile) -> str | None:
         head = stream.read(1 << 16)
     if head.startswith(b"PAR1\x15"):
         return "parquet"
-    if head.startswith(avro.MAGIC):
+    if head.startswith(b"Obj\x01"):
         return "avro"
     # The signs that tell are ASCII, so they show in any encoding.
     signs = re.sub(rb"[^\t-~]", b"", head).lstrip()
@@ -39,9 +38,13 @@ def chunks(file: InputFile, wanted: Wanted) -> Iterator[Chunk]:
         case "parquet":
             return from_arrow.parquet_chunks(file)
         case "avro":
+            from loaders.formats import avro  # as below: few loads need it, and all would wait
+
             records = enumerate(avro.records(file), 1)
             return trees.chunks((e[1] if isinstance(e[1], Reject) else e for e in records), wanted)
         case "xml":
+            from loaders.formats.nested import from_xml
+
             return trees.chunks(from_xml.records(file, wanted.records), wanted)
         case "jsonl":
             return from_json.line_chunks(file, wanted)
