@@ -1,4 +1,4 @@
-"""What a file of a user's source must have in common with those that are loaded.
+"""What a file must have in common with those that are loaded.
 
 Only the ledger's order can settle this, since files are read side by side.
 """

@@ -1,4 +1,4 @@
-"""Hold a file to the columns that a user's source declares. Shipped areas choose among theirs."""
+"""Hold a file to the columns that a user's source declares, and any file to their units."""
 
 import json
 import re
@@ -127,19 +127,22 @@ def unit_of(header: str) -> str:
 
 def _check_unit(file: InputFile, table: RawTable, column: Column, header: str) -> None:
     unit, declared = unit_of(header), set(map(unit_of, column.aliases)) - {""}
-    is_named_so = key(unit) and key(header) in map(key, (column.name, *column.aliases))
-    if not table.rules or not unit or unit in declared or is_named_so:
+    is_named_so = (
+        table.rules and key(unit) and key(header) in map(key, (column.name, *column.aliases))
+    )
+    if not unit or unit in declared or is_named_so or not (table.rules or column.is_number):
         return
     # The column rain_mm, headed Rain, says its unit too.
     ending = key(column.name).removeprefix(key_without_unit(header))
-    if column.is_number and 0 < len(ending) < min(4, len(key(column.name))):
+    if table.rules and column.is_number and 0 < len(ending) < min(4, len(key(column.name))):
         declared.add(ending)
     if declared:
         line = _config(column, header)
+        advice = f"give {line} in the sources file, then run `filemart reload --quarantined`."
         raise BadFileError(
             f"{header} has another unit than {column.name}, which is in {min(declared)}. Convert "
             "the file, or declare a column for it. If the units are one, "
-            + settle(table.rules, line)
+            + (settle(table.rules, line) if table.rules else advice)
         )
     file.notes.facts[f"unit of {column.name}"] = unit
 

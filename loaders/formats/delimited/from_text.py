@@ -60,6 +60,8 @@ def _batches(
     if table.rules:
         _note_headers(located, table, places)
         _note_merged_numbers(located, used)
+    else:
+        shape.note(located.file, table, found.headers, places)
     above_header, lines = found.rejects, 0
     footer = table.rules and Footer(located, table.rules.footer)
     blocks = footer.blocks() if footer else located.blocks()

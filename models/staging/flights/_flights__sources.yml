@@ -173,6 +173,7 @@ sources:
           - name: distance
             data_type: double
             description: Miles between the airports.
+            config: {meta: {aliases: [Distance (miles), Distance (mi)]}}
           - name: carrier_delay
             data_type: double
             description: Minutes of delay caused by the carrier.

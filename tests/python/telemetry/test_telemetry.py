@@ -225,3 +225,11 @@ def test_redelivered_corrected_and_reused_ids_in_late_and_withdrawn_files(home_w
 def test_demo_finds_the_hot_and_the_cold_sensor(demo):
     odd = "select device_id, runs from agg_telemetry_devices_vs_fleet where runs <> 'normal'"
     assert sorted(demo.rows(odd)) == [("0003", "hot"), ("0006", "cold")]
+
+
+def test_a_file_in_other_degrees_than_earlier_ones_is_quarantined(bare_home):
+    for unit in "CF":
+        header = HEADER.replace("Temperature", f"Temperature (°{unit})")
+        bare_home.drop(f"telemetry/{unit}.csv", f"{header}\n{LINE}\n")
+    said = bare_home.filemart("load", status=3)
+    assert "Quarantined telemetry/F.csv: its unit of temperature is f, where load 1 has c" in said
