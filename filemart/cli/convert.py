@@ -34,7 +34,7 @@ def convert(
     header: Annotated[bool | None, typer.Option(help="Whether a table has a header.")] = None,
 ) -> None:
     """Print any device file's records as JSON Lines, or as CSV."""
-    from filemart.convert import Conversion, options_for
+    from filemart.commands.convert import Conversion, options_for
 
     is_stdin = str(file) == "-"
     if not is_stdin and (file.is_dir() or not file.exists()):

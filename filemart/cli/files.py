@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from filemart import loading
 from filemart.cli.app import JsonOption, app
 from filemart.cli.output import count, progress_bar, say
 from filemart.cli.summaries import show_load
+from filemart.commands import loading
 from filemart.ingest import amend
 from filemart.lake.opening import open_ledger
 from filemart.results import LoadReport

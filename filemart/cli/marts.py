@@ -123,9 +123,9 @@ def _export_as_of(point: str, marts: Sequence[str], folder: Path, file_format: F
 def _bring_up_to_date(target: str) -> None:
     from filemart.build.dbt_runner import Dbt
     from filemart.cli.summaries import Narrator
+    from filemart.commands.running import bring_up_to_date
     from filemart.home import build_lock
     from filemart.lake.opening import open_ledger
-    from filemart.running import bring_up_to_date
 
     narrator = Narrator()
     with build_lock(narrator.waiting):

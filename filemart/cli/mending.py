@@ -11,14 +11,14 @@ from filemart.cli.app import JsonOption, TargetOption, app
 from filemart.cli.dashboard import draw_if_installed
 from filemart.cli.output import complain, count, progress_bar, say
 from filemart.cli.summaries import Narrator
+from filemart.commands.running import bring_up_to_date
+from filemart.commands.targets import Target
 from filemart.database import published_path
 from filemart.home import build_lock
 from filemart.lake.entries import Entry
 from filemart.lake.ledger import Ledger
 from filemart.lake.opening import open_ledger
 from filemart.purge import choosing, start_over
-from filemart.running import bring_up_to_date
-from filemart.targets import Target
 from filemart.verify import verify as verify_lake
 from filemart.verify.verdict import Verdict
 

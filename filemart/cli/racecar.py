@@ -38,7 +38,7 @@ def pack(
 
     A COLUMN is a header, or a number from 1. Usual headers, such as Latitude, need no option.
     """
-    from filemart.pack import folder_of, land
+    from filemart.commands.pack import folder_of, land
     from loaders.areas.racecar import packing
     from loaders.areas.racecar.channels import USUAL_NAMES
     from loaders.records import InputFile

@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from filemart import overview
 from filemart.cli.app import JsonOption, app
 from filemart.cli.output import count, say, short, table
 from filemart.cli.summaries import show_alerts, show_findings, show_problems
+from filemart.commands import overview
 from filemart.lake.entries import Status
 from filemart.marts import staleness
 from filemart.results import AreaTotals, StatusReport

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 import yaml
 
+from filemart.commands.targets import Target
 from filemart.database import published_path
-from filemart.targets import Target
 from loaders.errors import UsageError
 
 

@@ -11,11 +11,11 @@ import pytest
 from harness import flights
 from lakes import Lake
 
+from filemart.commands.housekeeping import tidy
 from filemart.history.as_of import tables_in
 from filemart.history.points import Timeline
 from filemart.history.rewinding import rewind
 from filemart.history.runs import all_runs
-from filemart.housekeeping import tidy
 from filemart.ingest import amend
 from filemart.lake import ledger as ledger_module
 from filemart.lake import upkeep

@@ -4,7 +4,7 @@ import fastavro
 import pytest
 from racecar import loggers
 
-from filemart.pack import folder_of, land
+from filemart.commands.pack import folder_of, land
 from filemart.storage import LocalStorage
 from loaders.areas.racecar.packing import pack
 from loaders.errors import BadFileError, UsageError

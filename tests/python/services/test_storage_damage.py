@@ -7,7 +7,7 @@ from datetime import datetime
 import pytest
 from harness import flights, zipped
 
-from filemart.housekeeping import tidy
+from filemart.commands.housekeeping import tidy
 from filemart.ingest import amend
 from filemart.lake import checking, commits, ledger
 from filemart.lake.opening import open_ledger

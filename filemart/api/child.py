@@ -28,7 +28,7 @@ PathName = str | os.PathLike[str]
 # The child must import the very filemart that the caller did.
 _PROGRAM = """import sys
 if sys.argv[1] not in sys.path: sys.path.insert(0, sys.argv[1])
-from filemart.child import serve
+from filemart.api.child import serve
 serve(sys.argv[2])"""
 _LAST_WORDS = 4000  # characters
 
@@ -71,7 +71,7 @@ class Call:
             settings["FILEMART_HOME"] = str(Path(self.home).absolute())
         if places := settings.get("PYTHONPATH"):  # the child starts in another folder
             settings["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, places.split(os.pathsep)))
-        package = str(Path(__file__).parents[1])
+        package = str(Path(__file__).parents[2])
         with Path(folder, "printed").open("wb") as printed:
             return subprocess.run(
                 [sys.executable, "-P", "-c", _PROGRAM, package, folder],

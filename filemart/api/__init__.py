@@ -11,7 +11,7 @@ from datetime import date
 from pathlib import Path
 from typing import TypeVar, cast
 
-from filemart.child import Call, PathName
+from filemart.api.child import Call, PathName
 from filemart.results import Answer, IncompleteError, Load, LoadReport, RunReport, StatusReport
 
 Report = TypeVar("Report", bound=LoadReport)
@@ -31,7 +31,7 @@ def run(
     A failure raises an error. What only needs a look, such as a quarantined file, does not.
     """
     words = [select] if isinstance(select, str) else list(select or ())
-    call = Call("filemart.running:run_quietly", home, project, env)
+    call = Call("filemart.commands.running:run_quietly", home, project, env)
     return _complete(cast(RunReport, call(target, full_refresh, words)))
 
 
@@ -47,7 +47,7 @@ def load(
     """Stage the landing zone in the lake, or these files and folders, which stay in place."""
     given = [paths] if isinstance(paths, str | os.PathLike) else paths
     found = None if given is None else [Path(each).absolute() for each in given]
-    call = Call("filemart.loading:load", home, project, env)
+    call = Call("filemart.commands.loading:load", home, project, env)
     return _complete(cast(LoadReport, call(area, found, folder)))
 
 
@@ -59,7 +59,9 @@ def status(
     env: Mapping[str, str] | None = None,
 ) -> StatusReport:
     """What is loaded, rejected, quarantined, stale and firing."""
-    return cast(StatusReport, Call("filemart.overview:status", home, project, env)(every_load))
+    return cast(
+        StatusReport, Call("filemart.commands.overview:status", home, project, env)(every_load)
+    )
 
 
 def withdraw(
@@ -70,7 +72,9 @@ def withdraw(
     env: Mapping[str, str] | None = None,
 ) -> list[Load]:
     """Take out a load or a whole zip, by name or load id. The marts follow at the next run."""
-    return cast(list[Load], Call("filemart.loading:withdraw", home, project, env)(str(file)))
+    return cast(
+        list[Load], Call("filemart.commands.loading:withdraw", home, project, env)(str(file))
+    )
 
 
 def query(
@@ -82,7 +86,9 @@ def query(
     env: Mapping[str, str] | None = None,
 ) -> Answer:
     """Ask the published marts, or the marts as of a ledger position or a time."""
-    call = Call("filemart.asking:answer", home, project, env, reads_project=as_of is not None)
+    call = Call(
+        "filemart.commands.asking:answer", home, project, env, reads_project=as_of is not None
+    )
     return cast(Answer, call(sql, as_of))
 
 

@@ -13,21 +13,21 @@ from filemart.build.attempts import OnAlerts
 from filemart.build.dbt_runner import Dbt
 from filemart.build.selecting import NOT_SELECTED
 from filemart.build.unpublished import build_unpublished
+from filemart.commands.housekeeping import tidy
+from filemart.commands.loading import report_of
+from filemart.commands.targets import Target
 from filemart.database import published_path, with_memory_advice
 from filemart.history.runs import note_build
 from filemart.home import build_lock, check_project
-from filemart.housekeeping import tidy
 from filemart.ingest.load import Progress, load_landing
 from filemart.lake.ledger import Ledger
 from filemart.lake.opening import open_ledger
-from filemart.loading import report_of
 from filemart.marts import findings, reports
 from filemart.marts.staleness import note_failure
 from filemart.notify import Announcer, Notified
 from filemart.notify.clock import note_overdue
 from filemart.purge import finishing_purges
 from filemart.results import LoadReport, RunReport
-from filemart.targets import Target
 from loaders.errors import FilemartError, UsageError
 
 
