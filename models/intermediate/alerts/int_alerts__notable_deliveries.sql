@@ -76,4 +76,6 @@ where
     file_number = 1
     or newest_reading_at = newest_that_date_at
     or (ends_minute = 1 and deliveries_to_long_wait <= 20)
-    or wait_seconds > (select 120 * min(every_minutes) from {{ ref('stg_alerts__rhythms') }})
+    or wait_seconds > (
+        select 120 * min(declared.every_minutes) from {{ ref('stg_alerts__rhythms') }} as declared
+    )

@@ -5,7 +5,7 @@
     'loads': 'int_telemetry__alert_changes',
 }) }}
 
-with repeated_ids as (
+with repeated as (
     select {{ device_and_id() }} as id
     from {{ ref('stg_telemetry__messages') }}
     where {{ in_changed_groups() }}
@@ -19,7 +19,7 @@ repeats as (
         *,
         dense_rank() over (partition by device_id, message_id order by enqueued_at) as time_number
     from {{ ref('stg_telemetry__messages') }}
-    where {{ in_changed_groups() }} and {{ device_and_id() }} in (select id from repeated_ids)
+    where {{ in_changed_groups() }} and {{ device_and_id() }} in (select repeated.id from repeated)
 ),
 
 compared as (
@@ -96,4 +96,4 @@ select
     enqueued_at as last_enqueued_at,
     has_possible_time
 from {{ ref('stg_telemetry__messages') }}
-where {{ in_changed_groups() }} and {{ device_and_id() }} not in (select id from repeated_ids)
+where {{ in_changed_groups() }} and {{ device_and_id() }} not in (select repeated.id from repeated)

@@ -142,3 +142,14 @@ def test_an_edit_in_another_package_is_a_change_of_the_project(bare_home, monkey
     before = digest()
     bare_home.edit(macro, "1", "2")
     assert digest() != before
+
+
+def test_a_backlog_that_is_most_of_a_table_has_it_built_whole(home):
+    home.drop(
+        "telemetry/a.csv", "".join(f"m{n},p,20,5,5,2024-03-14 10:00\n" for n in range(100_001))
+    )
+    home.filemart("run")
+    log = (home.path / "warehouse/logs/dbt.log").read_text()
+    assert re.search(r"fct_telemetry_readings \.* \[OK 100001 ", log)
+    assert home.value("select count(*) from fct_telemetry_readings") == 100_001
+    assert in_warehouse(home, "from duckdb_tables() where table_name like '%groups'") == []
