@@ -38,7 +38,7 @@ queries:
         select 'This device' as series, enqueued_at as moment, temperature as value
         from {{ queries.messages }} where has_possible_time = 1
         union all
-        select 'Median of the others, by hour', hour_start, round(fleet_temperature, 2)
+        select 'Fleet median, by hour', hour_start, round(fleet_temperature, 2)
         from {{ queries.compared_hours }}
     ),
     {% else %}
@@ -113,7 +113,7 @@ charts:
     title: Hot and cold hours
     subtitle: >-
       {% for row in queries.odd_hours.rows[:1] %}{{ queries.odd_hours.rows | length }} of {{ row.total | format('integer') }}{% endfor %},
-      furthest from the median of the other devices first
+      furthest from the fleet's median first
     type: table
     query: odd_hours
     style:
@@ -158,7 +158,7 @@ style:
           Highest in the hour: negative.solid
           Lowest in the hour: info.solid
           Fleet median: dbt-grays.muted
-          Median of the others, by hour: dbt-grays.disabled
+          Fleet median, by hour: dbt-grays.disabled
       Runs:
         values: {hot: negative.solid, cold: info.solid, normal: dbt-grays.disabled}
 

@@ -26,12 +26,21 @@ middles as (
     where other_devices > 0
 ),
 
--- The device itself is stepped over.
+-- The device itself is stepped over. But the median of two others is their mean, so three devices
+-- are all compared with the middle one.
 neighbours as (
     select
         *,
-        case when low_place < place then low_place else low_place + 1 end as low_neighbour,
-        case when high_place < place then high_place else high_place + 1 end as high_neighbour
+        case
+            when other_devices = 2 then 2
+            when low_place < place then low_place
+            else low_place + 1
+        end as low_neighbour,
+        case
+            when other_devices = 2 then 2
+            when high_place < place then high_place
+            else high_place + 1
+        end as high_neighbour
     from middles
 ),
 

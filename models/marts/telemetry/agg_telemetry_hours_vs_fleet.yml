@@ -23,7 +23,7 @@ models:
         description: How many other devices reported a temperature in the hour.
       - name: fleet_temperature
         data_type: double
-        description: Median of those devices' means, in degrees.
+        description: Median of those devices' means, in degrees; of all three, if they are two.
       - name: degrees_above_fleet
         data_type: double
         description: The device's mean less the fleet's median; negative when it is colder.
@@ -48,7 +48,7 @@ unit_tests:
         - {device_id: c, fleet_temperature: 20, degrees_above_fleet: 1, runs: normal}
         - {device_id: d, fleet_temperature: 20, degrees_above_fleet: 65, runs: hot}
 
-  - name: device_is_compared_only_with_others_in_its_hour
+  - name: three_devices_in_an_hour_are_compared_with_the_middle_one
     model: agg_telemetry_hours_vs_fleet
     given:
       - input: ref('agg_telemetry_hours')
@@ -60,6 +60,6 @@ unit_tests:
           - {device_id: a, hour_start: "2024-03-01 11:00:00", avg_temperature: 40}
     expect:
       rows:
-        - {device_id: a, other_devices: 2, fleet_temperature: 20, runs: cold}
-        - {device_id: b, other_devices: 2, fleet_temperature: 19.5, runs: normal}
-        - {device_id: c, other_devices: 2, fleet_temperature: 18.5, runs: hot}
+        - {device_id: a, other_devices: 2, fleet_temperature: 19, runs: normal}
+        - {device_id: b, other_devices: 2, fleet_temperature: 19, runs: normal}
+        - {device_id: c, other_devices: 2, fleet_temperature: 19, runs: hot}

@@ -13,7 +13,6 @@ import pytest
 from first_release import firing, well
 from harness import flights, zipped
 from lakes import Lake, decoded
-from services.servers import wait_for
 
 from filemart.lake.opening import open_ledger
 from filemart.purge import choosing
@@ -147,11 +146,14 @@ def test_a_purge_that_is_killed_and_repeated_leaves_no_value_in_the_home(
     Lake(home, monkeypatch)
     for name in ("sold.xml", "partner.xml"):
         choosing.record(open_ledger(), name)
-    purging = home.start("purge", "readings.csv", "--yes")
-    wait_for(lambda: purging.poll() is not None or any(home.path.glob("warehouse/*.purging")))
-    purging.send_signal(signal.SIGKILL)
-    output = purging.communicate()[0]
-    assert purging.returncode == -signal.SIGKILL, output
+    killed_with_a_second_warehouse_on_disk = """import os, signal
+from filemart.cli import main
+from filemart.purge import warehouse
+warehouse.flush = lambda draft: os.kill(os.getpid(), signal.SIGKILL)
+main()"""
+    command = [sys.executable, "-c", killed_with_a_second_warehouse_on_disk]
+    home.call([*command, "purge", "readings.csv", "--yes"], (-signal.SIGKILL,))
+    assert any(home.path.glob("warehouse/*.purging"))
     assert "Built" in home.filemart("run", status=None)  # any run finishes it
 
     assert holding(home.path, *secrets) == []
