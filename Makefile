@@ -11,7 +11,7 @@ test: .venv/has-test  ## The everyday tests
 	$(BIN)/pytest -n auto --dist worksteal -m "not slow"
 
 test-slow: .venv/has-dev  ## All the others; CONTRIBUTING.md lists the servers they need
-	$(BIN)/pytest -n auto --dist worksteal -m slow --durations 25
+	$(BIN)/pytest -n auto --dist worksteal -m slow --durations 60
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

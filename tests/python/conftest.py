@@ -15,6 +15,7 @@ def made_once(tmp_path_factory, worker_id):
     """made_once(name, make) gives a Home that `make` fills once, for all of pytest's workers."""
     base = tmp_path_factory.getbasetemp()
     shared = base if worker_id == "master" else base.parent
+    shared = Path(os.environ.get("FILEMART_TEST_HOMES") or shared)
 
     def get(name, make):
         with FileLock(shared / f"{name}.lock"):

@@ -16,6 +16,7 @@ import warm_dbt
 
 ROOT = Path(__file__).parents[2]
 COMMAND = [sys.executable, "-m", "filemart"]
+USE_DBT = {"run", "demo", "purge", "diff", "trace", "--as-of"}
 PARSED = Path("warehouse/target/default/partial_parse.msgpack")
 
 # Long ago and rising, so that files load in the order dropped and nobody waits for them to settle.
@@ -150,7 +151,7 @@ class Home:
         if start.items() <= (os.environ | {"PYTHONPATH": str(ROOT)}).items() and hasattr(
             os, "fork"
         ):
-            if command[:3] == COMMAND and command[3:4] in (["run"], ["demo"], ["purge"]):
+            if command[:3] == COMMAND and not USE_DBT.isdisjoint(command[3:]):
                 return "filemart", command[3:]
             if Path(command[0]).name == "dbt":
                 return "dbt.cli.main", command[1:]

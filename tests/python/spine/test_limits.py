@@ -19,9 +19,9 @@ def packed(start, unit, megabytes):
 def test_oversized_input_is_refused_under_a_memory_cap(bare_home):
     refusals = {
         "flights/bomb.csv.gz": (packed(b"", b"\0", 2000), "times its packed size"),
-        "flights/line.csv.gz": (packed(b"FL_DATE,ORIGIN\n", b"x", 200), "characters"),
+        "flights/line.csv.gz": (packed(b"FL_DATE,ORIGIN\n", b"x", 200), "4,000,000 bytes"),
         "flights/wide.csv": (b"FL_DATE,ORIGIN" + b",x" * 100_000, "fields"),
-        "telemetry/line.csv.gz": (packed(b"", b"1,", 200), "characters"),
+        "telemetry/line.csv.gz": (packed(b"", b"1,", 200), "4,000,000 bytes"),
         "devices/any/deep.json.gz": (packed(b"", b"[", 100), "deep"),
         "devices/any/deep.xml.gz": (packed(b"", b"<a>", 200), "deep"),
         "devices/any/large.json.gz": (packed(b'[{"a":1}', b",[]", 200), "128 MB"),
