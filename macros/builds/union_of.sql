@@ -9,7 +9,7 @@
 
 
 {% macro is_unbuilt(name) -%}
-    {%- set is_left_out = execute and not ref(name).is_cte
+    {%- set is_left_out = execute and flags.WHICH == 'build' and not ref(name).is_cte
         and 'model.' ~ model.package_name ~ '.' ~ name not in selected_resources -%}
     {{- return(is_left_out and load_relation(ref(name)) is none) -}}
 {%- endmacro %}

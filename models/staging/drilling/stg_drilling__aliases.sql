@@ -15,8 +15,11 @@ with mentions as (
             read_id,
             changed_at_position
         from {{ rows_ever_loaded(source('drilling', table)) }}
-        where well_uid is not null
-        {{ "and coalesce(witsml_version, '') not like '2%'" if table == 'wellbores' }}
+        where
+            well_uid is not null
+            {%- if table == 'wellbores' %}
+                and coalesce(witsml_version, '') not like '2%'
+            {%- endif %}
     {%- endfor %}
 ),
 
