@@ -1,5 +1,7 @@
 with summaries as (
-    {{ union_of('__summary', ['area', 'amount', 'unit', 'figure_name', 'figure'], built_only=true) }}
+    {{ union_of(
+        '__summary', ['area', 'amount', 'unit', 'figure_name', 'figure'], built_only=true
+    ) }}
 )
 
 select
