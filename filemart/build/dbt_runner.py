@@ -151,7 +151,7 @@ class Dbt:
         callbacks: list[Callable[[Any], None]] | None = None,
     ) -> Any:
         os.environ["DBT_SEND_ANONYMOUS_USAGE_STATS"] = "false"
-        runner = dbt_runner_class()(manifest, [*(callbacks or []), _skip_debug_lines])
+        runner = dbt_runner_class()(manifest, callbacks)
         outcome = runner.invoke([command, *self._options, *options])
         if isinstance(outcome.exception, KeyboardInterrupt):
             raise outcome.exception
@@ -160,17 +160,6 @@ class Dbt:
                 f"dbt stopped, so the published marts are unchanged.\n{outcome.exception}"
             )
         return outcome.result
-
-
-def _skip_debug_lines(event: Any) -> None:
-    """dbt formats every debug event before its log drops it, which is an eighth of a build."""
-    if event.info.name == "MainReportVersion":  # the first event of a command
-        from dbt_common.events.event_manager_client import get_event_manager
-
-        logs: Any = get_event_manager().loggers
-        for log in logs:
-            if log.level != "debug":
-                log.filter = lambda each, kept=log.filter: each.info.level != "debug" and kept(each)
 
 
 def _has_stale_union(manifest: Any) -> bool:

@@ -1,12 +1,11 @@
 """A failure stays in its area: which marts it keeps from being published, and why."""
 
 from collections.abc import Mapping
-from datetime import UTC, datetime
 
 from filemart.build.attempts import BROKEN
 from filemart.build.graph import AUDIT, LAKE, Graph
 from filemart.build.last_build import Held, LastBuild
-from filemart.lake.entries import Status
+from filemart.lake.entries import Status, now
 from filemart.lake.ledger import Ledger
 
 _FILES_NAMED = 5
@@ -16,14 +15,14 @@ def held_marts(
     graph: Graph, statuses: Mapping[str, str], last: LastBuild, ledger: Ledger
 ) -> dict[str, Held]:
     """Each mart that a failure reaches, with the rest of its area, so that the area stays whole."""
-    now = datetime.now(UTC).replace(tzinfo=None).isoformat(timespec="seconds")
+    held_at = now().isoformat(timespec="seconds")
     held: dict[str, Held] = {}
     for failed in sorted(id for id, status in statuses.items() if status in ("error", "fail")):
         reached = _reached(graph, statuses, failed)
         areas = {graph.area_of(id) for id in reached & graph.marts.keys()} - {AUDIT}
         for id, mart in graph.marts.items():
             if mart.name not in held and (id in reached or graph.area_of(id) in areas):
-                since, position = now, last.position
+                since, position = held_at, last.position
                 if earlier := last.held.get(mart.name):
                     since, position = earlier["since"], earlier["position"]
                 reason = _reason(graph, failed, ledger, position)

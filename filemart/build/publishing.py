@@ -15,7 +15,7 @@ from filemart.engines import STALE_MARTS, Engine
 from filemart.storage.local import UNFINISHED, flush
 from loaders.errors import FilemartError
 
-_STALE_COLUMNS = """
+STALE_COLUMNS = """
     mart varchar, area varchar, stale_since timestamp, reason varchar, ledger_position bigint"""
 
 
@@ -102,7 +102,7 @@ def _make_room(draft: Path, replaced: Collection[str], held: Mapping[str, Held])
         db.execute("begin")
         for name in replaced:
             db.execute(f"drop table if exists {identifier(name)}")
-        db.execute(f"create or replace table {STALE_MARTS} ({_STALE_COLUMNS})")
+        db.execute(f"create or replace table {STALE_MARTS} ({STALE_COLUMNS})")
         for name, why in held.items():
             cells = (name, why["area"], why["since"], why["reason"], why["position"])
             db.execute(f"insert into {STALE_MARTS} values (?, ?, ?, ?, ?)", cells)

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
 
 from filemart.build.dbt_runner import Dbt
 from filemart.build.graph import AUDIT, LAKE, Graph
 from filemart.build.last_build import Held, LastBuild
 from filemart.build.plan import Plan
+from filemart.lake.entries import now
 from loaders.errors import UsageError
 
 NOT_SELECTED = "A run with --select left this out. The next run without it catches up."
@@ -60,12 +60,12 @@ def waiting_marts(
     untested = [each for id in filter(graph.is_test, left_out) for each in graph.parents(id)]
     unfinished = set(map(graph.area_of, [*left_out, *untested])) - {AUDIT}
     chosen = set(map(graph.area_of, _whole_areas(graph, ids)))
-    now = datetime.now(UTC).replace(tzinfo=None).isoformat(timespec="seconds")
+    held_at = now().isoformat(timespec="seconds")
     held = {}
     for id, mart in graph.marts.items():
         if (area := graph.area_of(id)) in unfinished:
             why = last.held.get(mart.name) or Held(
-                area=area, since=now, position=last.position, reason=NOT_SELECTED
+                area=area, since=held_at, position=last.position, reason=NOT_SELECTED
             )
             # A chosen area may have failed a test that reads another too, and so is left out.
             if area not in chosen or why["reason"] != NOT_SELECTED:

@@ -10,6 +10,7 @@ from typing import Any
 
 import duckdb
 
+from filemart.build.publishing import STALE_COLUMNS
 from filemart.database import chosen_marts, identifier, literal, published_path, scratch_database
 from filemart.engines import STALE_MARTS
 from filemart.history.catalog import Facts
@@ -87,8 +88,7 @@ def _open(past: Past, point: Point, names: Collection[str]) -> Iterator[AsOf]:
             file = shelf.files.get(name)
             rows = f"from {attach(db, file)}.{identifier(name)}" if file else _unbuilt(name, facts)
             db.execute(f"create view {identifier(name)} as {rows}")
-        columns = "mart varchar, area varchar, stale_since timestamp, reason varchar"
-        db.execute(f"create table {STALE_MARTS} ({columns})")
+        db.execute(f"create table {STALE_MARTS} ({STALE_COLUMNS})")
         yield AsOf(db, point, sorted(shelf.files), list(refusals(shelf.failed, point)), past.notes)
 
 

@@ -57,11 +57,10 @@ def _batches(
     # The layout names an optional column even where the file has none.
     if rest and all(at >= dialect.widths[0] for at in places.get(rest, ())):
         others = {name: at for at, name in enumerate(found.headers) if name and at not in used}
+    shape.note(located.file, table, found.headers, places)
     if table.rules:
-        _note_headers(located, table, places)
+        _note_spare_headers(located, places)
         _note_merged_numbers(located, used)
-    else:
-        shape.note(located.file, table, found.headers, places)
     above_header, lines = found.rejects, 0
     footer = table.rules and Footer(located, table.rules.footer)
     blocks = footer.blocks() if footer else located.blocks()
@@ -120,9 +119,8 @@ def _typer(located: Located, wanted: Declared, places: headers.Places) -> Typer:
     return Typer(table, located.layout.headers, places, decimal_comma, day_order)
 
 
-def _note_headers(located: Located, table: RawTable, places: headers.Places) -> None:
+def _note_spare_headers(located: Located, places: headers.Places) -> None:
     found = located.layout
-    shape.note(located.file, table, found.headers, places)
     spare = shape.unmatched(found.headers, places)
     for at, name in enumerate(shape.distinct(found.headers)):
         cells = (row.cells[at] for row in found.sample if at < len(row.cells))
