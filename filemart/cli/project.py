@@ -8,8 +8,8 @@ import typer
 from filemart.cli.app import app
 from filemart.cli.output import count, say
 from filemart.home import build_lock
+from filemart.project import changes, shipped, stamp
 from filemart.project import init as starting
-from filemart.project import shipped, stamp
 from loaders.project import bundled_project, project_dir
 
 _RELOAD = (
@@ -42,6 +42,7 @@ def upgrade() -> None:
     """Bring this project up to the installed release, keeping your edits."""
     from filemart.project.upgrade import upgrade as upgrade_project
 
+    changes.finish_interrupted(Path.cwd())
     if (project := project_dir()) == bundled_project():
         say("The project in use is the installed release's own, so it has nothing to upgrade.")
         say(_RELOAD)
@@ -49,6 +50,8 @@ def upgrade() -> None:
     stamp.check_is_ours(project)
     with build_lock(lambda: say("Waiting for a build to finish.")):
         result = upgrade_project(project)
+    if result.ignores_secrets:
+        say("Added .env to .gitignore. If it was ever committed, change the passwords in it.")
     if not (result.replaced or result.merged or result.conflicts):
         say(f"This project is of filemart {stamp.RELEASE} already.")
         return

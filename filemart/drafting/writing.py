@@ -8,7 +8,8 @@ import yaml
 from filemart.drafting import edits
 from filemart.drafting.models import Models
 from filemart.drafting.sources_file import sources_file
-from filemart.project.init import write_new
+from filemart.project import changes
+from filemart.project.init import creating
 from loaders.errors import UsageError
 from loaders.project import dbt_root
 from loaders.sources import ANY_TABLE, Source
@@ -50,14 +51,12 @@ def write(project: Path, name: str, before: Source | None, after: Source) -> Wri
             path for path in old if old[path] != new.get(path) and path != after.path
         ]
         texts = {path: text for path, text in texts.items() if path == after.path}
-    write_new(
-        project, {str(path.relative_to(project)): new[path].encode() for path in written.added}
-    )
+    added = {str(path.relative_to(project)): new[path].encode() for path in written.added}
+    files = {**creating(project, added), **dict.fromkeys(written.removed)}
     for path, text in texts.items():
         line_end = "\r\n" if b"\r\n" in path.read_bytes() else "\n"
-        path.write_text(text, encoding="utf-8", newline=line_end)
-    for path in written.removed:
-        path.unlink(missing_ok=True)
+        files[path] = text.replace("\n", line_end).encode()
+    changes.apply(project, files)
     written.changed = list(texts)
     return written
 

@@ -1,10 +1,11 @@
 """Make a project, or add a shipped area to one. Nothing of the user's is overwritten."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from pathlib import Path
 
 from filemart.home import DEMO_HOME, FOLDERS, home
-from filemart.project import host, shipped, stamp
+from filemart.project import changes, gitignore, host, shipped, stamp
+from filemart.project.files import packages_dir
 from filemart.project.shipped import Files
 from loaders.errors import UsageError
 from loaders.project import PACKAGE, dbt_root, has_filemart, is_dbt_project, project_dir
@@ -15,20 +16,21 @@ _HOME = sorted([*FOLDERS, DEMO_HOME])
 def init(folder: Path, areas: Collection[str]) -> list[str]:
     """Returns what it changed, for people to read."""
     files = shipped.files_of(shipped.checked(areas))
+    changes.finish_interrupted(folder)
     if has_filemart(folder):
         raise UsageError(
             f"A filemart project exists already in {folder}. There, `filemart add AREA` adds an "
             "area, and `filemart upgrade` brings it up to this release."
         )
     if is_dbt_project(folder):
-        changes = list(_join(folder.resolve(), host.as_package(files)))
+        told = _join(folder.resolve(), host.as_package(files))
     else:
-        _install(folder, files)
-        _ignore(folder, [f"/{name}/" for name in (*_HOME, "logs", "target")])
-        changes = []
+        ignored = [gitignore.SECRETS, *(f"/{name}/" for name in (*_HOME, "logs", "target"))]
+        changes.apply(folder, {**_installing(folder, files), **gitignore.adding(folder, ignored)})
+        told = []
     for name in areas:
         (folder / "landing" / name).mkdir(parents=True, exist_ok=True)
-    return changes
+    return told
 
 
 def add_area(name: str) -> str:
@@ -41,8 +43,8 @@ def add_area(name: str) -> str:
     new = {path: content for path, content in after.items() if path not in before}
     if dbt_root() != project:
         host.check_fits(dbt_root(), new)
-    write_new(project, new)
-    stamp.write(project, stamp.read(project) | new)
+    stamped = stamp.stamping(project, stamp.read(project) | new)
+    changes.apply(project, {**creating(project, new), **stamped})
     (home() / "landing" / name).mkdir(parents=True, exist_ok=True)
     return f"Added {name}, in {len(new)} files. Drop its files in landing/{name}/."
 
@@ -54,43 +56,35 @@ def own_project() -> Path:
     return project_dir()
 
 
-def write_new(folder: Path, files: Files) -> None:
+def creating(folder: Path, files: Files) -> changes.Changes:
+    """The change that adds these files, none of which may exist."""
     if taken := [folder / name for name in files if (folder / name).exists()]:
         raise UsageError(f"{taken[0]} exists already, so nothing was written.")
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
-    # dbt's parse cache would not see that the unions of areas have a new member.
-    for root in (folder, folder.parent) if folder.name == PACKAGE else (folder,):
-        (root / "target" / "partial_parse.msgpack").unlink(missing_ok=True)
+    return {folder / name: content for name, content in files.items()}
 
 
-def _install(folder: Path, files: Files) -> None:
-    write_new(folder, files)
-    stamp.write(folder, files)
+def _installing(project: Path, files: Files) -> changes.Changes:
+    return {**creating(project, files), **stamp.stamping(project, files)}
 
 
-def _join(folder: Path, files: Files) -> Iterator[str]:
+def _join(folder: Path, files: Files) -> list[str]:
     host.check_fits(folder, files)
     edits, by_hand = host.edits(folder)
-    runs_deps = host.has_packages(folder)
+    link = (packages_dir(folder) / PACKAGE).relative_to(folder)
     # A folder of the host's that has one of these names stays in its version control.
-    ignored = [f"/{name}/" for name in _HOME if not (folder / name).exists()]
-
-    _install(folder / PACKAGE, files)
-    yield f"Added {PACKAGE}/, a dbt package of {len(files)} files that are yours to edit."
-    for path, text in edits.items():
-        yield f"{'Added to' if path.exists() else 'Added'} {path.relative_to(folder)}."
-        path.write_bytes(text.encode())
-    link = host.link(folder).relative_to(folder)
-    yield f"Linked {link} to the package, as `dbt deps` would."
-    if not runs_deps:  # so its CI has no such step, and needs the link committed
+    ignored = [gitignore.SECRETS, *(f"/{name}/" for name in _HOME if not (folder / name).exists())]
+    if not host.has_packages(folder):  # so its CI has no `dbt deps`, and needs the link committed
         ignored += [f"!/{link.parent}/", f"/{link.parent}/*", f"!/{link}"]
-    _ignore(folder, ignored)
-    yield "Added filemart's data folders to .gitignore."
-    yield from by_hand
-
-
-def _ignore(folder: Path, patterns: list[str]) -> None:
-    with (folder / ".gitignore").open("a") as ignore:
-        ignore.write("\n# filemart\n" + "".join(f"{pattern}\n" for pattern in patterns))
+    told = [
+        f"Added {PACKAGE}/, a dbt package of {len(files)} files that are yours to edit.",
+        *(f"{'Added to' if p.exists() else 'Added'} {p.relative_to(folder)}." for p in edits),
+        f"Linked {link} to the package, as `dbt deps` would.",
+        "Added .env and filemart's data folders to .gitignore.",
+    ]
+    own = {path: text.encode() for path, text in edits.items()}
+    package = folder / PACKAGE
+    changes.apply(
+        package, {**_installing(package, files), **own, **gitignore.adding(folder, ignored)}
+    )
+    host.link(folder)
+    return [*told, *by_hand]

@@ -5,8 +5,8 @@ import zipfile
 from importlib.metadata import version
 from pathlib import Path
 
+from filemart.project import changes
 from filemart.project.shipped import Files, areas_in, files_of
-from filemart.storage import LocalStorage
 from loaders.errors import FilemartError, UsageError
 from loaders.project import bundled_project, is_ours, project_dir
 
@@ -16,13 +16,14 @@ RELEASE = version("filemart")
 _FIRST_RELEASE = Path(__file__).with_name("0.1.0.zip")  # which left no stamp
 
 
-def write(project: Path, files: Files, release: str = RELEASE) -> None:
+def stamping(project: Path, files: Files) -> changes.Changes:
+    """The change that records these as the files which this release gave the project."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
-        archive.comment = release.encode()
+        archive.comment = RELEASE.encode()
         for name in sorted(files):
             archive.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED)
-    LocalStorage(project).put(STAMP, content.getvalue())
+    return {project / STAMP: content.getvalue()}
 
 
 def read(project: Path) -> Files:
@@ -46,6 +47,7 @@ def check_is_ours(project: Path) -> None:
 
 def check_is_current() -> None:
     """Machinery of another release would build wrongly, or fail with a misleading error."""
+    changes.finish_interrupted(Path.cwd())
     if (project := project_dir()) != bundled_project():
         check_is_ours(project)
         if (release := release_of(project)) != RELEASE:

@@ -1,15 +1,14 @@
-"""Bring a project up to this release, keeping the user's edits. It is safe to repeat."""
+"""Bring a project up to this release, keeping the user's edits."""
 
 import re
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from pathlib import Path, PurePosixPath
 
-from filemart.project import host, merging, shipped, stamp
+from filemart.project import changes, gitignore, host, merging, shipped, stamp
 from filemart.project.files import files_under
 from filemart.project.merging import Merged
 from filemart.project.shipped import Files
-from filemart.storage import LocalStorage
 from loaders.errors import BadFileError
 from loaders.project import dbt_root
 
@@ -30,11 +29,12 @@ class Upgraded:
     replaced: list[str] = field(default_factory=list)
     merged: list[str] = field(default_factory=list)
     conflicts: list[str] = field(default_factory=list)  # each for people to read
+    ignores_secrets: bool = False  # whether .env was added to .gitignore
+    files: dict[Path, bytes | None] = field(default_factory=dict)  # the change itself
 
 
 def upgrade(project: Path) -> Upgraded:
     result, base = Upgraded(stamp.release_of(project)), stamp.read(project)
-    stamp.write(project, base, result.release)  # so that an interrupted upgrade is still due
     release = shipped.files_of(shipped.areas_in(project))
     if dbt_root() != project:
         release = host.as_package(release)
@@ -44,19 +44,23 @@ def upgrade(project: Path) -> Upgraded:
         _renew(project, moves.get(name, name), name, base, release[name], result)
     for name in sorted(base.keys() - release.keys() - set(moves.values())):
         _retire(project / name, name, base[name], result)
-    for path in files_under(project, ["models"]):
-        if (rewritten := _rewritten(path.read_bytes())) != path.read_bytes():
-            path.write_bytes(rewritten)
+    moved = (project / name for name in moves if name.startswith("models/"))
+    for path in [*files_under(project, ["models"]), *moved]:
+        content = result.files.get(path, path.read_bytes() if path.exists() else None)
+        if content and (rewritten := _rewritten(content)) != content:
+            result.files[path] = rewritten
             result.merged.append(path.relative_to(project).as_posix())
-    stamp.write(project, release)
+    ignoring = gitignore.adding(dbt_root(), [gitignore.SECRETS])
+    result.ignores_secrets = bool(ignoring)
+    changes.apply(project, {**result.files, **ignoring, **stamp.stamping(project, release)})
     return result
 
 
 def _renew(project: Path, old: str, name: str, base: Files, new: bytes, result: Upgraded) -> None:
-    folder, path = LocalStorage(project), project / old
+    path = project / old
     if not path.exists():
-        if old not in base:  # else the user deleted it, or an interrupted upgrade moved it
-            folder.put(name, new)
+        if old not in base:  # else the user deleted it
+            result.files[project / name] = new
             result.replaced.append(name)
         return
     users = path.read_bytes()
@@ -69,16 +73,16 @@ def _renew(project: Path, old: str, name: str, base: Files, new: bytes, result: 
         content, left_out = _merged(name, base.get(old), users, new)
         result.merged.append(name)
         if left_out:
-            folder.put(f"{name}.new", new)
+            result.files[project / f"{name}.new"] = new
             shown = "".join(f"\n    {line.decode()}" for line in left_out[:8])
             shown += f"\n    (and {len(left_out) - 8} more lines)" if len(left_out) > 8 else ""
             result.conflicts.append(
                 f"{name} keeps your text. The release's file is beside it as .new, and has:{shown}"
             )
     if (name, content) != (old, users):
-        folder.put(name, content)
+        result.files[project / name] = content
     if old != name:
-        _remove(path)
+        result.files[path] = None
 
 
 def _merged(name: str, base: bytes | None, users: bytes, new: bytes) -> Merged:
@@ -93,11 +97,11 @@ def _merged(name: str, base: bytes | None, users: bytes, new: bytes) -> Merged:
 def _retire(path: Path, name: str, base: bytes, result: Upgraded) -> None:
     if not path.exists():
         return
+    result.files[path] = None
     if _same(path.read_bytes(), base):
-        _remove(path)
         result.replaced.append(name)
     else:
-        path.replace(path.with_name(f"{path.name}.yours"))
+        result.files[path.with_name(f"{path.name}.yours")] = path.read_bytes()
         result.conflicts.append(
             f"{name} is no longer part of the project, so your edit has no effect. "
             "Your file is kept as .yours, for you to carry it over."
@@ -135,9 +139,3 @@ def _rewritten(content: bytes) -> bytes:
 def _same(one: bytes, other: bytes) -> bool:
     """Git on Windows changes line ends, which is no edit."""
     return one.splitlines() == other.splitlines()
-
-
-def _remove(path: Path) -> None:
-    path.unlink()
-    if not any(path.parent.iterdir()):
-        path.parent.rmdir()

@@ -70,7 +70,7 @@ def old(bare_home):
 def project_files(home):
     found = (path for path in home.path.rglob("*") if path.is_file())
     files = {path.relative_to(home.path).as_posix(): path.read_bytes() for path in found}
-    return {n: c for n, c in files.items() if not n.startswith((".filemart", "warehouse"))}
+    return {n: c for n, c in files.items() if not n.startswith((".filemart", ".git", "warehouse"))}
 
 
 def test_an_old_copy_gets_one_line_and_then_becomes_a_new_one(old):
