@@ -7,6 +7,8 @@
     the group's column and changed_at_position. The whole table is rebuilt whenever its SQL, or
     anything that it is built from, is no longer what its record says.
 
+    The step that applies a source's mode has `declared_by` instead: see macros/sources/.
+
     Where groups are slow to find, as ids are, `loads` may name a model of load_id and
     changed_at_position in which a load changes whenever a group with a row in it does.
 #}
@@ -36,12 +38,25 @@
 {% endmaterialization %}
 
 
+{#- The column that makes a group, and the relation that lists the groups' changes. -#}
+{% macro grouping() %}
+    {%- if config.meta_get('declared_by') -%}
+        {{ return(declared_grouping(*config.meta_get('declared_by'))) }}
+    {%- elif not config.meta_get('group') or not config.meta_get('changes') -%}
+        {%- do exceptions.raise_compiler_error(
+            "A by_group model needs meta={'group': 'a column', 'changes': 'a model'} in its config."
+        ) -%}
+    {%- endif -%}
+    {{ return({'column': config.meta_get('group'), 'changes': ref(config.meta_get('changes'))}) }}
+{% endmacro %}
+
+
 {#- So that a mistake fails the first build, and not the one after the next load. -#}
 {% macro check_changes() %}
+    {%- set groups = grouping() -%}
     {%- if keeps_records() -%}
         {%- do run_query(
-            'select ' ~ config.meta_get('group') ~ ', changed_at_position from '
-            ~ ref(config.meta_get('changes')) ~ ' where 1 = 0'
+            'select ' ~ groups.column ~ ', changed_at_position from ' ~ groups.changes ~ ' where 1 = 0'
         ) -%}
     {%- endif -%}
 {% endmacro %}
@@ -62,11 +77,6 @@
 
 {#- The ledger position that this table stands at, or none if it must be rebuilt whole. -#}
 {% macro position_to_resume_from() %}
-    {%- if not config.meta_get('group') or not config.meta_get('changes') -%}
-        {%- do exceptions.raise_compiler_error(
-            "A by_group model needs meta={'group': 'a column', 'changes': 'a model'} in its config."
-        ) -%}
-    {%- endif -%}
     {%- set existing = load_cached_relation(this) -%}
     {%- if not keeps_records() or should_full_refresh() or not (existing and existing.is_table) -%}
         {{ return(none) }}

@@ -13,7 +13,7 @@
 
 
 {% macro is_changed(changed, column=none) -%}
-    {%- set group = column or config.meta_get('group') -%}
+    {%- set group = column or grouping().column -%}
     {%- if changed.group_count == 0 -%}
         1 = 0
     {%- else -%}
@@ -35,7 +35,7 @@
     {% endcall -%}
     {%- set known = load_result('changed_groups').table[0].dict() if is_duckdb else {} -%}
     {%- if known and known.group_count > 100000 and 2 * known.group_count > run_query(
-        'select count(*) from ' ~ ref(config.meta_get('changes'))
+        'select count(*) from ' ~ grouping().changes
     )[0][0] -%}
         {%- do run_query('drop table ' ~ groups) -%}
         {{ return(none) }}
@@ -47,9 +47,9 @@
 {% macro list_changed_groups(groups, position) %}
     drop table if exists {{ groups }};
     {% if target.type != 'sqlserver' %} create table {{ groups }} as {% endif %}
-    select distinct {{ config.meta_get('group') }} as changed_group
+    select distinct {{ grouping().column }} as changed_group
     {% if target.type == 'sqlserver' %} into {{ groups }} {% endif %}
-    from {{ ref(config.meta_get('changes')) }}
+    from {{ grouping().changes }}
     where changed_at_position > {{ position }}
 {% endmacro %}
 
