@@ -8,9 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from loaders.errors import BadFileError, FilemartError
-from loaders.formats import remedies, shape
+from loaders.formats import shape
 from loaders.formats.nested.chunks import as_json
-from loaders.records import Finding, InputFile, RawBatch, RawTable, Reject, Rules
+from loaders.records import Finding, InputFile, RawBatch, RawTable, Reject
+from loaders.settings import SourceSpec
+from loaders.settings.schema import yaml_list
 from loaders.sources import source
 
 
@@ -18,37 +20,37 @@ def checked(batches: Iterable[RawBatch], file: InputFile) -> Iterator[RawBatch]:
     """The same batches as declared, and then the file's findings."""
     tables: dict[str, tuple[RawTable, set[str]]] = {}
     for batch in batches:
-        if batch.table.rules:
+        if not batch.table.is_shipped:
             if batch.rows.num_rows or batch.rejects:
                 _, present = tables.setdefault(batch.table.name, (batch.table, set()))
                 present.update(batch.rows.column_names)
             batch = _with_needs_met(_as_declared(batch, file))
         yield batch
-    all_rules = [table.rules for table, _ in tables.values() if table.rules]
-    spare = unread(file, all_rules)
+    declared = [table for table, _ in tables.values()]
+    spare = unread(file, [each.spec for each in declared])
     for table, present in tables.values():
-        if reason := shape.lacking(table, present, spare):
-            raise BadFileError(reason)
-    found = [*file.notes.findings, *(_new_column(file, name, all_rules[0]) for name in spare)]
+        if doubt := shape.lacking(table, present, spare):
+            raise doubt
+    found = [*file.result.findings, *(_new_column(file, name, declared[0]) for name in spare)]
     if found:
         rows = pa.Table.from_pylist([{"line_number": 0, **each._asdict()} for each in found])
         yield RawBatch(source("loaders", "findings"), rows, records=0)
 
 
-def unread(file: InputFile, all_rules: list[Rules]) -> list[str]:
+def unread(file: InputFile, specs: list[SourceSpec]) -> list[str]:
     """The file's columns that no table declares or ignores."""
     return [
         name
-        for name, is_read in file.notes.headers.items()
-        if all_rules and not is_read and not any(shape.is_ignored(name, r) for r in all_rules)
+        for name, is_read in file.result.headers.items()
+        if specs and not is_read and not any(shape.is_ignored(name, r) for r in specs)
     ]
 
 
-def _new_column(file: InputFile, name: str, rules: Rules) -> Finding:
+def _new_column(file: InputFile, name: str, table: RawTable) -> Finding:
     adopt = f"run `filemart add {file.area} FILE` on such a file"
-    if not rules.is_read_again:
-        adopt = f"declare it in {rules.file_name} and run `filemart reload --area {file.area}`"
-    ignore = remedies.yaml_list([*rules.ignore, name])
+    if not table.is_read_again:
+        adopt = f"declare it in its sources file and run `filemart reload --area {file.area}`"
+    ignore = yaml_list([*table.spec.ignore, name])
     return Finding(
         "new_column",
         f"The column {name[:200]} is new. It is kept in the archive, and is in no mart.",
@@ -63,7 +65,7 @@ def _as_declared(batch: RawBatch, file: InputFile) -> RawBatch:
         raise FilemartError(f"The loader of {file.area} gave rows with no line_number column.")
     for name, values in zip(batch.rows.column_names, batch.rows.columns, strict=True):
         if name not in schema.names:
-            file.notes.headers.setdefault(name, False)
+            file.result.headers.setdefault(name, False)
             continue
         try:
             columns[name] = values.cast(schema.field(name).type)

@@ -18,6 +18,10 @@ class UsageError(FilemartError):
     exit_status = 2
 
 
+class SourceConfigError(ValueError):
+    """A mistake in a sources file. Whoever reads the file adds its name."""
+
+
 class BadFileError(FilemartError):
     """One file cannot be read. It is quarantined with this reason, and the others load."""
 

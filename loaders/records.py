@@ -1,7 +1,7 @@
 """What passes between the loader and a reader: a file goes in, batches of raw rows come out."""
 
 import io
-import re
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,23 +11,9 @@ from typing import BinaryIO, NamedTuple
 import pyarrow as pa
 
 from loaders.errors import BadFileError
+from loaders.settings import Column, Need, SourceSpec
 
-ARROW_TYPES = {
-    "varchar": pa.string(),
-    "integer": pa.int32(),
-    "bigint": pa.int64(),
-    "double": pa.float64(),
-    "date": pa.date32(),
-    "timestamp": pa.timestamp("us"),  # UTC, without a zone: the one form all engines share
-}
-_DECIMAL = re.compile(r"decimal\((\d+), ?(\d+)\)")
-
-
-def arrow_type(data_type: str) -> pa.DataType | None:
-    """None for a type that a raw column cannot have."""
-    if (match := _DECIMAL.fullmatch(data_type)) and int(match[2]) < int(match[1]) <= 38:
-        return pa.decimal128(int(match[1]), int(match[2]))
-    return ARROW_TYPES.get(data_type)
+_SHEET, _UNIT = "sheet after line ", "unit of "
 
 
 class Finding(NamedTuple):
@@ -39,20 +25,36 @@ class Finding(NamedTuple):
 
 
 @dataclass
-class Notes:
-    """What the ledger keeps of how a file was read."""
+class ReadResult:
+    """What reading a file found, besides its rows. It is filled even if the file is held."""
 
-    settings: dict[str, str] = field(default_factory=dict)
+    settings: dict[str, str] = field(default_factory=dict)  # those that a reload must keep
     asked: dict[str, str] = field(default_factory=dict)  # today's value of each of those
-    facts: dict[str, str] = field(default_factory=dict)  # of this read alone, even if it fails
+    versions: dict[str, str] = field(default_factory=dict)  # the digests of its source's settings
     records: int | None = None  # as its format's reader counted them, before any was judged
     headers: dict[str, bool] = field(default_factory=dict)  # whether each was read
+    units: dict[str, str] = field(default_factory=dict)  # by column, where none is declared
+    sheets: dict[int, str] = field(default_factory=dict)  # by the number of lines before each
     findings: list[Finding] = field(default_factory=list)
+    facts: dict[str, str] = field(default_factory=dict)  # of snapshots and cut copies
 
+    def stored(self) -> dict[str, str]:
+        """What the ledger keeps of it, under the keys of the lake's format."""
+        return {
+            **self.versions,
+            **{f"{_SHEET}{line}": name for line, name in self.sheets.items()},
+            **{f"{_UNIT}{column}": unit for column, unit in self.units.items()},
+            **self.facts,
+        }
 
-class Encoding(NamedTuple):
-    name: str = ""  # as declared, for text that is not UTF-8 or marked as UTF-16
-    advice: str = ""  # how to declare the encoding <name>, to follow "Save it as CSV UTF-8, or"
+    @classmethod
+    def from_stored(cls, stored: str | None) -> "ReadResult":
+        """Its units and sheets, from the JSON in a ledger entry."""
+        pairs = json.loads(stored or "{}").items()
+        return cls(
+            units={k.removeprefix(_UNIT): v for k, v in pairs if k.startswith(_UNIT)},
+            sheets={int(k.removeprefix(_SHEET)): v for k, v in pairs if k.startswith(_SHEET)},
+        )
 
 
 @dataclass(frozen=True)
@@ -63,14 +65,14 @@ class InputFile:
     content: bytes | Path
     folders: tuple[str, ...] = ()  # below landing/<area>/, then those inside its zip
     packed_in: tuple[str, ...] = field(default=(), kw_only=True)  # its zips' names, outermost first
-    notes: Notes = field(default_factory=Notes, compare=False)
-    encoding: Encoding = field(default=Encoding(), compare=False)
+    result: ReadResult = field(default_factory=ReadResult, compare=False)
+    encoding: str = field(default="", compare=False)  # as declared, for text that is not Unicode
     area: str = field(default="", compare=False)
 
     def setting(self, name: str, current: str) -> str:
         """The value that this file was first read with, so that a reload changes nothing."""
-        self.notes.asked[name] = current
-        return self.notes.settings.setdefault(name, current)
+        self.result.asked[name] = current
+        return self.result.settings.setdefault(name, current)
 
     @property
     def size(self) -> int:
@@ -87,74 +89,16 @@ class InputFile:
 
 
 @dataclass(frozen=True)
-class Column:
-    """A raw column, as the sources YAML declares it."""
-
-    name: str
-    data_type: str
-    aliases: tuple[str, ...] = ()  # other headers for it, the best first
-    spelling: str | None = None  # a form of the type, such as "clock" (hhmm) or "flag"
-    parts: tuple[tuple[str, ...], ...] = ()  # headers of a date given as year, month and day
-    is_optional: bool = False
-    skips_history: bool = False
-    origin: str = ""  # where it comes from, if not from under a header
-    pattern: str = ""  # the part of the path that it is
-    symbol: str = ""  # such as $, which may stand beside its numbers
-
-    @property
-    def arrow_type(self) -> pa.DataType:
-        return arrow_type(self.data_type)
-
-    @property
-    def is_number(self) -> bool:
-        return self.data_type.startswith(("integer", "bigint", "double", "decimal"))
-
-
-@dataclass(frozen=True)
-class Need:
-    """Something that every file and row must have, in at least one of these columns."""
-
-    what: str
-    columns: tuple[str, ...]
-    advice: str = ""
-
-
-@dataclass(frozen=True)
-class Rules:
-    """How a table of a user's source is read. docs/sources.md describes each."""
-
-    file_name: str  # of its sources file
-    is_read_again: bool  # whether a run reads past files again after that is edited
-    mode: str = ""
-    key: tuple[str, ...] = ()
-    latest_by: str = ""
-    sheet: str = ""
-    records: str = ""
-    list_path: str = ""
-    has_header: bool = True
-    header_rows: int = 1
-    date_order: str = ""
-    name_date_order: str = ""
-    last_year: int = 0
-    decimal_mark: str = ""
-    totals: str = ""
-    merged: str = ""  # whether a number that a workbook merges over rows is in each, or in one
-    footer: tuple[str, ...] | None = ()  # None where all lines are records
-    overlap: str = ""
-    is_whole: bool = False
-    ignore: tuple[str, ...] = ()
-    accept: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
 class RawTable:
     """A source table. Its rows also have a read_id and a line_number."""
 
     name: str
     columns: tuple[Column, ...]
     needs: tuple[Need, ...] = ()
-    rules: Rules | None = None  # a shipped area has none: its files may have any of its columns
+    spec: SourceSpec = field(default_factory=SourceSpec)
     lists: tuple["RawTable", ...] = ()  # the tables of the lists within its records
+    is_read_again: bool = False  # whether a run reads past files again when it is redeclared
+    is_shipped: bool = False
 
     @cached_property
     def schema(self) -> pa.Schema:

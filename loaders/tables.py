@@ -12,18 +12,12 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from loaders.doubts import Doubt, Fix
 from loaders.errors import BadFileError
-from loaders.formats import delimited, file_dates, remedies
-from loaders.records import (
-    Column,
-    Finding,
-    InputFile,
-    RawBatch,
-    RawTable,
-    Reject,
-    Rules,
-    mostly_good,
-)
+from loaders.formats import delimited, file_dates
+from loaders.records import Finding, InputFile, RawBatch, RawTable, Reject, mostly_good
+from loaders.settings import Column, SourceSpec
+from loaders.settings.schema import yaml_list
 from loaders.sources import source, sources
 
 
@@ -40,14 +34,13 @@ def identity(file: InputFile) -> str:
 
 
 def read_table(file: InputFile, table: RawTable) -> Iterator[RawBatch]:
-    rules = table.rules
-    assert rules
-    given, seen = _from_name(file, table, rules), _Seen(table, rules)
+    spec = table.spec
+    given, seen = _from_name(file, table, spec), _Seen(table, spec)
     advice = (
         f"Fix the file and drop it again. If it is right, widen the type with `filemart add "
-        f"{file.area} FILE`, or in {rules.file_name} and the mart's contract."
+        f"{file.area} FILE`, or in its sources file and the mart's contract."
     )
-    batches = delimited.read(file, table, header_optional=not rules.has_header)
+    batches = delimited.read(file, table, header_optional=not spec.header)
     for batch in mostly_good(batches, advice):
         if batch.table is table:
             rows = batch.rows
@@ -56,12 +49,12 @@ def read_table(file: InputFile, table: RawTable) -> Iterator[RawBatch]:
             batch = replace(batch, rows=rows)
         seen.add(batch)
         yield batch
-    described: dict[str, Any] = {"line_number": 0, "write_mode": rules.mode, "row_count": seen.rows}
-    if rules.mode == "snapshot":
-        part = "/".join(str(given[each.name]) for each in _naming_a_part(table, rules))
+    described: dict[str, Any] = {"line_number": 0, "write_mode": spec.mode, "row_count": seen.rows}
+    if spec.mode == "snapshot":
+        part = "/".join(str(given[each.name]) for each in _naming_a_part(table, spec))
         described |= {"dated_at": _checked_snapshot(file, seen), "table_part": part}
-        file.notes.facts |= {"part": part, "folder": "/".join(file.folders)}
-    elif rules.mode == "append" and seen.rows:
+        file.result.facts |= {"part": part, "folder": "/".join(file.folders)}
+    elif spec.mode == "append" and seen.rows:
         described |= {"first_row": _digest(seen.first), "last_row": _digest(seen.last)}
     else:
         return
@@ -72,13 +65,13 @@ def _table(file: InputFile) -> RawTable:
     return next(iter(sources()[file.area].tables.values()))
 
 
-def _from_name(file: InputFile, table: RawTable, rules: Rules) -> dict[str, pa.Scalar]:
+def _from_name(file: InputFile, table: RawTable, spec: SourceSpec) -> dict[str, pa.Scalar]:
     values = {}
     for column in table.columns:
         if column.origin not in ("file_date", "path"):
             continue
-        value = _in_path(file, column) if column.origin == "path" else _date(file, table, rules)
-        is_needed = column.name in (*rules.key, rules.latest_by) or not column.is_optional
+        value = _in_path(file, column) if column.origin == "path" else _date(file, table, spec)
+        is_needed = column.name in (*spec.key, spec.latest_by) or not column.optional
         if value is None and is_needed:
             raise BadFileError(f"its name and folders give no {column.name}. Rename or move it.")
         try:
@@ -91,10 +84,10 @@ def _from_name(file: InputFile, table: RawTable, rules: Rules) -> dict[str, pa.S
     return values
 
 
-def _naming_a_part(table: RawTable, rules: Rules) -> list[Column]:
+def _naming_a_part(table: RawTable, spec: SourceSpec) -> list[Column]:
     """Rows that differ in these are never one, so neither file can replace the other."""
     in_path = (each for each in table.columns if each.origin == "path")
-    return [c for c in in_path if (c.name in rules.key if rules.key else not c.skips_history)]
+    return [c for c in in_path if (c.name in spec.key if spec.key else c.history)]
 
 
 def _in_path(file: InputFile, column: Column) -> str | None:
@@ -102,19 +95,21 @@ def _in_path(file: InputFile, column: Column) -> str | None:
     return match[1 if match.groups() else 0] if match else None
 
 
-def _date(file: InputFile, table: RawTable, rules: Rules) -> datetime | None:
+def _date(file: InputFile, table: RawTable, spec: SourceSpec) -> datetime | None:
     found = file_dates.readings(file)
     if not found or "" in found:
         return found.get("")
-    order = file.setting("name_date_order", rules.name_date_order)
+    order = file.setting("name_date_order", spec.name_date_order)
     if dates := [date for each, date in found.items() if order in ("", each)]:
         if len(dates) == 1:
             return dates[0]
-        cause = "could have the day or the month first. If the day,"
+        cause = "could have the day or the month first."
+        when = "If the day"
     else:
-        cause = f"is not {order}, as declared. If the order has changed,"
-    setting = f"name_date_order: {'mdy' if order == 'dmy' else 'dmy'}"
-    raise BadFileError(f"the date in its name {cause} {remedies.settle_in_meta(rules, setting)}")
+        cause = f"is not {order}, as declared."
+        when = "If the order has changed"
+    fix = Fix(when, {"name_date_order": "mdy" if order == "dmy" else "dmy"})
+    raise Doubt(f"the date in its name {cause}", [fix])
 
 
 @dataclass
@@ -122,7 +117,7 @@ class _Seen:
     """What the write modes need to know of a file as a whole."""
 
     table: RawTable
-    rules: Rules
+    spec: SourceSpec
     rows: int = 0
     first: list[Any] = field(default_factory=list)  # its first record, with the items of its lists
     last: list[Any] = field(default_factory=list)
@@ -138,9 +133,9 @@ class _Seen:
             lines = batch.rows["line_number"]
             self.rows += len(lines)
             self.ends, self.last = (self.ends[0] or lines[0].as_py(), lines[-1].as_py()), []
-            if self.rules.mode == "snapshot" and self.rules.key:
-                self.keys.append(batch.rows.select(self.rules.key))
-        if self.rules.mode == "append":
+            if self.spec.mode == "snapshot" and self.spec.key:
+                self.keys.append(batch.rows.select(self.spec.key))
+        if self.spec.mode == "append":
             self.first += _on_line(batch, self.ends[0], is_record=batch.table is self.table)
             self.last += _on_line(batch, self.ends[1], is_record=batch.table is self.table)
 
@@ -154,7 +149,7 @@ def _on_line(batch: RawBatch, line: int, is_record: bool) -> list[Any]:
     names = [
         each.name
         for each in batch.table.columns
-        if not (is_record and each.is_optional) or each.origin in ("file_date", "path")
+        if not (is_record and each.optional) or each.origin in ("file_date", "path")
     ]
     return [[row.get(name) for name in names] for row in rows]
 
@@ -165,13 +160,13 @@ def _digest(values: list[Any]) -> str:
 
 def _checked_snapshot(file: InputFile, seen: _Seen) -> datetime | None:
     """Its date. Rows that it lacks count as gone, so one that may lack some by mistake is held."""
-    rules = seen.rules
-    dated_at = _date(file, seen.table, rules)
-    file.notes.facts["snapshot"] = dated_at.isoformat() if dated_at else ""
-    if not any(name == file.name or fnmatchcase(file.name, name) for name in rules.accept):
-        accept = f"accept: {remedies.yaml_list([*rules.accept, file.name])}"
-        advice = f"If that is right, {remedies.settle_in_meta(rules, accept)}"
-        file.notes.facts["if small"] = advice
+    spec = seen.spec
+    dated_at = _date(file, seen.table, spec)
+    file.result.facts["snapshot"] = dated_at.isoformat() if dated_at else ""
+    if not any(name == file.name or fnmatchcase(file.name, name) for name in spec.accept):
+        accept = f"accept: {yaml_list([*spec.accept, file.name])}"
+        advice = f"If that is right, give the table's meta `{accept}`, then run `filemart run`."
+        file.result.facts["if small"] = advice
         for line, reason, _ in seen.rejects:
             raise BadFileError(
                 f"on line {line:,}, {reason}. It is held, since that row would count as gone. "
@@ -182,9 +177,9 @@ def _checked_snapshot(file: InputFile, seen: _Seen) -> datetime | None:
                 f"it is empty. It is held, since every row would count as gone. {advice}"
             )
     if seen.keys:
-        counts = pa.concat_tables(seen.keys).group_by(rules.key).aggregate([([], "count_all")])
+        counts = pa.concat_tables(seen.keys).group_by(spec.key).aggregate([([], "count_all")])
         if spare := seen.rows - counts.num_rows:
             detail = f"{spare:,} of the rows of {file.name} are left out for a later line's key."
-            advice = f"If they all count, {', '.join(rules.key)} is not the whole key."
-            file.notes.findings.append(Finding("repeated_key", detail, advice))
+            advice = f"If they all count, {', '.join(spec.key)} is not the whole key."
+            file.result.findings.append(Finding("repeated_key", detail, advice))
     return dated_at

@@ -2,18 +2,26 @@
 
 import shlex
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from filemart.cli.app import app
+from filemart.cli.options import (
+    column_settings,
+    option,
+    pairs,
+    source_settings,
+    with_settings_as_options,
+)
 from filemart.cli.output import count, say, short, table
 from filemart.project import shipped
 from filemart.project.init import add_area
 from loaders.errors import UsageError
-from loaders.records import Column, RawTable
+from loaders.records import RawTable
+from loaders.settings import Column
 
 if TYPE_CHECKING:
     from filemart.drafting import Added
@@ -21,69 +29,29 @@ if TYPE_CHECKING:
     from filemart.drafting.writing import Written
 
 
-def _option(help: str, metavar: str | None = None) -> typer.models.OptionInfo:
-    return typer.Option(help=help, metavar=metavar, show_default=False)  # type: ignore[no-any-return]
-
-
 @app.command()
+@with_settings_as_options
 def add(
     name: Annotated[str, typer.Argument(help="A name for your source, or a shipped area.")],
     files: Annotated[list[Path] | None, typer.Argument(help="Samples of your source.")] = None,
-    key: Annotated[str, _option("The columns that make two rows the same.", "A,B")] = "",
-    mode: Annotated[
-        Literal["append", "merge", "snapshot"] | None,
-        _option("By default merge with a key, and otherwise append."),
-    ] = None,
-    latest_by: Annotated[
-        str, _option("The column by which a later row wins; load_id for arrival.", "COLUMN")
-    ] = "",
-    inbox: Annotated[str, _option("A folder or URL whose files are read in place.", "GLOB")] = "",
     from_path: Annotated[
         list[str] | None,
-        _option("A column from a file's path, as 'region=([^/]+)/[^/]+$'.", "NAME=REGEX"),
+        option("A column from a file's path, as 'region=([^/]+)/[^/]+$'.", "NAME=REGEX"),
     ] = None,
-    same: Annotated[list[str] | None, _option("A column's new header.", "COLUMN=HEADER")] = None,
+    same: Annotated[list[str] | None, option("A column's new header.", "COLUMN=HEADER")] = None,
     optional: Annotated[
         bool, typer.Option("--optional", help="Files may lack the columns that these lack.")
     ] = False,
-    sheet: Annotated[str, _option("The one sheet to read.", "NAME")] = "",
-    records: Annotated[
-        str | None,
-        _option(
-            "Where the records are in JSON or XML. A dot is the file; A.* is A's members.", "A.B"
-        ),
-    ] = None,
     header: Annotated[
-        str, _option("Whether there is a header, or its lines. Several are joined.", "yes|no|5|1-2")
+        str, option("Whether there is a header, or its lines. Several are joined.", "yes|no|5|1-2")
     ] = "",
-    totals: Annotated[
-        Literal["check", "skip", "keep"] | None,
-        _option("What to do with rows that sum others. Check also skips them."),
-    ] = None,
-    merged: Annotated[
-        Literal["each", "once"] | None,
-        _option("Whether a number merged over a workbook's rows is in each, or only the first."),
-    ] = None,
     footer: Annotated[
-        Literal["skip", "keep"] | None, _option("What to do with notes below the table.")
-    ] = None,
-    overlap: Annotated[
-        Literal["skip", "keep"] | None,
-        _option("What to do with appended rows that an earlier file has."),
+        Literal["skip", "keep"] | None, option("What to do with notes below the table.")
     ] = None,
     brackets: Annotated[
-        Literal["negative", "text"] | None, _option("What a value such as (5.25) is.")
+        Literal["negative", "text"] | None, option("What a value such as (5.25) is.")
     ] = None,
-    date_order: Annotated[
-        Literal["dmy", "mdy"] | None, _option("Whether 1/2/2024 starts with the day or the month.")
-    ] = None,
-    last_year: Annotated[int, _option("The latest year that 1/2/55 may mean.", "YEAR")] = 0,
-    decimal_mark: Annotated[
-        Literal[".", ","] | None, _option("The decimal mark of numbers such as 1,234.")
-    ] = None,
-    encoding: Annotated[
-        str, _option("The encoding of files that are not UTF-8, as cp1250.", "NAME")
-    ] = "",
+    **options: Any,
 ) -> None:
     """Draft a source and its mart from sample files, or add a shipped area.
 
@@ -101,7 +69,7 @@ def add(
     refuses a change of mode or key that would undo an edit. It loads nothing.
     """
     if not files:
-        if name not in shipped.areas() or key or mode:
+        if name not in shipped.areas() or source_settings(options):
             areas = ", ".join(shipped.areas())
             raise UsageError(f"Name sample files after {name}, or one of the areas {areas}.")
         say(add_area(name))
@@ -110,36 +78,18 @@ def add(
     from filemart.drafting.choices import Choices
 
     choices = Choices(
-        key=tuple(filter(None, map(str.strip, key.split(",")))),
-        mode=mode or "",
-        latest_by=latest_by,
-        sheet=sheet,
-        records=records,
+        settings=source_settings(options),
+        column_settings=column_settings(options),
         header=header,
-        totals=totals or "",
-        merged=merged or "",
         footer=footer or "",
-        overlap=overlap or "",
         brackets=brackets or "",
         optional=optional,
-        date_order=date_order or "",
-        last_year=last_year,
-        decimal_mark=decimal_mark or "",
-        encoding=encoding,
-        inbox=inbox,
-        from_path=dict(_pairs(from_path, "--from-path")),
-        renamed={header: column for column, header in _pairs(same, "--same")},
+        from_path=dict(pairs(from_path, "--from-path")),
+        renamed={header: column for column, header in pairs(same, "--same")},
     )
     if sys.stdin.isatty():
         choices.ask = _ask
     _show(name, add_source(name, files, choices), files[0])
-
-
-def _pairs(given: list[str] | None, option: str) -> Iterator[tuple[str, str]]:
-    for column, _, value in (each.partition("=") for each in given or []):
-        if not (column and value):
-            raise typer.BadParameter("give a column, then = and a value.", param_hint=option)
-        yield column, value
 
 
 def _ask(question: str, option: str, answers: Sequence[str]) -> str:
@@ -170,7 +120,7 @@ def _show(name: str, added: "Added", sample: Path) -> None:
         say(f"{again} --key {key}")
     if not (written.added or written.changed):
         say(f"{name} is up to date with these files.")
-    elif not (records.rules and records.rules.is_read_again):
+    elif not records.is_read_again:
         say(f"\nSelect the columns in your models, and run `filemart reload --area {name}`.")
     elif added.before:
         say("\nThe next `filemart run` reads past files again.")
@@ -206,7 +156,7 @@ def _row(column: Column, values: "Values", was: str | None) -> list[str]:
         column.spelling == "flag" and "a flag: 0 or 1",
         column.symbol and f"in {column.symbol}",
         column.spelling == "accounting" and "(1) is -1",
-        column.is_optional and "optional",
+        column.optional and "optional",
         is_spoilt and f"text because of {values.odd_one[:30]!r}",
     ]
     note = "; ".join(str(each) for each in notes if each)

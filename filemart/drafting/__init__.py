@@ -12,9 +12,19 @@ from filemart.drafting.sources_file import sources_file
 from filemart.home import home
 from filemart.project import shipped
 from filemart.project.init import own_project
-from loaders.errors import FilemartError, UsageError
+from loaders.doubts import Doubt as Doubt
+from loaders.doubts import Fix as Fix
+from loaders.errors import BadFileError as BadFileError
+from loaders.errors import FilemartError, SourceConfigError, UsageError
 from loaders.formats import headers, shape
-from loaders.records import Column, Encoding, RawTable, Rules
+from loaders.records import RawTable
+from loaders.settings import Column as Column
+from loaders.settings import SourceSpec
+from loaders.settings.schema import changed, updated
+from loaders.settings.schema import in_yaml as in_yaml
+from loaders.settings.schema import settings_of as settings_of
+from loaders.settings.schema import yaml_list as yaml_list
+from loaders.settings.schema import yaml_pairs as yaml_pairs
 from loaders.sources import ANY_TABLE, Source, read_into, sources
 
 _OWN_NAMES = ("alerts", "audit", "filemart", "lake", "loaders")
@@ -33,31 +43,35 @@ class Added:
 def add_source(name: str, paths: Sequence[Path], choices: Choices) -> Added:
     project, before = own_project(), sources().get(name)
     _check_name(name, before)
+    try:
+        return _added(project, name, before, Samples.at(paths), choices)
+    except SourceConfigError as error:
+        raise UsageError(str(error)) from None
+
+
+def _added(
+    project: Path, name: str, before: Source | None, samples: Samples, choices: Choices
+) -> Added:
     source = before or _new_source(project, name)
-    source = replace(
-        source,
-        encoding=source.encoding._replace(name=choices.encoding or source.encoding.name),
-        inboxes=(choices.inbox,) if choices.inbox else source.inboxes,
-    )
-    _as_written(name, source, [_blank(source)])  # a slip in an option shows before any work
-    samples = replace(Samples.at(paths), encoding=source.encoding.name)
+    source = replace(source, spec=updated(source.spec, changed(choices.given, "source"), name))
+    samples = replace(samples, encoding=source.spec.encoding)
     tables, survey = _inferred(list(source.tables.values()), samples, choices, is_new=not before)
-    totals = _rules(tables[0]).totals
+    totals = tables[0].spec.totals
     # If every sample ends in totals that add up, later files are held to theirs.
-    may_check = totals == "skip" and not before and not choices.totals
+    may_check = totals == "skip" and not before and not choices.given.totals
     for setting in ("check", totals) if may_check else (totals,):
-        tables[0] = replace(tables[0], rules=replace(_rules(tables[0]), totals=setting))
+        tables[0] = replace(tables[0], spec=updated(tables[0].spec, {"totals": setting}, name))
         after = _as_written(name, source, tables)
         tried = trial.tried(name, _records(after), samples)
         if not tried.has_unmet_totals:
             break
     if tried.unread:  # lists beside the records, and what follows the last one
-        rules = _rules(tables[0])
-        tables[0] = replace(tables[0], rules=replace(rules, ignore=(*rules.ignore, *tried.unread)))
+        spec = tables[0].spec
+        tables[0] = replace(tables[0], spec=replace(spec, ignore=(*spec.ignore, *tried.unread)))
         after = _as_written(name, source, tables)
     written = writing.write(project, name, before, after)
     (home() / "landing" / name).mkdir(parents=True, exist_ok=True)
-    wants_key = not before and not choices.key and tried.largest
+    wants_key = not before and not choices.given.key and tried.largest
     key = trial.likely_key(tables[0], tried.largest) if wants_key else ()
     return Added(before, after, survey, tried, key, written)
 
@@ -76,60 +90,45 @@ def _check_name(name: str, before: Source | None) -> None:
 
 def _new_source(project: Path, name: str) -> Source:
     path = project / "models" / "staging" / name / f"_{name}__sources.yml"
-    table = RawTable(name, (), rules=Rules(path.name, is_read_again=True))
-    return Source(ANY_TABLE, path, Encoding(), (), {name: table})
-
-
-def _blank(source: Source) -> RawTable:
-    return replace(_records(source), columns=(Column("any", "varchar"),), rules=Rules("", True))
+    return Source(ANY_TABLE, path, SourceSpec(), {name: RawTable(name, (), is_read_again=True)})
 
 
 def _records(source: Source) -> RawTable:
     return next(iter(source.tables.values()))
 
 
-def _rules(table: RawTable) -> Rules:
-    assert table.rules
-    return table.rules
-
-
 def _inferred(
     tables: list[RawTable], samples: Samples, choices: Choices, is_new: bool
 ) -> tuple[list[RawTable], Survey]:
-    rules = _rules(tables[0])
-    rules = replace(
-        rules,
-        records=rules.records if choices.records is None else choices.records,
-        sheet=choices.sheet or rules.sheet,
-        totals=choices.totals or rules.totals,
-        merged=choices.merged or rules.merged,
-        overlap=choices.overlap or rules.overlap,
-    )
+    # `_with_mode` sets these, once the columns are known.
+    given = {k: v for k, v in choices.settings.items() if k not in ("mode", "key", "latest_by")}
+    spec = updated(tables[0].spec, given, tables[0].name)
     if is_new:
-        rules = layout.located(samples, rules, choices)
-    lists = {headers.key(_rules(each).list_path): at for at, each in enumerate(tables)}
-    wanted = (lists.keys() - {""}) | layout.lists_in(samples, rules)
+        spec = layout.located(samples, spec, choices)
+    lists = {headers.key(each.spec.list_path): at for at, each in enumerate(tables)}
+    wanted = (lists.keys() - {""}) | layout.lists_in(samples, spec)
     renamed = {headers.key(new): old for new, old in choices.renamed.items()}
     survey = Survey(renamed, layout.header_lines(choices)[0])
     if not is_new:
         tables[0] = _with_aliases(tables[0], choices.renamed)
     known = None if is_new else tables[0]
-    rules = layout.with_footer(samples, rules, choices, known)
+    spec = layout.with_footer(samples, spec, choices, known)
     for file in samples:
         with blamed_on(file):
-            survey.add(file, rules, wanted, known)
+            survey.add(file, spec, wanted, known)
     if is_new and not (survey.tables[""].rows and survey.tables[""].columns):
         raise UsageError("The samples have no rows to infer types from. Name a file that has some.")
-    rules = infer.settled(rules, survey, samples, choices)
+    spec = infer.settled(spec, survey, samples, choices)
     for path, seen in sorted(survey.tables.items(), key=lambda each: each[0].count(".")):
-        if headers.key(path) not in lists and not shape.is_ignored(path, rules):
+        if headers.key(path) not in lists and not shape.is_ignored(path, spec):
             lists[headers.key(path)] = len(tables)
-            tables.append(infer.new_list(path, tables, rules))
+            tables.append(infer.new_list(path, tables))
         if (at := lists.get(headers.key(path))) is not None:
-            tables[at] = infer.with_columns(tables[at], seen, rules, choices)
+            tables[at] = infer.with_columns(tables[at], seen, spec, choices)
     columns = (*tables[0].columns, *infer.from_names(tables[0], survey, samples, choices))
     tables[0] = _with_aliases(replace(tables[0], columns=columns), choices.renamed)
-    tables[0] = replace(tables[0], rules=_with_mode(tables[0], rules, samples, choices))
+    tables[0] = replace(tables[0], spec=_with_mode(tables[0], spec, samples, choices))
+    tables[0] = _with_column_settings(tables[0], choices)
     return tables, survey
 
 
@@ -138,34 +137,42 @@ def _with_aliases(table: RawTable, renamed: Mapping[str, str]) -> RawTable:
     for header, old in renamed.items():
         column = columns[_column(table, old)]
         for twin in shape.matched([header], table).keys() - {column.name}:
-            if not columns.pop(twin).is_optional:
+            if not columns.pop(twin).optional:
                 raise UsageError(f"{header} is the column {twin}, which every file has.")
         aliases = tuple(dict.fromkeys((*column.aliases, header)))
         columns[column.name] = replace(column, aliases=aliases)
     return replace(table, columns=tuple(columns.values()))
 
 
-def _with_mode(table: RawTable, rules: Rules, samples: Samples, choices: Choices) -> Rules:
-    if not rules.is_read_again:
-        if choices.key or choices.mode or choices.latest_by:
+def _with_column_settings(table: RawTable, choices: Choices) -> RawTable:
+    given = {_column(table, name): each for name, each in choices.column_settings.items()}
+    columns = (updated(each, given.get(each.name, {}), each.name) for each in table.columns)
+    return replace(table, columns=tuple(columns))
+
+
+def _with_mode(table: RawTable, spec: SourceSpec, samples: Samples, choices: Choices) -> SourceSpec:
+    if not table.is_read_again:
+        if choices.given.key or choices.given.mode or choices.given.latest_by:
             raise UsageError("This source has a loader and models of its own, which set its key.")
-        return rules
-    key = tuple(dict.fromkeys(_column(table, each) for each in choices.key)) or rules.key
-    kept = "" if choices.key and rules.mode == "append" else rules.mode
-    mode = choices.mode or kept or ("merge" if key else "append")
+        return spec
+    key = tuple(dict.fromkeys(_column(table, each) for each in choices.given.key)) or spec.key
+    kept = "" if choices.given.key and spec.mode == "append" else spec.mode
+    mode = choices.given.mode or kept or ("merge" if key else "append")
     if mode == "merge" and not key:
         raise UsageError("The mode merge needs --key: the columns that make two rows the same.")
-    if choices.latest_by and mode != "merge":
+    if choices.given.latest_by and mode != "merge":
         raise UsageError("--latest-by is for the mode merge, with --key.")
-    if choices.key and mode == "append":
+    if choices.given.key and mode == "append":
         raise UsageError("In the mode append every row counts, so it takes no --key.")
-    latest_by = rules.latest_by
-    if choices.latest_by:
-        latest_by = "" if choices.latest_by == "load_id" else _column(table, choices.latest_by)
-    elif mode == "merge" and rules.mode != "merge":
+    latest_by = spec.latest_by
+    if choices.given.latest_by:
+        latest_by = (
+            "" if choices.given.latest_by == "load_id" else _column(table, choices.given.latest_by)
+        )
+    elif mode == "merge" and spec.mode != "merge":
         latest_by = infer.latest_by(table, key, samples)
     return replace(
-        rules,
+        spec,
         mode=mode,
         key=() if mode == "append" else key,
         latest_by=latest_by if mode == "merge" else "",

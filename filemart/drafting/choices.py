@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from loaders.errors import UsageError
+from loaders.settings import SourceSpec
+from loaders.settings.schema import updated
 
 Ask = Callable[[str, str, Sequence[str]], str]  # a question, the option that answers it, answers
 
@@ -21,23 +24,17 @@ def _typed(answer: str) -> str:
 class Choices:
     """Whatever is left out is found from the samples, or stays as it is declared."""
 
-    key: tuple[str, ...] = ()
-    mode: str = ""
-    latest_by: str = ""
-    sheet: str = ""
-    records: str | None = None
+    settings: dict[str, Any] = field(default_factory=dict)  # of SourceSpec, by key
+    column_settings: dict[str, dict[str, Any]] = field(default_factory=dict)  # by column, then key
     header: str = ""  # yes, no, or its lines, as 5 or 1-2
-    totals: str = ""
-    merged: str = ""
-    footer: str = ""
-    overlap: str = ""
-    brackets: str = ""
+    footer: str = ""  # skip or keep
+    brackets: str = ""  # negative or text
     optional: bool = False  # whether to accept the lack of a declared column
-    date_order: str = ""
-    last_year: int = 0
-    decimal_mark: str = ""
-    encoding: str = ""
-    inbox: str = ""
     from_path: dict[str, str] = field(default_factory=dict)  # a pattern for each column
     renamed: dict[str, str] = field(default_factory=dict)  # the column that each header is
     ask: Ask = refuse_to_guess
+
+    @property
+    def given(self) -> SourceSpec:
+        """The settings, checked. Those that were left out have their defaults."""
+        return updated(SourceSpec(), self.settings, "the source")

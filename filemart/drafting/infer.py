@@ -12,28 +12,30 @@ from filemart.drafting.values import Values
 from loaders.errors import UsageError
 from loaders.formats import file_dates, headers, shape
 from loaders.formats.nested.chunks import AROUND
-from loaders.records import Column, RawTable, Rules, arrow_type
+from loaders.records import RawTable
+from loaders.settings import Column, SourceSpec, arrow_type
+from loaders.settings.schema import updated
 
 MAX_COLUMNS = 1000  # SQL Server's tables hold 1,024
 _CHANGED_AT = re.compile(r"(last_|date_)?(updated?|modified)(_(at|on|date|time|timestamp))?")
 
 
-def settled(rules: Rules, survey: Survey, samples: Samples, choices: Choices) -> Rules:
+def settled(spec: SourceSpec, survey: Survey, samples: Samples, choices: Choices) -> SourceSpec:
     """The rules, with the answers that a later file may not give by itself."""
     seen = [each.values for table in survey.tables.values() for each in table.columns.values()]
     outer = {e.header for e in survey.tables[""].columns.values() if e.header.startswith(AROUND)}
     wrapping = {name.removeprefix(AROUND).partition(".")[0] for name in outer}
     envelope = sorted(name for name in wrapping if is_envelope(name))
-    return replace(
-        rules,
-        date_order=choices.date_order or rules.date_order or _date_order(seen, choices),
-        last_year=choices.last_year or rules.last_year or _last_year(seen, choices),
-        decimal_mark=choices.decimal_mark or rules.decimal_mark or _mark(seen, survey, choices),
-        name_date_order=rules.name_date_order or _name_date_order(samples, choices),
-        totals=rules.totals or _totals(survey, choices),
-        merged=rules.merged or _merged(survey, choices),
-        ignore=rules.ignore or tuple(AROUND + name for name in envelope),
-    )
+    answers = {
+        "date_order": spec.date_order or _date_order(seen, choices),
+        "last_year": spec.last_year or _last_year(seen, choices),
+        "decimal_mark": spec.decimal_mark or _mark(seen, survey, choices),
+        "name_date_order": spec.name_date_order or _name_date_order(samples, choices),
+        "totals": spec.totals or _totals(survey, choices),
+        "merged": spec.merged or _merged(survey, choices),
+        "ignore": spec.ignore or tuple(AROUND + name for name in envelope),
+    }
+    return updated(spec, answers, "the source")
 
 
 def _totals(survey: Survey, choices: Choices) -> str:
@@ -74,7 +76,7 @@ def _name_date_order(samples: Samples, choices: Choices) -> str:
     if len(fitting := set.intersection(*dated.values())) == 1:
         return fitting.pop()
     question = f"Does the date in {next(iter(dated))} start with the day or the month?"
-    return choices.date_order or choices.ask(question, "--date-order", ["dmy", "mdy"])
+    return choices.given.date_order or choices.ask(question, "--date-order", ["dmy", "mdy"])
 
 
 def _mark(seen: list[Values], survey: Survey, choices: Choices) -> str:
@@ -93,12 +95,12 @@ def _mark(seen: list[Values], survey: Survey, choices: Choices) -> str:
     return choices.ask(question, "--decimal-mark", [".", ","])
 
 
-def with_columns(table: RawTable, seen: SeenTable, rules: Rules, choices: Choices) -> RawTable:
+def with_columns(table: RawTable, seen: SeenTable, spec: SourceSpec, choices: Choices) -> RawTable:
     """The table, with each column that it neither declares nor ignores."""
     found = list(seen.columns.values())
     places = shape.matched([each.header for each in found], table)
     columns = [
-        _widened(each, found[places[each.name][0]], rules, choices) if each.name in places else each
+        _widened(each, found[places[each.name][0]], spec, choices) if each.name in places else each
         for each in table.columns
     ]
     is_declared = any(not each.origin for each in table.columns)
@@ -106,34 +108,34 @@ def with_columns(table: RawTable, seen: SeenTable, rules: Rules, choices: Choice
     spare = shape.unmatched([each.header for each in found], places)
     if choices.optional:
         sparse = {name for name, (at, *_) in places.items() if found[at].rows < seen.rows}
-        needed = {*present} - sparse | {*rules.key}
-        columns = [c if c.name in needed else replace(c, is_optional=True) for c in columns]
+        needed = {*present} - sparse | {*spec.key}
+        columns = [c if c.name in needed else replace(c, optional=True) for c in columns]
     if seen.rows and (
-        reason := shape.lacking(replace(table, columns=tuple(columns)), present, spare)
+        doubt := shape.lacking(replace(table, columns=tuple(columns)), present, spare)
     ):
         raise UsageError(
-            f"In the samples, {reason} Or run this again with `--same COLUMN=HEADER` for each that "
-            "was renamed, and `--optional` if files may lack the rest. Nothing was written."
+            f"In the samples, {doubt.cause} Run this again with `--same COLUMN=HEADER` for each "
+            "that was renamed, and `--optional` if files may lack the rest. Nothing was written."
         )
-    path = table.rules.list_path if table.rules else ""
+    path = table.spec.list_path
     for at, each in enumerate(found):
         if (at,) not in places.values() and not shape.is_ignored(
-            f"{path}.{each.header}" if path else each.header, rules
+            f"{path}.{each.header}" if path else each.header, spec
         ):
-            name = names.column_name(each.header, {*rules.key, *(each.name for each in columns)})
-            column = _with_losses_settled(_column(name, each, rules), each.values, choices)
-            columns.append(replace(column, is_optional=is_declared or each.rows < seen.rows))
+            name = names.column_name(each.header, {*spec.key, *(each.name for each in columns)})
+            column = _with_losses_settled(_column(name, each, spec), each.values, choices)
+            columns.append(replace(column, optional=is_declared or each.rows < seen.rows))
     if len(columns) > MAX_COLUMNS:
         raise UsageError(f"{table.name} would have over {MAX_COLUMNS:,} columns. Keep fewer.")
     return replace(table, columns=tuple(columns))
 
 
-def _column(name: str, seen: Seen, rules: Rules) -> Column:
+def _column(name: str, seen: Seen, spec: SourceSpec) -> Column:
     header = seen.header
-    data_type, spelling = seen.values.data_type(header, rules.decimal_mark or ".", rules.date_order)
+    data_type, spelling = seen.values.data_type(header, spec.decimal_mark or ".", spec.date_order)
     is_plain = headers.key(header) == headers.key(name) and not shape.unit_of(header)
     aliases = (header,) if seen.is_ambiguous or header.startswith(AROUND) or not is_plain else ()
-    column = Column(name, data_type, aliases, spelling)
+    column = updated(Column(name, data_type, aliases), {"spelling": spelling}, name)
     return replace(column, symbol=seen.values.symbol) if column.is_number else column
 
 
@@ -145,13 +147,13 @@ def _with_losses_settled(column: Column, values: Values, choices: Choices) -> Co
     choices.brackets = choices.brackets or choices.ask(question, "--brackets", ["negative", "text"])
     if choices.brackets == "negative":
         return column
-    return replace(column, data_type="varchar", spelling=None, symbol="")
+    return replace(column, data_type="varchar", spelling="", symbol="")
 
 
-def _widened(column: Column, seen: Seen, rules: Rules, choices: Choices) -> Column:
+def _widened(column: Column, seen: Seen, spec: SourceSpec, choices: Choices) -> Column:
     """Never to text for a stray word, which is its own row's fault."""
-    new = _column(column.name, seen, rules)
-    if column.spelling not in (None, "accounting") or column.parts:
+    new = _column(column.name, seen, spec)
+    if column.spelling not in ("", "accounting") or column.parts:
         return column
     if column.is_number and new.is_number and column.symbol in ("", new.symbol):
         if not column.spelling and new.spelling == "accounting":
@@ -161,14 +163,14 @@ def _widened(column: Column, seen: Seen, rules: Rules, choices: Choices) -> Colu
         column = replace(column, symbol=column.symbol or new.symbol.removeprefix("%"))
     had, has = column.arrow_type, new.arrow_type
     if column.is_number and new.data_type == "varchar" and seen.values.is_wordy:
-        return replace(column, data_type="varchar", spelling=None, symbol="")
+        return replace(column, data_type="varchar", spelling="", symbol="")
     if (column.data_type, new.data_type) == ("date", "timestamp"):
         return replace(column, data_type="timestamp")
     if column.data_type in ("integer", "bigint"):
         is_wider = seen.values.is_code or new.data_type.startswith(("decimal", "double"))
         return replace(column, data_type=new.data_type) if is_wider else column
     if column.data_type.startswith("decimal") and new.data_type == "double":
-        scale = seen.values.scale(rules.decimal_mark or ".")
+        scale = seen.values.scale(spec.decimal_mark or ".")
         return replace(
             column, data_type=f"decimal(38,{scale})" if had.scale < scale <= 12 else "double"
         )
@@ -188,9 +190,9 @@ def from_names(
         if dates:
             data_type = "timestamp" if any(each.hour or each.minute for each in dates) else "date"
             name = names.unused("file_date", taken)
-            yield Column(name, data_type, is_optional=True, origin="file_date")
+            yield Column(name, data_type, optional=True, origin="file_date")
     if survey.has_several_sheets and "sheet" not in origins:
-        yield Column(names.unused("sheet_name", taken), "varchar", is_optional=True, origin="sheet")
+        yield Column(names.unused("sheet_name", taken), "varchar", optional=True, origin="sheet")
     for name, pattern in choices.from_path.items():
         if name not in taken:
             yield Column(names.column_name(name, taken), "varchar", origin="path", pattern=pattern)
@@ -205,9 +207,9 @@ def latest_by(table: RawTable, key: tuple[str, ...], samples: Samples) -> str:
     return next(iter(found), "")
 
 
-def new_list(path: str, tables: list[RawTable], rules: Rules) -> RawTable:
+def new_list(path: str, tables: list[RawTable]) -> RawTable:
     """The table of a list that is not declared yet."""
-    paths = {each.rules.list_path: each for each in tables if each.rules}
+    paths = {each.spec.list_path: each for each in tables}
     outer = max((each for each in paths if f".{path}".startswith(f".{each}.") or not each), key=len)
     steps = path.removeprefix(outer).strip(".").split(".")
     if len(steps) > 1 and steps[-1][:-1].lower() in steps[-2].lower():  # <items><item>
@@ -216,5 +218,5 @@ def new_list(path: str, tables: list[RawTable], rules: Rules) -> RawTable:
     columns = [Column("list_position", "integer", origin="position")]
     if outer:
         columns.append(Column("parent_position", "integer", origin="parent_position"))
-    own = Rules(rules.file_name, rules.is_read_again, list_path=path)
-    return RawTable(names.unused(name, [each.name for each in tables]), tuple(columns), rules=own)
+    own = SourceSpec(list_path=path)
+    return RawTable(names.unused(name, [each.name for each in tables]), tuple(columns), spec=own)

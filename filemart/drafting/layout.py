@@ -17,7 +17,9 @@ from loaders.formats.delimited import layout, not_rows
 from loaders.formats.delimited.footer import Footer
 from loaders.formats.nested import from_json
 from loaders.formats.nested.chunks import Wanted
-from loaders.records import InputFile, RawTable, Rules
+from loaders.records import InputFile, RawTable
+from loaders.settings import SourceSpec
+from loaders.settings.schema import updated
 
 Steps = tuple[str, ...]
 
@@ -34,55 +36,57 @@ def is_envelope(name: str) -> bool:
     return bool(_ENVELOPE.fullmatch(headers.key(name)))
 
 
-def located(samples: Samples, rules: Rules, choices: Choices) -> Rules:
+def located(samples: Samples, spec: SourceSpec, choices: Choices) -> SourceSpec:
     """The rules, with whatever is needed to find the records."""
     paths: dict[str, None] = {}
     may_be_record = False
     for file in samples:
         with blamed_on(file):
             match nested.format_of(file):
-                case "json" if choices.records is None:
+                case "json" if "records" not in choices.settings:
                     for document in from_json.documents(file):
                         # One that has the key is a record itself.
-                        if isinstance(document, dict) and not _has_key(document, choices.key):
+                        if isinstance(document, dict) and not _has_key(document, choices.given.key):
                             paths |= dict.fromkeys(_lists(document, ""))
                             may_be_record |= sum(not is_envelope(n) for n in document) > MAX_AROUND
-                case "xml" if choices.records is None:
-                    paths[_repeated_element(file, choices.key)] = None
+                case "xml" if "records" not in choices.settings:
+                    paths[_repeated_element(file, choices.given.key)] = None
                 case None:
-                    rules = _with_header(file, _with_sheet(file, rules, choices), choices)
+                    spec = _with_header(file, _with_sheet(file, spec, choices), choices)
     likely = [each for each in paths if not is_envelope(each.partition(".")[0])] or list(paths)
     if len(likely) > 1 or (likely and may_be_record):
         question = "Which are the records? With a dot, each file is one, and each list has a mart."
         likely = [choices.ask(question, "--records", [*likely[:10], "."])]
-    return replace(rules, records=likely[0]) if likely else rules
+    return replace(spec, records=likely[0]) if likely else spec
 
 
-def lists_in(samples: Samples, rules: Rules) -> set[str]:
+def lists_in(samples: Samples, spec: SourceSpec) -> set[str]:
     """In XML, only an element that is repeated somewhere shows itself to be a list."""
     found = set[str]()
     for file in samples:
         if nested.format_of(file) == "xml":
             with blamed_on(file):
-                for chunk in nested.chunks(file, Wanted(rules.records)):
+                for chunk in nested.chunks(file, Wanted(spec.records)):
                     found |= set(map(headers.key, chunk.parts)) - {""}
     return found
 
 
-def with_footer(samples: Samples, rules: Rules, choices: Choices, known: RawTable | None) -> Rules:
+def with_footer(
+    samples: Samples, spec: SourceSpec, choices: Choices, known: RawTable | None
+) -> SourceSpec:
     """The rules, with the first line of any notes below the samples' tables."""
     for file in samples:
         with blamed_on(file):
             line = header_lines(choices)[0]
-            for table in [] if nested.format_of(file) else tables_in(file, rules, known, line):
-                footer = Footer(table, rules.footer)
+            for table in [] if nested.format_of(file) else tables_in(file, spec, known, line):
+                footer = Footer(table, spec.footer)
                 deque(footer.blocks(), maxlen=0)
                 if footer.doubtful:
-                    rules = _with_notes_settled(footer, rules, choices)
-    return replace(rules, footer=None) if choices.footer == "keep" else rules
+                    spec = _with_notes_settled(footer, spec, choices)
+    return replace(spec, footer=False) if choices.footer == "keep" else spec
 
 
-def _with_notes_settled(footer: Footer, rules: Rules, choices: Choices) -> Rules:
+def _with_notes_settled(footer: Footer, spec: SourceSpec, choices: Choices) -> SourceSpec:
     number, _, text = footer.doubtful[0]
     question = (
         f"From line {number} on ({text[:60]!r}), {footer.located.file.name} may have notes "
@@ -90,19 +94,19 @@ def _with_notes_settled(footer: Footer, rules: Rules, choices: Choices) -> Rules
     )
     if not choices.footer and not footer.is_sure:
         choices.footer = choices.ask(question, "--footer", ["skip", "keep"])
-    starts = (*(rules.footer or ()), footer.pattern)
-    return replace(rules, footer=None if choices.footer == "keep" else starts)
+    starts = (*(spec.footer or ()), footer.pattern)
+    return replace(spec, footer=False if choices.footer == "keep" else starts)
 
 
-def _with_sheet(file: InputFile, rules: Rules, choices: Choices) -> Rules:
+def _with_sheet(file: InputFile, spec: SourceSpec, choices: Choices) -> SourceSpec:
     sheets = {
         each.sheet: set(map(headers.key, each.layout.headers)) - {""}
-        for each in tables_in(file, rules)
+        for each in tables_in(file, spec)
     }
     if all(names == next(iter(sheets.values())) for names in sheets.values()):
-        return rules
+        return spec
     question = f"The sheets of {file.name} have different columns. Which holds the table?"
-    return replace(rules, sheet=choices.ask(question, "--sheet", list(sheets)))
+    return replace(spec, sheet=choices.ask(question, "--sheet", list(sheets)))
 
 
 def header_lines(choices: Choices) -> tuple[int, int]:
@@ -116,8 +120,8 @@ def header_lines(choices: Choices) -> tuple[int, int]:
     raise UsageError(f"--header is yes, no, a line, or up to {layout.MAX_HEADER_ROWS}, as 1-2.")
 
 
-def _with_header(file: InputFile, rules: Rules, choices: Choices) -> Rules:
-    layouts = [each.layout for each in tables_in(file, rules)]
+def _with_header(file: InputFile, spec: SourceSpec, choices: Choices) -> SourceSpec:
+    layouts = [each.layout for each in tables_in(file, spec)]
     found = next((each for each in layouts if not_rows.labels(each.sample)), layouts[0])
     names, first = ", ".join(found.headers[:8])[:100], found.skip
     if not choices.header and any(map(layout.VALUE.fullmatch, found.headers)):
@@ -132,7 +136,9 @@ def _with_header(file: InputFile, rules: Rules, choices: Choices) -> Rules:
         both = [f"{first}-{last}"] * (last - first < layout.MAX_HEADER_ROWS)
         choices.header = choices.ask(question, "--header", [str(first), *both, str(last)])
     first, last = header_lines(choices)
-    return replace(rules, has_header=choices.header != "no", header_rows=last - first + 1)
+    return updated(
+        spec, {"header": choices.header != "no", "header_rows": last - first + 1}, "the source"
+    )
 
 
 def _lists(members: dict[str, Any], prefix: str) -> Iterator[str]:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from filemart.drafting.names import in_sql, is_reserved
-from loaders.formats.remedies import in_yaml, yaml_list
-from loaders.records import Column, RawTable, Rules
+from loaders.records import RawTable
+from loaders.settings import Column, SourceSpec
+from loaders.settings.schema import in_yaml, yaml_list
 
 _LINEAGE = [
     (Column("load_id", "bigint"), "The load that it came from."),
@@ -33,7 +34,7 @@ class Models:
 
     name: str
     table: RawTable
-    rules: Rules
+    spec: SourceSpec
 
     def files(self) -> dict[str, str]:
         """By their paths below models/."""
@@ -48,10 +49,10 @@ class Models:
         return {f"staging/{self.name}/{self._staged(table)}.sql": sql}
 
     def _records(self) -> dict[str, str]:
-        name, key, raw = self.name, self.rules.key, self._source(self.table)
+        name, key, raw = self.name, self.spec.key, self._source(self.table)
         rows, more = f"ref('{self._staged(self.table)}')", {}
-        if self.rules.mode == "merge":
-            by = self.rules.latest_by
+        if self.spec.mode == "merge":
+            by = self.spec.latest_by
             rule = f"the one with the greatest {by}" if by else "that of the latest load"
             grain = f"One row per {_words(key)}: {rule}."
             current = f"merged({rows}, key={list(key)}{by and f', latest_by={by!r}'})"
@@ -60,7 +61,7 @@ class Models:
                 f"{_select([in_sql(self._group), 'changed_at_position'])}"
                 f"from {{{{ rows_ever_loaded({raw}) }}}}\n"
             )
-        elif self.rules.mode == "snapshot":
+        elif self.spec.mode == "snapshot":
             grain = f"One row per {_words(key) or 'row'} of the newest snapshot."
             ends = f"int_{name}__version_ends"
             current = f"newest_snapshot(ref('{ends}'))"
@@ -87,7 +88,7 @@ class Models:
         )
 
     def _history(self, versions: str) -> dict[str, str]:
-        key = self.rules.key
+        key = self.spec.key
         own = [
             each for each in self.table.columns if each.origin != "file_date" or each.name in key
         ]
@@ -99,7 +100,7 @@ class Models:
 
     def _items(self, table: RawTable) -> dict[str, str]:
         own = _names(table.columns)
-        renamed = {each: f"parent_{each}" if each in own else each for each in self.rules.key}
+        renamed = {each: f"parent_{each}" if each in own else each for each in self.spec.key}
         keys = [
             (Column(renamed[each.name], each.data_type), f"The {each.name} of its record.")
             for each in self.table.columns
@@ -158,14 +159,14 @@ class Models:
     @property
     def _group(self) -> str:
         """What is rebuilt together. Of a key's columns, a date is likeliest to change alone."""
-        if self.rules.mode != "merge":
+        if self.spec.mode != "merge":
             return "load_id"
         dates = [c.name for c in self.table.columns if c.data_type in ("date", "timestamp")]
-        return next((each for each in self.rules.key if each in dates), self.rules.key[0])
+        return next((each for each in self.spec.key if each in dates), self.spec.key[0])
 
     def _config(self, group: str) -> str:
-        changes = f"stg_loaders__{self.rules.mode or 'append'}_changes"
-        if self.rules.mode == "merge":
+        changes = f"stg_loaders__{self.spec.mode or 'append'}_changes"
+        if self.spec.mode == "merge":
             changes = f"stg_{self.name}__changes"
         meta = f"meta={{'group': {_in_jinja(group)}, 'changes': '{changes}'}}"
         return f"{{{{ config(\n    materialized='by_group',\n    {meta}\n) }}}}\n\n"
@@ -174,11 +175,7 @@ class Models:
         return f"source('{self.name}', '{table.name}')"
 
     def _staged(self, table: RawTable) -> str:
-        return (
-            f"stg_{table.name}"
-            if table.rules and table.rules.list_path
-            else f"stg_{self.name}__rows"
-        )
+        return f"stg_{table.name}" if table.spec.list_path else f"stg_{self.name}__rows"
 
 
 def _names(columns: Sequence[Column]) -> list[str]:

@@ -14,6 +14,7 @@ import pyarrow as pa
 
 from filemart.drafting.values import Values
 from filemart.ingest.arrivals import is_clutter
+from loaders.doubts import Doubt
 from loaders.errors import BadFileError, UsageError
 from loaders.formats import containers, headers, nested, shape
 from loaders.formats.delimited import layout, not_rows
@@ -22,7 +23,8 @@ from loaders.formats.delimited.declared import Declared
 from loaders.formats.delimited.footer import Footer
 from loaders.formats.delimited.located import Located, locate_all
 from loaders.formats.nested.chunks import AROUND, Wanted
-from loaders.records import Column, Encoding, InputFile, Notes, RawTable, Rules
+from loaders.records import InputFile, RawTable, ReadResult
+from loaders.settings import Column, SourceSpec
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,6 @@ class Samples:
 
     def __iter__(self) -> Iterator[InputFile]:
         """Out of their zips. Each is readable until the next is asked for."""
-        encoding = Encoding(self.encoding, "name its encoding, as in `--encoding <name>`")
         for path in self.paths:
             folder = path.absolute().parent
             inside = folder.is_relative_to(Path.cwd())
@@ -56,13 +57,15 @@ class Samples:
                     if isinstance(member.problem, BadFileError):
                         raise UsageError(f"{path.name}: {member.problem}")
                     if not member.problem:
-                        yield replace(member.file, encoding=encoding, notes=Notes())
+                        yield replace(member.file, encoding=self.encoding, result=ReadResult())
 
 
 @contextmanager
 def blamed_on(file: InputFile) -> Iterator[None]:
     try:
         yield
+    except Doubt as doubt:
+        raise UsageError(f"{file.name}: {doubt.in_options()} Nothing was written.") from doubt
     except (BadFileError, RecursionError, UnicodeError, pa.ArrowException) as error:
         raise UsageError(f"{file.name}: {error} Nothing was written.") from error
 
@@ -114,20 +117,22 @@ class Survey:
     merged: list[str] = field(default_factory=list)  # headers over a number merged down rows
     totals: list[not_rows.Total] = field(default_factory=list)
 
-    def add(self, file: InputFile, rules: Rules, lists: set[str], known: RawTable | None) -> None:
+    def add(
+        self, file: InputFile, spec: SourceSpec, lists: set[str], known: RawTable | None
+    ) -> None:
         if kind := nested.format_of(file):
-            for chunk in nested.chunks(file, Wanted(rules.records, lists)):
+            for chunk in nested.chunks(file, Wanted(spec.records, lists)):
                 for path, part in chunk.parts.items():
                     self._add(path, part.columns, len(part.line_numbers), kind)
             return
-        sheets = tables_in(file, rules, known, self.header_line)
+        sheets = tables_in(file, spec, known, self.header_line)
         self.has_several_sheets |= len(sheets) > 1
         for located in sheets:
-            self._add_table(located, rules)
+            self._add_table(located, spec)
 
     def values(self, table: RawTable, column: Column) -> Values:
         """What was seen of a declared column."""
-        seen = self.tables.get(table.rules.list_path if table.rules else "", SeenTable())
+        seen = self.tables.get(table.spec.list_path, SeenTable())
         found = list(seen.columns.values())
         places = shape.matched([each.header for each in found], table).get(column.name)
         return found[places[0]].values if places else Values()
@@ -152,7 +157,7 @@ class Survey:
             cells = {self.renamed.get(headers.key(name), name): cells[name] for name in cells}
         self.tables.setdefault(path, SeenTable()).add(cells, rows, kind)
 
-    def _add_table(self, located: Located, rules: Rules) -> None:
+    def _add_table(self, located: Located, spec: SourceSpec) -> None:
         found = located.layout
         if not located.sheet:
             self.delimiters.add(found.dialect.delimiter)
@@ -162,9 +167,9 @@ class Survey:
         # Left as they are, they will be rejected, and make no text of their columns.
         units = {row.line_number for row in not_rows.labels(found.sample)}
         units = units if 2 * len(units) < len(found.sample) else set()
-        for block in Footer(located, rules.footer).blocks():
+        for block in Footer(located, spec.footer).blocks():
             split = columns(block, found.dialect, range(len(names)))
-            totals = {} if rules.totals == "keep" else not_rows.totals(split)
+            totals = {} if spec.totals == "keep" else not_rows.totals(split)
             self.totals += totals.values()
             headings = not_rows.headings(split, found.headers)
             split = not_rows.without(split, headings | units | totals.keys())
@@ -178,15 +183,15 @@ class Survey:
 
 
 def tables_in(
-    file: InputFile, rules: Rules, known: RawTable | None = None, header_line: int = 0
+    file: InputFile, spec: SourceSpec, known: RawTable | None = None, header_line: int = 0
 ) -> list[Located]:
     def find(head: layout.Head) -> layout.Layout:
-        if known and rules.has_header:
+        if known and spec.header:
             return Declared(known, False, 0).layout_in(head)
         for at, row in enumerate(head.rows):
             if row.line_number == header_line:
-                head = layout.joined(head, at, rules.header_rows)
+                head = layout.joined(head, at, spec.header_rows)
                 return layout.with_header(head, head.rows[at], 0)
-        return layout.undeclared(head, rules.has_header)
+        return layout.undeclared(head, spec.header)
 
-    return locate_all(file, find, rules=rules)[0]
+    return locate_all(file, find, spec=spec)[0]

@@ -32,9 +32,8 @@ class Trial:
 
 def tried(name: str, table: RawTable, samples: Samples) -> Trial:
     """Raises UsageError for a sample that would be quarantined."""
-    trial, rules = Trial(), table.rules
-    assert rules
-    table = replace(table, rules=replace(rules, accept=("*",)))  # a sample may be a stump
+    trial, spec = Trial(), table.spec
+    table = replace(table, spec=replace(spec, accept=("*",)))  # a sample may be a stump
     for file in samples:
         file, kept, rows, rejects = replace(file, area=name), [], 0, list[Reject]()
         with blamed_on(file):
@@ -45,10 +44,10 @@ def tried(name: str, table: RawTable, samples: Samples) -> Trial:
                     rejects += batch.rejects
         trial.files, trial.rows = trial.files + 1, trial.rows + rows
         trial.unread |= dict.fromkeys(
-            e for e in checks.unread(file, [rules]) if e.startswith(AROUND)
+            e for e in checks.unread(file, [spec]) if e.startswith(AROUND)
         )
-        trial.has_unmet_totals |= any(each.kind == sums.KIND for each in file.notes.findings)
-        trial.remarks += [each.detail for each in file.notes.findings]
+        trial.has_unmet_totals |= any(each.kind == sums.KIND for each in file.result.findings)
+        trial.remarks += [each.detail for each in file.result.findings]
         for line, reason, _ in rejects[:1]:
             trial.remarks.append(
                 f"{file.name}: {len(rejects):,} of its rows would be rejected, the first on line "

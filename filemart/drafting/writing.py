@@ -64,15 +64,15 @@ def write(project: Path, name: str, before: Source | None, after: Source) -> Wri
 def _texts(project: Path, name: str, source: Source) -> Texts:
     texts = {source.path: sources_file(name, source)}
     table = next(iter(source.tables.values()))
-    if source.loader == ANY_TABLE and table.rules:
-        models = Models(name, table, table.rules).files()
+    if source.loader == ANY_TABLE:
+        models = Models(name, table, table.spec).files()
         texts |= {project / "models" / path: text for path, text in models.items()}
     return texts
 
 
 def _design(source: Source | None) -> object:
-    rules = source and next(iter(source.tables.values())).rules
-    return rules and (rules.mode, rules.key, rules.latest_by)
+    spec = source and next(iter(source.tables.values())).spec
+    return spec and (spec.mode, spec.key, spec.latest_by)
 
 
 def _edited(path: Path, before: str, after: str) -> str:

@@ -193,7 +193,7 @@ def raw_view(table: RawTable, ledger: Ledger) -> str:
     files = ", ".join(map(literal, urls))
     parts = f"read_parquet([{files}], union_by_name = true, hive_partitioning = false)"
     columns = list(map(identifier, types))
-    if table.rules and table.rules.is_read_again:  # only rows that no longer count have an old type
+    if table.is_read_again:  # only rows that no longer count have an old type
         columns = [
             f"try_cast({c} as {t}) as {c}" for c, t in zip(columns, types.values(), strict=True)
         ]

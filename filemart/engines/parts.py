@@ -13,7 +13,7 @@ def as_declared(rows: pa.Table, table: RawTable) -> pa.Table:
     try:
         return conform(rows, table.schema)
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError) as error:
-        if table.rules and table.rules.is_read_again:
+        if table.is_read_again:
             return conform(_without_misfits(rows, table), table.schema)
         raise FilemartError(
             f"raw.{table.name} has rows from before a column's data_type was changed, and they do "

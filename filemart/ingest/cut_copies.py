@@ -25,11 +25,11 @@ _REST_OF_A_LINE = re.compile(rb"\0?[^\0\r\n][^\r\n]*[\r\n]")
 
 def note_open_end(file: InputFile) -> None:
     """For a text that was just read. JSON and XML show a cut by themselves."""
-    if "encoding" in file.notes.asked:
+    if "encoding" in file.result.asked:
         with file.open() as stream:
             stream.seek(max(0, file.size - 2))
             if not stream.read().rstrip(b"\0").endswith((b"\n", b"\r", b"}", b"]", b">")):
-                file.notes.facts[_OPEN_AT] = str(file.size)
+                file.result.facts[_OPEN_AT] = str(file.size)
 
 
 class CutCopies:

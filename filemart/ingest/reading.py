@@ -27,7 +27,7 @@ from loaders.areas import area
 from loaders.errors import BadFileError, FilemartError, NotReadError
 from loaders.formats import containers
 from loaders.formats.containers import MAX_FILE_BYTES, Member, as_meant
-from loaders.records import InputFile, Notes, RawBatch, RawTable, Reject
+from loaders.records import InputFile, RawBatch, RawTable, ReadResult, Reject
 from loaders.sources import source
 
 _NOT_THE_ORIGINAL = "its kept original is damaged or was changed. Drop the file again, then reload."
@@ -150,10 +150,10 @@ class _Batch:
         self.reading.failed[load.load_id] = reason
 
     def _read_member(self, member: Member, entry: Entry, earlier: Entry | None = None) -> Entry:
-        notes = Notes()
-        member = replace(member, file=replace(member.file, notes=notes))
+        result = ReadResult()
+        member = replace(member, file=replace(member.file, result=result))
         entry = self._outcome(member, entry, earlier)
-        return entry._replace(facts=json.dumps(notes.facts) if notes.facts else None)
+        return entry._replace(facts=json.dumps(facts) if (facts := result.stored()) else None)
 
     def _outcome(self, member: Member, entry: Entry, earlier: Entry | None) -> Entry:
         try:
@@ -166,7 +166,7 @@ class _Batch:
             if (holder := self.reader.loaded.get(entry.file_key, entry.load_id)) != entry.load_id:
                 return entry.as_duplicate_of(holder)
             kept = self.settings.of(earlier, member.file, partial(_batches, entry.area))
-            member.file.notes.settings = kept
+            member.file.result.settings = kept
             return self._stage(member.file, entry)
         except BadFileError as error:
             return entry._replace(status=Status.QUARANTINED, reason=_unicode(str(error)))
@@ -186,17 +186,19 @@ class _Batch:
             columns.update(batch.rows.schema.names)
             declared.update(column.name for column in batch.table.columns)
         note_open_end(file)
-        notes = file.notes
-        if unlike := [name for name, today in notes.asked.items() if notes.settings[name] != today]:
+        result = file.result
+        if unlike := [
+            name for name, today in result.asked.items() if result.settings[name] != today
+        ]:
             self.reading.kept_settings[entry.load_id] = unlike
         return entry._replace(
-            rows_read=notes.records,
+            rows_read=result.records,
             rows_loaded=loaded,
             rows_rejected=rejected,
             rows_stored=stored,
             column_names=f",{','.join(sorted(columns - {'line_number'}))},",
             declared_columns=f",{','.join(sorted(declared))},",
-            settings=json.dumps(notes.settings, sort_keys=True),
+            settings=json.dumps(result.settings, sort_keys=True),
         )
 
     def _write(self, table: RawTable, rows: pa.Table, read_id: str) -> None:

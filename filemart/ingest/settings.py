@@ -14,7 +14,7 @@ from filemart.lake.entries import Entry, Part, Status
 from filemart.lake.parts import DamageError, conform, open_part
 from filemart.storage import Storage
 from loaders.errors import BadFileError
-from loaders.records import InputFile, Notes, RawBatch
+from loaders.records import InputFile, RawBatch, ReadResult
 from loaders.sources import source
 
 TODAYS = "{}"  # no setting is kept, so each has today's value
@@ -45,9 +45,9 @@ class KeptSettings:
 
     def _inferred(self, load: Entry, file: InputFile, read: Read) -> dict[str, str]:
         """The settings that give the stored rows again. Raises BadFileError if none is known to."""
-        trial = replace(file, notes=Notes({_DATE_ORDER: "dmy"}))
+        trial = replace(file, result=ReadResult({_DATE_ORDER: "dmy"}))
         deque(read(trial), maxlen=0)
-        today = trial.notes.asked
+        today = trial.result.asked
         declared = [n for n in today if n != _DATE_ORDER and today[n] not in _UNDECLARED]
         if not declared and _DATE_ORDER not in today:
             return {}
@@ -83,7 +83,7 @@ class KeptSettings:
 def _gives(stored: pa.Table, read: Read, file: InputFile, settings: dict[str, str]) -> bool:
     """Whether reading it with these settings gives every stored cell, on the same line."""
     found = [_CELLS.empty_table()]
-    for batch in read(replace(file, notes=Notes(dict(settings)))):
+    for batch in read(replace(file, result=ReadResult(dict(settings)))):
         found += _cells(conform(batch.rows, batch.table.schema))
     return not stored.join(pa.concat_tables(found), _CELLS.names, join_type="left anti")
 

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from filemart.lake.entries import AGAIN, Entry, Status
 from filemart.lake.ledger import Ledger
-from loaders.formats import remedies
-from loaders.records import Rules
+from loaders.settings import SourceSpec
 from loaders.sources import sources
 
 # A snapshot is held if it has under half the rows of the one before, and this many fewer.
@@ -54,8 +53,8 @@ class Snapshots:
 def came_back(ledger: Ledger, areas: Sequence[str]) -> Iterator[Entry]:
     """Duplicates that are news: an undated table is again as it once was. Each gets its own key."""
     for area in areas:
-        rules = _rules(area)
-        if not (rules and rules.mode == "snapshot"):
+        spec = _spec(area)
+        if not (spec and spec.mode == "snapshot"):
             continue
         copies = ledger.loads(area=[area], status=[Status.DUPLICATE])
         loads = ledger.loads(area=[area], status=[Status.LOADED]) if copies else []
@@ -74,13 +73,13 @@ def came_back(ledger: Ledger, areas: Sequence[str]) -> Iterator[Entry]:
                 yield last._replace(file_key=f"{last.file_key}{AGAIN}{last.load_id}")
 
 
-def _rules(area: str) -> Rules | None:
-    return next(iter(sources()[area].tables.values())).rules
+def _spec(area: str) -> SourceSpec | None:
+    return next(iter(sources()[area].tables.values())).spec
 
 
 def _other_part(new: _Snapshot, others: list[_Snapshot]) -> str | None:
-    rules = _rules(new.load.area)
-    if not rules or rules.is_whole:
+    spec = _spec(new.load.area)
+    if not spec or spec.whole:
         return None
     if not (rival := next((each for each in others[::-1] if _may_be_parts(new, each)), None)):
         return None
@@ -88,12 +87,12 @@ def _other_part(new: _Snapshot, others: list[_Snapshot]) -> str | None:
     if new.folder.rpartition("/")[2] == rival.folder.rpartition("/")[2]:
         ours, theirs = (set(re.findall(r"[^\W_]+", e.load.path)) for e in (new, rival))
         pattern = f"({'|'.join(sorted(ours ^ theirs))})"
-    key = f" --key {','.join(('part', *rules.key))}" if rules.key else ""
+    key = f" --key {','.join(('part', *spec.key))}" if spec.key else ""
     return (
         f"it may replace {rival.load.path} (load {rival.load.load_id}), or be another part of the "
         f"table. If a part, run `filemart add {new.load.area} FILE --from-path "
         f"{shlex.quote(f'part={pattern}')}{key}`. If each file is the whole table, "
-        + remedies.settle_in_meta(rules, "whole: true")
+        + "give the table's meta `whole: true`, then run `filemart run`."
     )
 
 

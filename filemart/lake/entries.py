@@ -1,4 +1,4 @@
-"""What the ledger records. These fields are the lake's stored format."""
+"""What the ledger records. ENTRY_SCHEMA is the lake's stored format."""
 
 import json
 from datetime import UTC, datetime
@@ -88,12 +88,33 @@ class Entry(NamedTuple):
         return self.set_aside(Status.DUPLICATE, f"the same content as load {load_id}")
 
 
-_TYPES: dict[object, pa.DataType] = {
-    **dict.fromkeys([int, int | None], pa.int64()),
-    **dict.fromkeys([datetime, datetime | None], pa.timestamp("us")),
-}
+# The ledger's columns on disk, in the order of Entry's fields. Renaming a field changes none.
 ENTRY_SCHEMA = pa.schema(
-    (name, _TYPES.get(kind, pa.string())) for name, kind in Entry.__annotations__.items()
+    {
+        "area": pa.string(),
+        "folder": pa.string(),
+        "file_name": pa.string(),
+        "file_key": pa.string(),
+        "original_path": pa.string(),
+        "drop_id": pa.string(),
+        "read_id": pa.string(),
+        "loaded_at": pa.timestamp("us"),
+        "status": pa.string(),
+        "reason": pa.string(),
+        "rows_loaded": pa.int64(),
+        "rows_rejected": pa.int64(),
+        "rows_stored": pa.int64(),
+        "column_names": pa.string(),
+        "load_id": pa.int64(),
+        "ledger_position": pa.int64(),
+        "commit_id": pa.int64(),
+        "recorded_at": pa.timestamp("us"),
+        "settings": pa.string(),
+        "rows_read": pa.int64(),
+        "declared_columns": pa.string(),
+        "facts": pa.string(),
+        "dropped_up_to": pa.int64(),
+    }
 )
 NO_ENTRIES = ENTRY_SCHEMA.empty_table()
 

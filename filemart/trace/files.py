@@ -1,7 +1,5 @@
 """What the ledger knows of the files: which a mart was built from, and where each is kept."""
 
-import json
-import re
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,9 +13,9 @@ from filemart.database import literal
 from filemart.engines import STALE_MARTS
 from filemart.lake.entries import PLACES, Status
 from filemart.lake.ledger import Ledger
+from loaders.records import ReadResult
 
 ROLES = ("counts", "pending", "later", "replaced", "copy", "withdrawn", "duplicate")  # as listed
-_SHEET = re.compile(r"sheet after line (\d+)")
 
 # A line is given once, in its best role. A file with the same bytes has it too, but was not read.
 _LINES = """
@@ -132,7 +130,9 @@ class Files:
         found = self._db.sql(_LINES.format(held=held, roles=list(ROLES), most=most)).fetchall()
         loads = {e.load_id: e for e in self.ledger.loads(load_id={row[1] for row in found})}
         # By content, since a duplicate was not read.
-        facts = {e.file_key: e.facts for e in loads.values() if _SHEET.search(e.facts or "")}
+        facts = {
+            e.file_key: e.facts for e in loads.values() if ReadResult.from_stored(e.facts).sheets
+        }
         lines: dict[int, tuple[list[Line], int]] = {}
         for shown_row, load_id, number, role, note, total, _ in found:
             load = loads[load_id]
@@ -195,8 +195,7 @@ class Files:
 
 def _on_sheet(facts: str | None, line: int | None) -> tuple[str | None, int | None]:
     """A workbook's lines are numbered on from sheet to sheet."""
-    noted = json.loads(facts or "{}").items()
-    sheets = [(int(found[1]), sheet) for name, sheet in noted if (found := _SHEET.match(name))]
+    sheets = ReadResult.from_stored(facts).sheets.items()
     if line is None or not (before := [each for each in sheets if each[0] < line]):
         return None, None
     offset, sheet = max(before)

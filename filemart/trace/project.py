@@ -75,7 +75,7 @@ class Project:
             if mart in (f"fct_{area}", f"fct_{area}_history") and set(self.columns[mart]) >= _LINE:
                 name, table = next(iter(source.tables.items()))
                 staging = f"stg_{area}__rows"
-                mode = table.rules and (table.rules.mode or "append")
+                mode = not table.is_shipped and (table.spec.mode or "append")
                 is_drafted = any(node.name == staging for node in self.graph.nodes.values())
                 if mode == "merge" and is_drafted and (key := self.key(mart)):
                     return self._call("trace_merged", area, name, staging, key)

@@ -12,9 +12,17 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from loaders.checks import checked
-from loaders.errors import FilemartError, UsageError
+from loaders.doubts import Doubt
+from loaders.doubts import Fix as Fix
+from loaders.errors import BadFileError, FilemartError, UsageError
 from loaders.project import project_dir
 from loaders.records import InputFile, RawBatch
+from loaders.settings.schema import changed as changed
+from loaders.settings.schema import in_yaml as in_yaml
+from loaders.settings.schema import settings_of as settings_of
+from loaders.settings.schema import updated as updated
+from loaders.settings.schema import yaml_list as yaml_list
+from loaders.settings.schema import yaml_pairs as yaml_pairs
 from loaders.sources import sources
 
 
@@ -48,11 +56,14 @@ def area(name: str) -> Area:
         ) from error
 
     def placed(file: InputFile) -> InputFile:
-        file.notes.facts |= source.versions
-        return replace(file, encoding=source.encoding, area=name)
+        file.result.versions = source.versions
+        return replace(file, encoding=source.spec.encoding, area=name)
 
     def checked_read(file: InputFile) -> Iterator[RawBatch]:
         file = placed(file)
-        return checked(read(file), file)
+        try:
+            yield from checked(read(file), file)
+        except Doubt as doubt:
+            raise BadFileError(source.explain(doubt)) from doubt
 
     return Area(checked_read, lambda file: identity(placed(file)))

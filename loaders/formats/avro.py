@@ -120,7 +120,7 @@ def decoded(file: InputFile, decode: Callable[[Any], Iterator[Any]]) -> Iterator
                 if block.bytes_.read(1):
                     raise ValueError("a block holds more records than it says")
             done += block.num_records
-        file.notes.records = done
+        file.result.records = done
 
 
 def _open(stream: BinaryIO) -> Any:

@@ -6,12 +6,13 @@ from collections.abc import Collection, Sequence
 from difflib import SequenceMatcher
 from functools import partial
 
+from loaders.doubts import Doubt, Fix
 from loaders.errors import BadFileError
 from loaders.formats import headers
 from loaders.formats.headers import Places, key, key_without_unit, last_key
 from loaders.formats.nested.chunks import AROUND
-from loaders.formats.remedies import in_yaml, settle, yaml_list
-from loaders.records import Column, InputFile, RawTable, Rules
+from loaders.records import InputFile, RawTable
+from loaders.settings import Column, SourceSpec
 
 _UNIT = re.compile(r"[(\[\uff08]([^)\]\uff09]*)")
 
@@ -26,7 +27,7 @@ def distinct(names: Sequence[str]) -> list[str]:
 
 def matched(names: Sequence[str], table: RawTable) -> Places:
     """Headers that are spelt as declared go first, so that Rain (mm) and Rain (in) are two."""
-    if not table.rules:
+    if table.is_shipped:
         return headers.matched(names, table)
     found: Places = {}
     names = distinct(names)
@@ -52,8 +53,9 @@ def places(names: Sequence[str], table: RawTable) -> Places:
     try:
         headers.require(found, table)
     except BadFileError as error:
-        if table.rules and found and (spare := unmatched(names, found)):
-            raise BadFileError(f"{error} {lacking(table, found, spare)}".strip()) from None
+        spare = unmatched(names, found)
+        if found and spare and (doubt := lacking(table, found, spare)):
+            raise Doubt(f"{error} {doubt.cause}", doubt.fixes) from None
         raise
     return found
 
@@ -63,12 +65,12 @@ def unmatched(names: Sequence[str], found: Places) -> list[str]:
     return [name for at, name in enumerate(distinct(names)) if at not in used]
 
 
-def lacking(table: RawTable, present: Collection[str], spare: Collection[str]) -> str:
-    """What a file with these columns lacks and how to accept it, or "" if it lacks nothing."""
-    missing = [each for each in table.columns if each.name not in present and not each.is_optional]
-    if not missing or not table.rules:
-        return ""
-    causes, lines, unexplained = [], [], []
+def lacking(table: RawTable, present: Collection[str], spare: Collection[str]) -> Doubt | None:
+    """What a file with these columns lacks, if anything, and how to accept that."""
+    missing = [each for each in table.columns if each.name not in present and not each.optional]
+    if not missing or table.is_shipped:
+        return None
+    causes, fixes, unexplained = [], [], []
     others = list(spare)
     heirs = {name: max(missing, key=partial(_likeness, name)) for name in spare}
     for column in missing[:5]:
@@ -76,22 +78,20 @@ def lacking(table: RawTable, present: Collection[str], spare: Collection[str]) -
         its_own = [name for name in spare if heirs[name] is column]
         if likely := _likely_name(column, its_own, is_only=len(missing) == len(spare) == 1):
             causes.append(f"{header} is missing, and {likely} may be its new name")
-            lines.append(_config(column, likely))
+            fixes.append(Fix("If it was renamed", {"aliases": (*column.aliases, likely)}, column))
             others.remove(likely)
         else:
             causes.append(f"{header} is missing")
-            lines.append(_config(column, is_optional=True))
             unexplained.append(column.name)
-    more = f"; and {len(missing) - 5} more" if len(missing) > 5 else ""
-    advice = f"To accept that, {settle(table.rules, ' and '.join(lines))}"
+        fixes.append(Fix("If files may lack it", {"optional": True}, column))
+    cause = "; ".join(causes) + (f"; and {len(missing) - 5} more." if len(missing) > 5 else ".")
     if unexplained and others:
         header = shlex.quote(f"{unexplained[0]}={others[0][:100]}")
-        advice = (
-            f"The file also has {', '.join(others[:10])[:300]}. If one is its new name, say "
-            f"so, as in `filemart add NAME FILE --same {header}`. If it has gone, "
-            + settle(table.rules, " and ".join(lines))
+        cause += (
+            f" The file also has {', '.join(others[:10])[:300]}. If one is its new name, say "
+            f"so, as in `filemart add NAME FILE --same {header}`."
         )
-    return f"{'; '.join(causes)}{more}. {advice}"
+    return Doubt(cause, fixes)
 
 
 def note(file: InputFile, table: RawTable, names: Sequence[str], found: Places) -> None:
@@ -99,16 +99,16 @@ def note(file: InputFile, table: RawTable, names: Sequence[str], found: Places) 
     names = distinct(names)
     for column in table.columns:
         for at in found.get(column.name, ()):
-            file.notes.headers[names[at]] = True
+            file.result.headers[names[at]] = True
             _check_unit(file, table, column, names[at])
 
 
-def is_ignored(name: str, rules: Rules) -> bool:
+def is_ignored(name: str, spec: SourceSpec) -> bool:
     """To ignore a nested member is to ignore all within it."""
     is_outer, steps = name.startswith(AROUND), name.removeprefix(AROUND).split(".")
     within = {key(".".join(steps[: depth + 1])) or name for depth in range(len(steps))}
-    ignored = (each for each in rules.ignore if each.startswith(AROUND) == is_outer)
-    return "*" in rules.ignore or any((key(each) or each) in within for each in ignored)
+    ignored = (each for each in spec.ignore if each.startswith(AROUND) == is_outer)
+    return "*" in spec.ignore or any((key(each) or each) in within for each in ignored)
 
 
 def unit_of(header: str) -> str:
@@ -119,23 +119,27 @@ def unit_of(header: str) -> str:
 def _check_unit(file: InputFile, table: RawTable, column: Column, header: str) -> None:
     unit, declared = unit_of(header), set(map(unit_of, column.aliases)) - {""}
     is_named_so = (
-        table.rules and key(unit) and key(header) in map(key, (column.name, *column.aliases))
+        not table.is_shipped
+        and key(unit)
+        and key(header) in map(key, (column.name, *column.aliases))
     )
-    if not unit or unit in declared or is_named_so or not (table.rules or column.is_number):
+    if not unit or unit in declared or is_named_so or (table.is_shipped and not column.is_number):
         return
     # The column rain_mm, headed Rain, says its unit too.
     ending = key(column.name).removeprefix(key_without_unit(header))
-    if table.rules and column.is_number and 0 < len(ending) < min(4, len(key(column.name))):
+    if (
+        not table.is_shipped
+        and column.is_number
+        and 0 < len(ending) < min(4, len(key(column.name)))
+    ):
         declared.add(ending)
     if declared:
-        line = _config(column, header)
-        advice = f"give {line} in the sources file, then run `filemart reload --quarantined`."
-        raise BadFileError(
+        raise Doubt(
             f"{header} has another unit than {column.name}, which is in {min(declared)}. Convert "
-            "the file, or declare a column for it. If the units are one, "
-            + (settle(table.rules, line) if table.rules else advice)
+            "the file, or declare a column for it.",
+            [Fix("If the units are one", {"aliases": (*column.aliases, header)}, column)],
         )
-    file.notes.facts[f"unit of {column.name}"] = unit
+    file.result.units[column.name] = unit
 
 
 def _likely_name(column: Column, spare: Collection[str], is_only: bool) -> str | None:
@@ -149,15 +153,3 @@ def _likeness(header: str, column: Column) -> float:
     has_its_unit = unit_of(header) in set(map(unit_of, column.aliases)) - {""}
     ratios = (SequenceMatcher(None, last_key(name), last_key(header)).ratio() for name in names)
     return max(ratios) + has_its_unit / 2
-
-
-def _config(column: Column, *new_aliases: str, is_optional: bool = False) -> str:
-    """The column with all of its settings, so that they can be pasted over the old."""
-    aliases = (*column.aliases, *new_aliases)
-    settings = [
-        f"aliases: {yaml_list(aliases)}" if aliases else "",
-        column.spelling and f"spelling: {column.spelling}",
-        column.symbol and f"symbol: {in_yaml(column.symbol)}",
-        "optional: true" * (is_optional or column.is_optional),
-    ]
-    return f"{column.name} `config: {{meta: {{{', '.join(filter(None, settings))}}}}}`"

@@ -10,6 +10,7 @@ from typing import Any, BinaryIO, TextIO
 
 import pyarrow as pa
 
+from loaders.doubts import Doubt, Fix
 from loaders.errors import BadFileError
 from loaders.records import InputFile
 
@@ -29,9 +30,9 @@ def open_text(file: InputFile) -> Iterator[TextIO]:
 @contextmanager
 def open_utf8(file: InputFile) -> Iterator[BinaryIO]:
     """The same text as UTF-8, which is how Arrow takes it."""
-    if "encoding" not in file.notes.asked:
+    if "encoding" not in file.result.asked:
         file.setting("encoding", _encoding(file))
-    encoding = file.notes.settings["encoding"]
+    encoding = file.result.settings["encoding"]
     try:
         with file.open() as raw:
             recoded = pa.transcoding_input_stream(pa.PythonFile(raw, "r"), encoding, "utf-8")
@@ -75,7 +76,7 @@ class _Utf8(io.RawIOBase):
 
 def _encoding(file: InputFile) -> str:
     """Unicode, or else the declared code page, or else the Western one if chardet agrees."""
-    declared = file.encoding.name and codecs.lookup(file.encoding.name).name
+    declared = file.encoding and codecs.lookup(file.encoding).name
     if not (sample := _sample(file)):
         return "utf-8" if declared in ("", WESTERN) else declared  # which spares recoding
     import chardet  # few loads need it, and all would wait
@@ -84,7 +85,7 @@ def _encoding(file: InputFile) -> str:
     found = chardet.detect(sample, include_encodings=choices, compat_names=False)["encoding"]
     if not found or found in _UNICODE:  # none is found for binary, which then fails to decode
         return (found or declared or "utf-8").removesuffix("-sig")
-    was_loaded = "encoding" in file.notes.settings  # perhaps with another release of chardet
+    was_loaded = "encoding" in file.result.settings  # perhaps with another release of chardet
     if not (declared or was_loaded):
         _refuse_unless_western(file, sample, found)
     return declared or WESTERN
@@ -109,5 +110,6 @@ def _refuse_unless_western(file: InputFile, sample: bytes, found: str) -> None:
 
 
 def _refusal(file: InputFile, cause: str, likely: str = WESTERN) -> BadFileError:
-    otherwise = file.encoding.advice and f", or {file.encoding.advice.replace('<name>', likely)}"
-    return BadFileError(f"{cause}. Save it as CSV UTF-8{otherwise}.")
+    return Doubt(
+        f"{cause}. Save it as CSV UTF-8.", [Fix(f"If it is in {likely}", {"encoding": likely})]
+    )

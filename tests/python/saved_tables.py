@@ -9,7 +9,8 @@ import openpyxl
 from loaders.formats import delimited
 from loaders.formats.delimited import layout, rows
 from loaders.formats.delimited.located import locate
-from loaders.records import Column, InputFile, Need, RawTable
+from loaders.records import InputFile, RawTable
+from loaders.settings import Column, Need
 
 TRIPS = RawTable(
     "trips",
@@ -21,6 +22,7 @@ TRIPS = RawTable(
         Column("delay", "double"),
     ),
     (Need("trip date", ("trip_date",), "Select it."),),
+    is_shipped=True,
 )
 HEADER = "FL_DATE,CODE,CITY,LEAVES,DELAY\n"
 LINE = '2021-02-13,0005,"Portland, OR",0705,1.50\n'

@@ -33,8 +33,8 @@ LAYERS = [
     "loaders.checks loaders.tables",
     "loaders.formats",
     "loaders.sources",
-    "loaders.declaring",
-    "loaders.project loaders.records",
+    "loaders.project loaders.records loaders.doubts",
+    "loaders.settings",
     "loaders.errors",
 ]
 

@@ -17,7 +17,7 @@ from loaders.areas.devices.shapes import NO_FIELD
 from loaders.areas.devices.values import DecimalMarks
 from loaders.errors import BadFileError
 from loaders.formats.flat.record import Answer, InDoubtError
-from loaders.records import InputFile, Notes, RawBatch, Reject
+from loaders.records import InputFile, RawBatch, ReadResult, Reject
 
 MAX_ANSWERS = 6
 MAX_TRIALS = 40
@@ -56,7 +56,7 @@ def _working(file: InputFile, row: Mapping[str, str], doubt: InDoubtError) -> It
             continue
         tried.append(cells)
         try:
-            if _gives_numbers(replace(file, notes=Notes()), cells):
+            if _gives_numbers(replace(file, result=ReadResult()), cells):
                 yield Answer(meaning, cells)
         except InDoubtError as further:
             waiting += (

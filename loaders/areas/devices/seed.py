@@ -42,7 +42,7 @@ class _Seed(NamedTuple):
 
 def row_for(file: InputFile) -> dict[str, str]:
     """The row that this file was first read with, so that no edit changes it unasked."""
-    if "device_type" not in file.notes.settings:
+    if "device_type" not in file.result.settings:
         _refuse_near_miss(file.folders[0])
     today = json.dumps(declared(file.folders[0]), sort_keys=True)
     return dict(json.loads(file.setting("device_type", today)))

@@ -44,7 +44,7 @@ def read(file: InputFile) -> Iterator[RawBatch]:
         raise NotReadError(f"a {kind} object of version {version}")
     document = Document(file, kind, version, xml.namespace(root))
     yield from _READERS.get(kind, others.read)(document)
-    file.notes.records = document.records
+    file.result.records = document.records
 
 
 def _root(file: InputFile) -> xml.Element:

@@ -8,7 +8,8 @@ from typing import Any
 import pyarrow as pa
 
 from loaders.formats import numbers, times, xml
-from loaders.records import Column, RawBatch, RawTable, Reject
+from loaders.records import RawBatch, RawTable, Reject
+from loaders.settings import Column
 
 Fields = dict[str, str]
 Row = dict[str, Any]

@@ -6,10 +6,19 @@ that is not a table.
 
 from collections.abc import Iterator
 
+from loaders.doubts import Doubt as Doubt
+from loaders.doubts import Fix as Fix
+from loaders.errors import BadFileError as BadFileError
 from loaders.formats import nested
 from loaders.formats.ahead import ahead
 from loaders.formats.delimited import declared, from_nested, from_text, rows
 from loaders.records import InputFile, RawBatch, RawTable
+from loaders.settings.schema import changed as changed
+from loaders.settings.schema import in_yaml as in_yaml
+from loaders.settings.schema import settings_of as settings_of
+from loaders.settings.schema import updated as updated
+from loaders.settings.schema import yaml_list as yaml_list
+from loaders.settings.schema import yaml_pairs as yaml_pairs
 
 
 def read(
@@ -29,8 +38,8 @@ def read(
 
     A user's source also takes several sheets, and the formats of `nested`.
     """
-    if table.rules and nested.format_of(file):
-        batches = from_nested.read(file, table, table.rules)
+    if not table.is_shipped and nested.format_of(file):
+        batches = from_nested.read(file, table, table.spec)
     else:
         wanted = declared.Declared(table, header_optional, optional_columns)
         batches = from_text.read(file, wanted, comment, rest)

@@ -7,11 +7,13 @@ from functools import cached_property
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from loaders.doubts import Doubt, Fix
 from loaders.errors import BadFileError
-from loaders.formats import headers, numbers, remedies, times
+from loaders.formats import headers, numbers, times
 from loaders.formats.delimited.columns import columns
 from loaders.formats.delimited.located import Located
-from loaders.records import InputFile, RawTable, Rules
+from loaders.records import InputFile, RawTable
+from loaders.settings import SourceSpec
 
 _DAY_AND_MONTH = r"^\s*\d\d?[-/.]\d\d?[-/.]"
 _AS_BTS_WRITES = r"^([1-9]|1[0-2])/[1-9]\d?/\d{4} 12:00:00 AM$"
@@ -47,28 +49,29 @@ class DayOrder:
     @cached_property
     def _settled(self) -> times.Order | None:
         values = [(text, month) for (_, month), text in self.all_days().items()]
-        if self.table.rules:
-            return self._as_declared(values, self.table.rules)
+        if not self.table.is_shipped:
+            return self._as_declared(values, self.table.spec)
         # BTS spells a date as .NET's midnight. A time of day in that form may be any country's.
         dotnet = all(column.data_type != "timestamp" for column in self.table.columns)
         return times.date_order(values, self.file, dotnet=dotnet)
 
     def _as_declared(
-        self, values: list[tuple[str, int | None]], rules: Rules
+        self, values: list[tuple[str, int | None]], spec: SourceSpec
     ) -> times.Order | None:
-        declared = rules.date_order and self.file.setting("date_order", rules.date_order)
+        declared = spec.date_order and self.file.setting("date_order", spec.date_order)
         try:
             order = times.date_order(values, self.file, dotnet=False)
         except BadFileError:
-            raise BadFileError(
-                f"its dates, such as {values[0][0]}, could have the day or the month first. "
-                f"If the day, {remedies.settle_in_meta(rules, 'date_order: dmy')} The other is mdy."
+            raise Doubt(
+                f"its dates, such as {values[0][0]}, could have the day or the month first.",
+                [
+                    Fix("If the day", {"date_order": "dmy"}),
+                    Fix("If the month", {"date_order": "mdy"}),
+                ],
             ) from None
         if order and declared and order != declared:
-            raise BadFileError(
-                f"its dates are {order}, but {declared} is declared. Earlier files keep their "
-                f"order if you {remedies.settle_in_meta(rules, f'date_order: {order}')}"
-            )
+            fix = Fix("If the order has changed, for new files only", {"date_order": order})
+            raise Doubt(f"its dates are {order}, but {declared} is declared.", [fix])
         return order
 
 

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Sequence
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from loaders.doubts import Doubt, Fix
 from loaders.errors import BadFileError, UsageError
-from loaders.formats import remedies
-from loaders.records import InputFile, Rules
+from loaders.records import InputFile
+from loaders.settings import SourceSpec
 
 # Numbers that can be read only one way, with M for the decimal mark and T for the other.
 _SURE = (
@@ -24,7 +25,7 @@ Sample = Sequence[Iterable[str]]  # some cells of each column that may hold numb
 
 
 def decimal_comma(
-    file: InputFile, samples: Iterable[Sample], delimiter: str, rules: Rules | None
+    file: InputFile, samples: Iterable[Sample], delimiter: str, spec: SourceSpec | None
 ) -> bool:
     """By the first samples that show it, or else as declared. A workbook has no delimiter.
 
@@ -37,13 +38,13 @@ def decimal_comma(
     if comma is None:
         # Between commas or in a workbook, 1.234 is how every program writes decimals.
         unsettled = [cell for cell in doubtful if "," in cell or delimiter not in (",", "")]
-        mark = _declared(file, rules) if unsettled or (rules and delimiter) else ""
+        mark = _declared(file, spec) if unsettled or (spec and delimiter) else ""
         if unsettled and not mark:
-            raise _in_doubt(unsettled[0], rules)
+            raise _in_doubt(unsettled[0], spec)
         comma = mark == ","
     for column in columns:
         if example := min(column.intersection(doubtful), default=None):
-            _refuse_contrary(file, example, _shown(column), comma, rules)
+            _refuse_contrary(file, example, _shown(column), comma, spec)
     # There, too, a few decimal commas may be slips.
     dotted = [cell for cell in doubtful if "." in cell]
     commas = sum(map(bool, map(SURE_COMMA.fullmatch, cells)))
@@ -53,14 +54,14 @@ def decimal_comma(
 
 
 def _refuse_contrary(
-    file: InputFile, example: str, in_column: bool | None, in_file: bool, rules: Rules | None
+    file: InputFile, example: str, in_column: bool | None, in_file: bool, spec: SourceSpec | None
 ) -> None:
     """Columns may differ, as when positions have points and amounts have commas."""
     if in_column == (not in_file):
         raise _has_both(example)
     shown = "," if in_file else "."
-    if in_column is None and rules and _declared(file, rules) not in ("", shown):
-        raise _in_doubt(example, rules, shown)
+    if in_column is None and spec and _declared(file, spec) not in ("", shown):
+        raise _in_doubt(example, spec, shown)
 
 
 def telling(texts: pa.Array) -> list[str]:
@@ -94,23 +95,24 @@ def _shown(cells: set[str]) -> bool | None:
     return None if commas == points else commas > points
 
 
-def _declared(file: InputFile, rules: Rules | None) -> str:
-    if rules:
-        return file.setting("decimal_mark", rules.decimal_mark)
+def _declared(file: InputFile, spec: SourceSpec | None) -> str:
+    if spec:
+        return file.setting("decimal_mark", spec.decimal_mark)
     mark = file.setting("decimal_mark", os.environ.get("FILEMART_DECIMAL_MARK", "").strip())
     if mark not in ("", ".", ","):
         raise UsageError(f"FILEMART_DECIMAL_MARK is {mark!r}. Set it to '.' or ','.")
     return mark
 
 
-def _in_doubt(example: str, rules: Rules | None, shown: str = "") -> BadFileError:
+def _in_doubt(example: str, spec: SourceSpec | None, shown: str = "") -> BadFileError:
     own, other = (",", ".") if "," in example else (".", ",")
     mark, cause = shown or own, f"If decimals (for thousands, use {other!r})"
     if shown:
         cause = "Its other columns go against the declared mark. If they are right"
     advice = f"set FILEMART_DECIMAL_MARK={mark} and run `filemart reload --quarantined`."
-    if rules:
-        advice = remedies.settle_in_meta(rules, f'decimal_mark: "{mark}"')
+    if spec:
+        fix = Fix(cause, {"decimal_mark": mark})
+        return Doubt(f"nothing tells whether {example} has decimals or thousands.", [fix])
     return BadFileError(
         f"nothing tells whether {example} has decimals or thousands. {cause}, {advice}"
     )

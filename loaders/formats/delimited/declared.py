@@ -8,7 +8,8 @@ from loaders.formats import headers, shape
 from loaders.formats.delimited import layout
 from loaders.formats.delimited.layout import Head, Layout
 from loaders.formats.delimited.rows import cells_of
-from loaders.records import Column, RawTable, Reject
+from loaders.records import RawTable, Reject
+from loaders.settings import Column
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Declared:
         """The header is the row above the data that names most of the table's columns."""
         names = [column.name for column in self._columns]
         width = layout.usual_width(head.rows)
-        at, most, count = 0, 0, self.table.rules.header_rows if self.table.rules else 1
+        at, most, count = 0, 0, self.table.spec.header_rows
         for index, row in enumerate(head.rows):
             is_data = layout.is_data(row, max(width, len(row.cells)))
             if is_data and (self.header_optional or most >= 2):
@@ -55,7 +56,7 @@ class Declared:
         unnamed = () if last else names[len(names) - optional :]
         found = layout.with_header(head, header, optional, unnamed)
         places = shape.places(found.headers, self.table)
-        _refuse_rivals(found, places, units_differ=bool(self.table.rules))
+        _refuse_rivals(found, places, units_differ=not self.table.is_shipped)
         self._refuse_stand_ins(found, places)
         return found
 

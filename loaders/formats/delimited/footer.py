@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from itertools import pairwise, takewhile
+from typing import Literal
 
 from loaders.formats.delimited import rows
 from loaders.formats.delimited.located import Located
@@ -27,7 +28,7 @@ class Footer:
     """Its fields are filled once `blocks` has ended."""
 
     located: Located
-    starts: Sequence[str] | None  # patterns of the first line of notes; None if there are none
+    starts: Sequence[str] | Literal[False]  # patterns of the first line of notes
     stated_rows: int | None = None
     doubtful: list[Row] = field(default_factory=list)  # like notes, but not declared
     is_sure: bool = False  # whether those could hardly be records
@@ -62,7 +63,7 @@ class Footer:
             if len(_filled(row)) == 1 and (count := _COUNT.fullmatch(_words(row))):
                 self.stated_rows = int(count[1] or count[2])
                 return row
-        if self.starts is None or not tail:
+        if self.starts is False or not tail:
             return None
         if len(_filled(tail[-1])) >= len(found.headers) and not self._is_declared(tail[-1]):
             return None

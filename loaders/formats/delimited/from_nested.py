@@ -14,33 +14,34 @@ from loaders.formats.delimited.day_order import DayOrder, Days, days_in
 from loaders.formats.delimited.rows import BLOCK_LENGTH
 from loaders.formats.delimited.typed import Typer
 from loaders.formats.nested.chunks import Chunk, Part, Wanted, joined
-from loaders.records import InputFile, RawBatch, RawTable, Reject, Rules
+from loaders.records import InputFile, RawBatch, RawTable, Reject
+from loaders.settings import SourceSpec
 
 
-def read(file: InputFile, table: RawTable, rules: Rules) -> Iterator[RawBatch]:
-    reader, records = _Reader(file, table, rules), 0
+def read(file: InputFile, table: RawTable, spec: SourceSpec) -> Iterator[RawBatch]:
+    reader, records = _Reader(file, table, spec), 0
     chunks = nested.chunks(file, reader.wanted)
     for chunk in ahead(chunks) if file.size > BLOCK_LENGTH else chunks:
         records += len(chunk.parts[""].line_numbers) + len(chunk.rejects)
         yield from reader.batches(chunk)
-    file.notes.records = records
+    file.result.records = records
 
 
 @dataclass
 class _Reader:
     file: InputFile
     table: RawTable
-    rules: Rules
+    spec: SourceSpec
     started: set[str] = field(default_factory=set)
 
     @cached_property
     def tables(self) -> dict[str, RawTable]:
-        lists = {headers.key(each.rules.list_path): each for each in self.table.lists if each.rules}
+        lists = {headers.key(each.spec.list_path): each for each in self.table.lists if each.spec}
         return {"": self.table, **lists}
 
     @cached_property
     def wanted(self) -> Wanted:
-        return Wanted(self.rules.records, self.tables.keys() - {""}, cache(self._type_of))
+        return Wanted(self.spec.records, self.tables.keys() - {""}, cache(self._type_of))
 
     @cached_property
     def day_order(self) -> DayOrder:
@@ -52,7 +53,7 @@ class _Reader:
         if nested.format_of(self.file) != "xml":
             return None
         return {",": True, ".": False}.get(
-            self.file.setting("decimal_mark", self.rules.decimal_mark)
+            self.file.setting("decimal_mark", self.spec.decimal_mark)
         )
 
     def batches(self, chunk: Chunk) -> Iterator[RawBatch]:
@@ -88,7 +89,7 @@ class _Reader:
         shape.note(self.file, table, names, places)
         for name in shape.unmatched(names, places):
             if part.columns[name].null_count < len(part.line_numbers):
-                self.file.notes.headers.setdefault(joined(path, name), False)
+                self.file.result.headers.setdefault(joined(path, name), False)
         given = {
             each.name: part.positions if each.origin == "position" else part.parent_positions
             for each in table.columns
@@ -105,7 +106,7 @@ class _Reader:
                     f"a record has a list of {path}, which is declared as one value. Fix the file, "
                     f"or delete that column and run `filemart add {self.file.area}` on this one."
                 )
-        self.file.notes.headers.setdefault(path, False)
+        self.file.result.headers.setdefault(path, False)
 
     def _type_of(self, path: str, name: str) -> pa.DataType:
         if table := self.tables.get(headers.key(path)):

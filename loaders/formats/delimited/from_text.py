@@ -7,8 +7,9 @@ from functools import partial
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from loaders.doubts import Doubt, Fix
 from loaders.errors import BadFileError
-from loaders.formats import headers, remedies, shape
+from loaders.formats import headers, shape
 from loaders.formats.ahead import side_by_side
 from loaders.formats.delimited import layout, not_rows
 from loaders.formats.delimited.columns import Columns, as_json, columns
@@ -18,29 +19,32 @@ from loaders.formats.delimited.footer import Footer
 from loaders.formats.delimited.located import Failure, Located, locate, locate_all
 from loaders.formats.delimited.sums import Sums
 from loaders.formats.delimited.typed import Typer
-from loaders.records import Finding, InputFile, RawBatch, RawTable, Reject, Rules
+from loaders.records import Finding, InputFile, RawBatch, RawTable, Reject
+from loaders.settings import SourceSpec
+from loaders.settings.schema import yaml_list
 
 
 def read(
     file: InputFile, wanted: Declared, comment: str | None, rest: str | None
 ) -> Iterator[RawBatch]:
-    if rules := wanted.table.rules:
-        sheets, others = locate_all(file, wanted.layout_in, None, comment, wanted.widths, rules)
-        _note_other_tables(file, others, rules)
+    spec = wanted.table.spec
+    if not wanted.table.is_shipped:
+        sheets, others = locate_all(file, wanted.layout_in, None, comment, wanted.widths, spec)
+        _note_other_tables(file, others, spec)
         _refuse_unlike(sheets, wanted.table)
     else:
         sheets = [locate(file, wanted.layout_in, None, comment, wanted.widths)]
     records = lines_before = 0
     for located in sheets:
         if located.sheet:  # for `filemart trace`
-            file.notes.facts[f"sheet after line {lines_before}"] = located.sheet
+            file.result.sheets[lines_before] = located.sheet
         for batch, count in _batches(located, wanted, rest):
             records += count
             yield _numbered_on(batch, located.sheet, lines_before) if len(sheets) > 1 else batch
         if len(sheets) > 1:
             last = list(located.blocks())[-1]
             lines_before += last.first_line + last.line_ends - 1
-    file.notes.records = records
+    file.result.records = records
 
 
 def _batches(
@@ -57,18 +61,18 @@ def _batches(
     if rest and all(at >= dialect.widths[0] for at in places.get(rest, ())):
         others = {name: at for at, name in enumerate(found.headers) if name and at not in used}
     shape.note(located.file, table, found.headers, places)
-    if table.rules:
+    if not table.is_shipped:
         _note_spare_headers(located, places)
-        _refuse_merged_numbers(located, used, table.rules)
+        _refuse_merged_numbers(located, used, table.spec)
     above_header, lines = found.rejects, 0
-    footer = table.rules and Footer(located, table.rules.footer)
-    sums = Sums(typer) if table.rules and table.rules.totals == "check" else None
+    footer = not table.is_shipped and Footer(located, table.spec.footer)
+    sums = Sums(typer) if table.spec.totals == "check" else None
     blocks = footer.blocks() if footer else located.blocks()
     parse = partial(columns, dialect=dialect, places=[*used, *others.values()])
     for split in map(parse, blocks) if located.is_whole else side_by_side(parse, blocks):
         lines += len(split.line_numbers) + len(split.rejects)
-        if table.rules:
-            split = _records_only(split, found.headers, table.rules, sums)
+        if not table.is_shipped:
+            split = _records_only(split, found.headers, table, sums)
         given = {rest: as_json(split, others)} if rest and others else {}
         for column in table.columns:
             if column.origin == "sheet":
@@ -82,13 +86,13 @@ def _batches(
         if sums:
             sums.add(batch)
         yield batch, count
-    if sums and table.rules:
-        located.file.notes.findings += sums.findings(located.sheet, table.rules)
-    if footer and table.rules and (notes := _below(footer, lines, table.rules)):
+    if sums:
+        located.file.result.findings += sums.findings(located.sheet, table.spec)
+    if footer and (notes := _below(footer, lines, table.spec)):
         yield RawBatch(table, batch.rows[:0], notes), len(notes)
 
 
-def _below(footer: Footer, records: int, rules: Rules) -> list[Reject]:
+def _below(footer: Footer, records: int, spec: SourceSpec) -> list[Reject]:
     """The lines that may be notes. Raises BadFileError if the footer shows rows to be missing."""
     if (footer.stated_rows or 0) > records:
         raise BadFileError(
@@ -97,7 +101,7 @@ def _below(footer: Footer, records: int, rules: Rules) -> list[Reject]:
         )
     if not footer.doubtful:
         return []
-    starts = remedies.yaml_list([*(rules.footer or ()), footer.pattern])
+    starts = yaml_list([*(spec.footer or ()), footer.pattern])
     reason = (
         f"it may be a note below the table. If so, give the table's meta `footer: {starts}`, "
         "and if not, `footer: false`"
@@ -105,11 +109,12 @@ def _below(footer: Footer, records: int, rules: Rules) -> list[Reject]:
     return [Reject(row.line_number, reason, row.text) for row in footer.doubtful]
 
 
-def _records_only(split: Columns, names: list[str], rules: Rules, sums: Sums | None) -> Columns:
-    totals = not_rows.totals(split) if rules.is_read_again and rules.totals != "keep" else {}
+def _records_only(split: Columns, names: list[str], table: RawTable, sums: Sums | None) -> Columns:
+    spec = table.spec
+    totals = not_rows.totals(split) if table.is_read_again and spec.totals != "keep" else {}
     if sums:
         sums.note(split, totals)
-    if not rules.totals:
+    if not spec.totals:
         reason = "a row of totals: give the table's meta `totals: skip`, or `totals: keep`"
         split.rejects += [Reject(n, reason, split.raw_texts[row.at]) for n, row in totals.items()]
     return not_rows.without(split, not_rows.headings(split, names) | totals.keys())
@@ -119,8 +124,8 @@ def _typer(located: Located, wanted: Declared, places: headers.Places) -> Typer:
     table = wanted.table
     numbers = wanted.places_of(places, "integer", "bigint", "double", "decimal")
     all_days = partial(days_of_table, located, table, places)
-    day_order = DayOrder(located.file, table, all_days, not (located.is_whole or table.rules))
-    decimal_comma = located.decimal_comma(numbers, table.rules)
+    day_order = DayOrder(located.file, table, all_days, table.is_shipped and not located.is_whole)
+    decimal_comma = located.decimal_comma(numbers, None if table.is_shipped else table.spec)
     return Typer(table, located.layout.headers, places, decimal_comma, day_order)
 
 
@@ -130,15 +135,17 @@ def _note_spare_headers(located: Located, places: headers.Places) -> None:
     for at, name in enumerate(shape.distinct(found.headers)):
         cells = (row.cells[at] for row in found.sample if at < len(row.cells))
         if name in spare and (found.headers[at] or any(map(str.strip, cells))):
-            located.file.notes.headers.setdefault(name, False)
+            located.file.result.headers.setdefault(name, False)
 
 
-def _refuse_merged_numbers(located: Located, used: list[int], rules: Rules) -> None:
-    for at in (at for at in used if at in located.merged and not rules.merged):
-        raise BadFileError(
-            f"a number under {located.layout.headers[at]} is merged over several rows. If it is "
-            f"their total, {remedies.settle_in_meta(rules, 'merged: once')} If each has it, "
-            "`merged: each`."
+def _refuse_merged_numbers(located: Located, used: list[int], spec: SourceSpec) -> None:
+    for at in (at for at in used if at in located.merged and not spec.merged):
+        raise Doubt(
+            f"a number under {located.layout.headers[at]} is merged over several rows.",
+            [
+                Fix("If it is their total", {"merged": "once"}),
+                Fix("If each has it", {"merged": "each"}),
+            ],
         )
 
 
@@ -158,19 +165,22 @@ def _refuse_unlike(sheets: list[Located], table: RawTable) -> None:
     for located in sheets if len(sheets) > 1 else ():
         names = located.layout.headers
         places = shape.matched(names, table)
-        if reason := shape.lacking(table, [*places, *given], shape.unmatched(names, places)):
-            raise BadFileError(f"on sheet {located.sheet}, {reason} Or name one `sheet` there.")
+        if doubt := shape.lacking(table, [*places, *given], shape.unmatched(names, places)):
+            raise Doubt(
+                f"on sheet {located.sheet}, {doubt.cause}",
+                [*doubt.fixes, Fix("To read one sheet", {"sheet": sheets[0].sheet})],
+            )
 
 
-def _note_other_tables(file: InputFile, others: list[Failure], rules: Rules) -> None:
+def _note_other_tables(file: InputFile, others: list[Failure], spec: SourceSpec) -> None:
     for sheet, text, error in others:
         rows = layout.head_of(text, ",", None).rows if text.strip(",\n ") else []
         is_table = sum(sum(map(bool, row.cells)) > 1 for row in rows) > 1
-        if is_table and not shape.is_ignored(sheet, rules):
-            ignore = remedies.yaml_list([*rules.ignore, sheet])
+        if is_table and not shape.is_ignored(sheet, spec):
+            ignore = yaml_list([*spec.ignore, sheet])
             advice = (
                 f"To leave it out, give the table's meta `ignore: {ignore}`. The cause: {error}"
             )
-            file.notes.findings.append(
+            file.result.findings.append(
                 Finding("sheet_not_read", f"The sheet {sheet} was not read.", advice)
             )

@@ -14,7 +14,8 @@ from loaders.formats.delimited import decimals, layout, rows, workbook
 from loaders.formats.delimited.columns import columns, trimmed
 from loaders.formats.delimited.layout import Head, Layout
 from loaders.formats.delimited.rows import Block
-from loaders.records import InputFile, Rules
+from loaders.records import InputFile
+from loaders.settings import SourceSpec
 
 Opener = Callable[[], AbstractContextManager[BinaryIO]]
 
@@ -37,13 +38,13 @@ class Located:
             with self.opener() as stream:
                 yield from islice(rows.blocks(stream), 1, None)
 
-    def decimal_comma(self, places: Sequence[int], rules: Rules | None = None) -> bool:
+    def decimal_comma(self, places: Sequence[int], spec: SourceSpec | None = None) -> bool:
         """The decimal mark of the numbers at these places."""
         samples = self._samples(places)
-        if rules:
+        if spec:
             samples = ([list(map(amounts.digits, cells)) for cells in each] for each in samples)
         delimiter = "" if self.sheet else self.layout.dialect.delimiter
-        return decimals.decimal_comma(self.file, samples, delimiter, rules)
+        return decimals.decimal_comma(self.file, samples, delimiter, spec)
 
     def _samples(self, places: Sequence[int]) -> Iterator[decimals.Sample]:
         """The first rows, and then the rest where the delimiter leaves the mark open."""
@@ -86,7 +87,7 @@ def locate_all(
     delimiter: str | None = None,
     comment: str | None = None,
     widths: Container[int] = (),
-    rules: Rules | None = None,
+    spec: SourceSpec | None = None,
 ) -> tuple[list[Located], list[Failure]]:
     """The same, on one sheet or more."""
 
@@ -100,8 +101,8 @@ def locate_all(
     if not workbook.is_workbook(file):
         return [look_in(partial(text.open_utf8, file), delimiter)], []
     tables, failures, others = [], [], []
-    only_sheet = rules.sheet if rules else ""
-    for name, content, merged in workbook.sheets(file, bool(rules and rules.merged == "once")):
+    only_sheet = spec.sheet if spec else ""
+    for name, content, merged in workbook.sheets(file, bool(spec and spec.merged == "once")):
         if only_sheet and headers.key(name) != headers.key(only_sheet):
             others.append(name)
             continue

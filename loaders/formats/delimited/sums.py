@@ -8,11 +8,11 @@ from typing import Any
 
 import pyarrow.compute as pc
 
-from loaders.formats import remedies
 from loaders.formats.delimited.columns import Columns
 from loaders.formats.delimited.not_rows import Total
 from loaders.formats.delimited.typed import Typer
-from loaders.records import Finding, RawBatch, Rules
+from loaders.records import Finding, RawBatch
+from loaders.settings import SourceSpec
 
 KIND = "totals_differ"
 
@@ -39,7 +39,7 @@ class Sums:
         for name in self._names:
             self._sums[name] += pc.sum(batch.rows[name], min_count=0).as_py()
 
-    def findings(self, sheet: str, rules: Rules) -> list[Finding]:
+    def findings(self, sheet: str, spec: SourceSpec) -> list[Finding]:
         """One column that adds up is enough, since others may hold a mean or a balance."""
         telling = [name for name, total in self._stated.items() if total] or list(self._stated)
         adds_up = (math.isclose(self._sums[n], self._stated[n], rel_tol=1e-11) for n in telling)
@@ -50,6 +50,6 @@ class Sums:
             cause = f"a total {name} of {self._stated[name]}, but its rows give {self._sums[name]}"
         advice = (
             "Get the file again, and withdraw this one. If totals need not add up, "
-            + remedies.settle_in_meta(rules, "totals: skip")
+            + "give the table's meta `totals: skip`."
         )
         return [Finding(KIND, f"{f'The sheet {sheet}' if sheet else 'It'} has {cause}.", advice)]

@@ -10,13 +10,14 @@ from functools import reduce
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from loaders.errors import BadFileError
-from loaders.formats import amounts, iso_times, numbers, remedies, times
+from loaders.doubts import Doubt, Fix
+from loaders.formats import amounts, iso_times, numbers, times
 from loaders.formats.delimited import centuries
 from loaders.formats.delimited.columns import Columns, trimmed
 from loaders.formats.delimited.day_order import DayOrder
 from loaders.formats.headers import Places
-from loaders.records import Column, RawBatch, RawTable, Reject
+from loaders.records import RawBatch, RawTable, Reject
+from loaders.settings import Column
 
 # How other tools write that a number or a time is missing. In a text column they are text.
 MISSING = pa.array(["", "na", "n/a", "#n/a", "null", "none", "nan", "\\n", "-"])
@@ -121,20 +122,22 @@ class Typer:
     @property
     def _is_drafted(self) -> bool:
         """Its types were inferred from samples, so a file may show them to be too narrow."""
-        return bool(self.table.rules and self.table.rules.is_read_again)
+        return self.table.is_read_again
 
     def _with_centuries(self, texts: pa.Array) -> pa.Array:
-        rules = self.table.rules
-        return centuries.settled(texts, rules) if rules and self._is_drafted else texts
+        spec = self.table.spec
+        return centuries.settled(texts, spec) if self._is_drafted else texts
 
     def _refuse_codes(self, column: Column, texts: pa.Array) -> None:
-        if self.table.rules and self._is_drafted and not column.spelling:
+        if self._is_drafted and not column.spelling:
             zeros = texts.filter(pc.starts_with(texts, "0"))
             for code in zeros.filter(pc.match_substring_regex(zeros, r"^0\d+$"))[:1].to_pylist():
-                line = remedies.settle(self.table.rules, f"{column.name} `data_type: varchar`")
-                raise BadFileError(
-                    f"{column.name} is {code[:60]}, which as a number would lose its zeros. If it "
-                    f"is a code, {line} A number takes `config: {{meta: {{spelling: padded}}}}`."
+                raise Doubt(
+                    f"{column.name} is {code[:60]}, which as a number would lose its zeros.",
+                    [
+                        Fix("If it is a code", {"data_type": "varchar"}, column),
+                        Fix("If it is a number", {"spelling": "padded"}, column),
+                    ],
                 )
 
     def _date_of_parts(self, text: str) -> date | None:
@@ -159,7 +162,7 @@ def _is_typed(values: pa.Array, column: Column) -> bool:
 
 
 def _form(column: Column) -> str:
-    return column.data_type if column.spelling in (None, "accounting") else str(column.spelling)
+    return column.data_type if column.spelling in ("", "accounting") else str(column.spelling)
 
 
 def _expected(column: Column) -> str | None:

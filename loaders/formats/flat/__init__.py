@@ -16,7 +16,7 @@ from loaders.formats.flat import (
     from_xml,
 )
 from loaders.formats.flat.record import Flat, Options, Record
-from loaders.records import Encoding, InputFile, Reject
+from loaders.records import InputFile, Reject
 
 _READERS: dict[str, Callable[[InputFile, Options], Iterable[Record | Reject]]] = {
     "xml": from_xml.records,
@@ -42,8 +42,7 @@ _BY_START = {
 
 def read(file: InputFile, options: Options) -> Flat:
     """Raises BadFileError, possibly after some records, for a file that is not of its format."""
-    advice = "give its type the `encoding` <name> in seeds/device_types.csv"
-    file = replace(file, encoding=Encoding(options.encoding or file.encoding.name, advice))
+    file = replace(file, encoding=options.encoding or file.encoding)
     kind = options.format or _format_of(file)
     found = (
         from_table.read(file, options)
@@ -58,7 +57,7 @@ def _counted(records: Iterable[Record | Reject], file: InputFile) -> Iterator[Re
     for record in records:
         count += 1
         yield record
-    file.notes.records = count
+    file.result.records = count
 
 
 def _format_of(file: InputFile) -> str:

@@ -59,7 +59,7 @@ def shared(members: dict[str, Any], file: InputFile, prefix: str = AROUND) -> di
         elif not isinstance(value, list):
             flat[f"{prefix}{key}".removesuffix(".")] = value
         elif value:
-            file.notes.headers.setdefault(f"{prefix}{key}", False)
+            file.result.headers.setdefault(f"{prefix}{key}", False)
     return flat
 
 

@@ -49,7 +49,7 @@ def records(file: InputFile, path: str) -> Iterator[Numbered]:
             "Check the file, or `records` in the sources file."
         )
     for name in sorted(since_last):
-        file.notes.headers.setdefault(AROUND + name, False)
+        file.result.headers.setdefault(AROUND + name, False)
 
 
 def _attributes(element: Element) -> dict[str, Any]:

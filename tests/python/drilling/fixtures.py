@@ -21,7 +21,7 @@ class Staged:
             self.tables[batch.table.name.removeprefix("drilling_")] += batch.rows.to_pylist()
             self.rejects += batch.rejects
             self.loaded += batch.rows_loaded
-        assert file.notes.records == self.loaded + len(self.rejects)
+        assert file.result.records == self.loaded + len(self.rejects)
 
     def columns(self, table, *names):
         return [tuple(row[name] for name in names) for row in self.tables[table]]

@@ -5,14 +5,15 @@ import pytest
 
 from filemart.engines.parts import as_declared
 from loaders.errors import FilemartError
-from loaders.records import Column, RawTable, Rules
+from loaders.records import RawTable
+from loaders.settings import Column
 
 STORED = pa.table({"read_id": ["a", "b"], "line_number": [2, 2], "size": ["large", "7"]})
 
 
 def declared(is_read_again):
     columns = (Column("size", "bigint"), Column("added", "date"))
-    return RawTable("shirts", columns, rules=Rules("_shirts__sources.yml", is_read_again))
+    return RawTable("shirts", columns, is_read_again=is_read_again)
 
 
 def test_a_value_of_a_file_that_was_read_again_need_not_fit():

@@ -104,7 +104,7 @@ def test_a_value_beyond_pythons_range_rejects_its_record_alone(kind, logical_typ
     value = f"{logical_type} {beyond}"
     assert bad == Reject(2, f"its {value} is out of range", f'{{"at": ["{value}"]}}')
     assert first["at"] < last["at"]
-    assert file.notes.records == 3
+    assert file.result.records == 3
 
 
 def test_a_file_may_have_no_records_or_an_empty_block():

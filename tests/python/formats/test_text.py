@@ -3,7 +3,7 @@ import pytest
 
 from loaders.errors import BadFileError
 from loaders.formats import text
-from loaders.records import Encoding, InputFile, Notes
+from loaders.records import InputFile, ReadResult
 
 PLAIN = "time,name,value\n" + "2024-06-01 10:00,Smith,1.5\n" * 3000
 PLACES = {
@@ -20,9 +20,10 @@ def table(code_page):
     return "city,n\n" + "".join(f"{city},1\n" for city in PLACES[code_page])
 
 
-def read(content, declared="", notes=None):
-    encoding = Encoding(declared, "declare <name>")
-    with text.open_text(InputFile("a.csv", content, (), notes or Notes(), encoding)) as stream:
+def read(content, declared="", result=None):
+    with text.open_text(
+        InputFile("a.csv", content, (), result or ReadResult(), declared)
+    ) as stream:
         return stream.read()
 
 
@@ -41,7 +42,7 @@ def test_a_few_bytes_of_windows_1252_are_not_utf_16():
 @pytest.mark.parametrize("above", ["", PLAIN], ids=["early", "late"])
 def test_another_code_page_is_refused_with_the_setting_that_reads_it(code_page, above):
     saved = above + table(code_page)
-    with pytest.raises(BadFileError, match=f"Save it as CSV UTF-8, or declare {code_page}"):
+    with pytest.raises(BadFileError, match=f"`encoding: {code_page}`"):
         read(saved.encode(code_page))
     assert read(saved.encode(code_page), code_page) == saved
 
@@ -76,10 +77,10 @@ def test_text_that_no_encoding_reads_is_refused(content):
 
 @pytest.mark.parametrize("declared", ["", "cp1250"])
 def test_a_loaded_file_keeps_its_encoding_whatever_is_found_or_declared_later(declared):
-    first = Notes()
-    read("name\nMüller\n".encode("cp1252"), notes=first)
+    first = ReadResult()
+    read("name\nMüller\n".encode("cp1252"), result=first)
     content = table("cp1250").replace("Łódź", "Toruń").encode("cp1250")
-    assert read(content, declared, Notes(first.settings)) == content.decode("cp1252")
+    assert read(content, declared, ReadResult(first.settings)) == content.decode("cp1252")
 
 
 def test_a_character_or_a_line_end_may_lie_across_two_reads():

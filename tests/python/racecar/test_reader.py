@@ -227,6 +227,6 @@ def test_damage_is_refused_or_every_record_is_accounted_for(codec):
             outcomes.add("refused")
         else:
             assert sum(each.rows_loaded + len(each.rejects) for each in batches) == len(rows)
-            assert file.notes.records == len(rows)
+            assert file.result.records == len(rows)
             outcomes.add("read")
     assert outcomes == {"refused", "read"}

@@ -32,6 +32,8 @@ class Project(Home):
         """Draft the source `t` from one sample, or from {name: content}. Returns its types."""
         files = content if isinstance(content, dict) else {name: content}
         paths = [self.save(f"samples/{each}", files[each]) for each in files]
+        own = [key for key in choices if key not in Choices.__dataclass_fields__]
+        choices["settings"] = {key: choices.pop(key) for key in own}
         self.added = add_source("t", paths, Choices(**choices))
         forget()
         return {each.name: each.data_type for each in sources()["t"].tables["t"].columns}
@@ -54,7 +56,7 @@ class Project(Home):
             found.setdefault(batch.table.name, []).extend(rows)
             found["rejects"] += [each[:2] for each in batch.rejects]
             counted += batch.rows_loaded + len(batch.rejects)
-        assert file.notes.records in (None, counted)
+        assert file.result.records in (None, counted)
         found["findings"] = [row[2] for row in found.pop("loaders_findings")]
         return found
 

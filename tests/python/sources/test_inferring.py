@@ -235,7 +235,7 @@ def test_a_late_file_does_not_win_where_the_samples_show_what_is_newer(
     project, names, header, given, expected
 ):
     project.add(dict.fromkeys(names, f"id,{header}\n1,2024-05-01\n"), key=("id",), latest_by=given)
-    assert project.added.after.tables["t"].rules.latest_by == expected
+    assert project.added.after.tables["t"].spec.latest_by == expected
 
 
 def test_a_file_with_no_date_does_not_lose_to_every_dated_one_in_silence(project):

@@ -202,7 +202,7 @@ def test_a_key_that_repeats_in_a_snapshot_is_a_finding(project):
         ("    loader: loaders.tables\n", "", "t has no loader"),
         ("schema: raw", "schema: rwa", "needs `schema: raw`"),
         ("columns:", "colums:", "has the key colums. The choices are name,"),
-        ("mode: merge", "mode: upsert", "The choices are append, merge, snapshot"),
+        ("mode: merge", "mode: upsert", "The choices are append, merge, replace, snapshot"),
         ("key: [a]", "key: [c]", "needs c, which is not among its columns (a, b)"),
         ("varchar", "text", "is text. The choices are varchar, integer"),
         ("varchar", "decimal(9,2)", "has the key 2)"),

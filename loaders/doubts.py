@@ -1,0 +1,67 @@
+"""A file that could be read in more than one way, and the settings that would settle it."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from loaders.errors import BadFileError
+from loaders.settings import Column, SourceSpec
+from loaders.settings.schema import changed, settings_of, yaml_pairs
+
+
+class Fix(NamedTuple):
+    """A change to the settings of a table, or of one of its columns."""
+
+    when: str  # the case in which it is right, as in "If the day comes first"
+    settings: Mapping[str, Any]  # by key
+    column: Column | None = None
+
+    def as_yaml(self) -> str:
+        """A column is shown with all of its settings, so that they can be pasted over the old."""
+        if self.column and "data_type" in self.settings:
+            return f"{self.column.name} `data_type: {self.settings['data_type']}`"
+        if self.column:
+            pairs = yaml_pairs(Column, {**changed(self.column), **self.settings})
+            return f"{self.column.name} `config: {{meta: {{{', '.join(pairs)}}}}}`"
+        known = settings_of(SourceSpec)
+        level = next((known[key].level for key in self.settings if key in known), "table")
+        pairs = yaml_pairs(SourceSpec, self.settings)
+        return f"the {level}'s meta {' and '.join(f'`{each}`' for each in pairs)}"
+
+    def as_options(self) -> str | None:
+        """The same for `filemart add`, if that has an option for each setting."""
+        known, words = settings_of(Column if self.column else SourceSpec), []
+        for key, value in self.settings.items():
+            if key not in known or known[key].option is None:
+                return None
+            text = ",".join(value) if isinstance(value, tuple) else str(value)
+            text = f"{self.column.name}={text}" if self.column else text
+            words += [known[key].flag] if value is True else [known[key].flag, shlex.quote(text)]
+        return f"`{' '.join(words)}`"
+
+
+class Doubt(BadFileError):  # noqa: N818
+    """Holds a file until a setting says how to read it. Whoever reports it words the fixes."""
+
+    def __init__(self, cause: str, fixes: Sequence[Fix]) -> None:
+        super().__init__(cause, fixes)
+        self.cause, self.fixes = cause, fixes
+
+    def __str__(self) -> str:
+        return self.in_yaml()
+
+    def in_yaml(self, file_name: str = "", command: str = "") -> str:
+        """With the sources file to edit and the command to run afterwards, if they are known."""
+        said = [f"{fix.when}, give {fix.as_yaml()}" for fix in self.fixes]
+        if said and file_name:
+            said[0] += f" in {file_name}, then run `{command}`"
+        return " ".join([self.cause, *(f"{each}." for each in said)])
+
+    def in_options(self) -> str:
+        said = (
+            f"{fix.when}, run this again with {options}."
+            if (options := fix.as_options())
+            else f"{fix.when}, give {fix.as_yaml()}."
+            for fix in self.fixes
+        )
+        return " ".join([self.cause, *said])

@@ -1,0 +1,49 @@
+"""What every format gives the reader: its tables, and their records in chunks of Arrow arrays."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from loaders.records import InputFile, Reject
+
+AROUND = "../"  # starts the name of a member that stands outside the records, and describes them
+
+
+class Part(NamedTuple):
+    """The records of a chunk, or the items of one of their lists."""
+
+    columns: dict[str, pa.Array]  # by header; text, unless the format has types
+    line_numbers: pa.Array  # of each one's record
+    parent_positions: pa.Array = None  # of the item that holds each, in a list within a list
+
+    @property
+    def positions(self) -> pa.Array:
+        """Counted from 1 in each record."""
+        first = pc.index_in(self.line_numbers, self.line_numbers)
+        return pc.subtract(pa.arange(1, len(first) + 1), first).cast(pa.int32())
+
+
+class Chunk(NamedTuple):
+    """Some records in a row, before their values are converted."""
+
+    parts: dict[str, Part]  # by the list's path; the records are under ""
+    text_of: Callable[[int], str]  # a record as it is written, by its place in the chunk
+    rejects: Sequence[Reject] = ()  # what could not be split into values
+
+    @property
+    def records(self) -> Part:
+        return self.parts[""]
+
+
+@dataclass(frozen=True)
+class Table:
+    """A place in a file that holds records."""
+
+    file: InputFile
+    format: str  # text, workbook, json, jsonl, xml, parquet or avro
+    scan: Callable[[], Iterator[Chunk]]  # each call starts at the first record
+    name: str = ""  # of its sheet, or the path of its records
+    headers: Sequence[str] = ()  # none where each record names its own members

@@ -1,0 +1,231 @@
+"""Every setting of a source and of its columns, declared once.
+
+A field here reaches the sources file, the options and help of `filemart add`, and
+docs/settings.md. Its name is its key in YAML, and its annotation gives the values that it takes.
+"""
+
+import codecs
+import re
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+import pyarrow as pa
+
+from loaders.settings.schema import names, setting
+
+ARROW_TYPES = {
+    "varchar": pa.string(),
+    "integer": pa.int32(),
+    "bigint": pa.int64(),
+    "double": pa.float64(),
+    "date": pa.date32(),
+    "timestamp": pa.timestamp("us"),  # UTC, without a zone: the one form all engines share
+}
+_DECIMAL = re.compile(r"decimal\((\d+), ?(\d+)\)")
+_SECRET = re.compile(r"://[^/@]*:[^@]*@|://.*\?[^/]*=")
+
+
+class Need(NamedTuple):
+    """Something that every file and row must have, in at least one of these columns."""
+
+    what: str
+    columns: tuple[str, ...]
+    advice: str = ""
+
+
+def _needs(listed: Any) -> tuple[Need, ...]:
+    if any(not {"what", "columns"} <= set(each) <= set(Need._fields) for each in listed):
+        raise ValueError("Each need has `what:` and `columns:`, and may have `advice:`.")
+    return tuple(Need(**each | {"columns": names(each["columns"])}) for each in listed)
+
+
+def _encoding(name: Any) -> str:
+    try:
+        "".encode(codecs.lookup(str(name)).name)
+    except (LookupError, UnicodeError):
+        raise ValueError(
+            "The choices are Python's, such as utf-8, utf-16-le, windows-1252 and gb18030."
+        ) from None
+    return str(name)
+
+
+def _inboxes(given: Any) -> tuple[str, ...]:
+    if any(map(_SECRET.search, names(given))):
+        raise ValueError(
+            "It holds a password or a token, which dbt would copy into its artifacts. "
+            "Take it out: docs/sources.md names the variables for it."
+        )
+    return names(given)
+
+
+def _pattern(given: Any) -> str:
+    try:
+        return re.compile(str(given)).pattern
+    except re.error as error:
+        raise ValueError(f"That is no regular expression: {error}.") from None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SourceSpec:
+    """How the files of one table are found, read and related to each other."""
+
+    inbox: tuple[str, ...] = setting(
+        (),
+        "A folder or URL whose files are read in place.",
+        option="GLOB",
+        level="source",
+        parse=_inboxes,
+        verbatim=True,
+        secret=True,
+        rereads=False,
+    )
+    encoding: str = setting(
+        "",
+        "The encoding of text files that are not Unicode, such as `cp1250`.",
+        option="NAME",
+        level="source",
+        parse=_encoding,
+    )
+
+    # How files relate.
+    mode: Literal["", "append", "merge", "replace", "snapshot"] = setting(
+        "",
+        "What each file holds. By default `merge` with a key, and otherwise `append`.",
+        option="",
+    )
+    key: tuple[str, ...] = setting((), "The columns that make two rows the same.", option="A,B")
+    latest_by: str = setting(
+        "", "In `merge`, the column by which a later row wins; `load_id` for arrival.", "COLUMN"
+    )
+    per: tuple[str, ...] = setting(
+        (), "In `replace`, the columns, from the rows or the path, that name a period.", "A,B"
+    )
+    deleted_when: str = setting(
+        "",
+        "In `merge`, a latest row for which this is true removes its key.",
+        option="SQL",
+        verbatim=True,
+        rereads=False,
+    )
+    same_name: Literal["", "adds", "replaces"] = setting(
+        "", "In `append`, what other content under a loaded path does.", option=""
+    )
+    overlap: Literal["", "skip", "keep"] = setting(
+        "", "In `append`, what to do with rows that an earlier file has.", option=""
+    )
+    whole: bool = setting(False, "Never suspect a snapshot of being one part of the table.")
+    accept: tuple[str, ...] = setting(
+        (), "Names of snapshots to load although they may lack rows.", rereads=False
+    )
+
+    # Where the records are.
+    sheet: str = setting("", "The one sheet of a workbook to read.", option="NAME")
+    records: str = setting(
+        "",
+        "The path to the records of JSON or XML. A dot is the file; `A.*` is A's members.",
+        "A.B",
+    )
+    list_path: str = setting("", "The path of the list whose items this table holds.", key="list")
+    header: bool = setting(True, "Whether files have a header. Without one, columns go by order.")
+    header_rows: Literal[1, 2, 3, 4] = setting(1, "How many lines are joined to make the header.")
+    totals: Literal["", "check", "skip", "keep"] = setting(
+        "",
+        "What to do with rows that sum others. `check` skips them, and gives a finding if the "
+        "last is missing or does not add up.",
+        option="",
+    )
+    footer: tuple[str, ...] | Literal[False] = setting(
+        (),
+        "Patterns for the first line of notes below the table, or `false` if there are none.",
+        parse=lambda given: given is not False and names(given),
+    )
+    ignore: tuple[str, ...] = setting(
+        (), 'Columns, lists and sheets to leave out; `"*"` for all that are not declared.'
+    )
+
+    # What the cells mean.
+    merged: Literal["", "each", "once"] = setting(
+        "", "Whether a number merged over a workbook's rows is in each, or counts once.", option=""
+    )
+    decimal_mark: Literal["", ".", ","] = setting(
+        "", "The decimal mark, for files whose numbers do not show it.", option=""
+    )
+    date_order: Literal["", "dmy", "mdy"] = setting(
+        "",
+        "Whether 1/2/2024 starts with the day or the month. A file that proves the other is held.",
+        option="",
+    )
+    last_year: int = setting(
+        0, "The latest year that 1/2/55 may mean.", option="YEAR", within=range(1900, 2201)
+    )
+    name_date_order: Literal["", "dmy", "mdy"] = setting(
+        "", "Whether the date in a file's name starts with the day or the month."
+    )
+    dates_in_name: int = setting(
+        1, "How many dates a file's name holds.", option="N", within=range(1, 10)
+    )
+    needs: tuple[Need, ...] = setting(
+        (),
+        "What every file and row must have, each as `{what: date, columns: [a, b], advice: ...}`.",
+        parse=_needs,
+        rereads=False,  # the table's own needs, which include its key, are in the digest
+    )
+
+    extra: dict[str, Any] = field(default_factory=dict, compare=False)  # other keys of its meta
+
+
+@dataclass(frozen=True)
+class Column:
+    """A raw column, as the sources file declares it."""
+
+    name: str
+    data_type: str
+    aliases: tuple[str, ...] = setting(
+        (), "Other headers, the best first. `../` starts a member outside the records."
+    )
+    spelling: Literal["", "accounting", "clock", "flag", "id", "json", "padded"] = setting(
+        "",
+        "A form of its type. `accounting` reads `(5)` and `5-` as -5, `clock` 7:05 as 705, `flag` "
+        "yes as 1, and `padded` 007 as 7. `id` rejects `1.2E+17`, and `json` all but objects.",
+    )
+    symbol: str = setting("", "Its one currency, or `%`, which every value must then have.")
+    parts: tuple[tuple[str, ...], ...] = setting(
+        (),
+        "The headers of a date that is given as year, month and day.",
+        parse=lambda given: tuple(map(names, given)),
+    )
+    origin: Literal["", "file_date", "path", "sheet", "position", "parent_position"] = setting(
+        "", "Where it comes from, if not from under a header.", key="from"
+    )
+    pattern: str = setting(
+        "",
+        "With `from: path`, the regular expression that finds it there.",
+        parse=_pattern,
+        verbatim=True,
+    )
+    optional: bool = setting(False, "Whether a file may lack it.")
+    history: bool = setting(True, "With `false`, rows that differ only in it are equal.")
+    clean: str = setting(
+        "",
+        "SQL for a column's value, applied before rows are compared.",
+        option="SQL",
+        verbatim=True,
+        rereads=False,
+    )
+
+    extra: dict[str, Any] = field(default_factory=dict, compare=False)  # other keys of its meta
+
+    @property
+    def arrow_type(self) -> pa.DataType:
+        return arrow_type(self.data_type)
+
+    @property
+    def is_number(self) -> bool:
+        return self.data_type.startswith(("integer", "bigint", "double", "decimal"))
+
+
+def arrow_type(data_type: str) -> pa.DataType | None:
+    """None for a type that a raw column cannot have."""
+    if (match := _DECIMAL.fullmatch(data_type)) and int(match[2]) < int(match[1]) <= 38:
+        return pa.decimal128(int(match[1]), int(match[2]))
+    return ARROW_TYPES.get(data_type)

@@ -1,0 +1,107 @@
+"""Check the entries of a sources file, so that a mistake is one line with the choices."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from difflib import get_close_matches
+from typing import Any, TypeVar
+
+from loaders.errors import SourceConfigError
+from loaders.records import RawTable
+from loaders.settings import ARROW_TYPES, Column, Need, SourceSpec, arrow_type
+from loaders.settings.schema import settings_of, updated
+
+Entry = dict[str, Any]
+Spec = TypeVar("Spec", SourceSpec, Column)
+
+# What dbt allows at each level of a sources file.
+_ANYWHERE = "name description config meta tags quoting"
+_FRESHNESS = "freshness loaded_at_field loaded_at_query"
+_DBT_KEYS = {
+    "source": f"{_ANYWHERE} loader schema database tables overrides {_FRESHNESS}",
+    "table": f"{_ANYWHERE} identifier columns data_tests tests external {_FRESHNESS}",
+    "column": f"{_ANYWHERE} data_type data_tests tests constraints quote granularity",
+}
+_NUMBERS = ["decimal", "bigint", "integer", "double"]
+_TYPES_BY_SPELLING = {
+    "accounting": _NUMBERS,
+    "clock": ["integer"],
+    "flag": ["integer"],
+    "id": ["varchar"],
+    "json": ["varchar"],
+    "padded": ["bigint", "integer"],
+}
+
+
+def entries(listed: Any, level: str, inside: str) -> list[Entry]:
+    """The sources of a file, the tables of a source or the columns of a table."""
+    if not listed or not isinstance(listed, list):
+        raise SourceConfigError(f"{inside} needs a list of `{level}s:`.")
+    for entry in listed:
+        if not isinstance(entry, dict):
+            raise SourceConfigError(f"each {level} of {inside} must start with `- name:`.")
+        _only(entry, _DBT_KEYS[level].split(), f"the {level} {entry.get('name', f'in {inside}')}")
+        if not isinstance(entry.get("name"), str):
+            raise SourceConfigError(
+                f"a {level} of {inside} needs a `name:`, in quotes if not a word."
+            )
+    return listed
+
+
+def with_meta(defaults: Spec, entry: Entry, level: str = "table") -> Spec:
+    """`meta` is the user's too, so only a key that resembles a setting is a mistake."""
+    keys = [key for key, each in settings_of(type(defaults)).items() if each.level == level]
+    name, config = entry["name"], entry.get("config") or {}
+    for key in config:
+        if key != "meta" and (key in keys or get_close_matches(str(key), ["meta"], cutoff=0.7)):
+            raise SourceConfigError(f"{name} has {key} in its config. Use config: {{meta: ...}}.")
+    meta = {**(entry.get("meta") or {}), **(config.get("meta") or {})}
+    extra = {key: meta.pop(key) for key in list(meta) if key not in keys}
+    alike = [key for key in extra if get_close_matches(str(key).lower(), keys, cutoff=0.75)]
+    _only(alike, keys, f"the meta of {name}")
+    return replace(updated(defaults, meta, name), extra=extra)
+
+
+def raw_table(entry: Entry, defaults: SourceSpec, is_read_again: bool) -> RawTable:
+    name, spec = entry["name"], with_meta(defaults, entry)
+    listed = entries(entry.get("columns"), "column", name)
+    columns = [_column(each) for each in listed if each["name"] not in ("read_id", "line_number")]
+    known = [column.name for column in columns]
+    if twice := [each for each in known if known.count(each) > 1]:
+        raise SourceConfigError(f"{name} has two columns called {twice[0]}. Rename or delete one.")
+    # Only filemart's own models use a key. A custom loader's models decide for themselves.
+    spec = spec if is_read_again else replace(spec, key=())
+    needs = (*spec.needs, *(Need(each, (each,)) for each in spec.key))
+    if unknown := [each for need in needs for each in need.columns if each not in known]:
+        raise SourceConfigError(
+            f"{name} needs {unknown[0]}, which is not among its columns ({', '.join(known)})."
+        )
+    # Of several columns that meet one need, a file may have any.
+    either = {each for need in needs if len(need.columns) > 1 for each in need.columns}
+    columns = [replace(c, optional=True) if c.name in either else c for c in columns]
+    identifier = entry.get("identifier") or name
+    return RawTable(identifier, tuple(columns), needs, spec, is_read_again=is_read_again)
+
+
+def _column(entry: Entry) -> Column:
+    name, data_type = entry["name"], str(entry.get("data_type", "missing"))
+    if arrow_type(data_type) is None:
+        raise SourceConfigError(
+            f"the data_type of {name} is {data_type}. The choices are {', '.join(ARROW_TYPES)} "
+            'and "decimal(18,2)" or the like, in quotes. A flag is an integer, `spelling: flag`.'
+        )
+    column, kind = with_meta(Column(name, data_type), entry), data_type.partition("(")[0]
+    if column.symbol and kind not in _NUMBERS:
+        raise SourceConfigError(
+            f"{name} has a symbol, so it must be a number. Delete that setting."
+        )
+    if kind not in (kinds := _TYPES_BY_SPELLING.get(column.spelling, [kind])):
+        raise SourceConfigError(f"{name} is spelt as {column.spelling}, so it must be {kinds[0]}.")
+    return column
+
+
+def _only(given: Collection[str], keys: Collection[str], owner: str) -> None:
+    for key in given:
+        if key not in keys:
+            raise SourceConfigError(
+                f"{owner} has the key {key}. The choices are {', '.join(keys)}."
+            )
