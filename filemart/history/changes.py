@@ -13,7 +13,7 @@ from filemart.history.past import Past, ProgressBar, silently
 from filemart.history.points import Point, When
 from filemart.history.results import Diff, FileChange, MartDiff
 from filemart.history.runs import RUNS_NOTED, Run, all_runs
-from filemart.lake.entries import CLOCK, Entry, Status
+from filemart.lake.entries import CLOCK, Status, entries_in
 from filemart.lake.ledger import Ledger
 from loaders.errors import UsageError
 
@@ -167,7 +167,7 @@ def _file_changes(ledger: Ledger, start: int, end: int) -> list[FileChange]:
     between = range(min(start, end) + 1, max(start, end) + 1)
     ids = ledger.ever("load_id", ledger_position=between) - {0}
     rows = ledger.select(load_id=ids).sort_by("ledger_position")
-    entries = [Entry(**each) for each in rows.to_pylist()]
+    entries = entries_in(rows)
     old, new = (
         {each.load_id: each.status for each in entries if each.ledger_position <= position}
         for position in (start, end)

@@ -14,7 +14,7 @@ from filemart.ingest import arrivals
 from filemart.ingest.holders import Holders
 from filemart.ingest.reading import Reader
 from filemart.lake.commits import Commit
-from filemart.lake.entries import DROPPED, ENTRY_SCHEMA, Entry, Part, Status
+from filemart.lake.entries import DROPPED, ENTRY_SCHEMA, Entry, Part, Status, as_rows, entries_in
 from filemart.lake.ledger import Ledger
 from filemart.lake.replaced import REPLACED, declaration_of
 from filemart.storage import LocalStorage
@@ -113,8 +113,8 @@ class _Rows:
         A sources file is part of today's project, as the models are, so it must be by today's.
         """
         then, later = {load.load_id: load for load in loads}, dict[int, Entry]()
-        rows = self._ledger.select(load_id=then.keys(), status=[Status.LOADED]).to_pylist()
-        for read in self.whole([Entry(**each) for each in rows]):
+        rows = self._ledger.select(load_id=then.keys(), status=[Status.LOADED])
+        for read in self.whole(entries_in(rows)):
             is_later = read.ledger_position > then[read.load_id].ledger_position
             if is_later and declaration_of(read) == _todays(read.area):
                 later.setdefault(read.load_id, read)
@@ -143,7 +143,7 @@ def _entries(ledger: Ledger, position: int) -> pa.Table:
 
 def _with(entries: pa.Table, changed: Sequence[Entry]) -> pa.Table:
     """The entries, with these in the place of those of the same load and commit."""
-    new = pa.Table.from_pylist([each._asdict() for each in changed], ENTRY_SCHEMA)
+    new = as_rows(list(changed))
     key = ["ledger_position", "load_id"]
     kept = entries.join(new.select(key), key, join_type="left anti").select(ENTRY_SCHEMA.names)
     return pa.concat_tables([kept, new]).sort_by([(name, "ascending") for name in key])

@@ -1,6 +1,7 @@
 """What the ledger records. ENTRY_SCHEMA is the lake's stored format."""
 
 import json
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from enum import StrEnum
 from typing import NamedTuple
@@ -117,6 +118,16 @@ ENTRY_SCHEMA = pa.schema(
     }
 )
 NO_ENTRIES = ENTRY_SCHEMA.empty_table()
+
+
+def entries_in(rows: pa.Table) -> list[Entry]:
+    columns = rows.select(ENTRY_SCHEMA.names).to_pydict().values()
+    return [Entry(*row) for row in zip(*columns, strict=True)]
+
+
+def as_rows(entries: Sequence[Entry]) -> pa.Table:
+    columns = [[entry[index] for entry in entries] for index in range(len(ENTRY_SCHEMA))]
+    return pa.table(columns, schema=ENTRY_SCHEMA)
 
 
 class Part(NamedTuple):

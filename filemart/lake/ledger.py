@@ -21,6 +21,8 @@ from filemart.lake.entries import (
     Entry,
     Part,
     Status,
+    as_rows,
+    entries_in,
     now,
 )
 from filemart.lake.pages import fitting, search
@@ -61,7 +63,7 @@ class Ledger:
 
     def select(self, *columns: str, **wanted: Collection[Any]) -> pa.Table:
         """Entries, past ones too, where fields have these values. By default, every column."""
-        names = columns or Entry._fields
+        names = columns or ENTRY_SCHEMA.names
         pages = [*(page for each in self._chain for page in each.pages), self._recent]
         rows = search(pages, list({*names, "load_id"}), wanted)
         if rows.num_rows and not set(names).isdisjoint(QUOTING):  # a purge may not have finished
@@ -70,7 +72,7 @@ class Ledger:
 
     def latest(self, *columns: str, **wanted: Collection[Any]) -> pa.Table:
         """The same, of each load's newest entry."""
-        names = columns or Entry._fields
+        names = columns or ENTRY_SCHEMA.names
         rows = self.select(*{*names, "load_id", "ledger_position"}, **wanted)
         return fitting(rows.select(names), self.are_newest(rows))
 
@@ -84,7 +86,7 @@ class Ledger:
     def loads(self, **wanted: Collection[Any]) -> list[Entry]:
         """The newest entries as objects, in order of arrival. A million of them take 2 GB."""
         rows = self.latest(**wanted).sort_by("load_id")
-        return [Entry(*row) for row in zip(*rows.to_pydict().values(), strict=True)]
+        return entries_in(rows)
 
     def ever(self, field: str, **wanted: Collection[Any]) -> set[Any]:
         """A field's values in all entries, past ones too, where fields have these values."""
@@ -178,10 +180,9 @@ class Ledger:
             entry._replace(ledger_position=position, commit_id=commit_id, recorded_at=at)
             for entry in change.entries
         ]
-        columns = [[entry[index] for entry in entries] for index in range(len(ENTRY_SCHEMA))]
         commit = Commit(
             position,
-            pa.table(columns, schema=ENTRY_SCHEMA),
+            as_rows(entries),
             [part._replace(ledger_position=position) for part in change.parts],
             dict.fromkeys(change.retired, time.time()),
         )

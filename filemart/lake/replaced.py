@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 import pyarrow as pa
 
 from filemart.database import identifier, scratch_database
-from filemart.lake.entries import Entry, Part, Status
+from filemart.lake.entries import Entry, Part, Status, entries_in
 from filemart.lake.ledger import Ledger
 from filemart.lake.parts import open_part
 
@@ -28,7 +28,7 @@ def worth_keeping(
     rows = ledger.select(load_id=loads, status=[Status.LOADED])
     latest: dict[int, Entry] = {}
     successors: dict[str, str | None] = {}
-    for read in (Entry(**each) for each in rows.sort_by("ledger_position").to_pylist()):
+    for read in entries_in(rows.sort_by("ledger_position")):
         if (earlier := latest.get(read.load_id)) and earlier.read_id != read.read_id:
             if declaration_of(earlier) == declaration_of(read):
                 successors[earlier.read_id] = read.read_id

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from loaders.doubts import Doubt
 from loaders.errors import BadFileError
 from loaders.formats import headers, text
 from loaders.formats.delimited import layout, rows
@@ -20,8 +21,11 @@ class SeedRow(NamedTuple):
 
 def read(file: InputFile, columns: Sequence[str]) -> tuple[list[str], list[SeedRow]]:
     """The header, with these columns spelt as they are here, and the rows below it."""
-    with text.open_text(file) as stream:
-        lines = stream.read().split("\n")
+    try:
+        with text.open_text(file) as stream:
+            lines = stream.read().split("\n")
+    except Doubt as doubt:  # a seed has no settings
+        raise BadFileError(doubt.cause) from doubt
     if not any(map(str.strip, lines)):
         return list(columns), []
     spelt = {headers.key(name): name for name in columns}
