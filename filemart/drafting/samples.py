@@ -6,17 +6,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
-from itertools import combinations
+from itertools import combinations, takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pyarrow as pa
 
 from filemart.drafting.values import Values
-from filemart.ingest.arrivals import is_clutter
 from loaders.doubts import Doubt
 from loaders.errors import BadFileError, UsageError
 from loaders.formats import containers, headers, nested, shape
+from loaders.formats.clutter import is_clutter
 from loaders.formats.delimited import layout, not_rows
 from loaders.formats.delimited.columns import columns
 from loaders.formats.delimited.declared import Declared
@@ -39,7 +39,10 @@ class Samples:
         for path in given:
             pattern = f"{glob.escape(str(path))}/**" if path.is_dir() else str(path)
             files = sorted(filter(Path.is_file, map(Path, glob.glob(pattern, recursive=True))))
-            files = [path] if path.is_file() else [f for f in files if not is_clutter([f.name])]
+            # The folders that were named do not count, since they may well be hidden.
+            named = len(list(takewhile(lambda step: not glob.has_magic(step), path.parts)))
+            files = [f for f in files if not is_clutter(f.parts[named:] or [f.name])]
+            files = [path] if path.is_file() else files
             if not files:
                 raise UsageError(f"{path}: no such file.")
             found += files

@@ -1,6 +1,8 @@
 """Find the files to read: in the landing zone, at given paths, or among the kept originals."""
 
 import os
+import re
+import sys
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,14 +13,13 @@ from filemart.home import FOLDERS, home
 from filemart.lake.entries import Entry
 from filemart.storage import LocalStorage, Storage, Stored
 from filemart.storage.base import Readable
+from filemart.storage.retained import landing_key, retained
 from loaders.errors import UsageError
+from loaders.formats.clutter import is_clutter
 from loaders.formats.containers import as_meant
 
 SETTLE_SECONDS = 1.0
-
-# What browsers, copy tools, editors and file managers keep beside people's files.
-_UNFINISHED_ENDINGS = (".part", ".partial", ".filepart", ".tmp", ".crdownload", ".download")
-_CLUTTER = ("thumbs.db", "desktop.ini")
+_MAX_NAME_BYTES = 255
 
 
 class Arrival(NamedTuple):
@@ -29,11 +30,17 @@ class Arrival(NamedTuple):
     file: Stored
     in_landing: bool = False
     earlier: dict[str, Entry] | None = None  # on a reload: its loads, by file name
-    drop: str | None = None  # for a file that stays in place: the same while it is unchanged
+    drop: str | None = None  # its place and version, which are the same while it is unchanged
+    is_named: bool = False  # someone asked for this very file
 
     @property
     def url(self) -> str:
         return self.storage.url(self.file.key)
+
+    @property
+    def is_asked_for(self) -> bool:
+        """Whether someone dropped or named it, where other files are merely found."""
+        return self.in_landing or self.is_named or self.earlier is not None
 
 
 class Left(NamedTuple):
@@ -49,14 +56,16 @@ def in_landing(storage: Storage, areas: Sequence[str]) -> Iterator[Arrival | Lef
     by_folder = {area.lower(): area for area in areas}
     linked, unfollowed = _behind_links(storage, "landing")
     yield from unfollowed
-    for file in in_order([*storage.list("landing"), *linked]):
-        _, *folders, name = file.key.split("/")
+    for file in in_order([*storage.list("landing"), *linked, *_written_after_loading(storage)]):
+        key = landing_key(file.key)
+        _, *folders, name = key.split("/")
         if is_clutter((*folders, name)):
             continue
         if area := by_folder.get(folders[0].lower() if folders else ""):
             # A linked folder is someone else's, so nothing is removed from it.
-            drop = f"{file.key}@{file.size}-{file.modified}" if file in linked else None
-            yield Arrival(area, tuple(folders[1:]), name, storage, file, not drop, drop=drop)
+            is_ours = file not in linked
+            drop = f"{key}@{file.version}" if is_ours else f"{key}@{file.size}-{file.modified}"
+            yield Arrival(area, tuple(folders[1:]), name, storage, file, is_ours, drop=drop)
         else:
             reason = f"not in an area's folder ({', '.join(areas)})"
             yield Left(storage.url(file.key), reason, needs_a_look=True)
@@ -77,7 +86,7 @@ def at_paths(area: str, paths: Sequence[Path], folders: tuple[str, ...]) -> list
                 if not is_clutter((*inside[1:], name)):
                     found.append(Arrival(area, (*folders, *inside[skipped:]), name, storage, file))
         elif path.is_file() and (only := storage.stat(path.name)):
-            found.append(Arrival(area, folders, path.name, storage, only))
+            found.append(Arrival(area, folders, path.name, storage, only, is_named=True))
         else:
             raise UsageError(f"{given}: no such file or folder.")
     return [*sorted(found, key=lambda arrival: (arrival.file.modified, arrival.url)), *left]
@@ -93,7 +102,8 @@ def kept(storage: Storage, loads: Iterable[Entry]) -> Iterator[Arrival | Left]:
     for (area, folder, path, _), earlier in deliveries.items():
         if file := storage.stat(f"archive/{path}") or storage.stat(f"quarantine/{path}"):
             folders = tuple(filter(None, folder.split("/")))
-            yield Arrival(area, folders, path.rpartition("/")[2], storage, file, earlier=earlier)
+            name = next(iter(earlier.values())).file_name.partition("/")[0]
+            yield Arrival(area, folders, name, storage, file, earlier=earlier)
         else:
             yield Left(storage.url(f"archive/{path}"), "the original is gone", is_failure=True)
 
@@ -102,6 +112,12 @@ def let_settle(arrivals: Sequence[Arrival]) -> None:
     """Give a file touched just now a moment, so that a writer still at work shows itself."""
     newest = max((arrival.file.modified for arrival in arrivals), default=0.0)
     time.sleep(min(SETTLE_SECONDS, max(0.0, newest + SETTLE_SECONDS - time.time())))
+
+
+def _written_after_loading(storage: Storage) -> Iterator[Stored]:
+    for file in retained(storage) if isinstance(storage, LocalStorage) else ():
+        if (now := storage.stat(file.key)) and not file.is_unchanged(now):
+            yield now
 
 
 def _behind_links(storage: Storage, folder: str) -> tuple[set[Stored], list[Left]]:
@@ -134,7 +150,16 @@ def in_order(files: Iterable[Stored]) -> list[Stored]:
     return sorted(files, key=lambda file: (file.modified, file.key))
 
 
-def is_clutter(parts: Sequence[str]) -> bool:
-    name = parts[-1].lower()
-    hidden = any(part.startswith((".", "~$")) or part == "__MACOSX" for part in parts)
-    return hidden or name.endswith(_UNFINISHED_ENDINGS) or name in _CLUTTER
+def as_unicode(text: str) -> str:
+    """File names and quoted input may hold bytes that are not text."""
+    return text.encode(errors="replace").decode()
+
+
+def original_name(name: str) -> str:
+    """A name that the archive's disk can hold, which an inbox's need not be."""
+    if sys.platform == "win32":
+        name = re.sub(r'[<>:"\\|?*\x00-\x1f]', "_", name)
+    encoded = name.replace("\0", "_").encode()
+    if len(encoded) > _MAX_NAME_BYTES:
+        encoded = encoded[:160] + b"~" + encoded[-40:]
+    return encoded.decode(errors="ignore")

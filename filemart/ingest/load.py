@@ -1,17 +1,18 @@
 """Stage files in the lake."""
 
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from filemart.home import work_dir
-from filemart.ingest import arrivals, workers
+from filemart.ingest import arrivals, landing, workers
 from filemart.ingest.arrivals import Arrival, Left
+from filemart.ingest.drops import unrecorded
 from filemart.ingest.holders import Holders
-from filemart.ingest.inbox import in_inboxes
+from filemart.ingest.inbox import in_inboxes, named_in_inboxes
 from filemart.ingest.peers import redeclared
-from filemart.ingest.reading import Reader, drop_id
+from filemart.ingest.purged import PurgedFiles
+from filemart.ingest.reading import Reader
 from filemart.ingest.recording import record
 from filemart.ingest.snapshots import came_back
 from filemart.ingest.workers import Meanwhile
@@ -20,9 +21,6 @@ from filemart.lake.ledger import Ledger
 from filemart.lake.opening import remember
 from loaders.areas import area, area_names
 from loaders.errors import UsageError
-
-# Removing a file is mostly waiting, for the disk or for the service.
-REMOVERS = 16
 
 Progress = Callable[[int, int], None]  # how much is done, of how much
 
@@ -52,10 +50,11 @@ def load_landing(
     found = [
         *arrivals.kept(ledger.storage, redeclared(ledger, areas)),
         *arrivals.in_landing(ledger.storage, area_names()),
-        *in_inboxes(areas),
+        *in_inboxes(ledger, areas),
     ]
     found = [each for each in found if isinstance(each, Left) or each.area in areas]
     result = take_in(ledger, found, progress, meanwhile)
+    landing.release(ledger)
     return _with_snapshots_that_came_back(ledger, result, areas, progress)
 
 
@@ -66,7 +65,9 @@ def load_paths(
     folders = tuple(filter(None, folder.split("/")))
     if ".." in folders:
         raise UsageError("--folder names a folder below the area's, so it cannot hold '..'.")
-    result = take_in(ledger, arrivals.at_paths(area_name, paths, folders), progress)
+    asked = {} if folders else named_in_inboxes(ledger, area_name, paths)
+    others = arrivals.at_paths(area_name, [each for each in paths if each not in asked], folders)
+    result = take_in(ledger, [*asked.values(), *others], progress)
     return _with_snapshots_that_came_back(ledger, result, [area_name], progress)
 
 
@@ -88,48 +89,29 @@ def take_in(
             result.left.append(each)
         else:
             waiting.append(each)
-    waiting = unrecorded(ledger, waiting)
+    waiting = list(unrecorded(ledger, waiting))
     if not waiting:
         return result
     arrivals.let_settle(waiting)
     done, total = 0, sum(arrival.file.size for arrival in waiting)
     progress(done, total)
     parts = list(ledger.parts.values()) if any(each.earlier for each in waiting) else []
-    reader = Reader(ledger.storage, work_dir("scratch"), Holders(ledger), ledger.position, parts)
+    purged = PurgedFiles.of(ledger, {each.area for each in waiting if not each.is_asked_for})
+    scratch = work_dir("scratch")
+    reader = Reader(ledger.storage, scratch, Holders(ledger), ledger.position, parts, purged)
     for batch, reading in workers.read_all(reader, waiting, meanwhile):
         result.entries += record(ledger, reading)
         result.left += reading.left
         result.kept_settings |= reading.kept_settings
         unread = {file.url for file in reading.left}
         landed = [each for each in batch if each.in_landing and each.url not in unread]
-        result.left += _clear_landing(ledger, landed)
+        result.left += landing.clear(ledger.storage, landed)
         ledger.checkpoint()
         done += sum(arrival.file.size for arrival in batch)
         progress(done, total)
     _clear_quarantine(ledger, result.entries)
     remember(ledger)
     return result
-
-
-def unrecorded(ledger: Ledger, found: Sequence[Arrival]) -> list[Arrival]:
-    """Less those that stay in place, and are unchanged since they were read."""
-    recorded = ledger.ever("drop_id", drop_id={drop_id(each) for each in found if each.drop})
-    return [each for each in found if not (each.drop and drop_id(each) in recorded)]
-
-
-def _clear_landing(ledger: Ledger, committed: Sequence[Arrival]) -> list[Left]:
-    def remove(share: int) -> list[Left]:
-        stuck = []
-        for arrival in committed[share::REMOVERS]:
-            try:
-                ledger.storage.remove(arrival.file.key, arrival.file.version)
-            except OSError as error:
-                reason = f"read, but not removed: {error.strerror or error}"
-                stuck.append(Left(arrival.url, reason, is_failure=True))
-        return stuck
-
-    with ThreadPoolExecutor(REMOVERS) as threads:
-        return sorted(left for stuck in threads.map(remove, range(REMOVERS)) for left in stuck)
 
 
 def _clear_quarantine(ledger: Ledger, entries: Sequence[Entry]) -> None:

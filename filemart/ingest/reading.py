@@ -14,14 +14,15 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from filemart.ingest.arrivals import Arrival, Left
+from filemart.ingest.arrivals import Arrival, Left, as_unicode, original_name
 from filemart.ingest.cut_copies import note_open_end
 from filemart.ingest.holders import Holders
+from filemart.ingest.purged import PurgedFiles
 from filemart.ingest.settings import KeptSettings
 from filemart.lake.entries import Entry, Part, Status, now
 from filemart.lake.parts import PartWriter
 from filemart.storage import Storage
-from filemart.storage.base import UnreachableError, put_unless_archived
+from filemart.storage.base import UnavailableError, UnreachableError, put_unless_archived
 from filemart.storage.local import flushing
 from loaders.areas import area
 from loaders.errors import BadFileError, FilemartError, NotReadError
@@ -51,6 +52,7 @@ class Reader:
     loaded: Holders
     position: int = 0
     parts: Sequence[Part] = ()  # the lake's, for a reload
+    purged: PurgedFiles = field(default_factory=PurgedFiles)
     arrived_at: datetime = field(default_factory=now)
 
     def read(self, arrivals: Sequence[Arrival]) -> Reading:
@@ -79,6 +81,8 @@ class _Batch:
                 copy = self._copy(arrival, held)
             except UnreachableError as error:
                 copy = Left(arrival.url, str(error), is_failure=True)
+            except UnavailableError as error:
+                copy = Left(arrival.url, str(error), needs_a_look=True)
             if isinstance(copy, Left):
                 self.reading.left.append(copy)
             elif copy:
@@ -104,10 +108,14 @@ class _Batch:
         return copy
 
     def _read_delivery(self, arrival: Arrival, content: bytes | Path, sha256: str) -> None:
-        name, folders = _unicode(arrival.name), tuple(map(_unicode, arrival.folders))
-        original = f"{arrival.area}/{sha256[:16]}/{name}"
+        name, folders = as_unicode(arrival.name), tuple(map(as_unicode, arrival.folders))
+        file = InputFile(name, content, folders)
+        if refusal := self.reader.purged.refusal(arrival, file, sha256, self.scratch):
+            self.reading.left.append(refusal)
+            return
+        original = f"{arrival.area}/{sha256[:16]}/{original_name(name)}"
         entries, unread = [], dict(arrival.earlier or {})
-        for member in containers.members(InputFile(name, content, folders), sha256, self.scratch):
+        for member in containers.members(file, sha256, self.scratch):
             entry = Entry(
                 area=arrival.area,
                 folder="/".join(folders),
@@ -169,9 +177,9 @@ class _Batch:
             member.file.result.settings = kept
             return self._stage(member.file, entry)
         except BadFileError as error:
-            return entry._replace(status=Status.QUARANTINED, reason=_unicode(str(error)))
+            return entry._replace(status=Status.QUARANTINED, reason=as_unicode(str(error)))
         except NotReadError as error:
-            return entry._replace(status=Status.NOT_READ, reason=_unicode(f"not read: {error}"))
+            return entry._replace(status=Status.NOT_READ, reason=as_unicode(f"not read: {error}"))
 
     def _stage(self, file: InputFile, entry: Entry) -> Entry:
         loaded = rejected = stored = 0
@@ -210,8 +218,7 @@ class _Batch:
 
 def drop_id(arrival: Arrival) -> str | None:
     """Names one drop of one file, so that racing loaders and crashes record it only once."""
-    drop = f"{arrival.file.key}@{arrival.file.version}" if arrival.in_landing else arrival.drop
-    return drop and _unicode(drop)
+    return arrival.drop and as_unicode(arrival.drop)
 
 
 def _batches(area_name: str, file: InputFile) -> Iterator[RawBatch]:
@@ -243,12 +250,7 @@ def _reject_rows(rejects: Sequence[Reject]) -> pa.Table:
     return pa.table(
         {
             "line_number": [reject.line_number for reject in rejects],
-            "reason": [_unicode(reject.reason) for reject in rejects],
-            "raw_text": [_unicode(reject.raw_text) for reject in rejects],
+            "reason": [as_unicode(reject.reason) for reject in rejects],
+            "raw_text": [as_unicode(reject.raw_text) for reject in rejects],
         }
     )
-
-
-def _unicode(text: str) -> str:
-    """File names and quoted input may hold bytes that are not text."""
-    return text.encode(errors="replace").decode()

@@ -20,6 +20,10 @@ class UnreachableError(OSError):
     """An inbox's server failed or refused. Other files can still be loaded."""
 
 
+class UnavailableError(OSError):
+    """An inbox lists a file that cannot be had until someone acts."""
+
+
 class Readable(Protocol):
     """Failures are OSErrors, and a missing key is a FileNotFoundError. It can be pickled."""
 

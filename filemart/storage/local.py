@@ -3,7 +3,6 @@
 import os
 import secrets
 import shutil
-import signal
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -12,8 +11,10 @@ from pathlib import Path
 from typing import BinaryIO
 
 from filemart.storage.base import Stored
+from filemart.storage.writers import has_writer
 
 UNFINISHED = ".unfinished-"
+RETAINED = ".filemart-loaded"  # a folder of loaded files, which listings leave out
 
 # Past this many files, one flush of the disk is quicker than one for each.
 _FLUSH_EACH_UP_TO = 64
@@ -43,7 +44,8 @@ class LocalStorage:
         for entry in entries:
             key = f"{folder}/{entry.name}"
             if entry.is_dir(follow_symlinks=False):
-                yield from self.list(key)
+                if entry.name != RETAINED:
+                    yield from self.list(key)
             elif _is_file(entry) and (found := self.stat(key)):
                 yield found
 
@@ -52,7 +54,8 @@ class LocalStorage:
         with suppress(FileNotFoundError):
             for entry in tuple(os.scandir(self.url(folder))):
                 if entry.is_dir(follow_symlinks=False):
-                    yield from self.links(f"{folder}/{entry.name}")
+                    if entry.name != RETAINED:
+                        yield from self.links(f"{folder}/{entry.name}")
                 elif entry.is_symlink() and not _is_file(entry):
                     yield f"{folder}/{entry.name}"
 
@@ -65,19 +68,7 @@ class LocalStorage:
         return Stored(key, found.st_size, found.st_mtime, version)
 
     def is_being_written(self, key: str) -> bool:
-        if sys.platform != "linux":
-            return False
-        import fcntl
-
-        # Linux refuses a read lease while anyone has the file open for writing.
-        try:
-            with open(self.url(key), "rb", buffering=0) as file:
-                # A writer that comes while we hold it signals us, by default fatally.
-                fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)
-                fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_RDLCK)
-        except OSError as error:
-            return isinstance(error, BlockingIOError)
-        return False
+        return bool(has_writer(self.url(key)))
 
     def open(self, key: str) -> BinaryIO:
         return open(self.url(key), "rb")

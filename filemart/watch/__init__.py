@@ -70,7 +70,7 @@ def stop_on_signal() -> threading.Event:
 
 def _inputs(ledger: Ledger) -> object:
     ledger.refresh()
-    found = [*in_landing(ledger.storage, area_names()), *in_inboxes(area_names())]
+    found = [*in_landing(ledger.storage, area_names()), *in_inboxes(ledger, area_names())]
     return set(map(_state, found)), ledger.last_commit_id
 
 

@@ -17,6 +17,7 @@ from typing import IO, cast
 from loaders.errors import BadFileError, NotReadError
 from loaders.formats import deflate64
 from loaders.formats.ahead import ahead
+from loaders.formats.clutter import is_tools_own
 from loaders.records import InputFile
 
 MAX_FILE_BYTES = 16 << 30
@@ -126,8 +127,8 @@ class _Unpacker:
         member = Member(inside, file, hashlib.sha256(f"{outer.sha256}{path}".encode()).hexdigest())
         if path.anchor or ".." in path.parts:
             yield _refused(member, "its path climbs out of the zip. Zip it again from its folder.")
-        elif any(part.startswith(".") or part == "__MACOSX" for part in path.parts):
-            yield replace(member, problem=NotReadError("a hidden file"))
+        elif is_tools_own(path.parts or ["."]):
+            yield replace(member, problem=NotReadError("a hidden file, or a tool's own"))
         elif entry.flag_bits & 1:
             yield _refused(member, "it is encrypted. Zip it again without a password.")
         elif entry.file_size > min(self.room, MAX_FILE_BYTES):

@@ -1,9 +1,12 @@
-"""An S3 server and an SFTP server on loopback, each with credentials of its own making."""
+"""S3, SFTP, FTP and HTTP servers on loopback, with credentials of their own making."""
 
 import asyncio
+import http.server
+import json
 import os
 import sys
 import threading
+from functools import partial
 
 from services.servers import free_port, serve
 
@@ -33,8 +36,8 @@ class S3:
 
         iam = client("iam", "none", "none")
         iam.create_user(UserName="reader")
-        allowed = '{"Effect": "Allow", "Action": "s3:*", "Resource": "*"}'
-        policy = f'{{"Version": "2012-10-17", "Statement": [{allowed}]}}'
+        allowed = {"Effect": "Allow", "Action": "s3:*", "Resource": "*"}
+        policy = json.dumps({"Version": "2012-10-17", "Statement": [allowed]})
         iam.put_user_policy(UserName="reader", PolicyName="s3", PolicyDocument=policy)
         made = iam.create_access_key(UserName="reader")["AccessKey"]
         self.key, self.secret = made["AccessKeyId"], made["SecretAccessKey"]
@@ -47,7 +50,10 @@ class S3:
 
 
 class Sftp:
-    """asyncssh, serving one folder. It notes the passwords sent and the files opened."""
+    """asyncssh, serving one folder. It notes the passwords sent and the files opened.
+
+    It refuses to list a folder named `closed`, since root could read any real one.
+    """
 
     def __init__(self, folder):
         import asyncssh
@@ -75,6 +81,11 @@ class Sftp:
                 outer.opened.append(path)
                 return super().open(path, *arguments)
 
+            def scandir(self, path):
+                if path.endswith(b"/closed"):
+                    raise asyncssh.SFTPPermissionDenied("Permission denied")
+                return super().scandir(path)
+
         async def listen():
             return await asyncssh.listen(
                 "127.0.0.1",
@@ -101,3 +112,64 @@ class Sftp:
 
         asyncio.run_coroutine_threadsafe(close(), self.loop).result(30)
         self.loop.call_soon_threadsafe(self.loop.stop)
+
+
+class Ftp:
+    """pyftpdlib, serving one folder to anyone, except for its subfolder `closed`."""
+
+    def __init__(self, folder, has_mlsd):
+        from pyftpdlib.authorizers import DummyAuthorizer
+        from pyftpdlib.handlers import FTPHandler
+        from pyftpdlib.ioloop import IOLoop
+        from pyftpdlib.servers import FTPServer
+
+        self.root = folder / "root"
+        (self.root / "closed").mkdir(parents=True)
+
+        class Handler(FTPHandler):
+            authorizer = DummyAuthorizer()
+            proto_cmds = {k: v for k, v in FTPHandler.proto_cmds.items() if has_mlsd or k != "MLSD"}  # noqa: RUF012
+
+        Handler.authorizer.add_anonymous(str(self.root))
+        Handler.authorizer.override_perm("anonymous", str(self.root / "closed"), "", recursive=True)
+        self.server = FTPServer(("127.0.0.1", 0), Handler, IOLoop())
+        self.url = f"ftp://127.0.0.1:{self.server.address[1]}"
+        self.stopped = threading.Event()
+        self.thread = threading.Thread(target=self._serve, daemon=True)
+        self.thread.start()
+
+    def _serve(self):
+        while not self.stopped.is_set():
+            self.server.ioloop.loop(timeout=0.02, blocking=False)
+        self.server.close_all()
+
+    def stop(self):
+        self.stopped.set()
+        self.thread.join()
+
+
+class Http:
+    """Python's file server. A path in `pages` is answered by that function instead."""
+
+    def __init__(self, folder):
+        self.root, self.pages, self.requests = folder / "root", {}, []
+        self.root.mkdir()
+        outer = self
+
+        class Handler(http.server.SimpleHTTPRequestHandler):
+            def send_head(self):
+                outer.requests.append((self.command, self.path))
+                page = outer.pages.get(self.path.partition("?")[0])
+                return page(self) if page else super().send_head()
+
+            def log_message(self, *arguments):
+                pass
+
+        handler = partial(Handler, directory=self.root)
+        self.server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler)
+        self.url = f"http://127.0.0.1:{self.server.server_port}"
+        threading.Thread(target=self.server.serve_forever, args=[0.02], daemon=True).start()
+
+    def stop(self):
+        self.server.shutdown()
+        self.server.server_close()

@@ -1,13 +1,20 @@
-"""Files that are read where they lie: in a folder, on S3 and over SFTP."""
+"""Files that are read where they lie: in a folder, on S3, and over SFTP, FTP and HTTP."""
 
+import io
 import os
 import re
+import shlex
+import time
+from pathlib import Path
 
 import pytest
+from harness import COMMAND, zipped
 from sources import servers
 
-from filemart.ingest.amend import withdraw
+from filemart.ingest.amend import reload, withdraw
+from filemart.ingest.load import load_paths
 from filemart.lake.opening import open_ledger
+from filemart.purge import choosing, lake
 from filemart.storage import remote
 
 ONE, TWO = "id,n\n1,1\n", "id,n\n1,1\n2,2\n"
@@ -19,7 +26,7 @@ def no_identity(monkeypatch, tmp_path):
         monkeypatch.delenv(name)
     monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
     monkeypatch.setenv("HOME", str(tmp_path))
-    remote._filesystem.cache_clear()
+    remote.server.cache_clear()
 
 
 def loaded(project):
@@ -28,8 +35,38 @@ def loaded(project):
     return [(entry.path, entry.status, entry.rows_loaded) for entry in result.entries]
 
 
+def mixed(project):
+    """The exit status, the paths that were recorded, and why each other file was left."""
+    remote.server.cache_clear()
+    result = project.load()
+    left = {each.url.rstrip("/").rpartition("/")[2]: each.reason for each in result.left}
+    return result.exit_status, [entry.path for entry in result.entries], left
+
+
+def write(path, content, modified):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    os.utime(path, (modified, modified))
+
+
+def rows(*ids):
+    return "id,n\n" + "".join(f"{each},{each}\n" for each in ids)
+
+
+def purge(name):
+    ledger = open_ledger()
+    choosing.record(ledger, name)
+    lake.erase(ledger, ledger.last_purge)
+
+
+def follow_advice(reason):
+    _, _, area, url = shlex.split(re.search("`(.*)`", reason)[1])
+    result = load_paths(open_ledger(), lambda done, total: None, area, [Path(url)])
+    return [(entry.path, entry.status) for entry in result.entries]
+
+
 def failure(project):
-    remote._filesystem.cache_clear()
+    remote.server.cache_clear()
     result = project.load()
     [left] = result.left
     assert (result.exit_status, result.entries) == (1, [])
@@ -60,6 +97,79 @@ def test_an_inbox_that_is_refused_holds_up_no_other_file(project, inbox, cause):
     assert cause in result.left[0].reason
 
 
+def test_a_file_that_is_restored_with_its_earlier_time_is_recorded_each_time(project):
+    project.add(ONE, key=("id",), inbox="share")
+    for content, modified in [(rows(1), 100), (rows(2), 200)] * 3:
+        write(project.path / "share/a.csv", content, modified)
+        assert [path for path, _, _ in loaded(project)] == ["a.csv"]
+        assert loaded(project) == []
+
+
+def test_a_folder_that_is_closed_or_links_to_nothing_is_named_and_the_rest_loads(project):
+    project.add(ONE, inbox="share/**/*.csv")
+    for at, name in enumerate(["east/a.csv", "closed/b.csv", "lost+found/c.csv"]):
+        write(project.path / "share" / name, rows(at), 100)
+    share = project.path / "share"
+    (share / "gone.csv").symlink_to("nowhere")
+    (share / "east/circle").symlink_to("..")
+    for name in "closed", "lost+found":
+        (share / name).chmod(0)
+    # Root may read anything, unless it gives that right up.
+    obedient = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] * (os.geteuid() == 0)
+    output = project.call([*obedient, *COMMAND, "load"], 1)
+    for name in "closed", "lost+found":
+        (share / name).chmod(0o755)
+    assert sorted(set(re.findall(r"Left \S*share/(.*)", output))) == [
+        "closed: it cannot be read: Permission denied.",
+        "gone.csv: it links to something that is not there.",
+    ]
+    assert "lost+found" not in output
+    assert [load.path for load in project.ledger().loads()] == ["east/a.csv"]
+
+
+def test_a_purged_file_stays_purged_until_it_is_asked_for_by_name(project):
+    project.add(ONE, key=("id",), inbox="share")
+    path, secret = project.path / "share/east/p.csv", rows(987654321)
+    write(path, secret, 100)
+    loaded(project)
+    purge("p.csv")
+    assert mixed(project) == (0, [], {})
+
+    write(path, secret, 200)
+    status, recorded, left = mixed(project)
+    assert (status, recorded) == (0, [])
+    assert "was purged as load 1" in left["p.csv"]
+
+    write(path, secret + "5,5\n", 300)
+    write(path.with_name("copy.zip"), zipped({"q.csv": secret}), 300)
+    write(path.with_name("other.csv"), rows(6), 300)
+    status, recorded, left = mixed(project)
+    assert (status, recorded, sorted(left)) == (3, ["east/other.csv"], ["copy.zip", "p.csv"])
+    whole = load_paths(open_ledger(), lambda done, total: None, "t", [path.parent])
+    assert len(whole.left) == 2
+    assert {each.name for each in project.path.glob("archive/t/*/*")} == {"other.csv"}
+
+    path.with_name("copy.zip").unlink()
+    assert follow_advice(left["p.csv"]) == [("east/p.csv", "loaded")]
+    assert loaded(project) == []
+    write(path, rows(7), 400)
+    assert loaded(project) == [("east/p.csv", "loaded", 1)]
+
+
+def test_a_zip_does_not_bring_back_a_purged_member(project):
+    project.add(ONE, key=("id",), inbox="share")
+    path, content = project.path / "share/z.zip", zipped({"a.csv": rows(1), "b.csv": rows(2)})
+    write(path, content, 100)
+    loaded(project)
+    purge("z.zip/a.csv")
+    write(path, content, 200)
+    status, recorded, left = mixed(project)
+    assert (status, recorded) == (0, [])
+    assert follow_advice(left["z.zip"]) == [("z.zip/a.csv", "loaded"), ("z.zip/b.csv", "duplicate")]
+    write(path, content, 300)
+    assert [status for _, status, _ in loaded(project)] == ["duplicate"] * 2
+
+
 @pytest.fixture
 def s3(tmp_path, monkeypatch):
     pytest.importorskip("s3fs")
@@ -78,6 +188,7 @@ def test_s3(project, s3, monkeypatch):
         s3.client.put_object(Bucket="drop", Key=key, Body=text.encode())
 
     project.add(ONE, key=("id",), inbox="s3://drop/in/**/*.csv")
+    put("in/", "")
     assert loaded(project) == []
     put("in/east/a.csv", ONE)
     put("in/notes.txt", ONE)
@@ -90,7 +201,7 @@ def test_s3(project, s3, monkeypatch):
     project.env |= {name: value for name, value in os.environ.items() if name.startswith("AWS_")}
     output = project.filemart("run").encode()
     assert project.value("select sum(n) from fct_t") == 3
-    assert s3.client.list_objects_v2(Bucket="drop")["KeyCount"] == 2
+    assert s3.client.list_objects_v2(Bucket="drop")["KeyCount"] == 3
     written = [path.read_bytes() for path in project.path.rglob("*") if path.is_file()]
     assert not any(s3.secret.encode() in each for each in [output, *written])
 
@@ -102,9 +213,37 @@ def test_s3(project, s3, monkeypatch):
 
 
 @pytest.mark.slow
+def test_s3_objects_that_cannot_be_files_hold_up_no_other(project, s3):
+    def put(key, text, **options):
+        s3.client.put_object(Bucket="drop", Key=key, Body=text.encode(), **options)
+
+    project.add(ONE, inbox="s3://drop/in")
+    status, _, left = mixed(project)
+    assert (status, "Check its spelling" in left["in"]) == (3, True)
+    listings = re.findall(r"GET /drop\?\S*", s3.log.read_text())
+    assert listings
+    assert all("prefix=in" in each for each in listings)
+
+    long = "é" * 130 + ".csv"
+    put(f"in/{long}", rows(1))
+    put("in/cold.csv", rows(2), StorageClass="GLACIER")
+    put("in/east_$folder$", "")
+    put("in/east/_temporary/0/a.csv", rows(3))
+    status, recorded, left = mixed(project)
+    assert (status, recorded, list(left)) == (3, [long], ["cold.csv"])
+    assert "Glacier" in left["cold.csv"]
+    again = reload(open_ledger(), lambda done, total: None)
+    assert ([(e.load_id, e.path) for e in again.entries], again.left) == ([(1, long)], [])
+
+    for each in s3.client.list_objects_v2(Bucket="drop")["Contents"]:
+        s3.client.delete_object(Bucket="drop", Key=each["Key"])
+    assert mixed(project) == (0, [], {})
+
+
+@pytest.mark.slow
 def test_s3_with_no_keys_signs_nothing(monkeypatch):
     pytest.importorskip("s3fs")
-    assert remote._s3("t").anon
+    assert remote.s3.S3("t", "s3://drop").filesystem.anon
 
 
 @pytest.fixture
@@ -148,3 +287,110 @@ def test_sftp_sends_a_password_only_to_a_known_server(project, sftp, monkeypatch
     sftp.known_hosts.write_text("")
     assert "not found in known_hosts" in failure(project)
     assert sftp.passwords == []
+
+
+@pytest.mark.slow
+def test_sftp_names_what_it_cannot_read_and_loads_the_rest(project, sftp, monkeypatch):
+    monkeypatch.setenv("FILEMART_SFTP_PASSWORD", servers.PASSWORD)
+    project.edit("/in/*.csv", "/in/**/*.csv")
+    write(sftp.root / "in/closed/b.csv", rows(2), 100)
+    write(sftp.root / "elsewhere/c.csv", rows(3), 100)
+    for name, target in {"gone.csv": "nowhere", "linked": "../elsewhere", "circle": "."}.items():
+        (sftp.root / "in" / name).symlink_to(target)
+    assert mixed(project) == (
+        1,
+        ["linked/c.csv", "a.csv"],
+        {
+            "closed": "it cannot be read: Permission denied",
+            "gone.csv": "it links to something that is not there",
+        },
+    )
+
+
+@pytest.mark.slow
+def test_sftp_reads_known_hosts_with_marked_lines(project, sftp, monkeypatch):
+    monkeypatch.setenv("FILEMART_SFTP_PASSWORD", servers.PASSWORD)
+    own = sftp.known_hosts.read_text()
+    key = own.partition(" ")[2]
+    sftp.known_hosts.write_text(f"@cert-authority *.example.com {key}cut ssh-rsa AAA\n{own}")
+    assert loaded(project) == [("a.csv", "loaded", 1)]
+    sftp.passwords.clear()
+    sftp.known_hosts.write_text(f"{own}@revoked * {key}")
+    assert "revoked key" in failure(project)
+    assert sftp.passwords == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("has_mlsd", [True, False])
+def test_ftp_files_load_in_order_of_time(project, tmp_path, request, has_mlsd):
+    pytest.importorskip("pyftpdlib")
+    server = servers.Ftp(tmp_path, has_mlsd)
+    request.addfinalizer(server.stop)
+    project.add(ONE, inbox=f"{server.url}/**/*.csv")
+    write(server.root / "a.csv", rows(1), 1_700_000_002)
+    write(server.root / "east/b c.csv", rows(2), 1_700_000_001)
+    (server.root / "empty").mkdir()
+    status, recorded, left = mixed(project)
+    assert (status, recorded, list(left)) == (1, ["east/b c.csv", "a.csv"], ["closed"])
+    assert mixed(project)[1] == []
+    project.edit("/**/*.csv", "/absent")
+    assert "cannot be read" in failure(project)
+
+
+@pytest.fixture
+def web(tmp_path):
+    pytest.importorskip("aiohttp")
+    server = servers.Http(tmp_path)
+    yield server
+    server.stop()
+
+
+def answer(request, text, status=200):
+    request.send_response(status)
+    request.end_headers()
+    return io.BytesIO(text.encode())
+
+
+@pytest.mark.parametrize("pattern", ["", "/", "/**/* 2024-*.csv"])
+def test_http_files_have_their_names_and_load_in_order_of_time(project, web, pattern):
+    project.add(ONE, inbox=f"{web.url}/my%20files{pattern}")
+    write(web.root / "my files/a 2024-06-01.csv", rows(1), 1_700_000_002)
+    write(web.root / "my files/Süd/b 50% 2024-06-02.csv", rows(2), 1_700_000_001)
+    assert mixed(project) == (0, ["Süd/b 50% 2024-06-02.csv", "a 2024-06-01.csv"], {})
+    web.requests.clear()
+    assert loaded(project) == []
+    assert [path for verb, path in web.requests if verb == "GET" and ".csv" in path] == []
+
+    purge("a 2024-06-01.csv")
+    os.utime(web.root / "my files/a 2024-06-01.csv", (1_700_000_003,) * 2)
+    [reason] = mixed(project)[2].values()
+    assert follow_advice(reason) == [("a 2024-06-01.csv", "loaded")]
+
+
+def test_http_names_a_broken_link_and_ignores_those_that_are_no_files(project, web):
+    links = ["?C=N;O=D", "../", "/", "#top", "mailto:a@example.com", "./a.csv", "gone.csv"]
+    web.pages["/in/"] = lambda request: answer(request, "".join(f'<a href="{a}">' for a in links))
+    write(web.root / "in/a.csv", ONE, 100)
+    project.add(ONE, inbox=f"{web.url}/in/")
+    assert mixed(project) == (1, ["a.csv"], {"gone.csv": "it cannot be read: it is not there"})
+
+
+def test_an_http_download_ends_only_when_the_server_falls_silent(project, web, monkeypatch):
+    import aiohttp
+
+    def slowly(request):
+        request.send_response(200)
+        request.send_header("ETag", str(pause))
+        request.send_header("Content-Length", str(len(TWO)))
+        request.end_headers()
+        for letter in TWO * (request.command == "GET"):
+            request.wfile.write(letter.encode())
+            time.sleep(pause)
+
+    monkeypatch.setattr("filemart.storage.remote.http.SILENCE_SECONDS", 1)
+    monkeypatch.setattr("aiohttp.client.DEFAULT_TIMEOUT", aiohttp.ClientTimeout(total=1))
+    web.pages["/a.csv"], pause = slowly, 0.1
+    project.add(ONE, inbox=f"{web.url}/a.csv")
+    assert loaded(project) == [("a.csv", "loaded", 2)]
+    pause = 3
+    assert "Timeout" in failure(project)
