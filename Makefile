@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export DO_NOT_TRACK := 1
 
-.PHONY: demo test test-slow lint bench
+.PHONY: demo test test-slow lint bench checksums
 
 demo: .venv/has-dashboards  ## Generate sample files and build every mart from them
 	@$(BIN)/filemart demo
@@ -21,6 +21,9 @@ lint: .venv/has-dev
 
 bench: .venv/has-dev  ## Every speed ratio and memory figure of docs/performance.md
 	$(BIN)/python -m benchmarks
+
+checksums: .venv/has-test  ## After a change to a shipped model or macro
+	$(BIN)/python -c "from filemart.build import checksums; checksums.renew()"
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
+from filemart.build import in_place
 from filemart.build.attempts import Attempts, OnAlerts
 from filemart.build.dbt_runner import Dbt
 from filemart.build.failures import held_marts
@@ -27,7 +28,7 @@ class Built:
     engine: str
     models: int
     tests: int
-    warnings: list[str]  # dbt's, and a line for each table that readers have lost
+    warnings: list[str]  # dbt's, each table that readers have lost, and what edits cost
     failure: str | None  # what dbt said, if a model or test failed
 
 
@@ -60,13 +61,14 @@ def build(
             if select:
                 plan, left_out = narrowed(plan, graph, chosen, full_refresh)
             engine.check_only(plan.checked)
-            attempts = Attempts(dbt, graph, engine, progress, full_refresh)
+            attempts = Attempts(dbt, graph, engine, progress, full_refresh, plan.compared)
             if on_alerts and plan.only_adds:
                 attempts.alerts_first(plan.stale, last.unfinished, on_alerts)
             if will_add:
                 draft.start_copying()
             attempts.the_rest(plan.stale)
-            attempts.try_views(left_out)
+            attempts.try_views()
+            compared = in_place.note_inputs(graph, engine, attempts.results, plan.compared)
             held = waiting_marts(graph, chosen, left_out, last) if left_out else {}
             held |= held_marts(graph, attempts.statuses, last, ledger)
             if is_whole := not (attempts.failures or left_out):
@@ -82,6 +84,8 @@ def build(
         commit_id=ledger.last_commit_id,
         code=plan.code or graph.code(each.node for each in attempts.results.values()),
         records=records,
+        not_vouched_for=sorted(graph.by_group - in_place.unedited(graph)),
+        compared=compared,
         unfinished=sorted(left_out | attempts.broken),
         marts=graph.mart_names,
         held=held,
@@ -90,7 +94,11 @@ def build(
     ).keep()
     remember(ledger)
     is_news = is_new or dropped or attempts.results or attempts.failures
-    return summary(dbt, engine, attempts, dropped) if is_news else None
+    built = attempts.results.keys() - attempts.broken
+    notes = list(dropped)
+    if records:  # an engine that keeps none builds everything whole, edited or not
+        notes += in_place.notices(graph, built, compared if engine.can_compare_inputs else None)
+    return summary(dbt, engine, attempts, notes) if is_news else None
 
 
 def summary(dbt: Dbt, engine: Engine, attempts: Attempts, notes: Sequence[str] = ()) -> Built:

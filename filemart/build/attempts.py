@@ -1,12 +1,13 @@
 """Take dbt through the nodes of a plan, and gather what became of each."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from typing import Any
 
+from filemart.build import in_place
 from filemart.build.dbt_runner import FAILED, BuildFailedError, Dbt
 from filemart.build.graph import AUDIT, Graph
-from filemart.engines import Engine
+from filemart.engines import Engine, GroupQueries
 from filemart.ingest.load import Progress
 
 BROKEN = (*FAILED, "skipped")
@@ -16,10 +17,17 @@ OnAlerts = Callable[[list[dict[str, Any]]], None]  # takes the rows of fct_alert
 
 class Attempts:
     def __init__(
-        self, dbt: Dbt, graph: Graph, engine: Engine, progress: Progress, full_refresh: bool
+        self,
+        dbt: Dbt,
+        graph: Graph,
+        engine: Engine,
+        progress: Progress,
+        full_refresh: bool,
+        compared: Mapping[str, GroupQueries],
     ) -> None:
         self._dbt, self._graph, self._engine, self._progress = dbt, graph, engine, progress
         self._options = ["--full-refresh"] if full_refresh else []
+        self._variables = in_place.as_variables(graph, compared)
         self.results: dict[str, Any] = {}  # dbt's
         self.statuses: dict[str, str] = {}
         self.failures: list[str] = []
@@ -59,11 +67,15 @@ class Attempts:
             with suppress(BuildFailedError):
                 self._attempt({id for id in skipped if self._graph.area_of(id) == AUDIT})
 
-    def try_views(self, left_out: Collection[str]) -> None:
+    def try_views(self) -> None:
         """A mart that is a view fails only when it is read, which would stop all publishing."""
+        filters = self._engine.changed_rows()
         for id, mart in self._graph.marts.items():
-            is_due = self._graph.is_view(id) and id not in self.broken and id not in left_out
-            if is_due and (fault := self._engine.fault_of(mart)):
+            if not self._graph.is_view(id) or self.statuses.get(id) != "success":
+                continue
+            if fault := self._engine.fault_of(
+                mart._replace(changed_rows=filters.get(mart.relation))
+            ):
                 self.statuses[id] = "error"
                 path = self._graph.nodes[id].original_file_path
                 self.failures.append(f"The view {mart.name} ({path}) cannot be read: {fault}")
@@ -75,7 +87,7 @@ class Attempts:
         options = [*graph.selecting(ids), *self._options]
         try:
             found = self._engine.retrying(
-                lambda: self._dbt.build(graph.manifest, options, self._progress)
+                lambda: self._dbt.build(graph.manifest, options, self._progress, self._variables)
             )
         except BuildFailedError as error:
             found = list(error.results)

@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -62,7 +62,8 @@ class Dbt:
     def manifest(self, project: str) -> Any:
         """The same, kept for as long as the project has this digest."""
         if self._parsed[0] != project:
-            self.__dict__.pop("_options", None)  # a seed may have been saved another way
+            for name in ("_options", "_variables"):  # a seed may have been saved another way
+                self.__dict__.pop(name, None)
             self._parsed = project, self.parse()
         return self._parsed[1]
 
@@ -86,7 +87,13 @@ class Dbt:
         options = [*selection, "--exclude", "resource_type:unit_test", "--no-populate-cache"]
         return [each.node for each in self._invoke("compile", options).results]
 
-    def build(self, manifest: Any, options: Sequence[str], progress: Progress) -> list[Any]:
+    def build(
+        self,
+        manifest: Any,
+        options: Sequence[str],
+        progress: Progress,
+        variables: Mapping[str, Any] | None = None,
+    ) -> list[Any]:
         """The result of each node. Raises BuildFailedError if any failed."""
         self._said.clear()
         for node in manifest.nodes.values():  # or a second build would leave ephemeral models out
@@ -102,6 +109,8 @@ class Dbt:
                 self._said[event.data.node_info.unique_id].append(event.data.msg)
 
         options = [*options, "--no-fail-fast"]  # whatever the project says: other areas go on
+        if variables:  # dbt keeps the last --vars, and with a manifest it parses nothing again
+            options += ["--vars", json.dumps({**self._variables, **variables})]
         results = list(self._invoke("build", options, manifest, [report]).results)
         self.results |= {each.node.unique_id: each for each in results}
         if failed := [each for each in results if each.status in FAILED]:
@@ -131,15 +140,19 @@ class Dbt:
         return path
 
     @cached_property
+    def _variables(self) -> dict[str, str]:
+        seeds = tidy_seeds((self._folder or work_dir()) / "seeds")
+        return {"filemart_seeds": str(seeds)} if seeds else {}
+
+    @cached_property
     def _options(self) -> list[str]:
         if dbt_root() != project_dir():
             host.link(dbt_root())
-        seeds = tidy_seeds((self._folder or work_dir()) / "seeds")
         profiles = self._profiles or profiles_dir(dbt_root())
         return [
             *("--project-dir", str(dbt_root()), "--profiles-dir", str(profiles)),
             *(("--target", self.target) if self.target else ()),
-            *(("--vars", json.dumps({"filemart_seeds": str(seeds)})) if seeds else ()),
+            *(("--vars", json.dumps(self._variables)) if self._variables else ()),
             *("--target-path", str(self.target_path())),
             *("--log-path", str(self._place("logs")), "--log-level", "none"),
             *("--log-level-file", "info", "--no-write-json", "--no-use-colors"),

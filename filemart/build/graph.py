@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import Any
 
+from filemart.build.edits import Edits
 from filemart.engines import Mart
 from loaders.project import PACKAGE, dbt_root, project_dir
 
@@ -19,6 +20,7 @@ class Graph:
         self._ancestors: dict[str, set[str]] = {}
         self._is_hosted = dbt_root() != project_dir()
         self._package = PACKAGE if self._is_hosted else manifest.metadata.project_name
+        self._edits_reaching: dict[str, set[str]] = {}
 
     @cached_property
     def nodes(self) -> dict[str, Any]:
@@ -73,6 +75,22 @@ class Graph:
             for id, node in self.nodes.items()
             if node.resource_type in ("model", "seed") and node.relation_name
         }
+
+    @cached_property
+    def by_group(self) -> set[str]:
+        return {id for id in self.relations if self.nodes[id].config.materialized == "by_group"}
+
+    @cached_property
+    def edits(self) -> Edits:
+        return Edits(self.manifest, self._package)
+
+    def edits_reaching(self, id: str) -> set[str]:
+        """The files, among all that a node is built from, that are not as filemart wrote them."""
+        if id not in self._edits_reaching:
+            node = self.manifest.nodes.get(id) or self.manifest.sources[id]
+            own = set() if id in self.lake_sources else self.edits.of(node)
+            self._edits_reaching[id] = own.union(*map(self.edits_reaching, self.parents(id)))
+        return self._edits_reaching[id]
 
     def parents(self, id: str) -> list[str]:
         return list(self.nodes[id].depends_on_nodes) if id in self.nodes else []

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypedDict
 
 from filemart.database import published_path
+from filemart.engines import GroupQueries
 from filemart.home import work_dir
 from filemart.lake.ledger import Ledger
 
@@ -27,6 +28,8 @@ class LastBuild:
     commit_id: int = 0
     code: dict[str, str] = field(default_factory=dict)
     records: dict[str, str] = field(default_factory=dict)
+    not_vouched_for: list[str] = field(default_factory=list)  # by_group models that edits reach
+    compared: dict[str, GroupQueries] = field(default_factory=dict)  # see in_place.py
     unfinished: list[str] = field(default_factory=list)  # nodes that failed or were skipped
     marts: list[str] = field(default_factory=list)
     held: dict[str, Held] = field(default_factory=dict)

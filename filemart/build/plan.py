@@ -3,12 +3,13 @@
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from filemart.build import in_place
 from filemart.build.dbt_runner import Dbt
 from filemart.build.graph import Graph
 from filemart.build.last_build import LastBuild
 from filemart.build.shipped_tests import passed_as_shipped
 from filemart.build.stale import stale_nodes
-from filemart.engines import Engine
+from filemart.engines import Engine, GroupQueries
 from loaders.errors import FilemartError
 
 
@@ -19,6 +20,7 @@ class Plan:
     only_adds: bool = False  # nothing was edited or taken out, so earlier rows may linger
     # Relations whose earlier rows have passed their tests, with a filter for the rest if known.
     checked: dict[str, str | None] = field(default_factory=dict)
+    compared: dict[str, GroupQueries] = field(default_factory=dict)  # see in_place.py
 
 
 def make_plan(dbt: Dbt, graph: Graph, engine: Engine, last: LastBuild, project: str) -> Plan:
@@ -30,17 +32,31 @@ def make_plan(dbt: Dbt, graph: Graph, engine: Engine, last: LastBuild, project: 
     edited = {id for id, each in code.items() if each != last.code.get(id)}
     edited |= {id for id in graph.relations if records.get(id, "") != last.records.get(id)}
     edited |= graph.nodes.keys() & last.unfinished
+    # Release 0.2.0 updated these in place, and so may have left them wrong.
+    edited |= graph.by_group - in_place.unedited(graph) - set(last.not_vouched_for)
     stale = stale_nodes(graph, edited, areas)
     # A test that failed must see again the rows that it failed on.
     whole = stale_nodes(graph, edited, areas=()).union(*map(graph.parents, last.unfinished))
     only_adds = edited <= set(last.unfinished) and last.has_only_new_loads(engine.ledger)
-    checked: dict[str, str | None] = {}
-    for id in graph.relations.keys() - whole if only_adds else ():
-        if id == graph.named("stg_lake__loads"):
-            checked[graph.relations[id]] = f"changed_at_position > {last.position}"
-        elif graph.nodes[id].config.materialized == "by_group":
-            checked[graph.relations[id]] = None
-    return Plan(stale, code, only_adds, checked)
+    checked = _checked(graph, graph.relations.keys() - whole, last) if only_adds else {}
+    compared = {id: queries for id, queries in last.compared.items() if id not in whole}
+    return Plan(stale, code, only_adds, checked, compared)
+
+
+def _checked(graph: Graph, ids: set[str], last: LastBuild) -> dict[str, str | None]:
+    """The engine finds out which of the views only pass on a by_group model's rows."""
+    tested = {parent for id in filter(graph.is_test, graph.nodes) for parent in graph.parents(id)}
+    views = {
+        id
+        for id in graph.lineage(list(filter(graph.is_view, ids & (tested | graph.marts.keys()))))
+        if graph.is_view(id) and not graph.edits.queries_while_compiling(graph.nodes[id])
+    }
+    checked: dict[str, str | None] = {
+        graph.relations[id]: None for id in ids & (graph.by_group | views)
+    }
+    if (loads := graph.named("stg_lake__loads")) in ids and not graph.edits_reaching(loads):
+        checked[graph.relations[loads]] = f"changed_at_position > {last.position}"
+    return checked
 
 
 def _code(dbt: Dbt, graph: Graph, last: LastBuild, project: str) -> dict[str, str]:

@@ -65,11 +65,7 @@ def publish(
     due = [
         mart
         for id, mart in graph.marts.items()
-        if not is_ours
-        or id in plan.stale
-        or mart.name in last.held
-        or (graph.is_view(id) and plan.stale)
-        or not engine.serves(mart)
+        if not is_ours or id in plan.stale or mart.name in last.held or not engine.serves(mart)
     ]
     if held == last.held and all(mart.name in held for mart in due) and path.exists():
         return False

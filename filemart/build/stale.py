@@ -1,8 +1,9 @@
 """Which nodes a run gives to dbt: those whose code, or a parent, has changed since the last build.
 
 A source of the lake changes with its area's loads. Any other may change at any time. How much of a
-by_group model is then redone is decided in dbt, by macros/builds/, so that plain dbt agrees.
-That cannot serve here, as it runs only while a node is built. test_stale.py holds the two together.
+by_group model is then redone is decided in dbt, by macros/builds/, for the models that in_place.py
+vouches for. That cannot serve here, as it runs only while a node is built. test_stale.py holds the
+two together.
 """
 
 from collections.abc import Collection
@@ -25,18 +26,29 @@ def stale_nodes(graph: Graph, edited: Collection[str], areas: Collection[str]) -
 
     @cache
     def has_new_rows(id: str) -> bool:
-        if id.endswith(_CLOCK):
+        if id.endswith(_CLOCK) and not graph.edits_reaching(id):
             return "alerts" in areas
         own = graph.areas_read_by(id)
         if id in graph.lake_sources:
             return bool(areas) and own <= set(areas)
-        by_area = [each for each in graph.parents(id) if own and each.endswith(_READ_BY_AREA)]
+        by_area = [each for each in graph.parents(id) if own and reads_by_area(id, each)]
         if by_area and not own.isdisjoint(areas):
             return True
         return any(has_new_rows(each) for each in graph.parents(id) if each not in by_area)
 
+    def reads_by_area(id: str, parent: str) -> bool:
+        """An analyst's SQL that names such a model itself may read every area's entries."""
+        if not parent.endswith(_READ_BY_AREA):
+            return False
+        node = graph.nodes[id]
+        is_named = parent.rpartition(".")[2] in getattr(node, "raw_code", "")
+        return not (is_named and graph.edits.of(node))
+
     def holds_or_tests_rows(id: str) -> bool:
-        return graph.nodes[id].resource_type != "unit_test" and not graph.is_view(id)
+        """A published view counts, since its copy holds rows."""
+        if graph.is_view(id):
+            return id in graph.marts or graph.edits.queries_while_compiling(graph.nodes[id])
+        return bool(graph.nodes[id].resource_type != "unit_test")
 
     return {
         id

@@ -20,6 +20,6 @@ def build_unpublished(
     ids = with_tests(graph, selected(dbt, graph, select)) if select else set(graph.nodes)
     engine = open_engine(ledger, dbt.credentials(graph.manifest))
     with engine.attached():
-        attempts = Attempts(dbt, graph, engine, progress, full_refresh)
+        attempts = Attempts(dbt, graph, engine, progress, full_refresh, compared={})
         attempts.the_rest(ids)
     return summary(dbt, engine, attempts)

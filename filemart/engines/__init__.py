@@ -2,11 +2,19 @@
 
 from typing import Any
 
-from filemart.engines.base import LEDGER_TABLE, STALE_MARTS, Engine, Mart
+from filemart.engines.base import LEDGER_TABLE, STALE_MARTS, Engine, GroupQueries, Mart
 from filemart.lake.ledger import Ledger
 from loaders.errors import UsageError, needs_extra
 
-__all__ = ["LEDGER_TABLE", "STALE_MARTS", "Engine", "Mart", "engine_class", "open_engine"]
+__all__ = [
+    "LEDGER_TABLE",
+    "STALE_MARTS",
+    "Engine",
+    "GroupQueries",
+    "Mart",
+    "engine_class",
+    "open_engine",
+]
 
 
 def engine_class(kind: str) -> type[Engine]:

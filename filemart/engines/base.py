@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypedDict, TypeVar
 
 from filemart.lake.ledger import Ledger
 
@@ -23,6 +23,13 @@ class Mart(NamedTuple):
     changed_rows: str | None = None  # if its earlier copy is kept, a filter for the rows to renew
 
 
+class GroupQueries(TypedDict):
+    """How an analyst's by_group model is updated in place."""
+
+    digests: str  # gives each group, with a digest of the rows that it is made from
+    rows: str  # the model, for the changed groups alone
+
+
 def marking_current(ledger: Ledger) -> str:
     """SQL which records that every node that reads the lake holds this ledger's last commit."""
     return (
@@ -34,6 +41,7 @@ def marking_current(ledger: Ledger) -> str:
 
 class Engine(ABC):
     can_preview = False
+    can_compare_inputs = False
 
     def __init__(self, ledger: Ledger, credentials: Any) -> None:
         self.ledger = ledger
@@ -68,19 +76,27 @@ class Engine(ABC):
         return []
 
     def check_only(self, filters: Mapping[str, str | None]) -> None:  # noqa: B027
-        """From now on, tests may keep to these rows. A by_group model gives its own filter."""
+        """From now on, tests may keep to these rows. A by_group model gives its own filter,
+        to itself and to the views that only pass it on.
+        """
 
     def changed_rows(self) -> dict[str, str]:
         """Those filters, by relation. They hold until `check_only` is called again."""
         return {}
 
+    def note_inputs(
+        self, relation: str, sql: str, group: str, known: GroupQueries | None
+    ) -> GroupQueries | None:
+        """Keep the digests of a model that was just built, if it can be updated by them."""
+        return None
+
     def preview(self, mart: Mart) -> list[dict[str, Any]]:
         """A small mart's rows before it is published, if the engine `can_preview`."""
         raise NotImplementedError
 
+    @abstractmethod
     def fault_of(self, view: Mart) -> str | None:
         """Why a view's rows cannot be read, which creating it did not show."""
-        return None
 
     def mark_current(self) -> None:  # noqa: B027
         """After a build that passed, note that the nodes left alone are up to date too."""

@@ -14,7 +14,16 @@ from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt_common.exceptions import DbtRuntimeError
 
 from filemart.database import identifier, literal, write_tables
-from filemart.engines.base import LEDGER_TABLE, RECORDS, Engine, Mart, T, marking_current
+from filemart.engines import changed_rows
+from filemart.engines.base import (
+    LEDGER_TABLE,
+    RECORDS,
+    Engine,
+    GroupQueries,
+    Mart,
+    T,
+    marking_current,
+)
 from filemart.home import is_building, work_dir
 from filemart.lake.checking import checked
 from filemart.lake.ledger import Ledger
@@ -24,7 +33,6 @@ from loaders.errors import FilemartError, UsageError
 from loaders.records import RawTable
 from loaders.sources import raw_tables
 
-CHANGED_ROWS = "filemart_changed_rows"  # macros/builds/rows_to_check.sql reads it
 _NO_FILE = (":memory:", "md:")
 _VERSIONS = """select view_name, comment from duckdb_views()
     where database_name = current_database() and schema_name = 'raw'"""
@@ -50,6 +58,7 @@ class Plugin(BasePlugin):  # type: ignore[misc]
 
 class DuckDB(Engine):
     can_preview = True
+    can_compare_inputs = True
 
     @contextmanager
     def attached(self) -> Iterator[None]:
@@ -83,12 +92,17 @@ class DuckDB(Engine):
 
     def check_only(self, filters: Mapping[str, str | None]) -> None:
         with self.warehouse() as db:
-            _list_for_checking(db, filters)
+            changed_rows.start_list(db, filters)
 
     def changed_rows(self) -> dict[str, str]:
         with self.warehouse() as db:
-            found = f"select relation, row_filter from raw.{CHANGED_ROWS} where row_filter notnull"
-            return dict(db.sql(found).fetchall())
+            return changed_rows.known_filters(db)
+
+    def note_inputs(
+        self, relation: str, sql: str, group: str, known: GroupQueries | None
+    ) -> GroupQueries | None:
+        with self.warehouse() as db:
+            return changed_rows.note_inputs(db, relation, sql, group, known)
 
     def preview(self, mart: Mart) -> list[dict[str, Any]]:
         with self.warehouse() as db:
@@ -97,7 +111,8 @@ class DuckDB(Engine):
     def fault_of(self, view: Mart) -> str | None:
         with self.warehouse() as db:
             try:
-                db.execute(f"select max(hash(columns(*))) from {view.relation}").fetchall()
+                rows = f"from {view.relation} where {view.changed_rows or 'true'}"
+                db.execute(f"select max(hash(columns(*))) {rows}").fetchall()
             except duckdb.Error as error:
                 if _storage_failure(error):
                     raise
@@ -146,18 +161,6 @@ def _reach(db: duckdb.DuckDBPyConnection, storage: Storage) -> None:
         db.register_filesystem(filesystem)
 
 
-def _list_for_checking(db: duckdb.DuckDBPyConnection, filters: Mapping[str, str | None]) -> None:
-    columns = "relation varchar, row_filter varchar, groups_table varchar"
-    steps = [f"create or replace table raw.{CHANGED_ROWS} ({columns})"]
-    with suppress(duckdb.CatalogException, duckdb.BinderException):
-        kept = db.sql(f"select groups_table from raw.{CHANGED_ROWS} where groups_table notnull")
-        steps += [f"drop table if exists {groups}" for (groups,) in kept.fetchall()]
-    cells = (f"({literal(r)}, {literal(f) if f else 'null'}, null)" for r, f in filters.items())
-    if rows := ", ".join(cells):
-        steps.append(f"insert into raw.{CHANGED_ROWS} values {rows}")
-    db.execute(f"begin; {'; '.join(steps)}; commit")
-
-
 def _show_lake(db: duckdb.DuckDBPyConnection, ledger: Ledger) -> None:
     db.execute("begin; create schema if not exists raw")
     db.register("ledger_entries", ledger.entries)
@@ -172,7 +175,7 @@ def _show_lake(db: duckdb.DuckDBPyConnection, ledger: Ledger) -> None:
                 db.execute(f"create or replace view {view} as {rows}")
                 db.execute(f"comment on view {view} is '{version}'")
     db.execute("commit")
-    _list_for_checking(db, {})
+    changed_rows.start_list(db, {})
 
 
 def _storage_failure(error: Exception) -> str | None:

@@ -88,6 +88,14 @@ class Spark(Engine):
         """Only a run writes there, so one that finds nothing new need not start Spark."""
         return [work_dir("spark/tables")]
 
+    def fault_of(self, view: Mart) -> str | None:
+        """Reading it makes the copy that is published."""
+        try:
+            SparkSession.active().table(view.relation).write.parquet(str(_copy_folder(view)))
+        except (Py4JError, PySparkException) as error:
+            return _cause(error)
+        return None
+
     def copy_marts(self, marts: Sequence[Mart], database: Path) -> None:
         """Through Parquet files, so that no mart has to fit in the driver's memory."""
         spark = SparkSession.active()
@@ -95,10 +103,14 @@ class Spark(Engine):
             for mart in marts:
                 folder = work_dir("spark/tables") / mart.relation.replace(".", ".db/").lower()
                 if not any(folder.glob("*.parquet")):  # a view, or stored in another way
-                    folder = work_dir("spark/tables") / "copies" / mart.name
-                    spark.table(mart.relation).write.parquet(str(folder))
+                    folder = _copy_folder(mart)
+                    spark.table(mart.relation).write.mode("ignore").parquet(str(folder))
                 rows = db.read_parquet(str(folder / "*.parquet"), hive_partitioning=False)
                 rows.create(identifier(mart.name))
+
+
+def _copy_folder(mart: Mart) -> Path:
+    return work_dir("spark/tables") / "copies" / mart.name
 
 
 @contextmanager

@@ -76,5 +76,7 @@
         {%- do run_query(
             'delete from ' ~ build_records() ~ " where node_id = '" ~ model.unique_id ~ "'"
         ) -%}
+    {%- elif target.type == 'duckdb' and model.unique_id not in var('filemart_unedited', []) -%}
+        {%- do run_query('drop table if exists ' ~ digests_seen()) -%}
     {%- endif -%}
 {% endmacro %}

@@ -48,6 +48,11 @@ class SqlServer(Engine):
     def serves(self, mart: Mart) -> bool:
         return self.retrying(lambda: self._is_served(mart, self._last_build(mart)))
 
+    def fault_of(self, view: Mart) -> str | None:
+        """The checksum has the server work out every column, and sends none of them."""
+        query = f"select checksum_agg(binary_checksum(*)) from {view.relation}"
+        return self.retrying(partial(self._server.fault_of, query))
+
     def copy_marts(self, marts: Sequence[Mart], database: Path) -> None:
         """Also moves those that changed from dbt's work schema to the one that BI tools read."""
         server, notice = self._server, Mart(STALE_MARTS, STALE_MARTS, {}, ())

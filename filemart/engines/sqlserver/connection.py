@@ -75,6 +75,16 @@ class Server:
                 pass
             return rows
 
+    def fault_of(self, query: str) -> str | None:
+        """Why a query fails, unless the link is to blame. The connection keeps its lock."""
+        try:
+            self.execute(query)
+        except mssql_python.Error as error:
+            if self._is_transient(error):
+                raise
+            return str(self._explained(error))
+        return None
+
     @contextmanager
     def reader(self, sql: str) -> Iterator[pa.RecordBatchReader]:
         with self._connected().cursor() as cursor:
