@@ -1,6 +1,7 @@
 """Open DuckDB files, the published copy above all."""
 
 import os
+import re
 import shutil
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -16,6 +17,10 @@ from loaders.errors import FilemartError, UsageError
 
 # BI tools' drivers lag behind DuckDB, and cannot open a later format than their own.
 _STORAGE_VERSIONS = ("v1.0.0", "v1.5.0", "latest")
+_DAMAGE = re.compile(
+    "not a valid DuckDB|Corrupt|not read (enough|all) bytes|Serialization Error|replaying WAL"
+)
+DAMAGED = ".damaged-"  # in the name of a warehouse that a repair set aside
 
 
 def connect(path: Path, read_only: bool = False) -> duckdb.DuckDBPyConnection:
@@ -87,7 +92,9 @@ def open_published() -> Iterator[duckdb.DuckDBPyConnection]:
     with ExitStack() as held:
         try:
             db = connect(path, read_only=True)
-        except duckdb.IOException:
+        except duckdb.IOException as error:
+            if _DAMAGE.search(str(error)):
+                raise FilemartError(with_memory_advice(str(error))) from error
             scratch = held.enter_context(TemporaryDirectory(dir=work_dir("scratch")))
             db = connect(Path(shutil.copy(path, scratch)), read_only=True)
         yield held.enter_context(db)
@@ -115,8 +122,12 @@ def chosen_marts(known: Iterable[str], names: Collection[str]) -> list[str]:
 
 
 def with_memory_advice(message: str) -> str:
-    advice = "\nDuckDB ran out of memory. Raise FILEMART_MEMORY_LIMIT."
-    return message + advice if "Out of Memory" in message else message
+    """An error of DuckDB's, with the next step if it ran out of memory or met a damaged file."""
+    if "Out of Memory" in message:
+        return f"{message}\nDuckDB ran out of memory. Raise FILEMART_MEMORY_LIMIT."
+    if _DAMAGE.search(message):
+        return f"{message}\nA DuckDB file seems damaged. Run `filemart verify --repair`."
+    return message
 
 
 def identifier(name: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
-from filemart.build import in_place
+from filemart.build import in_place, own_tables, private_marts
 from filemart.build.attempts import Attempts, OnAlerts
 from filemart.build.dbt_runner import Dbt
 from filemart.build.failures import held_marts
@@ -74,6 +74,8 @@ def build(
             if is_whole := not (attempts.failures or left_out):
                 engine.mark_current()
             records = engine.records(graph.relations)
+            own_tables.note(engine, graph, attempts.results.keys() - attempts.broken)
+            private_marts.keep(dbt, graph, left_out | attempts.broken)
             is_new = publish(engine, graph, plan, last, held, draft)
             dropped = engine.drop_former_marts([*graph.mart_names, STALE_MARTS])
             engine.check_only({})

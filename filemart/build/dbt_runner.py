@@ -1,7 +1,6 @@
 """Run dbt in this process, quietly, and say in a few lines what failed."""
 
 import json
-import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -9,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from filemart.build import flags
 from filemart.build.importing import dbt_runner_class
 from filemart.build.seeds import tidy_seeds
 from filemart.database import with_memory_advice
@@ -73,6 +73,19 @@ class Dbt:
 
         adapter: Any = get_adapter_by_type(manifest.metadata.adapter_type)
         return adapter.config.credentials
+
+    def rows(self, manifest: Any, sql: str) -> dict[str, list[Any]]:
+        """The result of a small query on the target, by column."""
+        from dbt.adapters.factory import get_adapter_by_type
+        from dbt_common.exceptions import DbtRuntimeError
+
+        adapter: Any = get_adapter_by_type(manifest.metadata.adapter_type)
+        try:
+            with adapter.connection_named("filemart"):
+                table = adapter.execute(sql, fetch=True)[1]
+        except DbtRuntimeError as error:
+            raise FilemartError(f"The query `{sql}` failed: {error}") from error
+        return {column.name: list(column.values()) for column in table.columns}
 
     def matching(self, manifest: Any, selector: str) -> set[str]:
         """The ids of the nodes that one of dbt's selectors names."""
@@ -156,6 +169,7 @@ class Dbt:
             *("--target-path", str(self.target_path())),
             *("--log-path", str(self._place("logs")), "--log-level", "none"),
             *("--log-level-file", "info", "--no-write-json", "--no-use-colors"),
+            "--no-send-anonymous-usage-stats",
         ]
 
     def _invoke(
@@ -165,9 +179,9 @@ class Dbt:
         manifest: Any = None,
         callbacks: list[Callable[[Any], None]] | None = None,
     ) -> Any:
-        os.environ["DBT_SEND_ANONYMOUS_USAGE_STATS"] = "false"
+        arguments = [command, *self._options, *options]
         runner = dbt_runner_class()(manifest, callbacks)
-        outcome = runner.invoke([command, *self._options, *options])
+        outcome = runner.invoke(arguments, **flags.pinned(arguments))
         if isinstance(outcome.exception, KeyboardInterrupt):
             raise outcome.exception
         if outcome.exception:

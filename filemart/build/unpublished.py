@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from filemart.build import Built, summary
+from filemart.build import Built, own_tables, summary
 from filemart.build.attempts import Attempts
 from filemart.build.dbt_runner import Dbt
 from filemart.build.graph import Graph
@@ -22,4 +22,5 @@ def build_unpublished(
     with engine.attached():
         attempts = Attempts(dbt, graph, engine, progress, full_refresh, compared={})
         attempts.the_rest(ids)
+        own_tables.note(engine, graph, attempts.results.keys() - attempts.broken)
     return summary(dbt, engine, attempts)

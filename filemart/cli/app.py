@@ -37,6 +37,7 @@ _MODULES = {
     "project": (),
     "add": (),
     "files": ("load", "reload", "withdraw"),
+    "former_sources": (),
     "status": ("status",),
     "mending": ("verify",),
     "marts": ("query", "export", "diff"),

@@ -89,8 +89,8 @@ def demo(
     result = running.run(Narrator(), Dbt(target), send_alerts=False)
     never_send_published(open_ledger())
     _show_run(result)
-    cities = reports.report(_WEATHER_BY_CITY)
-    show_rows("Cities by mean weather delay (generated data):", cities.columns, cities.rows)
+    if cities := reports.report("agg_weather_delay_by_city", _WEATHER_BY_CITY):
+        show_rows("Cities by mean weather delay (generated data):", cities.columns, cities.rows)
     _show_where(result)
     if own_home:
         say(f"Other commands use them if you set FILEMART_HOME={DEMO_HOME}.")
@@ -122,7 +122,7 @@ def _show_run(report: RunReport) -> None:
     for line in staleness.described() if report.error or report.stale else []:
         (complain if report.error else say)(line)
     show_findings("New findings:", report.findings)
-    if earlier := len(findings.standing()) - len(report.findings):
+    if earlier := findings.count() - len(report.findings):
         say(f"Still open: {count(earlier, 'earlier finding')}. `filemart status` lists them.")
     show_alerts(reports.firing_alerts(), reports.overdue_devices())
     for title, sent in Counter(report.alerts_sent).items():

@@ -21,6 +21,7 @@ from filemart.lake.opening import open_ledger
 from filemart.purge import choosing, start_over
 from filemart.verify import verify as verify_lake
 from filemart.verify.verdict import Verdict
+from filemart.verify.warehouse import check_warehouses
 
 
 @app.command()
@@ -30,12 +31,14 @@ def verify(
     ] = False,
     _: JsonOption = False,
 ) -> Verdict:
-    """Check every commit, part and original, and name what is wrong."""
+    """Check the lake, the originals and the warehouse, and name what is wrong."""
     with build_lock(Narrator().waiting) if repair else nullcontext():
         with progress_bar("Checking") as progress:
             verdict = verify_lake(progress, repair)
         if verdict.mended:
             start_over()  # a backup may have brought back what was purged since
+    with build_lock(Narrator().waiting):
+        check_warehouses(verdict)
     checked = [
         (verdict.commits, "commit"),
         (verdict.parts, "part"),
@@ -47,7 +50,7 @@ def verify(
     for line in [*verdict.faults, *verdict.notes]:
         say(f"  {line}")
     if verdict.can_mend:
-        say("`filemart verify --repair` restores what it can from the archive.")
+        say("`filemart verify --repair` restores what it can.")
     elif not verdict.faults:
         say(
             "The marts follow at the next `filemart run`."

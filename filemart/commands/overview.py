@@ -24,7 +24,7 @@ def status(every_load: bool = False) -> StatusReport:
         loads=list(map(Load.of, loads)),
         stale=reports.stale_marts(),
         failing_since=in_utc(datetime.fromisoformat(since)) if since else None,
-        findings=findings.standing(),
+        findings=findings.standing(ledger),
         firing=reports.firing_alerts(),
         overdue=reports.overdue_devices(),
     )

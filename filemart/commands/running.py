@@ -99,7 +99,7 @@ def run(
         if dbt.results or not failure:
             artifacts.write(dbt, time.time() - started)
         left_out = {each.area for each in stale if each.reason == NOT_SELECTED}
-        new_findings = findings.take_new(left_out) if publishes else []
+        new_findings = findings.take_new(ledger, left_out) if publishes else []
 
     failures = [failure] if failure else []
     for each in dict.fromkeys(notified.failures):

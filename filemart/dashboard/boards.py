@@ -66,7 +66,7 @@ class Project(FilesystemProject):
     def _of_sources(self, areas: set[str]) -> Iterator[Board]:
         """One for each mart that `filemart add` makes."""
         template = Template((files(__package__) / "source.yml").read_text(encoding="utf-8"))
-        marts = reports.report("select table_name, column_count from duckdb_tables()")
+        marts = reports.query("select table_name, column_count from duckdb_tables()")
         for mart, columns in marts.rows:
             for area in areas:
                 if found := re.fullmatch(rf"fct_{re.escape(area)}(?:_(history)|__(\w+))?", mart):

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -131,13 +131,6 @@ class DuckDB(Engine):
                 return {}
             found = db.sql(f"select node_id, concat(logic, ' ', commit_id) from raw.{RECORDS}")
             return {id: record for id, record in found.fetchall() if relations.get(id) in present}
-
-    def models_ever_built(self) -> set[str]:
-        """Their names, with those that have since been renamed or removed."""
-        with self.warehouse() as db, suppress(duckdb.CatalogException):  # 0.1.0 kept no records
-            found = db.sql(f"select node_id from raw.{RECORDS} where node_id like 'model.%'")
-            return {id.split(".")[2] for (id,) in found.fetchall()}
-        return set()
 
     def mark_current(self) -> None:
         with self.warehouse() as db:

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from filemart.database import literal, scratch_database
 from filemart.ingest import arrivals
+from filemart.ingest.former_sources import renamed
 from filemart.ingest.holders import Holders
 from filemart.ingest.reading import Reader
 from filemart.lake.commits import Commit
@@ -138,7 +139,17 @@ def _entries(ledger: Ledger, position: int) -> pa.Table:
     for name in ("status", "recorded_at"):
         column = pc.coalesce(purged[name].take(which), entries[name])
         entries = entries.set_column(ENTRY_SCHEMA.get_field_index(name), name, column)
-    return entries
+    return _under_todays_names(ledger, entries)
+
+
+def _under_todays_names(ledger: Ledger, entries: pa.Table) -> pa.Table:
+    """The past is built with today's project, in which a source may have been renamed."""
+    former = set(entries["area"].unique().to_pylist()) - sources().keys()
+    loads = ledger.loads(load_id=ledger.ever("load_id", area=former))
+    if not (names := {load.load_id: load.area for load in loads if load.area not in former}):
+        return entries
+    theirs = entries.filter(pc.field("load_id").isin(list(names)))
+    return _with(entries, [renamed(each, names[each.load_id]) for each in entries_in(theirs)])
 
 
 def _with(entries: pa.Table, changed: Sequence[Entry]) -> pa.Table:

@@ -25,7 +25,8 @@ DROPPED = "dropped"  # rows left the lake
 AGAIN = "//again "  # in the file key of a snapshot that came back, before its load_id
 
 PLACES = ("archive", "quarantine")  # of originals
-QUOTING = ("reason", "facts")  # the fields that may quote a file, and that a purge blanks
+# The fields that may quote a file, and that a purge blanks. Even its headers can be data.
+QUOTING = ("reason", "facts", "column_names", "declared_columns", "settings")
 
 
 class Entry(NamedTuple):
@@ -44,7 +45,7 @@ class Entry(NamedTuple):
     rows_loaded: int = 0
     rows_rejected: int = 0
     rows_stored: int = 0
-    column_names: str = ""
+    column_names: str | None = ""
     load_id: int = 0  # 0 until the first commit gives it one
     ledger_position: int = 0
     commit_id: int = 0

@@ -1,12 +1,20 @@
 """Query the published marts, and the few questions that summaries ask of them."""
 
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
 from typing import Any
 
 import duckdb
 
-from filemart.database import open_published, published_path
+from filemart.build import private_marts
+from filemart.database import (
+    literal,
+    open_published,
+    published_path,
+    scratch_database,
+    table_names,
+    with_memory_advice,
+)
 from filemart.results import Answer, FiringAlert, OverdueDevice, StaleMart, in_utc
 from loaders.errors import FilemartError
 
@@ -43,25 +51,43 @@ def query(sql: str, marts: duckdb.DuckDBPyConnection | None = None) -> Answer:
     return Answer(found[0].columns if found else [], [row for page in found for row in page.rows])
 
 
-def report(sql: str) -> Answer:
-    """Like `query`, but empty before the first build, or if an analyst has reshaped the mart."""
-    try:
-        return query(sql) if published_path().exists() else Answer([], [])
-    except FilemartError:
-        return Answer([], [])
+def report(mart: str, sql: str) -> Answer | None:
+    """Query a mart for filemart's own use, published or private. None if it was never built."""
+    with ExitStack() as held:
+        if (private := private_marts.path_of(mart)).exists():
+            db = held.enter_context(scratch_database())
+            db.execute(f"create view {mart} as from {literal(str(private))}")
+        elif published_path().exists():
+            db = held.enter_context(open_published())
+        else:
+            return None
+        if mart not in table_names(db):
+            return None
+        try:
+            return query(sql, db)
+        except FilemartError as error:
+            raise FilemartError(
+                f"filemart cannot read {mart}. If you edited it, restore its columns.\n"
+                + with_memory_advice(str(error))
+            ) from error
+
+
+def rows(mart: str, sql: str) -> list[tuple[Any, ...]]:
+    answer = report(mart, sql)
+    return answer.rows if answer else []
 
 
 def firing_alerts() -> list[FiringAlert]:
-    return list(map(FiringAlert._make, _rows(_FIRING)))
+    return list(map(FiringAlert._make, _in_utc(rows("fct_alerts", _FIRING))))
 
 
 def overdue_devices() -> list[OverdueDevice]:
-    return list(map(OverdueDevice._make, _rows(_OVERDUE)))
+    return list(map(OverdueDevice._make, _in_utc(rows("dim_device_rhythms", _OVERDUE))))
 
 
 def stale_marts() -> list[StaleMart]:
-    return list(map(StaleMart._make, _rows(_STALE)))
+    return list(map(StaleMart._make, _in_utc(rows("fct_stale_marts", _STALE))))
 
 
-def _rows(sql: str) -> list[list[Any]]:
-    return [list(map(in_utc, row)) for row in report(sql).rows]
+def _in_utc(found: list[tuple[Any, ...]]) -> list[list[Any]]:
+    return [list(map(in_utc, row)) for row in found]

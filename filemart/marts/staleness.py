@@ -22,7 +22,7 @@ def note_failure(is_failing: bool) -> None:
 def described() -> list[str]:
     lines = [
         f"Stale since {since} UTC: {marts}. {reason}"
-        for marts, since, reason in reports.report(_BY_CAUSE).rows
+        for marts, since, reason in reports.rows("fct_stale_marts", _BY_CAUSE)
     ]
     if since := failing_since():
         lines.append(f"No build has finished since {since} UTC. `filemart run` says why.")

@@ -76,7 +76,5 @@ def never_send_published(ledger: Ledger) -> None:
 
 def published_alerts() -> list[Alert] | None:
     """None in a project with no alerts, which is not the same as all of them having gone."""
-    if ("fct_alerts",) not in reports.report("show tables").rows:
-        return None
-    rows = reports.query(f"select {', '.join(Alert._fields)} from fct_alerts").rows
-    return list(map(Alert._make, rows))
+    found = reports.report("fct_alerts", f"select {', '.join(Alert._fields)} from fct_alerts")
+    return list(map(Alert._make, found.rows)) if found else None

@@ -26,7 +26,7 @@ def note_overdue(ledger: Ledger, run_started: float) -> bool:
 def next_overdue(after: float) -> float:
     """When a device next falls overdue if no file comes, in seconds since 1970. Never is inf."""
     sql = f"select min(overdue_at) from dim_device_rhythms where overdue_at > '{_utc(after)}'"
-    [(moment,)] = reports.report(sql).rows or [(None,)]
+    [(moment,)] = reports.rows("dim_device_rhythms", sql) or [(None,)]
     return _seconds(moment) if moment else float("inf")
 
 

@@ -53,6 +53,12 @@ def targets(root: Path) -> dict[str, dict[str, Any]]:
     return {}
 
 
+def duckdb_files() -> list[Path]:
+    """The database of each DuckDB target of the project in use, whether or not it exists."""
+    on_duckdb = (each for each in targets(dbt_root()).values() if each.get("type") == "duckdb")
+    return sorted({Path(rendered(each["path"])).resolve() for each in on_duckdb if "path" in each})
+
+
 def default_target(root: Path) -> str:
     """The one that dbt would choose."""
     if named := os.environ.get("DBT_ENGINE_TARGET") or os.environ.get("DBT_TARGET"):

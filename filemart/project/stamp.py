@@ -40,6 +40,11 @@ def release_of(project: Path) -> str:
         return archive.comment.decode()
 
 
+def first_release_files() -> list[str]:
+    with zipfile.ZipFile(_FIRST_RELEASE) as archive:
+        return archive.namelist()
+
+
 def check_is_ours(project: Path) -> None:
     if not is_ours(project):
         raise UsageError(f"{project} is a dbt project without filemart. `filemart init .` adds it.")

@@ -61,4 +61,5 @@ def _done() -> dict[str, int]:
 
 
 def _path() -> Path:
-    return work_dir() / "purged.json"
+    # Release 0.2.0 erased less, so the purges that it noted in purged.json are carried out again.
+    return work_dir() / "purges-done.json"

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
+from filemart.database import DAMAGED
 from filemart.ingest.amend import ambiguous, is_one_zip, named
 from filemart.lake.entries import QUOTING, Entry, Status
 from filemart.lake.ledger import Change, Ledger
 from filemart.lake.opening import remember
+from filemart.project.files import duckdb_files
 from filemart.storage import LocalStorage
-from loaders.project import dbt_root, project_dir
 
 
 def chosen(ledger: Ledger, name: str) -> list[Entry]:
@@ -47,10 +48,13 @@ def out_of_reach(ledger: Ledger) -> list[str]:
         "alerts that were sent, and the logs of your scheduler",
         "other targets and other machines' homes, until their next `filemart run`",
         "what `filemart publish` copied to SQL Server, until you publish again",
+        "tables that filemart did not build, such as your own copies and a host project's",
+        "the project's files, where `filemart add` named columns after a sample's headers",
         "what a disk, a database server or Delta keeps of deleted data",
     ]
-    if dbt_root() != project_dir():
-        places.append("your own project's tables and snapshots that were made from filemart's")
+    for warehouse in duckdb_files():
+        for kept in sorted(warehouse.parent.glob(f"{warehouse.name}{DAMAGED}*")):
+            places.append(f"{kept}, which a repair set aside")
     if not isinstance(storage, LocalStorage):
         places.append("the container's blob versions, snapshots and soft-deleted blobs")
     for folder, what in [

@@ -18,7 +18,7 @@ from loaders.project import dbt_root
 
 # Logs quote rows in errors, and compiled SQL can hold the results of a macro's query.
 _IN_WAREHOUSE = """logs/* target/*/compiled target/*/run target/*/manifest.json
-    target/*/run_results.json spark/raw spark/tables last-build.json"""
+    target/*/run_results.json spark/raw spark/tables private last-build.json"""
 _OF_PLAIN_DBT = "logs/dbt.log* target/compiled target/run target/run_results.json"
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from filemart.home import work_dir
+from filemart.ingest import landing
 from filemart.ingest.arrivals import Arrival, in_landing
 from filemart.ingest.reading import drop_id
 from filemart.lake import commits
@@ -31,6 +32,7 @@ def erase(ledger: Ledger, position: int) -> None:
     _erase_originals(ledger, purged)
     # A crash may have left one in the landing zone, from where it would be archived again.
     drops = ledger.ever("drop_id", load_id=purged)
+    landing.erase_retained(ledger.storage, drops)
     for each in in_landing(ledger.storage, area_names()):
         if isinstance(each, Arrival) and each.in_landing and drop_id(each) in drops:
             ledger.storage.remove(each.file.key, each.file.version)

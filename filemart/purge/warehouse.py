@@ -5,14 +5,13 @@ to their snapshots.
 """
 
 import os
-import re
 import shutil
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+from filemart.build import own_tables
 from filemart.build.dbt_runner import Dbt
 from filemart.build.graph import Graph
 from filemart.build.last_build import LastBuild
@@ -20,14 +19,8 @@ from filemart.database import identifier, literal
 from filemart.engines import LEDGER_TABLE, open_engine
 from filemart.lake.ledger import Ledger
 from filemart.storage.local import flush
-from loaders.project import dbt_root, project_dir
 
 _PURGED = f"from raw.{LEDGER_TABLE} where status = 'purged'"
-_TABLES = """select database_name, schema_name, table_name from duckdb_tables()
-    where database_name = current_database()"""
-# dbt leaves the table of a model that was renamed or removed, and those of a build that died.
-_MODEL_NAME = re.compile(r"(stg|int|fct|agg|dim)_.*")
-_WORK_TABLE = re.compile(r"__(dbt_tmp|dbt_backup|groups).*")
 
 
 def erase(ledger: Ledger, dbt: Dbt) -> None:
@@ -39,14 +32,14 @@ def erase(ledger: Ledger, dbt: Dbt) -> None:
     path = Path(credentials.path).resolve()
     draft = path.with_name(f"{path.name}.purging")
     with engine.attached(), engine.warehouse() as db:
-        tables = {".".join(map(identifier, row)): row for row in db.sql(_TABLES).fetchall()}
+        tables = {each.relation for each in own_tables.tables_in(db)}
         for id, node in graph.nodes.items():
             if node.resource_type == "snapshot" and node.relation_name in tables:
                 sources = [graph.lake_sources.get(each) for each in graph.ancestors(id)]
                 raw = [each for each in sources if each and each.source_name != "lake"]
                 _erase_versions(db, node.relation_name, raw)
-        for relation in _built(graph, tables.values(), engine.models_ever_built()):
-            db.execute(f"drop table {relation}")
+        for table in own_tables.built(db, graph, engine):
+            db.execute(f"drop table {table.relation}")
         _copy(db, draft)
     shutil.copymode(path, draft)
     flush(draft)
@@ -84,25 +77,6 @@ def _erase_versions(db: DuckDBPyConnection, snapshot: str, sources: list[Any]) -
             group by cell having bool_and(load_id in (select load_id {_PURGED}))""")
         is_theirs = (f"cast({identifier(name)} as varchar) in (from theirs)" for name in columns)
         db.execute(f"delete from {snapshot} where {' or '.join(is_theirs)}")
-
-
-def _built(graph: Graph, tables: Iterable[tuple[str, ...]], names: set[str]) -> Iterable[str]:
-    """The tables that filemart's models and tests made. A host's are told by their schema."""
-    is_hosted, schemas = (
-        dbt_root() != project_dir(),
-        {graph.nodes[id].schema for id in graph.relations},
-    )
-    made = {n.relation_name for n in graph.nodes.values() if n.resource_type in ("model", "test")}
-    known = graph.relations_in_use
-    for database, schema, name in tables:
-        relation = ".".join(map(identifier, (database, schema, name)))
-        model = ".".join(map(identifier, (database, schema, _WORK_TABLE.sub("", name))))
-        if is_hosted:
-            was_ours = name in names and schema in schemas
-        else:
-            was_ours = name in names or bool(_MODEL_NAME.fullmatch(name))
-        if model in made or (was_ours and relation not in known):
-            yield relation
 
 
 def _copy(db: DuckDBPyConnection, draft: Path) -> None:

@@ -2,7 +2,7 @@
 
 from filemart.lake import checkpoints, commits
 from filemart.lake.commits import CHECKPOINTS, COMMITS, COPIES, Commit, key_of
-from filemart.lake.entries import QUOTING, Entry
+from filemart.lake.entries import ENTRY_SCHEMA, QUOTING
 from filemart.lake.pages import search
 from filemart.lake.parts import DamageError
 from filemart.storage import Storage
@@ -85,7 +85,7 @@ def _as_checkpointed(storage: Storage, checkpoint: int, position: int) -> Commit
     """What is known of a lost commit, which may be nothing. Its number must not stay free."""
     chain = checkpoints.chain(storage, checkpoint)
     pages = (page for each in chain for page in each.pages)
-    entries = search(pages, Entry._fields, {"ledger_position": [position]})
+    entries = search(pages, ENTRY_SCHEMA.names, {"ledger_position": [position]})
     parts = [p for last in chain[-1:] for p in last.head.parts if p.ledger_position == position]
     return Commit(position, entries, parts, {})
 

@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
@@ -58,6 +59,9 @@ def _become(module, arguments, folder, environment, outputs):
     sys.path[:0] = [folder, environment["PYTHONPATH"]]
     sys.argv = [module, *arguments]
     if module == "filemart":
+        if environment.get("DBT_EXCLUDE_RESOURCE_TYPES") == "unit_test":
+            # filemart ignores this variable. Only these forks heed it, to save time.
+            import_module("filemart.build.flags").ALLOWED.add("exclude_resource_types")
         runpy.run_module(module, run_name="__main__", alter_sys=True)
     else:
         sys.modules[module].cli()

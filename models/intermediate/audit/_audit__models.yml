@@ -8,6 +8,10 @@ models:
       One row per finding about a file as a whole, in any area: no_rows, rows_unaccounted (its
       records are not its loaded and rejected rows), reload_failed, and old_file_again (a duplicate
       of a file that a later one had corrected, as corrections_among() tells).
+  - name: int_audit__former_sources__findings
+    description: >
+      One row per source that has loaded files, but that the project no longer has (no_source),
+      unless it was retired after the last of them.
   - name: int_audit__summary
     description: This area's one row of agg_areas.
 

@@ -1,15 +1,26 @@
+-- Renaming a source records its purged loads again, so a purge's time is that of its first entry.
+with purges as (
+    select
+        load_id,
+        min(recorded_at) as purged_at
+    from {{ ref('stg_lake__entries') }}
+    where status = 'purged'
+    group by load_id
+)
+
 select
-    load_id,
-    area,
-    folder,
-    file_name,
-    status,
-    coalesce(rows_read, rows_loaded + rows_rejected) as rows_read,
-    rows_loaded,
-    rows_rejected,
-    reason,
-    left(file_key, 64) as sha256,
-    original_path,
-    loaded_at,
-    case when status = 'purged' then recorded_at end as purged_at
-from {{ ref('stg_lake__loads') }}
+    loads.load_id,
+    loads.area,
+    loads.folder,
+    loads.file_name,
+    loads.status,
+    coalesce(loads.rows_read, loads.rows_loaded + loads.rows_rejected) as rows_read,
+    loads.rows_loaded,
+    loads.rows_rejected,
+    loads.reason,
+    left(loads.file_key, 64) as sha256,
+    loads.original_path,
+    loads.loaded_at,
+    purges.purged_at
+from {{ ref('stg_lake__loads') }} as loads
+left join purges on loads.load_id = purges.load_id

@@ -59,7 +59,24 @@ unit_tests:
         rows:
           - {load_id: 1, rows_loaded: 7, rows_rejected: 2}
           - {load_id: 2, rows_read: 10, rows_loaded: 7, rows_rejected: 2}
+      - input: ref('stg_lake__entries')
+        rows: []
     expect:
       rows:
         - {load_id: 1, rows_read: 9}
         - {load_id: 2, rows_read: 10}
+  - name: a_purge_keeps_its_time_when_its_source_is_renamed
+    model: fct_file_loads
+    given:
+      - input: ref('stg_lake__loads')
+        rows: [{load_id: 1}, {load_id: 2}]
+      - input: ref('stg_lake__entries')
+        rows:
+          - {load_id: 1, status: loaded, recorded_at: "2024-06-01 00:00:00"}
+          - {load_id: 1, status: purged, recorded_at: "2024-06-02 00:00:00"}
+          - {load_id: 1, status: purged, recorded_at: "2024-06-03 00:00:00"}
+          - {load_id: 2, status: loaded, recorded_at: "2024-06-01 00:00:00"}
+    expect:
+      rows:
+        - {load_id: 1, purged_at: "2024-06-02 00:00:00"}
+        - {load_id: 2, purged_at: null}

@@ -43,7 +43,8 @@ sources:
             data_type: varchar
             description: >
               One of loaded, duplicate, quarantined, not_read, withdrawn and purged. Where it is no
-              load: clock (a run noted the time) or dropped (rows left the lake).
+              load: clock (a run noted the time), dropped (rows left the lake) or retired (its source
+              was removed on purpose).
           - name: reason
             data_type: varchar
             description: Why the file is not loaded, or why a loaded one could not be read again.

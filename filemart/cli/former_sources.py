@@ -1,0 +1,28 @@
+"""Commands for a source that the project no longer has: rename and retire."""
+
+from typing import Annotated
+
+import typer
+
+from filemart.cli.app import app
+from filemart.cli.output import count, say
+from filemart.ingest import former_sources
+from filemart.lake.opening import open_ledger
+
+
+@app.command()
+def rename(
+    old: Annotated[str, typer.Argument(help="The name that the source had.")],
+    new: Annotated[str, typer.Argument(help="The name that it has in the project now.")],
+) -> None:
+    """Give a renamed source the loads that it had under its old name."""
+    loads = former_sources.rename(open_ledger(), old, new)
+    say(f"{new} now has the {count(len(loads), 'load')} of {old}, with their ids and dates.")
+    say(f"Its files belong in landing/{new}/. The marts follow at the next `filemart run`.")
+
+
+@app.command()
+def retire(name: Annotated[str, typer.Argument(help="The source that you removed.")]) -> None:
+    """Confirm that a source was removed on purpose. Its loads and originals are kept."""
+    loads = former_sources.retire(open_ledger(), name)
+    say(f"Retired {name}. Its {count(len(loads), 'load')} will count again if the source returns.")
