@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from loaders.errors import BadFileError, FilemartError
 from loaders.formats import shape
-from loaders.formats.nested.chunks import as_json
+from loaders.formats.structured.values import as_json
 from loaders.records import Finding, InputFile, RawBatch, RawTable, Reject
 from loaders.settings import SourceSpec
 from loaders.settings.schema import yaml_list

@@ -43,9 +43,10 @@ class Fix(NamedTuple):
 class Doubt(BadFileError):  # noqa: N818
     """Holds a file until a setting says how to read it. Whoever reports it words the fixes."""
 
-    def __init__(self, cause: str, fixes: Sequence[Fix]) -> None:
+    def __init__(self, cause: str, fixes: Sequence[Fix], advice: str = "") -> None:
         super().__init__(cause, fixes)
         self.cause, self.fixes = cause, fixes
+        self.advice = advice  # for a reader that tries each fix, and finds that none works
 
     def __str__(self) -> str:
         return self.in_yaml()

@@ -38,7 +38,7 @@ def convert(
     A file in the landing zone takes its folder's type. Bad records are named on standard error,
     with exit status 3. In CSV, text that a spreadsheet would run as a formula gets an apostrophe.
     """
-    from filemart.commands.convert import Conversion, options_for
+    from filemart.commands.convert import Conversion, spec_for
 
     is_stdin = str(file) == "-"
     if not is_stdin and (file.is_dir() or not file.exists()):
@@ -55,7 +55,7 @@ def convert(
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    conversion = Conversion(file.name, options_for(file, device_type, cells), on_problem)
+    conversion = Conversion(file.name, spec_for(file, device_type, cells), on_problem)
     with sys.stdin.buffer if is_stdin else file.open("rb") as source:
         conversion.write(source, sys.stdout, as_table=to == Shape.CSV)
     if problems > SHOWN:

@@ -9,17 +9,19 @@ from tempfile import TemporaryDirectory
 from typing import IO, TextIO
 
 from filemart.marts.export import FORMULA_START
-from loaders.areas.devices import seed
-from loaders.areas.devices.settings import settings
-from loaders.errors import BadFileError, NotReadError, UsageError
-from loaders.formats import containers, flat, numbers
-from loaders.formats.flat.record import Fields, Options, Value, as_json
+from loaders.areas.devices import records, seed
+from loaders.areas.devices.records.record import Fields, Value
+from loaders.areas.devices.spec import DeviceSpec, spec_of
+from loaders.doubts import Doubt
+from loaders.errors import BadFileError, NotReadError, SourceConfigError, UsageError
+from loaders.formats import containers, numbers
+from loaders.formats.structured.values import as_json
 from loaders.records import InputFile, Reject
 
 _FORMULA = re.compile(FORMULA_START)
 
 
-def options_for(path: Path, device_type: str | None, overrides: dict[str, str]) -> Options:
+def spec_for(path: Path, device_type: str | None, overrides: dict[str, str]) -> DeviceSpec:
     """The type's row of the seed, if it has one, with these cells changed."""
     folders = [part.lower() for part in path.absolute().parts[:-1]]
     landed = (f for at, f in enumerate(folders) if folders[:at][-2:] == ["landing", "devices"])
@@ -29,15 +31,15 @@ def options_for(path: Path, device_type: str | None, overrides: dict[str, str]) 
         raise UsageError(f"{seed.TYPES} declares nothing for {device_type}. Check the type's name.")
     row |= {column: cell for column, cell in overrides.items() if cell}
     try:
-        return settings(row, seed.usual_names()).options
-    except ValueError as error:
-        raise UsageError(f"{error}.") from error
+        return spec_of(row, seed.usual_names())
+    except SourceConfigError as error:
+        raise UsageError(str(error)) from error
 
 
 @dataclass
 class Conversion:
     name: str
-    options: Options
+    spec: DeviceSpec
     on_problem: Callable[[str], None]
 
     def write(self, source: IO[bytes], output: TextIO, as_table: bool) -> None:
@@ -46,11 +48,11 @@ class Conversion:
             containers.snapshot(source, Path(scratch), containers.MAX_FILE_BYTES) as (content, _),
         ):
             file = InputFile(self.name, content)
-            records = self._records(file, Path(scratch), self.on_problem)
+            found = self._records(file, Path(scratch), self.on_problem)
             if not as_table:
-                output.writelines(f"{as_json(fields)}\n" for fields in records)
+                output.writelines(f"{as_json(fields)}\n" for fields in found)
             # Read twice, because the last record may bring a new column.
-            elif names := list(dict.fromkeys(name for fields in records for name in fields)):
+            elif names := list(dict.fromkeys(name for fields in found for name in fields)):
                 writer = csv.writer(output, lineterminator="\n")
                 writer.writerow(map(_cell, names))
                 for fields in self._records(file, Path(scratch), lambda problem: None):
@@ -64,7 +66,7 @@ class Conversion:
             try:
                 if member.problem:
                     raise member.problem
-                for record in flat.read(member.file, self.options).records:
+                for record in records.read(member.file, self.spec).records:
                     if isinstance(record, Reject):
                         on_problem(f"{name}, line {record.line_number}: {record.reason}.")
                     else:
@@ -72,9 +74,10 @@ class Conversion:
             except NotReadError:
                 continue
             except BadFileError as error:
+                reason = seed.explain(error) if isinstance(error, Doubt) else error
                 if not member.path:
-                    raise BadFileError(f"{name}: {error}") from error
-                on_problem(f"{name}: {error}")
+                    raise BadFileError(f"{name}: {reason}") from error
+                on_problem(f"{name}: {reason}")
 
 
 def _cell(value: Value) -> Value:

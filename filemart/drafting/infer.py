@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from filemart.drafting import names
 from filemart.drafting.choices import Choices
-from filemart.drafting.layout import is_envelope
+from filemart.drafting.record_paths import is_envelope
 from filemart.drafting.samples import Samples, Seen, SeenTable, Survey
 from filemart.drafting.values import Values
 from loaders.errors import UsageError
 from loaders.formats import file_dates, headers, shape
-from loaders.formats.nested.chunks import AROUND
+from loaders.formats.table import AROUND
 from loaders.records import RawTable
 from loaders.settings import Column, SourceSpec, arrow_type
 from loaders.settings.schema import updated

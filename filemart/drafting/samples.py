@@ -15,14 +15,15 @@ import pyarrow as pa
 from filemart.drafting.values import Values
 from loaders.doubts import Doubt
 from loaders.errors import BadFileError, UsageError
-from loaders.formats import containers, headers, nested, shape
+from loaders.formats import containers, headers, shape, structured
 from loaders.formats.clutter import is_clutter
 from loaders.formats.delimited import layout, not_rows
 from loaders.formats.delimited.columns import columns
 from loaders.formats.delimited.declared import Declared
 from loaders.formats.delimited.footer import Footer
 from loaders.formats.delimited.located import Located, locate_all
-from loaders.formats.nested.chunks import AROUND, Wanted
+from loaders.formats.detect import format_of
+from loaders.formats.table import AROUND
 from loaders.records import InputFile, RawTable, ReadResult
 from loaders.settings import Column, SourceSpec
 
@@ -123,8 +124,10 @@ class Survey:
     def add(
         self, file: InputFile, spec: SourceSpec, lists: set[str], known: RawTable | None
     ) -> None:
-        if kind := nested.format_of(file):
-            for chunk in nested.chunks(file, Wanted(spec.records, lists)):
+        if kind := format_of(file):
+            inner = tuple(RawTable("", (), spec=SourceSpec(list_path=each)) for each in lists)
+            [found] = structured.tables(file, kind, RawTable("", (), spec=spec, lists=inner))
+            for chunk in found.scan():
                 for path, part in chunk.parts.items():
                     self._add(path, part.columns, len(part.line_numbers), kind)
             return

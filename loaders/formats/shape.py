@@ -10,7 +10,7 @@ from loaders.doubts import Doubt, Fix
 from loaders.errors import BadFileError
 from loaders.formats import headers
 from loaders.formats.headers import Places, key, key_without_unit, last_key
-from loaders.formats.nested.chunks import AROUND
+from loaders.formats.table import AROUND
 from loaders.records import InputFile, RawTable
 from loaders.settings import Column, SourceSpec
 
@@ -75,18 +75,18 @@ def lacking(table: RawTable, present: Collection[str], spare: Collection[str]) -
     heirs = {name: max(missing, key=partial(_likeness, name)) for name in spare}
     for column in missing[:5]:
         header = column.aliases[0] if column.aliases else column.name
-        its_own = [name for name in spare if heirs[name] is column]
+        its_own = [name for name in spare if heirs[name] is column and _is_near(name, column)]
         if likely := _likely_name(column, its_own, is_only=len(missing) == len(spare) == 1):
             causes.append(f"{header} is missing, and {likely} may be its new name")
             fixes.append(Fix("If it was renamed", {"aliases": (*column.aliases, likely)}, column))
             others.remove(likely)
         else:
             causes.append(f"{header} is missing")
-            unexplained.append(column.name)
+            unexplained.append(column)
         fixes.append(Fix("If files may lack it", {"optional": True}, column))
     cause = "; ".join(causes) + (f"; and {len(missing) - 5} more." if len(missing) > 5 else ".")
-    if unexplained and others:
-        header = shlex.quote(f"{unexplained[0]}={others[0][:100]}")
+    if others := [name for name in others if unexplained and _is_near(name, unexplained[0])]:
+        header = shlex.quote(f"{unexplained[0].name}={others[0][:100]}")
         cause += (
             f" The file also has {', '.join(others[:10])[:300]}. If one is its new name, say "
             f"so, as in `filemart add NAME FILE --same {header}`."
@@ -140,6 +140,15 @@ def _check_unit(file: InputFile, table: RawTable, column: Column, header: str) -
             [Fix("If the units are one", {"aliases": (*column.aliases, header)}, column)],
         )
     file.result.units[column.name] = unit
+
+
+def _is_near(header: str, column: Column) -> bool:
+    """A member may be renamed, or moved in or out. But a supplier's name is no customer's."""
+    own, *declared = (
+        set(map(key, name.removeprefix(AROUND).split(".")[:-1]))
+        for name in (header, *(column.aliases or [column.name]))
+    )
+    return any(own <= each or each <= own for each in declared)
 
 
 def _likely_name(column: Column, spare: Collection[str], is_only: bool) -> str | None:

@@ -2,24 +2,24 @@
 
 from collections import deque
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
 import pyarrow.compute as pc
 
 from loaders.areas.devices import hints, seed
-from loaders.areas.devices.entries import Entries
+from loaders.areas.devices.observations import Observations
 from loaders.areas.devices.overlaps import Overlaps
 from loaders.areas.devices.rows import Rows
-from loaders.areas.devices.settings import Settings, settings
 from loaders.areas.devices.shapes import NO_FIELD
+from loaders.areas.devices.spec import DeviceSpec, spec_of
 from loaders.areas.devices.values import DecimalMarks
-from loaders.errors import BadFileError
-from loaders.formats.flat.record import Answer, InDoubtError
+from loaders.doubts import Doubt, Fix
+from loaders.errors import BadFileError, SourceConfigError
 from loaders.records import InputFile, RawBatch, ReadResult, Reject
 
-MAX_ANSWERS = 6
+MAX_FIXES = 6
 MAX_TRIALS = 40
 
 
@@ -40,30 +40,30 @@ def read(file: InputFile) -> Iterator[RawBatch]:
 def _read_or_ask(file: InputFile, row: Mapping[str, str]) -> Iterator[RawBatch]:
     try:
         yield from read_as(file, row)
-    except InDoubtError as doubt:
-        if answers := list(islice(_working(file, row, doubt), MAX_ANSWERS)):
-            raise InDoubtError(doubt.cause, [], seed.offer(file.folders[0], answers)) from doubt
-        raise
+    except Doubt as doubt:
+        fixes = list(islice(_working(file, row, doubt), MAX_FIXES))
+        advice = seed.offer(file.folders[0], fixes) if fixes else doubt.advice
+        raise BadFileError(f"{doubt.cause} {advice}".strip()) from doubt
 
 
-def _working(file: InputFile, row: Mapping[str, str], doubt: InDoubtError) -> Iterator[Answer]:
+def _working(file: InputFile, row: Mapping[str, str], doubt: Doubt) -> Iterator[Fix]:
     """Whole rows that give numbers, the simplest first. Each is tried, so that it can be pasted."""
-    waiting = deque(Answer(meaning, {**row, **cells}) for meaning, cells in doubt.answers)
+    waiting = deque(Fix(fix.when, {**row, **fix.settings}) for fix in doubt.fixes)
     tried = [dict(row)]
     while waiting and len(tried) <= MAX_TRIALS:
-        meaning, cells = waiting.popleft()
-        if (cells := {name: cell for name, cell in cells.items() if cell}) in tried:
+        when, settings, _ = waiting.popleft()
+        if (cells := {name: cell for name, cell in settings.items() if cell}) in tried:
             continue
         tried.append(cells)
         try:
             if _gives_numbers(replace(file, result=ReadResult()), cells):
-                yield Answer(meaning, cells)
-        except InDoubtError as further:
+                yield Fix(when, cells)
+        except Doubt as further:
             waiting += (
-                Answer(f"{meaning}, and {each.meaning}", cells | each.cells)
-                for each in further.answers
+                Fix(f"{when}, and {fix.when.removeprefix('If ')}", {**cells, **fix.settings})
+                for fix in further.fixes
             )
-        except (BadFileError, ValueError):
+        except (BadFileError, SourceConfigError):
             continue
 
 
@@ -77,15 +77,15 @@ def _gives_numbers(file: InputFile, row: Mapping[str, str]) -> bool:
 
 
 def read_as(file: InputFile, row: Mapping[str, str]) -> Iterator[RawBatch]:
-    """Read a file as this row of the seed says. Raises InDoubtError if that is not enough."""
-    declared = settings(row, seed.usual_names())
-    entries = Entries(file, declared)
-    found, overlaps, tally = entries.found, Overlaps(entries), _Tally(file, declared)
-    is_told_apart = declared.name_field == NO_FIELD or seed.names_its_values(file.folders[0])
-    marks = DecimalMarks(declared.decimal_comma, found.format, found.delimiter)
-    new_rows = partial(Rows, file.folders[0], marks, declared.missing, found.units)
+    """Read a file as this row of the seed says. Raises a Doubt if that is not enough."""
+    spec = spec_of(row, seed.usual_names())
+    observations = Observations(file, spec)
+    found, overlaps, tally = observations.found, Overlaps(observations), _Tally(file, spec)
+    is_told_apart = spec.name_field == NO_FIELD or seed.names_its_values(file.folders[0])
+    marks = DecimalMarks(spec.decimal_mark, found.format, found.delimiter)
+    new_rows = partial(Rows, file.folders[0], spec, marks, found.units)
     rows, number = new_rows(), 0
-    for each in entries:
+    for each in observations:
         if isinstance(each, Reject):
             number += 1
             rows.reject(each)
@@ -94,13 +94,13 @@ def read_as(file: InputFile, row: Mapping[str, str]) -> Iterator[RawBatch]:
         else:
             rows.records += 1
             tally.loaded += 1
-            for entry in each:
-                rows.add(entry, number := number + 1)
-                tally.has_time |= entry.instant is not None
-                tally.has_device |= entry.device is not None
-                tally.has_name |= entry.name is not None
+            for observed in each:
+                rows.add(observed, number := number + 1)
+                tally.has_time |= observed.instant is not None
+                tally.has_device |= observed.device is not None
+                tally.has_name |= observed.name is not None
                 if not is_told_apart:
-                    overlaps.note(entry)
+                    overlaps.note(observed)
         if rows.is_full():
             yield rows.batch()
             rows = new_rows()
@@ -109,41 +109,39 @@ def read_as(file: InputFile, row: Mapping[str, str]) -> Iterator[RawBatch]:
     yield rows.batch()
 
 
+@dataclass
 class _Tally:
     """Whether a file's records, taken together, have what a reading needs."""
 
-    def __init__(self, file: InputFile, declared: Settings) -> None:
-        self.file, self.declared = file, declared
-        self.loaded = self.rejected = 0
-        self.first_reject: Reject | None = None
-        self.has_time = self.has_device = self.has_name = False
+    file: InputFile
+    spec: DeviceSpec
+    loaded: int = 0
+    rejected: int = 0
+    first_reject: Reject | None = None
+    has_time: bool = False
+    has_device: bool = False
+    has_name: bool = False
 
     def check(self, is_log: bool) -> None:
-        sample, options = partial(hints.Sample, self.file, self.declared), self.declared.options
+        sample, spec = partial(hints.Sample, self.file, self.spec), self.spec
         # A log may well be mostly lines of other kinds.
-        if (first := self.first_reject) and (not self.loaded if is_log else self.is_mostly_bad):
+        is_bad = not self.loaded if is_log else self.rejected > self.loaded
+        if is_bad and (first := self.first_reject):
             raise sample().no_time(
                 f"most records are bad ({self.rejected:,} of {self.loaded + self.rejected:,}), "
-                f"the first on line {first.line_number}: {first.reason.rstrip('.')}"
+                f"the first on line {first.line_number}: {first.reason.rstrip('.')}."
             )
         if not self.loaded:
             return
         if not self.has_time:
-            raise sample().no_time(_lack("time", "time_field", options.time_field))
+            raise sample().no_time(_lack("time", "time_field", spec.time_field))
         if not self.has_device:
-            raise sample().no_device(_lack("device", "device_id_field", options.id_field))
-        if not self.has_name and self.declared.name_field not in ("", NO_FIELD):
-            raise InDoubtError(
-                _lack("name", "name_field", self.declared.name_field),
-                [Answer("its values need no name", {"name_field": ""})],
-            )
-
-    @property
-    def is_mostly_bad(self) -> bool:
-        return self.rejected > self.loaded
+            raise sample().no_device(_lack("device", "device_id_field", spec.device_id_field))
+        if not self.has_name and spec.name_field not in ("", NO_FIELD):
+            unnamed = Fix("If its values need no name", {"name_field": ""})
+            raise Doubt(_lack("name", "name_field", spec.name_field), [unnamed])
 
 
 def _lack(what: str, column: str, declared: str) -> str:
-    return (
-        f"no record has {f'the {column} {declared!r}' if declared else f'a {what} of a usual name'}"
-    )
+    wanted = f"the {column} {declared!r}" if declared else f"a {what} of a usual name"
+    return f"no record has {wanted}."

@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta, tzinfo
 from functools import lru_cache
 
+from loaders.areas.devices.cells import SERIALS
+from loaders.areas.devices.records.record import FIRST_DOUBTFUL_YEAR, Record
 from loaders.areas.devices.values import is_number
+from loaders.doubts import Doubt, Fix
 from loaders.formats import headers, times
-from loaders.formats.flat.record import FIRST_DOUBTFUL_YEAR, Answer, InDoubtError, Record
 
 ORDERS: dict[str, times.Order] = {"mdy": "mdy", "dmy": "dmy"}
-SERIALS = "excel"  # the time_format of a count of days
 
 _EPOCH = times.EPOCH.replace(tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
@@ -30,21 +31,6 @@ _IS_LOCAL = re.compile(rf"{_OF_A_ZONE.pattern}|(local|standard|daylight) time", 
 _ZONES = {"EST": "-05:00", "EDT": "-04:00", "CST": "-06:00", "CDT": "-05:00", "MST": "-07:00"}
 _ZONES |= {"MDT": "-06:00", "PST": "-08:00", "PDT": "-07:00", "CEST": "+02:00", "BST": "+01:00"}
 _REGIONS = {"E": "New_York", "C": "Chicago", "M": "Denver", "P": "Los_Angeles"}
-
-
-def check_format(time_format: str) -> None:
-    """Raises ValueError for a format that cannot give a whole date."""
-    words = [*times.UNITS, SERIALS, *ORDERS]
-    if time_format in ("", *words):
-        return
-    example = datetime(2024, 11, 23, 17, 45, 56, tzinfo=UTC)
-    with suppress(ValueError, re.error):
-        read = datetime.strptime(example.strftime(time_format), time_format)
-        if read.date() == example.date() and read.hour in (0, 17) and read.minute in (0, 45):
-            return
-    raise ValueError(
-        f"use {', '.join(words)} or a pattern with the whole date, such as %d.%m.%Y %H:%M:%S"
-    )
 
 
 def moment(instant: int) -> datetime:
@@ -148,11 +134,11 @@ def _zone_in(name: str, declared: tzinfo | None, notes: tuple[str, ...]) -> tzin
             zones = [_ZONES.get(named[0], named[0])] if named else []
             if named and re.fullmatch("[ECMP][SD]T", named[0]):
                 zones.append(f"America/{_REGIONS[named[0][0]]}")
-            raise InDoubtError(
-                f"its times may be local, as it says {note[:80]!r}",
+            raise Doubt(
+                f"its times may be local, as it says {note[:80]!r}.",
                 [
-                    *(Answer(f"its zone is {zone}", {"time_zone": zone}) for zone in zones),
-                    Answer("its zone is UTC (or write yours there)", {"time_zone": "UTC"}),
+                    *(Fix(f"If its zone is {zone}", {"time_zone": zone}) for zone in zones),
+                    Fix("If its zone is UTC (or write yours there)", {"time_zone": "UTC"}),
                 ],
             )
     return None

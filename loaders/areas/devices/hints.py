@@ -1,4 +1,4 @@
-"""The answers to offer for a file that does not show its records, its time or its device."""
+"""The fixes to offer for a file that does not show its records, its time or its device."""
 
 import re
 from collections import defaultdict
@@ -7,13 +7,15 @@ from contextlib import suppress
 from datetime import datetime
 from itertools import dropwhile, islice
 
-from loaders.areas.devices.clock import SERIALS
-from loaders.areas.devices.settings import ITS_LIST, Settings
+from loaders.areas.devices import records
+from loaders.areas.devices.cells import SERIALS, compiled
+from loaders.areas.devices.names import NUMBERING, Role
+from loaders.areas.devices.records.record import Record, Value, as_time, is_time_of_day
+from loaders.areas.devices.shapes import shape_of
+from loaders.areas.devices.spec import ITS_LIST, DeviceSpec
 from loaders.areas.devices.values import as_text, is_number
-from loaders.formats import flat, headers, times
-from loaders.formats.flat import from_log
-from loaders.formats.flat.names import NUMBERING, Role
-from loaders.formats.flat.record import Answer, InDoubtError, Record, Value, as_time, is_time_of_day
+from loaders.doubts import Doubt, Fix
+from loaders.formats import headers, times
 from loaders.records import InputFile
 
 SAMPLE_RECORDS = 200
@@ -33,81 +35,81 @@ def is_am_or_pm(value: Value) -> bool:
     return isinstance(value, str) and value.strip().lower() in ("am", "pm")
 
 
-def which_of(column: str, fields: Sequence[str]) -> InDoubtError:
-    return InDoubtError(
-        f"{' or '.join(fields)} could be the {_WORDS[column]}",
-        [Answer(f"the {_WORDS[column]} is {name}", {column: name}) for name in fields],
+def which_of(column: str, fields: Sequence[str]) -> Doubt:
+    return Doubt(
+        f"{' or '.join(fields)} could be the {_WORDS[column]}.",
+        [Fix(f"If the {_WORDS[column]} is {name}", {column: name}) for name in fields],
     )
 
 
-def records_inside(name: str, time: str) -> InDoubtError:
+def records_inside(name: str, time: str) -> Doubt:
     """For a field of a list's later item, such as samples[2].at."""
-    answers = [_items_of(name)]
+    fixes = [_items_of(name)]
     if not time.startswith(name.partition("[")[0]):
-        answers.append(Answer(f"{time} is the time of them all", {"record_path": "/"}))
-    return InDoubtError(
-        f"a record has several of {NUMBERING.sub('', name)}",
-        answers,
+        fixes.append(Fix(f"If {time} is the time of them all", {"record_path": "/"}))
+    return Doubt(
+        f"a record has several of {NUMBERING.sub('', name)}.",
+        fixes,
         "Give its type a record_path that picks the records inside it.",
     )
 
 
 class Sample:
-    """A file's first records, by field. An answer is only offered once it has been tried."""
+    """A file's first records, by field. A fix is only offered once it has been tried."""
 
-    def __init__(self, file: InputFile, settings: Settings) -> None:
-        self.file, self.options = file, settings.options
-        self.found = flat.read(file, self.options)
+    def __init__(self, file: InputFile, spec: DeviceSpec) -> None:
+        self.file, self.spec = file, spec
+        self.found = records.read(file, self.spec)
         first = islice(self.found.records, SAMPLE_RECORDS)
         self.records = [each for each in first if isinstance(each, Record)]
         self.values: dict[str, list[Value]] = defaultdict(list)
         for record in self.records:
-            shape = settings.shape_of(record, self.found.format == "xml")
+            shape = shape_of(record, spec, self.found.format == "xml")
             for name, value in record.fields.items():
                 if as_text(value) and shape.roles.get(name) != Role.BOOKKEEPING:
                     self.values[name].append(value)
 
-    def no_time(self, cause: str) -> InDoubtError:
+    def no_time(self, cause: str) -> Doubt:
         if not self.values:
-            return InDoubtError(cause, [], "Check the file, and its type's row if it has one.")
-        return InDoubtError(
-            f"{cause}. Its fields include {', '.join(list(self.values)[:20])}",
-            self._time_answers(),
+            return Doubt(cause, [], "Check the file, and its type's row if it has one.")
+        return Doubt(
+            f"{cause} Its fields include {', '.join(list(self.values)[:20])}.",
+            list(self._time_fixes()),
             "Look at them with `filemart convert`, and give its type a time_field and a "
             "time_format, or a log's pattern, in seeds/device_types.csv.",
         )
 
-    def no_device(self, cause: str) -> InDoubtError:
-        return InDoubtError(
-            f"{cause}. Its fields include {', '.join(list(self.values)[:20])}",
-            self._device_answers(),
+    def no_device(self, cause: str) -> Doubt:
+        return Doubt(
+            f"{cause} Its fields include {', '.join(list(self.values)[:20])}.",
+            list(self._device_fixes()),
             "Drop it in landing/devices/<device_type>/<device_id>/.",
         )
 
-    def _device_answers(self) -> Iterator[Answer]:
+    def _device_fixes(self) -> Iterator[Fix]:
         texts = self._where(lambda v: isinstance(v, str) and not is_number(v) and not as_time(v))
         texts += [name for name in self.values if re.search("(id|no|number)$", headers.key(name))]
         unfit = {*self._where(is_time_of_day), *(["tag"] if self.found.format == "xml" else [])}
         roles = (None, Role.NAME, Role.PART, Role.DEVICE, Role.POSSIBLE_DEVICE)
-        fields = [n for n in dict.fromkeys(texts) if self.options.usual.role(n) in roles]
+        fields = [n for n in dict.fromkeys(texts) if self.spec.usual.role(n) in roles]
         for name in [name for name in fields if name not in unfit][:2]:
             example = str(self.values[name][0])[:40]
-            yield Answer(f"the device is {name} ({example})", {"device_id_field": name})
+            yield Fix(f"If the device is {name} ({example})", {"device_id_field": name})
         choices = {self.file.folders[0]: "all files of this type are of one device"}
         if folder := self.file.folders[1:2]:
             choices = {"{folder}": f"the folder {folder[0]} is the device"} | choices
         if len({record.place for record in self.records}) > 1:
             choices = {ITS_LIST: "each list is a device"}
         for default, meaning in choices.items():
-            yield Answer(meaning, {"device_id_field": "", "default_device": default})
+            yield Fix(f"If {meaning}", {"device_id_field": "", "default_device": default})
 
-    def _time_answers(self) -> Iterator[Answer]:
+    def _time_fixes(self) -> Iterator[Fix]:
         stamps = self._where(as_time)
         if listed := next(filter(NUMBERING.search, stamps), None):
             yield _items_of(listed)
             return
         if self.found.delimiter == "|" and stamps == ["key0"]:
-            yield Answer("it is an MTConnect adapter's log", {"format": "shdr"})
+            yield Fix("If it is an MTConnect adapter's log", {"format": "shdr"})
         if self.found.format == "csv" and any(' {"' in each.text for each in self.records):
             message = [r"(?P<topic>[^\s{]+)", "(?P<payload>.*)"]
             yield from _lines_are("an MQTT topic and payload", ["^" + message[0], message[1]])
@@ -125,7 +127,7 @@ class Sample:
                     yield self._time_is(f"{name}+{clock}+{half}", "")
                 yield self._time_is(f"{name}+{clock}", "")
             # A date alone would lose a time of day whose spelling is not known.
-            elif not is_date or not any(self.options.is_time(n) for n in self.values if n != name):
+            elif not is_date or not any(self.spec.is_time(n) for n in self.values if n != name):
                 yield self._time_is(name, "")
         if not stamps:
             yield from self._unusual_spellings()
@@ -133,17 +135,17 @@ class Sample:
             for names in self.values, *(each.fields.values() for each in self.records[:5]):
                 yield from self._in_calendar_columns(list(map(str, names)))
 
-    def _unusual_spellings(self) -> Iterator[Answer]:
+    def _unusual_spellings(self) -> Iterator[Fix]:
         for name, values in self.values.items():
             text = str(values[0]).strip()
-            if self.options.is_time(name) and times.as_written(text, serials=True):
+            if self.spec.is_time(name) and times.as_written(text, serials=True):
                 yield self._time_is(name, SERIALS)
             for pattern in _PATTERNS:
                 with suppress(ValueError):
                     if datetime.strptime(text, pattern).strftime(pattern)[:12] == text[:12]:
                         yield self._time_is(name, pattern)
 
-    def _in_calendar_columns(self, columns: list[str]) -> Iterator[Answer]:
+    def _in_calendar_columns(self, columns: list[str]) -> Iterator[Fix]:
         places = {code: headers.find(columns, names.split()) for code, names in _CALENDAR.items()}
         found = {code: columns[at] for code, at in places.items() if at is not None}
         if "%j" in found and "%H" not in found and (hhmm := self._hhmm(found["%j"])):
@@ -159,7 +161,7 @@ class Sample:
         clocks = self._where(lambda value: _HHMM.fullmatch(str(value)))
         return next((name for name in self._after(day)[:1] if name in clocks), None)
 
-    def _time_is(self, name: str, time_format: str) -> Answer:
+    def _time_is(self, name: str, time_format: str) -> Fix:
         cells = {"time_field": name, "time_format": time_format}
         if "+" not in name and name.startswith("key") and self.found.format == "csv":
             # Naming the columns leaves the type's files that do have a header as they are.
@@ -171,9 +173,9 @@ class Sample:
         )
         spelling = f", written as {time_format}" if time_format else ""
         shown = f" ({example})" if example else ""
-        return Answer(f"the time is {name}{shown}{spelling}", cells)
+        return Fix(f"If the time is {name}{shown}{spelling}", cells)
 
-    def _as_a_log(self) -> Iterator[Answer]:
+    def _as_a_log(self) -> Iterator[Fix]:
         """Lines of words that all have one form."""
         if self.found.format != "csv" or not self.records or len(self.records[-1].fields) > 1:
             return
@@ -198,11 +200,11 @@ class Sample:
         return [name for name, share in passing if share > 0.5]
 
 
-def _lines_are(meaning: str, pieces: list[str]) -> Iterator[Answer]:
+def _lines_are(meaning: str, pieces: list[str]) -> Iterator[Fix]:
     pattern = r"\s+".join(pieces) + r"\s*$"
     with suppress(ValueError):
-        from_log.compiled(pattern)
-        yield Answer(f"each line is {meaning}", {"pattern": pattern})
+        compiled(pattern)
+        yield Fix(f"If each line is {meaning}", {"pattern": pattern})
 
 
 def _groups(words: list[str]) -> Iterator[str]:
@@ -216,6 +218,6 @@ def _groups(words: list[str]) -> Iterator[str]:
             yield rf"{pair[1]}=(?P<{pair[1]}>\S*)"
 
 
-def _items_of(name: str) -> Answer:
+def _items_of(name: str) -> Fix:
     items = NUMBERING.sub("", name[: list(NUMBERING.finditer(name))[-1].start()]).rpartition(".")[2]
-    return Answer(f"each of {items} is a record", {"record_path": items})
+    return Fix(f"If each of {items} is a record", {"record_path": items})

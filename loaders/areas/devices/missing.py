@@ -1,12 +1,15 @@
-"""Numbers that are no measurement: a logger's markers, and values under a code of bad quality."""
+"""Numbers that are no measurement: a logger's markers, and values under a code of bad quality.
+
+Where a type's row says too little of them, these raise a Doubt.
+"""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
-from loaders.formats.flat.record import Answer, InDoubtError
+from loaders.areas.devices.spec import DeviceSpec
+from loaders.doubts import Doubt, Fix
 
 ANY_QUALITY = "any"  # as a good_quality: the codes say nothing about the values
 
@@ -19,65 +22,59 @@ _SUSPECTS = frozenset(USUAL_MARKERS | _POSSIBLE_MARKERS)
 Columns = Mapping[str, Sequence[Any]]
 
 
-@dataclass(frozen=True)
-class Missing:
-    """What a type's row says of them. Where it says too little, these raise InDoubtError."""
+def is_marker(spec: DeviceSpec, columns: Columns) -> list[int | None]:
+    """For each raw row: 1 or 0 if the type's row lists its number."""
+    numbers = columns["field_number"]
+    listed = dict.fromkeys(spec.not_markers, 0) | dict.fromkeys(spec.markers, 1)
+    if suspects := _SUSPECTS.intersection(numbers).difference(listed):
+        _check_markers(spec, columns, suspects)
+    return list(map(listed.get, numbers)) if listed else [None] * len(numbers)
 
-    markers: frozenset[float]
-    not_markers: frozenset[float]
-    good_quality: frozenset[str]
 
-    def is_marker(self, columns: Columns) -> list[int | None]:
-        """For each raw row: 1 or 0 if the type's row lists its number."""
-        numbers = columns["field_number"]
-        listed = dict.fromkeys(self.not_markers, 0) | dict.fromkeys(self.markers, 1)
-        if suspects := _SUSPECTS.intersection(numbers).difference(listed):
-            self._check_markers(columns, suspects)
-        return list(map(listed.get, numbers)) if listed else [None] * len(numbers)
-
-    def qualities(self, field: str, codes: list[str | None]) -> list[str | None]:
-        """With `Bad` before each code that is not good. 0 is good in OPC UA and bad in OPC DA."""
-        if ANY_QUALITY in self.good_quality:
-            return codes
-        if self.good_quality:
-            return [f"Bad: {c}" if c and _code(c) not in self.good_quality else c for c in codes]
-        counts = Counter(map(_code, filter(None, codes)))
-        if numeric := [code for code, _ in counts.most_common(3) if code.isdecimal()]:
-            raise InDoubtError(
-                f"{field} has codes such as {numeric[0]}, which may say that a value is bad",
-                [
-                    *(Answer(f"only {field} {c} is good", {"good_quality": c}) for c in numeric),
-                    Answer(f"no {field} makes a value bad", {"good_quality": ANY_QUALITY}),
-                ],
-            )
+def qualities(spec: DeviceSpec, field: str, codes: list[str | None]) -> list[str | None]:
+    """With `Bad` before each code that is not good. 0 is good in OPC UA and bad in OPC DA."""
+    if ANY_QUALITY in spec.good_quality:
         return codes
+    if spec.good_quality:
+        return [f"Bad: {c}" if c and _code(c) not in spec.good_quality else c for c in codes]
+    counts = Counter(map(_code, filter(None, codes)))
+    if numeric := [code for code, _ in counts.most_common(3) if code.isdecimal()]:
+        raise Doubt(
+            f"{field} has codes such as {numeric[0]}, which may say that a value is bad.",
+            [
+                *(Fix(f"If only {field} {c} is good", {"good_quality": c}) for c in numeric),
+                Fix(f"If no {field} makes a value bad", {"good_quality": ANY_QUALITY}),
+            ],
+        )
+    return codes
 
-    def _check_markers(self, columns: Columns, suspects: frozenset[float]) -> None:
-        """-999 among temperatures, or -6999 among a meter's watts, may not be what it seems."""
-        series: dict[tuple[str, str], set[float]] = defaultdict(set)
-        names = "field_name", "record_name", "field_number", "field_role", "field_quality"
-        cells = (columns[each] for each in names)
-        for field, name, number, role, quality in zip(*cells, strict=True):
-            is_bad = quality and quality.lower().startswith("bad")
-            if number is not None and role in (None, "value") and not is_bad:
-                series[name or field, field].add(number)
-        doubtful = {
-            number: name
-            for (name, _), numbers in series.items()
-            for number in suspects & numbers
-            if _is_in_doubt(number, numbers - _SUSPECTS - self.markers)
-        }
-        if doubtful:
-            example, spelled = min(doubtful), _spelled(doubtful)
-            marking = {"markers": _spelled({*self.markers, *doubtful})}
-            measuring = {"not_markers": _spelled({*self.not_markers, *doubtful})}
-            raise InDoubtError(
-                f"{doubtful[example]} has {_spelled([example])}, which may stand for no value",
-                [
-                    Answer(f"{spelled} stands for no value", marking),
-                    Answer(f"{spelled} was measured", measuring),
-                ],
-            )
+
+def _check_markers(spec: DeviceSpec, columns: Columns, suspects: frozenset[float]) -> None:
+    """-999 among temperatures, or -6999 among a meter's watts, may not be what it seems."""
+    series: dict[tuple[str, str], set[float]] = defaultdict(set)
+    names = "field_name", "record_name", "field_number", "field_role", "field_quality"
+    cells = (columns[each] for each in names)
+    for field, name, number, role, quality in zip(*cells, strict=True):
+        is_bad = quality and quality.lower().startswith("bad")
+        if number is not None and role in (None, "value") and not is_bad:
+            series[name or field, field].add(number)
+    doubtful = {
+        number: name
+        for (name, _), numbers in series.items()
+        for number in suspects & numbers
+        if _is_in_doubt(number, numbers - _SUSPECTS - spec.markers)
+    }
+    if doubtful:
+        example, spelled = min(doubtful), _spelled(doubtful)
+        marking = {"markers": _spelled({*spec.markers, *doubtful})}
+        measuring = {"not_markers": _spelled({*spec.not_markers, *doubtful})}
+        raise Doubt(
+            f"{doubtful[example]} has {_spelled([example])}, which may stand for no value.",
+            [
+                Fix(f"If {spelled} stands for no value", marking),
+                Fix(f"If {spelled} was measured", measuring),
+            ],
+        )
 
 
 def _code(text: str) -> str:

@@ -9,11 +9,12 @@ from dataclasses import dataclass, field
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from loaders.areas.devices.entries import Entries, Entry
+from loaders.areas.devices.names import Role
+from loaders.areas.devices.observations import Observation, Observations
+from loaders.areas.devices.records.record import Value, as_time, is_time_of_day
 from loaders.areas.devices.shapes import NO_FIELD, Shape
 from loaders.areas.devices.values import is_number
-from loaders.formats.flat.names import Role
-from loaders.formats.flat.record import Answer, InDoubtError, Value, as_time, is_time_of_day
+from loaders.doubts import Doubt, Fix
 from loaders.records import Reject
 
 MAX_COMPARED = 20_000  # of the instants that have several records; the models report any others
@@ -56,32 +57,32 @@ class _Label:
 class Overlaps:
     """Keeps 8 bytes a record, and reads the file again only if two of them share an instant."""
 
-    def __init__(self, entries: Entries) -> None:
-        self._entries = entries
+    def __init__(self, observations: Observations) -> None:
+        self._observations = observations
         self._keys = array("q")
         self._watched: dict[Shape, list[str]] = {}
         self._labels: dict[str, _Label] = defaultdict(_Label)
-        self._examples: dict[str, Entry] = {}
+        self._examples: dict[str, Observation] = {}
 
-    def note(self, entry: Entry) -> None:
-        if entry.instant is None:
+    def note(self, observed: Observation) -> None:
+        if observed.instant is None:
             return
-        self._keys.append(_key(entry))
-        fields = entry.record.fields
-        if (watched := self._watched.get(entry.shape)) is None:
-            watched = [name for name in _telling(entry.shape) if _is_label(fields[name])]
-            for name in _numbering(entry):
+        self._keys.append(_key(observed))
+        fields = observed.record.fields
+        if (watched := self._watched.get(observed.shape)) is None:
+            watched = [name for name in _telling(observed.shape) if _is_label(fields[name])]
+            for name in _numbering(observed):
                 self._labels[name].is_numbered = True
-                self._labels[name].is_named_a_part = entry.shape.roles.get(name) == Role.PART
+                self._labels[name].is_named_a_part = observed.shape.roles.get(name) == Role.PART
                 watched.append(name)
-            self._watched[entry.shape] = watched
-            self._examples |= dict.fromkeys(watched, entry)
+            self._watched[observed.shape] = watched
+            self._examples |= dict.fromkeys(watched, observed)
         for name in watched:
-            series = entry.device, entry.name, entry.part, entry.shape
-            self._labels[name].note(series, fields[name], entry.instant)
+            series = observed.device, observed.name, observed.part, observed.shape
+            self._labels[name].note(series, fields[name], observed.instant)
 
     def check(self) -> None:
-        """Raises InDoubtError. Records that nothing tells apart are left for the models."""
+        """Raises Doubt. Records that nothing tells apart are left for the models."""
         for name, label in self._labels.items():
             example = self._examples[name]
             # A bare "value" is of something, and a historian's tags seldom share an instant.
@@ -108,19 +109,19 @@ class Overlaps:
                 "many records have other values for one device and time", numbering, last
             )
 
-    def _clashes(self) -> Iterator[tuple[Entry, Entry]]:
+    def _clashes(self) -> Iterator[tuple[Observation, Observation]]:
         if not (shared := self._shared_keys()):
             return
-        first: dict[tuple[int, str], Entry] = {}
-        for entries in Entries(self._entries.file, self._entries.settings):
-            for entry in [] if isinstance(entries, Reject) else entries:
-                if (key := _key(entry)) in shared:
-                    fields = entry.record.fields
-                    measures = entry.shape.having(None, Role.VALUE, Role.PART, Role.REMARK)
+        first: dict[tuple[int, str], Observation] = {}
+        for observations in Observations(self._observations.file, self._observations.spec):
+            for observed in [] if isinstance(observations, Reject) else observations:
+                if (key := _key(observed)) in shared:
+                    fields = observed.record.fields
+                    measures = observed.shape.having(None, Role.VALUE, Role.PART, Role.REMARK)
                     numbers = (name for name in measures if is_number(fields[name]))
-                    earlier = [(name, first.setdefault((key, name), entry)) for name in numbers]
+                    earlier = [(name, first.setdefault((key, name), observed)) for name in numbers]
                     others = [e for name, e in earlier if e.record.fields[name] != fields[name]]
-                    yield from ((other, entry) for other in others[:1])
+                    yield from ((other, observed) for other in others[:1])
 
     def _shared_keys(self) -> set[int]:
         if len(self._keys) < MAX_COMPARED:
@@ -130,22 +131,22 @@ class Overlaps:
         shared = keys[1:].filter(pc.equal(keys[1:], keys[:-1])).unique()
         return set(shared[:MAX_COMPARED].to_pylist())
 
-    def _ask(self, cause: str, fields: list[str], entry: Entry) -> InDoubtError:
-        declared = self._entries.settings.name_field
-        naming = [declared] if declared else list(entry.shape.naming)
-        answers = [
-            Answer(f"{name} says what is measured", {"name_field": "+".join([name, *naming])})
+    def _ask(self, cause: str, fields: list[str], observed: Observation) -> Doubt:
+        declared = self._observations.spec.name_field
+        naming = [declared] if declared else list(observed.shape.naming)
+        fixes = [
+            Fix(f"If {name} says what is measured", {"name_field": "+".join([name, *naming])})
             for name in fields[:2]
         ]
-        if not (entry.shape.devices or self._entries.settings.device):
-            answers.append(Answer(f"{fields[0]} is the device", {"device_id_field": fields[0]}))
+        if not (observed.shape.devices or self._observations.spec.default_device):
+            fixes.append(Fix(f"If {fields[0]} is the device", {"device_id_field": fields[0]}))
         if not naming:
-            answers.append(Answer(f"{fields[0]} does not matter", {"name_field": NO_FIELD}))
-        return InDoubtError(cause, answers)
+            fixes.append(Fix(f"If {fields[0]} does not matter", {"name_field": NO_FIELD}))
+        return Doubt(f"{cause}.", fixes)
 
 
-def _key(entry: Entry) -> int:
-    return hash((entry.device, entry.instant, entry.name, entry.part))
+def _key(observed: Observation) -> int:
+    return hash((observed.device, observed.instant, observed.name, observed.part))
 
 
 def _telling(shape: Shape) -> list[str]:
@@ -153,11 +154,11 @@ def _telling(shape: Shape) -> list[str]:
     return [name for name in shape.having(*_TELLING) if name not in (*shape.naming, shape.value)]
 
 
-def _numbering(entry: Entry) -> Iterator[str]:
+def _numbering(observed: Observation) -> Iterator[str]:
     """Such as slave_id or channel: meters that are polled in turn never share an instant."""
-    for name in _telling(entry.shape):
-        is_named_so = name in entry.shape.roles or _IDENTIFIER.search(name)
-        if is_named_so and _is_whole(entry.record.fields[name]):
+    for name in _telling(observed.shape):
+        is_named_so = name in observed.shape.roles or _IDENTIFIER.search(name)
+        if is_named_so and _is_whole(observed.record.fields[name]):
             yield name
 
 

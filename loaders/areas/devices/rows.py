@@ -9,12 +9,13 @@ from typing import Any
 
 import pyarrow as pa
 
-from loaders.areas.devices.entries import Entry, part_of
-from loaders.areas.devices.missing import Missing
+from loaders.areas.devices import missing
+from loaders.areas.devices.names import Role
+from loaders.areas.devices.observations import Observation, part_of
+from loaders.areas.devices.records.record import MAX_NOTE_LENGTH, as_time
 from loaders.areas.devices.shapes import Shape
+from loaders.areas.devices.spec import DeviceSpec
 from loaders.areas.devices.values import DecimalMarks, as_text, split_units
-from loaders.formats.flat.names import Role
-from loaders.formats.flat.record import MAX_NOTE_LENGTH, as_time
 from loaders.formats.headers import last_key
 from loaders.records import RawBatch, Reject
 from loaders.sources import source
@@ -37,8 +38,8 @@ class Rows:
     """One batch in the making. Records of one shape are typed together, a field at a time."""
 
     device_type: str
+    spec: DeviceSpec
     marks: DecimalMarks
-    missing: Missing
     units: Mapping[str, str]
     rejects: list[Reject] = field(default_factory=list)
     records: int = 0
@@ -47,8 +48,8 @@ class Rows:
         default_factory=lambda: defaultdict(list)
     )
 
-    def add(self, entry: Entry, number: int) -> None:
-        record, shape, device, instant, time, name, part = entry
+    def add(self, observed: Observation, number: int) -> None:
+        record, shape, device, instant, time, name, part = observed
         outer_part = part and record.inherited and part_of(record, shape, inherited_only=True)
         # A picture would fill the memory of every query. The archive has it whole.
         values = [
@@ -70,7 +71,7 @@ class Rows:
         columns: dict[str, list[Any]] = defaultdict(list)
         for (shape, time), records in self._alike.items():
             self._extend(columns, shape, time, records)
-        columns["is_marker"] = self.missing.is_marker(columns)
+        columns["is_marker"] = missing.is_marker(self.spec, columns)
         for name in _OFTEN_EMPTY:
             if columns[name].count(None) == len(columns[name]):
                 del columns[name]
@@ -126,7 +127,7 @@ class Rows:
                 columns["field_unit"] += [self.units.get(name) or None] * count
             quality = shape.qualities.get(name)
             columns["field_quality"] += (
-                self.missing.qualities(quality, texts[quality]) if quality else nothing
+                missing.qualities(self.spec, quality, texts[quality]) if quality else nothing
             )
 
 
@@ -139,7 +140,7 @@ def _numbers(
     """A number of JSON or Avro has no decimal comma, whatever the texts beside it have."""
     if role in ("device id", "time"):
         return [None] * len(values)
-    if spelled is None or not marks.declared:
+    if spelled is None or marks.declared != ",":
         return spelled or values
     return [v if isinstance(v, float) else each for v, each in zip(values, spelled, strict=True)]
 

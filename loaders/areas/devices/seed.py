@@ -12,19 +12,22 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from loaders.areas.devices.settings import COLUMNS, settings
-from loaders.errors import BadFileError
+from loaders.areas.devices.names import Role, UsualNames
+from loaders.areas.devices.spec import DeviceSpec, spec_of
+from loaders.doubts import Doubt, Fix
+from loaders.errors import BadFileError, SourceConfigError
 from loaders.formats import seed, text
-from loaders.formats.flat.names import Role, UsualNames
-from loaders.formats.flat.record import Answer
 from loaders.formats.headers import key
 from loaders.formats.seed import SeedRow
 from loaders.project import bundled_project, project_dir
 from loaders.records import InputFile
+from loaders.settings.schema import settings_of
 
 TYPES = "seeds/device_types.csv"
 NAMES = "seeds/device_fields.csv"
 METRICS = "seeds/device_metrics.csv"
+
+COLUMNS = tuple(settings_of(DeviceSpec))
 
 _KNOWN = {
     TYPES: ("device_type", "note", *COLUMNS),
@@ -72,15 +75,15 @@ def declared(device_type: str) -> dict[str, str]:
         earlier, cells = cells, {n: c for n, c in row.cells.items() if n in COLUMNS}
         try:
             if row.problem:
-                raise ValueError(row.problem)
+                raise SourceConfigError(f"{row.problem}.")
             if unknown := next((name for name in row.cells if name not in _KNOWN[TYPES]), None):
-                raise ValueError(f"there is no column {unknown!r}; put remarks under note")
+                raise SourceConfigError(f"there is no column {unknown!r}; put remarks under note.")
             if not earlier.items() <= cells.items():  # a pasted row may add to the one above it
-                raise ValueError("an earlier line declares the same type differently")
-            settings(cells, usual_names())
-        except ValueError as error:
+                raise SourceConfigError("an earlier line declares the same type differently.")
+            spec_of(cells, usual_names())
+        except SourceConfigError as error:
             raise BadFileError(
-                f"{TYPES}, line {row.line_number} ({device_type}): {error}. "
+                f"{TYPES}, line {row.line_number} ({device_type}): {error} "
                 f"Correct the row, then {_AGAIN}."
             ) from error
     return cells
@@ -96,27 +99,37 @@ def usual_names() -> UsualNames:
     return _usual_names(path, *version) if version[0] else _usual_names(bundled_project() / NAMES)
 
 
-def offer(device_type: str, answers: Sequence[Answer]) -> str:
+def offer(device_type: str, fixes: Sequence[Fix]) -> str:
     """The rows to choose from, each on a line of its own and in the seed's own columns."""
     path, *version = _version(TYPES)
     header = _read(path, *version).header
-    missing = [n for n in COLUMNS if n not in header and any(n in a.cells for a in answers)]
+    missing = [n for n in COLUMNS if n not in header and any(n in f.settings for f in fixes)]
     old = _rows_of(TYPES, device_type)
     notes = {"note": old[-1].cells.get("note", "")} if old else {}
     delimiter = _delimiter(path) if version[0] else ","
     lines = [
         (f"Add {delimiter}{delimiter.join(missing)} to the header of {TYPES}. " if missing else "")
-        + f"Put {'one of these rows' if answers[1:] else 'this row'} in {TYPES}"
+        + f"Put {'one of these rows' if fixes[1:] else 'this row'} in {TYPES}"
         + (f" in place of line {old[-1].line_number}." if old else ".")
     ]
-    for meaning, cells in answers:
+    for when, cells, _ in fixes:
         row, cells = io.StringIO(), {"device_type": device_type, **notes, **cells}
         writer = csv.writer(row, delimiter=delimiter, lineterminator="")
         writer.writerow(cells.get(name, "") for name in [*header, *missing])
-        lines += [f"    If {meaning}:", f"      {row.getvalue()}"]
-    if not any("time_zone" in answer.cells for answer in answers):
+        lines += [f"    {when}:", f"      {row.getvalue()}"]
+    if not any("time_zone" in fix.settings for fix in fixes):
         lines.append("    Times with no offset are UTC, unless you also fill its time_zone.")
     return "\n".join([*lines, f"    Then {_AGAIN}."])
+
+
+def explain(doubt: Doubt) -> str:
+    """With each fix as cells of the seed, for a file that has no type to try them on."""
+    cells = (" and ".join(f"the {k} {v}" for k, v in fix.settings.items()) for fix in doubt.fixes)
+    said = (
+        f"{fix.when}, give its type {c} in {TYPES}."
+        for fix, c in zip(doubt.fixes, cells, strict=True)
+    )
+    return " ".join([doubt.cause, *said])
 
 
 def _delimiter(path: Path) -> str:

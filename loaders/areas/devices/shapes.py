@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from loaders.formats.flat.envelopes import BODIES
-from loaders.formats.flat.names import NUMBERING, Role, Usual, UsualNames
+from loaders.areas.devices.names import NUMBERING, Role, Usual, UsualNames
+from loaders.areas.devices.records.envelopes import BODIES
+from loaders.areas.devices.records.record import Record
+from loaders.areas.devices.spec import DeviceSpec
 from loaders.formats.headers import key, last_key
 
 NO_FIELD = "none"  # as a name_field: no text tells this type's records apart
@@ -38,15 +40,19 @@ class Shape:
         return [name for name in self.names if self.roles.get(name) in roles]
 
 
+def shape_of(record: Record, spec: DeviceSpec, is_xml: bool) -> Shape:
+    declared = spec.device_id_field, spec.time_field, spec.name_field
+    return _shape_of(tuple(record.fields), record.inherited, is_xml, spec.usual, declared)
+
+
 @lru_cache(maxsize=1000)
-def shape_of(
+def _shape_of(
     names: tuple[str, ...],
     inherited: int,
     is_xml: bool,
     known: UsualNames,
     declared: tuple[str, ...],
 ) -> Shape:
-    """`declared` is the type's device_id_field, time_field and name_field."""
     id_field, time_field, name_field = declared
     fields = _Fields(names, inherited, is_xml, known)
     devices = fields.find(id_field) if id_field else fields.best(Role.DEVICE, same_name=True)

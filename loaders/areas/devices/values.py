@@ -7,9 +7,10 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from loaders.areas.devices.records.record import Value
+from loaders.doubts import Doubt, Fix
 from loaders.formats import numbers
 from loaders.formats.delimited.decimals import DOUBTFUL, SURE_COMMA, SURE_POINT
-from loaders.formats.flat.record import Answer, InDoubtError, Value
 
 _ONLY_DIGITS_AND_POINTS = re.compile(r"[-+.\d]*", re.ASCII)
 _KINDS = {"comma": SURE_COMMA, "point": SURE_POINT, "doubtful": DOUBTFUL}
@@ -55,16 +56,16 @@ def is_number(value: Value) -> bool:
 class DecimalMarks:
     """What a file's values so far show. Only a field that cannot tell looks at the others."""
 
-    declared: bool | None  # whether the type has a decimal comma
+    declared: str  # the type's decimal mark
     file_format: str
     delimiter: str
     _seen: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
 
     def read(self, texts: Mapping[str, Sequence[str | None]]) -> dict[str, Sequence[float | None]]:
-        """Each field's numbers. Raises InDoubtError for one that can be read in two ways."""
+        """Each field's numbers. Raises Doubt for one that can be read in two ways."""
         found: dict[str, Sequence[float | None]] = {}
         # Where commas separate or values have types, a point is never a thousands separator.
-        has_points = self.delimiter in ("", ",") if self.declared is None else not self.declared
+        has_points = self.delimiter in ("", ",") if not self.declared else self.declared == "."
         for name, column in texts.items():
             if has_points and (plain := _plain(column)):
                 found[name] = plain
@@ -80,8 +81,10 @@ class DecimalMarks:
 
     def _has_decimal_comma(self, name: str, column: Sequence[str | None]) -> bool | None:
         seen = self._seen[name]
-        if self.declared is not None:  # GPS positions have points, whatever stands beside them
-            return self.declared and not (seen["point"] and not seen["comma"] + seen["doubtful,"])
+        if self.declared:  # GPS positions have points, whatever stands beside them
+            return self.declared == "," and not (
+                seen["point"] and not seen["comma"] + seen["doubtful,"]
+            )
         if (
             self.file_format in ("json", "jsonl", "avro", "parquet")
             or seen["text"] > seen.total() / 2
@@ -98,12 +101,12 @@ class DecimalMarks:
             if self._are_decimals(seen):
                 return bool(seen["doubtful,"])
         example = next(text for text in column if text and ("," in text or "." in text))
-        raise InDoubtError(
+        raise Doubt(
             f"{name} has values such as {example[:40]}, which may have decimals or thousands, "
-            "or be lists",
+            "or be lists.",
             [
-                Answer("its decimal mark is a point", {"decimal_mark": "point"}),
-                Answer("its decimal mark is a comma", {"decimal_mark": "comma"}),
+                Fix("If its decimal mark is a point", {"decimal_mark": "point"}),
+                Fix("If its decimal mark is a comma", {"decimal_mark": "comma"}),
             ],
         )
 

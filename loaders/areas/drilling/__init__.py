@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from loaders.areas.drilling import logs, others, wells
 from loaders.areas.drilling.document import Document
 from loaders.errors import BadFileError, NotReadError
-from loaders.formats import xml
+from loaders.formats.structured import xml
 from loaders.records import InputFile, RawBatch
 
 _VERSIONS = {

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from loaders.formats import xml
+from loaders.formats.structured import xml
 from loaders.records import InputFile
 
 
@@ -24,7 +24,7 @@ class Document:
 
     def objects(self) -> Iterator[tuple[xml.Element, Iterator[xml.Element]]]:
         """Each object, with its children as a stream."""
-        children = xml.records(self.file, lambda each: self.is_object(each.getparent()))
+        children = xml.elements(self.file, lambda each: self.is_object(each.getparent()))
         for element, own in groupby(children, xml.Element.getparent):
             assert element is not None
             yield element, own

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable, Mapping
 from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 import pyarrow as pa
 
-from loaders.formats import numbers, times, xml
+from loaders.formats import numbers, times
+from loaders.formats.structured import xml, xml_fields
 from loaders.records import RawBatch, RawTable, Reject
 from loaders.settings import Column
 
@@ -23,31 +25,38 @@ class BadRecordError(Exception):
     """A field cannot be read, or one that is needed is missing."""
 
 
-def attributes(element: xml.Element, path: str = "") -> Fields:
-    return {f"{path}@{key}".lower(): text.strip() for key, text in element.items() if text.strip()}
+def attributes(element: xml.Element) -> Fields:
+    named = ((key, text.strip()) for key, text in xml_fields.attributes(element))
+    return {f"@{key}".lower(): text for key, text in named if text}
 
 
 def fields_of(element: xml.Element) -> Fields:
-    """Its attributes and two levels of children, by path: @uid, md, md/@uom, citation/title.
+    """By path: @uid, md, md/@uom, citation/title. Of a repeated element, the first counts.
 
     Paths are in lower case, since version 2 differs from version 1 mostly by a capital letter.
     """
-    fields = attributes(element)
-    for child in element:
-        add_child(fields, child)
+    fields: Fields = {}
+    add(fields, xml_fields.fields(element))
     return fields
 
 
 def add_child(fields: Fields, child: xml.Element) -> None:
-    name = xml.name(child).lower()
-    fields.update(attributes(child, f"{name}/"))
-    below = ((f"{name}/{xml.name(each).lower()}", each) for each in child)
-    for path, element in (name, child), *below:
-        if text := (element.text or "").strip():
-            fields.setdefault(path, text)
-    is_old_uid = name == "aliases" and _VERSION_1.search(child.get("authority", ""))
-    if is_old_uid and (uid := child.findtext("{*}Identifier", "").strip()):
-        fields.setdefault("version1alias", uid)
+    add(fields, xml_fields.fields(child, xml.name(child)))
+
+
+def add(fields: Fields, found: Iterable[xml_fields.Field]) -> None:
+    for place, text, element in found:
+        if text := text.strip():
+            fields.setdefault(path := path_of(place).lower(), text)
+            is_old_uid = path == "aliases/@authority" and _VERSION_1.search(text)
+            if is_old_uid and (uid := element.findtext("{*}Identifier", "").strip()):
+                fields.setdefault("version1alias", uid)
+
+
+@lru_cache(maxsize=10_000)
+def path_of(place: str) -> str:
+    """An XPath without its numbers."""
+    return re.sub(r"\[\d+]", "", place)
 
 
 def row(table: RawTable, fields: Fields) -> Row:

@@ -7,7 +7,8 @@ from datetime import datetime, timedelta
 
 from loaders.areas.drilling import fields
 from loaders.areas.drilling.fields import BadRecordError, Fields
-from loaders.formats import numbers, times, xml
+from loaders.formats import numbers, times
+from loaders.formats.structured import xml
 
 MAX_CURVES = 10_000
 MAX_NULL_VALUES = 100  # different ones in a log: each costs a pass over its cells

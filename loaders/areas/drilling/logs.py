@@ -11,7 +11,7 @@ from loaders.areas.drilling.fields import BadRecordError, Row
 from loaders.areas.drilling.layouts import Header, Layout
 from loaders.areas.drilling.values import Block
 from loaders.errors import BadFileError
-from loaders.formats import xml
+from loaders.formats.structured import xml
 from loaders.records import RawBatch, Reject
 from loaders.sources import source
 
@@ -36,7 +36,7 @@ def read(document: Document) -> Iterator[RawBatch]:
     log, counts = None, _Counts()
     try:
         for parent, children in groupby(
-            xml.records(document.file, is_record), xml.Element.getparent
+            xml.elements(document.file, is_record), xml.Element.getparent
         ):
             assert parent is not None
             owner = parent.getparent() if xml.name(parent) == "logData" else parent

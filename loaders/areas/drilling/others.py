@@ -1,13 +1,13 @@
 """Any other object, whatever its kind: a row for the object, and one for each of its fields."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from loaders.areas.drilling import fields
 from loaders.areas.drilling.document import Document
 from loaders.areas.drilling.fields import Fields, Row
 from loaders.errors import BadFileError
-from loaders.formats import times, xml
+from loaders.formats import times
+from loaders.formats.structured import xml, xml_fields
 from loaders.records import RawBatch
 from loaders.sources import source
 
@@ -40,49 +40,28 @@ def read(document: Document) -> Iterator[RawBatch]:
 
 def _fields(element: xml.Element, children: Iterable[xml.Element], header: Fields) -> Iterator[Row]:
     """An item is a child of the object, such as one activity of a report."""
-    yield from _attributes(element, "", "")
-    for number, (child, place) in enumerate(_placed(children), 1):
-        fields.add_child(header, child)
+    yield from _rows((f"@{key}", text, element) for key, text in xml_fields.attributes(element))
+    for number, (child, step) in enumerate(xml_fields.placed(children), 1):
+        fields.add(header, found := xml_fields.fields(child, step))
         item = {"item_number": number, "item_uid": child.get("uid", "").strip() or None}
-        yield from (row | item for row in _below(child, xml.name(child), place))
+        yield from (row | item for row in _rows(found))
 
 
-def _placed(siblings: Iterable[xml.Element]) -> Iterator[tuple[xml.Element, str]]:
-    """Each with its step of an XPath. A plain field has a number only when it is repeated."""
-    seen = Counter[str]()
-    for element in siblings:
-        seen[name := xml.name(element)] += 1
-        yield element, f"{name}[{seen[name]}]" if len(element) or seen[name] > 1 else name
-
-
-def _below(element: xml.Element, path: str, place: str) -> Iterator[Row]:
-    if len(path) > MAX_PATH_CHARACTERS:
-        raise BadFileError(
-            f"line {element.sourceline}: a field's path has over {MAX_PATH_CHARACTERS:,} "
-            "characters. Flatten its elements."
-        )
-    if text := (element.text or "").strip():
-        is_time = xml.name(element).lower().startswith("dtim")
-        yield {
-            "line_number": element.sourceline,
-            "field_path": path,
-            "field_place": place,
-            "field_value": text,
-            "unit": element.get("uom", "").strip() or None,
-            "field_time": times.timestamp(text) if is_time else None,
-        }
-    yield from _attributes(element, f"{path}/", f"{place}/")
-    for child, step in _placed(element):
-        yield from _below(child, f"{path}/{xml.name(child)}", f"{place}/{step}")
-
-
-def _attributes(element: xml.Element, path: str, place: str) -> Iterator[Row]:
-    for name, text in element.items():
-        # Those in a namespace, such as xsi:type, are about the XML and not the well.
-        if text.strip() and name != "uom" and not name.startswith("{"):
+def _rows(found: Iterable[xml_fields.Field]) -> Iterator[Row]:
+    for place, text, element in found:
+        if len(path := fields.path_of(place)) > MAX_PATH_CHARACTERS:
+            raise BadFileError(
+                f"line {element.sourceline}: a field's path has over {MAX_PATH_CHARACTERS:,} "
+                "characters. Flatten its elements."
+            )
+        name, text = path.rpartition("/")[2], text.strip()
+        # A unit goes with its value, and xsi:type is about the XML and not the well.
+        if text and name != "@uom" and not name.startswith("@xsi:"):
             yield {
                 "line_number": element.sourceline,
-                "field_path": f"{path}@{name}",
-                "field_place": f"{place}@{name}",
-                "field_value": text.strip(),
+                "field_path": path,
+                "field_place": place,
+                "field_value": text,
+                "unit": None if name[0] == "@" else element.get("uom", "").strip() or None,
+                "field_time": times.timestamp(text) if name.lower().startswith("dtim") else None,
             }

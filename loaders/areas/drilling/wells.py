@@ -6,7 +6,7 @@ from loaders.areas.drilling import fields
 from loaders.areas.drilling.document import Document
 from loaders.areas.drilling.fields import BadRecordError, Fields, Row
 from loaders.errors import BadFileError
-from loaders.formats import xml
+from loaders.formats.structured import xml
 from loaders.records import RawBatch, RawTable, Reject
 from loaders.sources import source
 
@@ -16,7 +16,7 @@ _BATCH_RECORDS = 2000
 def headers(document: Document) -> Iterator[RawBatch]:
     """Wells or wellbores."""
     table = source("drilling", f"{document.kind}s")
-    records = document.counted(xml.records(document.file, document.is_object))
+    records = document.counted(xml.elements(document.file, document.is_object))
     return _rows(table, records, {"witsml_version": document.version})
 
 

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from loaders.areas.racecar import clock
 from loaders.areas.racecar.columns import SensorBatch, sensor_batches
 from loaders.errors import BadFileError
-from loaders.formats import avro
+from loaders.formats.detect import format_of
 from loaders.formats.times import EPOCH
 from loaders.records import InputFile, RawBatch, Reject, mostly_good
 from loaders.sources import source
@@ -34,7 +34,7 @@ def read(file: InputFile) -> Iterator[RawBatch]:
         raise BadFileError(
             f"its folder's name is over the limit of {MAX_OUTING_LENGTH} characters. Shorten it."
         )
-    if file.suffix in (".csv", ".tsv", ".xlsx", ".vbo") and not avro.is_avro(file):
+    if file.suffix in (".csv", ".tsv", ".xlsx", ".vbo") and format_of(file) != "avro":
         raise BadFileError(
             "it has no Avro container header. If it is a logger's export, give it to "
             "`filemart pack FILE --outing NAME`."

@@ -12,8 +12,9 @@ import pyarrow.compute as pc
 
 from loaders.areas.racecar import clock
 from loaders.areas.racecar.sensors import Sensor, recognise
-from loaders.formats import avro, avro_columns, numbers
-from loaders.formats.avro_columns import Columns, FieldPath
+from loaders.formats import numbers
+from loaders.formats.structured import avro, avro_columns
+from loaders.formats.structured.avro_columns import Columns, FieldPath
 from loaders.records import InputFile
 
 BATCH_RECORDS = 20_000

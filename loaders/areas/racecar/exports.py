@@ -9,10 +9,11 @@ from functools import partial
 from itertools import chain, islice, takewhile
 
 from loaders.errors import BadFileError
-from loaders.formats import avro, text, times
+from loaders.formats import text, times
 from loaders.formats.delimited import decimals, layout, rows, workbook
 from loaders.formats.delimited.located import locate
 from loaders.formats.delimited.rows import Row
+from loaders.formats.detect import format_of
 from loaders.records import InputFile, Reject
 
 _OTHER_FORMATS = {
@@ -50,7 +51,7 @@ def read(file: InputFile, is_channel: Callable[[str], bool]) -> Export:
     for suffixes, what in _OTHER_FORMATS.items():
         if file.suffix in suffixes.split():
             raise _not_read(what)
-    if avro.is_avro(file):
+    if format_of(file) == "avro":
         raise _not_read("Avro already. Drop it in landing/racecar/<outing>/")
     start = ""
     if not workbook.is_workbook(file):

@@ -3,8 +3,8 @@
 from typing import Any, NamedTuple
 
 from loaders.errors import BadFileError
-from loaders.formats.avro_columns import FieldPath
 from loaders.formats.headers import key
+from loaders.formats.structured.avro_columns import FieldPath
 
 # Where each raw column stands in a sensor's record, beside its Time.
 SENSORS: dict[str, dict[str, FieldPath]] = {

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from loaders.doubts import Doubt as Doubt
 from loaders.doubts import Fix as Fix
 from loaders.errors import BadFileError as BadFileError
-from loaders.formats import nested
 from loaders.formats.ahead import ahead
 from loaders.formats.delimited import declared, from_nested, from_text, rows
+from loaders.formats.detect import format_of
 from loaders.records import InputFile, RawBatch, RawTable
 from loaders.settings.schema import changed as changed
 from loaders.settings.schema import in_yaml as in_yaml
@@ -36,9 +36,9 @@ def read(
     `optional_columns` at the end. Lines that start with `comment` are skipped. A file that
     lacks the column `rest` gets its undeclared cells there, as a JSON object.
 
-    A user's source also takes several sheets, and the formats of `nested`.
+    A user's source also takes several sheets, and the formats of `structured`.
     """
-    if not table.is_shipped and nested.format_of(file):
+    if not table.is_shipped and format_of(file):
         batches = from_nested.read(file, table, table.spec)
     else:
         wanted = declared.Declared(table, header_optional, optional_columns)

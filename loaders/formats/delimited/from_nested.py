@@ -2,25 +2,26 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from loaders.errors import BadFileError
-from loaders.formats import headers, nested, shape
+from loaders.formats import headers, shape, structured
 from loaders.formats.ahead import ahead
 from loaders.formats.delimited.day_order import DayOrder, Days, days_in
 from loaders.formats.delimited.rows import BLOCK_LENGTH
 from loaders.formats.delimited.typed import Typer
-from loaders.formats.nested.chunks import Chunk, Part, Wanted, joined
+from loaders.formats.detect import format_of
+from loaders.formats.table import Chunk, Part, Table
 from loaders.records import InputFile, RawBatch, RawTable, Reject
 from loaders.settings import SourceSpec
 
 
 def read(file: InputFile, table: RawTable, spec: SourceSpec) -> Iterator[RawBatch]:
     reader, records = _Reader(file, table, spec), 0
-    chunks = nested.chunks(file, reader.wanted)
+    chunks = reader.found.scan()
     for chunk in ahead(chunks) if file.size > BLOCK_LENGTH else chunks:
         records += len(chunk.parts[""].line_numbers) + len(chunk.rejects)
         yield from reader.batches(chunk)
@@ -40,8 +41,8 @@ class _Reader:
         return {"": self.table, **lists}
 
     @cached_property
-    def wanted(self) -> Wanted:
-        return Wanted(self.spec.records, self.tables.keys() - {""}, cache(self._type_of))
+    def found(self) -> Table:
+        return structured.tables(self.file, str(format_of(self.file)), self.table)[0]
 
     @cached_property
     def day_order(self) -> DayOrder:
@@ -50,7 +51,7 @@ class _Reader:
     @cached_property
     def decimal_comma(self) -> bool | None:
         """Only in XML is a number mere text."""
-        if nested.format_of(self.file) != "xml":
+        if self.found.format != "xml":
             return None
         return {",": True, ".": False}.get(
             self.file.setting("decimal_mark", self.spec.decimal_mark)
@@ -89,7 +90,7 @@ class _Reader:
         shape.note(self.file, table, names, places)
         for name in shape.unmatched(names, places):
             if part.columns[name].null_count < len(part.line_numbers):
-                self.file.result.headers.setdefault(joined(path, name), False)
+                self.file.result.headers.setdefault(".".join(filter(None, (path, name))), False)
         given = {
             each.name: part.positions if each.origin == "position" else part.parent_positions
             for each in table.columns
@@ -116,7 +117,7 @@ class _Reader:
 
     def _all_days(self) -> Days:
         days: Days = {}
-        for chunk in nested.chunks(self.file, self.wanted):
+        for chunk in self.found.scan():
             for path, part in chunk.parts.items():
                 for name, values in part.columns.items():
                     is_time = pa.types.is_temporal(self._type_of(path, name))

@@ -9,9 +9,9 @@ import fastavro
 from harness import ROOT
 
 from loaders.areas.devices import read_as
+from loaders.areas.devices import records as device_records
 from loaders.areas.devices.seed import usual_names
-from loaders.areas.devices.settings import settings
-from loaders.formats import flat
+from loaders.areas.devices.spec import spec_of
 from loaders.records import InputFile
 
 T = "2024-06-01T10:00:00Z"
@@ -23,7 +23,7 @@ def _file(content, name, folders):
 
 def records(content, name="file", **row):
     """Each record's fields, or its Reject."""
-    found = flat.read(_file(content, name, ()), settings(row, usual_names()).options).records
+    found = device_records.read(_file(content, name, ()), spec_of(row, usual_names())).records
     return [getattr(each, "fields", each) for each in found]
 
 

@@ -12,8 +12,8 @@ import pytest
 from devices.reading import Staged, T, capture
 from lxml import etree
 
+from loaders.areas.devices.records import log
 from loaders.errors import BadFileError
-from loaders.formats.flat import from_json, from_log
 
 READINGS = [{"device_id": "a", "timestamp": T, "v": n + 0.5} for n in range(12)]
 ELEMENTS = "".join(f'<r timestamp="{T}"><v u="C">{n}</v></r>\n' for n in range(12))
@@ -90,7 +90,7 @@ def test_read_is_loaded_plus_rejected(kind):
     ("content", "row", "message"),
     [
         ("", {}, "it is empty"),
-        ("[" * 100_000, {}, "nest over 64 deep"),
+        ("[" * 100_000, {}, "nest too deep"),
         ('{"a":' * 70 + "1" + "}" * 70, {}, "nest over 64 deep"),
         ("<a>" * 300 + "</a>" * 300, {}, "nest over 256 deep"),
         ('<!DOCTYPE a [<!ENTITY e "x">]><a><b>&e;</b></a>', {}, "entities"),
@@ -110,12 +110,6 @@ def test_limits(content, row, message):
         Staged(content, **row)
 
 
-def test_json_document_over_the_limit_is_pointed_to_json_lines(monkeypatch):
-    monkeypatch.setattr(from_json, "MAX_DOCUMENT_BYTES", 100)
-    with pytest.raises(BadFileError, match="Write it as JSON Lines"):
-        Staged(json.dumps(READINGS))
-
-
 @pytest.mark.parametrize(
     ("pattern", "text"),
     [
@@ -125,6 +119,6 @@ def test_json_document_over_the_limit_is_pointed_to_json_lines(monkeypatch):
     ids=["one line", "many lines"],
 )
 def test_slow_pattern_sets_the_file_aside(monkeypatch, pattern, text):
-    monkeypatch.setattr(from_log, "SECONDS_PER_FILE", 0.2)
+    monkeypatch.setattr(log, "SECONDS_PER_FILE", 0.2)
     with pytest.raises(BadFileError, match=r"line \d+: the pattern is too slow"):
         Staged(text, pattern=pattern)

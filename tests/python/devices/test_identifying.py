@@ -188,7 +188,7 @@ def test_binary_record_gives_a_reading():
 
 def test_record_holding_several_times_asks_for_a_path():
     text = f'<log><day><r timestamp="{T}"/><r timestamp="{T}"/></day></log>'
-    with pytest.raises(BadFileError, match="a record_path"):
+    with pytest.raises(BadFileError, match="record_path: r"):
         Staged(text)
     assert Staged(text, record_path="r").loaded == 2
 

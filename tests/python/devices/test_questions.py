@@ -64,7 +64,7 @@ def test_a_type_whose_mappings_name_its_values_is_not_asked_again(seed):
 
 def test_a_type_declares_its_encoding(seed):
     content = f"time,температура\n{at(0)},1\n".encode("cp1251")
-    assert "`encoding`" in message("pump/p/a.csv", content)
+    assert "If it is in cp1251:" in message("pump/p/a.csv", content)
     seed.write_text("device_type,encoding\npump,cp1251\n")
     [batch] = read(InputFile("a.csv", content, ("pump", "p")))
     assert "температура" in batch.rows["field_name"].to_pylist()

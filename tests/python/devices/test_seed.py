@@ -6,10 +6,9 @@ import pytest
 import yaml
 
 from loaders.areas.devices.missing import USUAL_MARKERS
-from loaders.areas.devices.seed import declared, row_for, usual_names
-from loaders.areas.devices.settings import COLUMNS
+from loaders.areas.devices.names import Role
+from loaders.areas.devices.seed import COLUMNS, declared, row_for, usual_names
 from loaders.errors import BadFileError
-from loaders.formats.flat.names import Role
 from loaders.project import bundled_project
 from loaders.records import InputFile
 
@@ -32,22 +31,22 @@ def test_seed_as_people_save_it(seed, text, encoding):
 @pytest.mark.parametrize(
     ("columns", "cells", "message"),
     [
-        ("format", "yaml", "format is 'yaml': use csv, xml"),
+        ("format", "yaml", "format of the type is yaml. The choices are csv, xml"),
         ("format", "log", "the format log needs a pattern"),
-        ("time_zone", "Mars", "use a name such as Europe/Berlin"),
+        ("time_zone", "Mars", "Use a name such as Europe/Berlin"),
         ("time_format", "%H:%M", "a pattern with the whole date"),
         ("time_format", "%Y-%m-%d %I:%M", "a pattern with the whole date"),
         ("pattern", "(?P<a>", "not a regular expression"),
         ("pattern", "(a)", "no named group"),
         ("pattern", "(?P<a>x{1,2})", "put quotes around a cell that holds a comma"),
-        ("pattern", "(?P<a>(x{99999}){99999})", "its repeats ask for over"),
+        ("pattern", "(?P<a>(x{99999}){99999})", "Its repeats ask for over"),
         ("layout", "Ih", "must start with the byte order"),
-        ("layout", "<99999999999B", "a record must have from 1 to"),
+        ("layout", "<99999999999B", "A record must have from 1 to"),
         ("layout,field_names", "<Ih,at", "1 names for the layout's 2 fields"),
         ("timezon", "CET", "there is no column 'timezon'"),
         ("format", "xml\nbad,csv", "an earlier line declares the same type differently"),
-        ("markers", "-999;none", "use numbers with spaces between them"),
-        ("encoding", "klingon", "use a name such as utf-8"),
+        ("markers", "-999;none", "Use numbers with spaces between them"),
+        ("encoding", "klingon", "such as utf-8"),
     ],
 )
 def test_mistyped_row_is_named_and_stops_only_its_type(seed, columns, cells, message):

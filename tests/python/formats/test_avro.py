@@ -7,7 +7,7 @@ import fastavro
 import pytest
 
 from loaders.errors import BadFileError
-from loaders.formats import avro, avro_columns
+from loaders.formats.structured import avro, avro_columns
 from loaders.records import InputFile, Reject
 
 CODECS = ["null", "deflate", "snappy", "zstandard", "bzip2", "xz", "lz4"]
@@ -41,7 +41,7 @@ def with_block(schema, count, content, codec="null"):
 
 
 def read(content):
-    return list(avro.records(InputFile("file.avro", content)))
+    return [record for _, record in avro.records(InputFile("file.avro", content))]
 
 
 @pytest.mark.parametrize("codec", ["", "-deflate", "-snappy", "-zstd"])
@@ -100,7 +100,7 @@ def test_a_value_beyond_pythons_range_rejects_its_record_alone(kind, logical_typ
     times = {"type": "array", "items": {"type": kind, "logicalType": logical_type}}
     schema = {"type": "record", "name": "Reading", "fields": [{"name": "at", "type": times}]}
     file = InputFile("file.avro", written("null", [{"at": [n]} for n in (1, beyond, 2)], schema))
-    first, bad, last = avro.records(file)
+    (_, first), bad, (_, last) = avro.records(file)
     value = f"{logical_type} {beyond}"
     assert bad == Reject(2, f"its {value} is out of range", f'{{"at": ["{value}"]}}')
     assert first["at"] < last["at"]

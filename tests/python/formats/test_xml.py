@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from loaders.errors import BadFileError
-from loaders.formats import xml
+from loaders.formats.structured import xml
 from loaders.records import InputFile
 
 LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
@@ -11,7 +11,7 @@ LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
 
 def walk(content, record="r"):
     file = InputFile("a.xml", content.encode() if isinstance(content, str) else content)
-    return xml.records(file, lambda element: xml.name(element) == record)
+    return xml.elements(file, lambda element: xml.name(element) == record)
 
 
 def test_records_keep_their_ancestors_and_lines_while_the_rest_is_freed():

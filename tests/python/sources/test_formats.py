@@ -13,7 +13,7 @@ import pytest
 from saved_tables import workbook
 
 from loaders.errors import BadFileError, UsageError
-from loaders.formats.nested import from_json
+from loaders.formats.structured import json_lines
 
 RECORDS = [
     {"id": 1, "buyer": {"zip": "007"}, "items": [{"sku": "a"}, {"sku": "b"}]},
@@ -172,7 +172,7 @@ def test_arrow_and_python_read_json_lines_alike(project, monkeypatch):
     for odd in [usual.strip(), *ODD_LINES]:
         results = []
         for enough in (3, 1000):
-            monkeypatch.setattr(from_json, "LINES_TO_LEARN_FROM", enough)
+            monkeypatch.setattr(json_lines, "LINES_TO_LEARN_FROM", enough)
             results.append(project.read(f"{usual * 5}{odd}\n{usual}", "a.jsonl"))
             results[-1]["rejects"] = [line for line, _ in results[-1]["rejects"]]
         assert results[0] == results[1], odd

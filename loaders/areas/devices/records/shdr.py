@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 
+from loaders.areas.devices.records.log import lines
+from loaders.areas.devices.records.record import Fields, Record
+from loaders.areas.devices.spec import DeviceSpec
 from loaders.formats import numbers
-from loaders.formats.flat.from_log import lines
-from loaders.formats.flat.record import Fields, Options, Record
 from loaders.records import InputFile, Reject
 
 _LEVELS = ("normal", "warning", "fault", "unavailable")
 _MULTILINE = "--multiline--"
 
 
-def records(file: InputFile, options: Options) -> Iterator[Record | Reject]:
+def records(file: InputFile, spec: DeviceSpec) -> Iterator[Record | Reject]:
     end_of_asset = None
     for number, line in lines(file):
         if end_of_asset:

@@ -15,17 +15,17 @@ import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import partial
 from typing import Any, BinaryIO
 
 import cramjam
 import fastavro
-from fastavro.read import BLOCK_READERS, LOGICAL_READERS
+from fastavro.read import BLOCK_READERS
 
 from loaders.errors import BadFileError
 from loaders.formats.containers import is_machine_fault
-from loaders.formats.numbers import single_as_meant
+from loaders.formats.detect import AVRO_MAGIC
+from loaders.formats.structured.avro_types import unreadable_in, with_floats_marked
+from loaders.formats.structured.values import Numbered
 from loaders.records import InputFile, Reject
 
 if sys.version_info >= (3, 14):
@@ -33,41 +33,11 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-MAGIC = b"Obj\x01"
 MAX_BLOCK_BYTES = 256 << 20
 
 _SYNC_BYTES = 16
 _DEFLATE_MAX_RATIO = 1032
 _OPENERS: dict[str, Any] = {"bzip2": bz2.open, "xz": lzma.open, "zstandard": zstd.open}
-
-
-@dataclass(frozen=True)
-class Unreadable:
-    """A value that Avro allows and Python has no form for, such as a time in the year 10000."""
-
-    logical_type: str
-    value: Any
-
-    def __str__(self) -> str:
-        return f"{self.logical_type} {str(self.value)[:60]}"
-
-
-def _or_unreadable(name: str, read: Callable[..., Any], value: Any, *schemas: Any) -> Any:
-    try:
-        return read(value, *schemas)
-    except (ArithmeticError, ValueError):
-        return Unreadable(name.partition("-")[2], value)
-
-
-# An error inside a record would lose the place in its block, and so the whole file.
-LOGICAL_READERS.update({n: partial(_or_unreadable, n, r) for n, r in LOGICAL_READERS.items()})
-# Once read, a float looks like a double, so it is told apart as a logical type.
-LOGICAL_READERS["float-as-meant"] = lambda value, *_: single_as_meant(value)
-
-
-def is_avro(file: InputFile) -> bool:
-    with file.open() as stream:
-        return stream.read(len(MAGIC)) == MAGIC
 
 
 def schema(file: InputFile) -> Any:
@@ -76,32 +46,25 @@ def schema(file: InputFile) -> Any:
         return _open(stream).writer_schema
 
 
-def records(file: InputFile) -> Iterator[Any]:
+def records(file: InputFile) -> Iterator[Numbered | Reject]:
     """Each record as Python values: unions resolved, logical types as datetime, Decimal or UUID.
 
     A record that holds an Unreadable value comes as a Reject.
     """
     written = schema(file)
-    marked = fastavro.parse_schema(_with_floats_marked(written))
+    marked = fastavro.parse_schema(with_floats_marked(written))
 
     def decode(block: Any) -> Iterator[Any]:
         return (fastavro.schemaless_reader(block.bytes_, marked) for _ in range(block.num_records))
 
-    found = decoded(file, decode)
-    return map(_or_reject, itertools.count(1), found) if "logicalType" in str(written) else found
+    found = enumerate(decoded(file, decode), 1)
+    return itertools.starmap(_or_reject, found) if "logicalType" in str(written) else found
 
 
-def _or_reject(number: int, record: Any) -> Any:
-    if (bad := _unreadable_in(record)) is None:
-        return record
+def _or_reject(number: int, record: Any) -> Numbered | Reject:
+    if (bad := unreadable_in(record)) is None:
+        return number, record
     return Reject(number, f"its {bad} is out of range", json.dumps(record, default=str))
-
-
-def _unreadable_in(value: Any) -> Unreadable | None:
-    if isinstance(value, dict | list):
-        members = value.values() if isinstance(value, dict) else value
-        return next(filter(None, map(_unreadable_in, members)), None)
-    return value if isinstance(value, Unreadable) else None
 
 
 def decoded(file: InputFile, decode: Callable[[Any], Iterator[Any]]) -> Iterator[Any]:
@@ -124,10 +87,10 @@ def decoded(file: InputFile, decode: Callable[[Any], Iterator[Any]]) -> Iterator
 
 
 def _open(stream: BinaryIO) -> Any:
-    start = stream.read(len(MAGIC))
+    start = stream.read(len(AVRO_MAGIC))
     if not start:
         raise BadFileError("it is empty, with no Avro container header. Send the file again.")
-    if not MAGIC.startswith(start):
+    if not AVRO_MAGIC.startswith(start):
         raise BadFileError(
             "it has no Avro container header. Write it as a container file, which holds its schema."
         )
@@ -194,20 +157,6 @@ def _unpacks_too_large(packed: bytes, codec: str) -> bool:
         with _OPENERS[codec](io.BytesIO(packed)) as stream:
             return bool(stream.seek(MAX_BLOCK_BYTES + 1, os.SEEK_CUR) > MAX_BLOCK_BYTES)
     return False
-
-
-def _with_floats_marked(kind: Any) -> Any:
-    match kind:
-        case "float":
-            return {"type": "float", "logicalType": "as-meant"}
-        case list():
-            return list(map(_with_floats_marked, kind))
-        case {"type": "float"} if "name" not in kind:  # as against a field of that type
-            return _with_floats_marked("float")
-        case dict():
-            inner = kind.keys() & {"type", "fields", "items", "values"}
-            return kind | {key: _with_floats_marked(kind[key]) for key in inner}
-    return kind
 
 
 def _takes_no_bytes(kind: Any, empty_names: set[str]) -> bool:

@@ -6,12 +6,13 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain, takewhile
 
+from loaders.areas.devices.records.record import TIME_OF_DAY, Record, Records, as_time
+from loaders.areas.devices.spec import DeviceSpec
 from loaders.errors import BadFileError
 from loaders.formats.delimited import layout, rows
 from loaders.formats.delimited.layout import VALUE, Head, Layout
 from loaders.formats.delimited.located import Located, locate
 from loaders.formats.delimited.rows import Row
-from loaders.formats.flat.record import TIME_OF_DAY, Flat, Options, Record, as_time
 from loaders.records import InputFile, Reject
 
 MAX_UNIT_ROWS = 3
@@ -22,33 +23,33 @@ _PERIOD = re.compile(
 )
 
 
-def read(file: InputFile, options: Options) -> Flat:
-    table = locate(file, partial(_layout, options), options.delimiter or None, None)
+def read(file: InputFile, spec: DeviceSpec) -> Records:
+    table = locate(file, partial(_layout, spec), spec.delimiter or None, None)
     found = table.layout
     names = layout.distinct(found.headers)
-    if options.field_names and not found.has_header:
-        if len(options.field_names) != len(names):
+    if spec.field_names and not found.has_header:
+        if len(spec.field_names) != len(names):
             raise BadFileError(
                 f"it has {len(names)} columns and no header, but its type has "
-                f"{len(options.field_names)} field_names. Check the file and the type's row."
+                f"{len(spec.field_names)} field_names. Check the file and the type's row."
             )
-        names = list(options.field_names)
+        names = list(spec.field_names)
     labels = _rows_of_units(found)
     units = dict(zip(names, _units(labels), strict=False))
     if labels:
         table = replace(table, layout=replace(found, skip=labels[-1].line_number))
-    records = _records(table, names, [row.cells for row in labels], options)
-    if not options.time_field and (step := _columns_per_series(found.headers, options)):
+    records = _records(table, names, [row.cells for row in labels], spec)
+    if not spec.time_field and (step := _columns_per_series(found.headers, spec)):
         records = _by_series(records, step, found.headers[0].split()[-1])
     elif len(clocks := {n: m[1] for n in names if (m := _PERIOD.fullmatch(n))}) > 1:
-        records = _by_time_of_day(records, clocks, options)
-    return Flat("csv", records, found.dialect.delimiter, units, _notes(table))
+        records = _by_time_of_day(records, clocks, spec)
+    return Records("csv", records, found.dialect.delimiter, units, _notes(table))
 
 
-def _columns_per_series(headers: list[str], options: Options) -> int:
+def _columns_per_series(headers: list[str], spec: DeviceSpec) -> int:
     """A trend's export gives each pen its own time: `Flow Time, Flow Value, Level Time, ...`."""
     pens, _, words = zip(*(name.rpartition(" ") for name in headers), strict=True)
-    if options.is_time(words[0]) and words[0] in words[2:]:
+    if spec.is_time(words[0]) and words[0] in words[2:]:
         step = words.index(words[0], 2)
         starts = range(0, len(headers), step)
         if not len(headers) % step and all(
@@ -71,7 +72,7 @@ def _by_series(found: Iterator[Record | Reject], step: int, time: str) -> Iterat
 
 
 def _by_time_of_day(
-    found: Iterator[Record | Reject], clocks: dict[str, str], options: Options
+    found: Iterator[Record | Reject], clocks: dict[str, str], spec: DeviceSpec
 ) -> Iterator[Record | Reject]:
     """A meter's export has a row for each day, and a column for each half hour."""
     for row in found:
@@ -83,7 +84,7 @@ def _by_time_of_day(
         labels = {
             name: cell
             for name, cell in others.items()
-            if options.is_id(name) or as_time(cell) or not VALUE.fullmatch(str(cell))
+            if spec.is_id(name) or as_time(cell) or not VALUE.fullmatch(str(cell))
         }
         for name, clock in clocks.items():
             yield row._replace(fields={**others, "time": clock, "value": row.fields[name]})
@@ -97,11 +98,11 @@ def _notes(table: Located) -> tuple[str, ...]:
     return tuple(line for line in lines if not all(name in line for name in found.headers))
 
 
-def _layout(options: Options, head: Head) -> Layout:
+def _layout(spec: DeviceSpec, head: Head) -> Layout:
     width = layout.usual_width(head.rows)
-    header = options.has_header is not False and width > 1 and _header(head, width, options)
+    header = spec.has_header is not False and width > 1 and _header(head, width, spec)
     if not header:
-        return layout.undeclared(head, options.has_header if width > 1 else False)
+        return layout.undeclared(head, spec.has_header if width > 1 else False)
     row, at = header
     found = layout.with_header(head, row, 0)
     first = found.sample[:1]
@@ -113,7 +114,7 @@ def _layout(options: Options, head: Head) -> Layout:
     return replace(found, rejects=[each for each in found.rejects if each.line_number in data])
 
 
-def _header(head: Head, width: int, options: Options) -> tuple[Row, int] | None:
+def _header(head: Head, width: int, spec: DeviceSpec) -> tuple[Row, int] | None:
     """The header and the time's place in it. If no row names the time, it is above the first."""
     above: list[Row] = []  # the rows since the last that was too short to be of the table
     fallback = None
@@ -121,25 +122,25 @@ def _header(head: Head, width: int, options: Options) -> tuple[Row, int] | None:
         if len(row.cells) < width - 1 or not any(row.cells[1:]):
             above = []
             continue
-        named = (at for at, cell in enumerate(row.cells) if options.is_time(cell.strip()))
+        named = (at for at, cell in enumerate(row.cells) if spec.is_time(cell.strip()))
         timed = next((at for at, cell in enumerate(row.cells) if as_time(cell)), None)
         # A note such as `Date,2025-03-04` names the time too.
         if timed is None and (at := next(named, None)) is not None:
             return row, at
-        if timed is not None and not fallback and (header := _header_among(above, timed, options)):
+        if timed is not None and not fallback and (header := _header_among(above, timed, spec)):
             fallback = header, timed
         above.append(row)
     return fallback
 
 
-def _header_among(above: list[Row], time_at: int, options: Options) -> Row | None:
+def _header_among(above: list[Row], time_at: int, spec: DeviceSpec) -> Row | None:
     """The first row of different names. An inverter repeats its model over each column."""
     labels = list(takewhile(lambda row: not _has_values(row), reversed(above)))
     for row in reversed(labels[: MAX_UNIT_ROWS + 1]):
         if len(set(names := list(filter(None, row.cells)))) > 1 or len(names) == 1:
             return row
     # Columns may be headed by numbers or by times of day, but the time's own is headed by a word.
-    if len(above) != 1 or options.time_field or options.field_names:
+    if len(above) != 1 or spec.time_field or spec.field_names:
         return None
     heading = "".join(above[0].cells[time_at : time_at + 1])
     return above[0] if heading[:1].isalpha() and not as_time(heading) else None
@@ -170,11 +171,11 @@ def _has_values(row: Row) -> bool:
 
 
 def _records(
-    table: Located, names: list[str], labels: list[list[str]], options: Options
+    table: Located, names: list[str], labels: list[list[str]], spec: DeviceSpec
 ) -> Iterator[Record | Reject]:
     found = table.layout
     header = found.headers if found.has_header else []
-    at = next((at for at, name in enumerate(header) if options.is_time(name)), 0)
+    at = next((at for at, name in enumerate(header) if spec.is_time(name)), 0)
     starts = {row[at] for row in (header, *labels) if at < len(row)}
     fitted = (rows.fitted(block, found.dialect) for block in table.blocks())
     for row in chain(found.rejects, chain.from_iterable(fitted)):
@@ -186,7 +187,7 @@ def _records(
             cells = [cell.strip(" \ufeff") for cell in row.cells]
             if cells == header or row.cells in labels:
                 continue
-            if start and start == header[at] and options.is_time(start):
+            if start and start == header[at] and spec.is_time(start):
                 raise BadFileError(
                     f"line {row.line_number:,} is another header. Split the file there."
                 )

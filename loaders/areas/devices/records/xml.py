@@ -2,58 +2,41 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import lru_cache
 
-from loaders.errors import BadFileError
-from loaders.formats import text, xml
-from loaders.formats.flat import paths
-from loaders.formats.flat.record import (
+from loaders.areas.devices.records import paths
+from loaders.areas.devices.records.record import (
     MAX_NOTE_LENGTH,
-    Answer,
     Fields,
-    InDoubtError,
-    Options,
     Record,
-    heir,
     inherit,
     inheritable,
-    numbered,
     put,
+    with_parent_fields,
 )
-from loaders.formats.xml import Element
+from loaders.areas.devices.spec import DeviceSpec
+from loaders.formats.structured import xml, xml_fields
+from loaders.formats.structured.xml import Element
 from loaders.records import InputFile
 
-_SCHEMA_HINTS = ("schemaLocation", "noNamespaceSchemaLocation")
+_SCHEMA_HINTS = ("xsi:schemaLocation", "xsi:noNamespaceSchemaLocation")
+_NOT_IN_A_NAME = re.compile(r"\[1]|@([^:]*:)?")
 
 
-def records(file: InputFile, options: Options) -> Iterator[Record]:
-    if options.encoding:  # the parser goes by the file's own declaration, which may be wrong
-        with text.open_text(file) as stream:
-            file = replace(file, content=re.sub(r"^<\?xml.*?\?>", "", stream.read()).encode())
-    try:
-        yield from (
-            _at_path(file, options.record_path)
-            if options.record_path
-            else _below_root(file, options)
-        )
-    except BadFileError as error:
-        if "encoding" not in str(error) or options.encoding:
-            raise
-        western = Answer("it is in Windows-1252", {"encoding": "cp1252"})
-        raise InDoubtError(
-            "it is not in the encoding that it declares", [western], str(error)
-        ) from error
+def records(file: InputFile, spec: DeviceSpec) -> Iterator[Record]:
+    return _at_path(file, spec.record_path) if spec.record_path else _below_root(file, spec)
 
 
-def _below_root(file: InputFile, options: Options) -> Iterator[Record]:
+def _below_root(file: InputFile, spec: DeviceSpec) -> Iterator[Record]:
     """The root's children, less those that give the device and the time of all the others."""
 
     def children() -> Iterator[Element]:
-        return xml.records(file, lambda each: each.getparent() is not None)
+        return xml.elements(file, lambda each: each.getparent() is not None)
 
     def is_identifier(element: Element) -> bool:
         name = xml.name(element)
-        return _is_note(element) and (options.is_id(name) or options.is_time(name))
+        return _is_note(element) and (spec.is_id(name) or spec.is_time(name))
 
     ancestry, found = _Ancestry(), False
     for element in children():
@@ -62,14 +45,14 @@ def _below_root(file: InputFile, options: Options) -> Iterator[Record]:
             ancestry.note(element)
             continue
         fields = _own_fields(element)
-        if not found and not any(map(options.is_time, fields)):
+        if not found and not any(map(spec.is_time, fields)):
             # In a file of one reading, the time may well come after the values.
             for later in filter(is_identifier, children()):
                 ancestry.note(later, is_newer=False)
         found = True
-        yield heir(element.sourceline or 0, fields, ancestry.for_record())
+        yield with_parent_fields(element.sourceline or 0, fields, ancestry.for_record())
     if not found:
-        for root in xml.records(file, lambda each: True):
+        for root in xml.elements(file, lambda each: True):
             if len(fields := _own_fields(root)) > 1:
                 yield Record(root.sourceline or 0, fields)
 
@@ -84,11 +67,13 @@ def _at_path(file: InputFile, path: str) -> Iterator[Record]:
         return paths.matches(path, place)
 
     ancestry, found = _Ancestry(), False
-    for element in xml.records(file, lambda each: is_record(each) or _is_note(each)):
+    for element in xml.elements(file, lambda each: is_record(each) or _is_note(each)):
         ancestry.move_to(element.getparent())
         if not _is_note(element) or is_record(element):
             found = True
-            yield heir(element.sourceline or 0, _own_fields(element), ancestry.for_record())
+            yield with_parent_fields(
+                element.sourceline or 0, _own_fields(element), ancestry.for_record()
+            )
         else:
             ancestry.note(element)
     if not found:
@@ -97,7 +82,10 @@ def _at_path(file: InputFile, path: str) -> Iterator[Record]:
 
 def _is_note(element: Element) -> bool:
     """Plain text such as <serial>A7</serial>. Outside any record, it describes those after it."""
-    return not (element.keys() or len(element)) and 0 < len(_text(element)) <= MAX_NOTE_LENGTH
+    return (
+        not (element.keys() or len(element))
+        and 0 < len(xml_fields.text(element)) <= MAX_NOTE_LENGTH
+    )
 
 
 @dataclass
@@ -125,7 +113,7 @@ class _Ancestry:
             if not left.has_records and not is_repeated:
                 self.line[-1].fields.update(left.fields)
         for element in wanted[len(self.line) :]:
-            self.line.append(_Ancestor(element, _attributes({}, element, f"{xml.name(element)}.")))
+            self.line.append(_Ancestor(element, _attributes(element)))
         self.inherited = None
 
     def note(self, element: Element, is_newer: bool = True) -> None:
@@ -133,7 +121,7 @@ class _Ancestry:
             parent = self.line[-1]
             name = f"{xml.name(parent.element)}.{xml.name(element)}"
             if is_newer or name not in parent.fields:
-                parent.fields[name] = _text(element)
+                parent.fields[name] = xml_fields.text(element)
                 self.inherited = None
 
     def for_record(self) -> Fields:
@@ -147,33 +135,23 @@ class _Ancestry:
 
 def _own_fields(element: Element) -> Fields:
     fields: Fields = {"tag": xml.name(element)}
-    if own := _text(element):
-        fields["text"] = own
-    _attributes(fields, element, "")
-    return _children(fields, element, "") if len(element) else fields
-
-
-def _attributes(fields: Fields, element: Element, prefix: str) -> Fields:
-    for qualified, value in element.items():
-        if (name := qualified.rpartition("}")[2]) not in _SCHEMA_HINTS:
-            put(fields, prefix + name, value)
+    for place, text, _ in xml_fields.fields(element):
+        if (text or place) and (name := _field_name(place)):
+            put(fields, name, text)
     return fields
 
 
-def _children(fields: Fields, element: Element, prefix: str) -> Fields:
-    seen: dict[str, int] = {}
-    for child in element:
-        tag = xml.name(child)
-        seen[tag] = seen.get(tag, 0) + 1
-        name = prefix + numbered(tag, seen[tag])
-        if (own := _text(child)) or not (len(child) or child.keys()):
-            put(fields, name, own)
-        _children(_attributes(fields, child, f"{name}."), child, f"{name}.")
+def _attributes(element: Element) -> Fields:
+    fields: Fields = {}
+    for key, text in xml_fields.attributes(element):
+        if name := _field_name(f"{xml.name(element)}/@{key}"):
+            put(fields, name, text)
     return fields
 
 
-def _text(element: Element) -> str:
-    if not len(element):
-        return (element.text or "").strip()
-    pieces = (element.text, *(child.tail for child in element))
-    return " ".join(piece.strip() for piece in pieces if piece and not piece.isspace())
+@lru_cache(maxsize=10_000)
+def _field_name(place: str) -> str | None:
+    """a[2].b for the XPath a[2]/b or a[2]/@b."""
+    if place.endswith(_SCHEMA_HINTS):
+        return None
+    return _NOT_IN_A_NAME.sub("", place).replace("/", ".") or "text"

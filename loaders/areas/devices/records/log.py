@@ -1,64 +1,35 @@
 """Log lines, by a regular expression whose named groups are the fields."""
 
-import re
 import time
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import partial
 
-import regex
-
+from loaders.areas.devices.cells import compiled
+from loaders.areas.devices.records import trees
+from loaders.areas.devices.records.record import Record
+from loaders.areas.devices.spec import DeviceSpec
 from loaders.errors import BadFileError
 from loaders.formats import text
 from loaders.formats.delimited.rows import MAX_LINE_LENGTH
-from loaders.formats.flat import trees
-from loaders.formats.flat.record import Options, Record
 from loaders.records import InputFile, Reject
 
 # A file's allowance of processor time: a sound pattern uses a hundredth of what each line adds.
 SECONDS_PER_FILE = 1.0
 SECONDS_PER_LINE = 0.001
-MAX_UNROLLED = 100_000
 
-_PIECE = re.compile(r"(\\.|\[(?:\\.|[^]\\])*]|.)(?:\{(\d+)(?:,\d*)?}|(\+))?", re.DOTALL)
 _timed_out: set[str] = set()
 
 
-@cache
-def compiled(pattern: str) -> regex.Pattern[str]:
-    """Raises ValueError for a pattern that cannot give fields."""
-    if _unrolled(pattern) > MAX_UNROLLED:
-        raise ValueError(f"its repeats ask for over {MAX_UNROLLED:,} characters; use + or *")
-    try:
-        expression = regex.compile(pattern)
-    except (regex.error, RecursionError, OverflowError) as error:
-        raise ValueError(f"it is not a regular expression ({error})") from error
-    if not expression.groupindex:
-        raise ValueError(r"it has no named group, such as (?P<timestamp>\S+)")
-    return expression
-
-
-def _unrolled(pattern: str) -> int:
-    """Its length with each x{n} written out n times, as compiling does with no time limit."""
-    lengths = [0]  # of each group that is open
-    for piece, count, plus in _PIECE.findall(pattern):
-        if piece == "(":
-            lengths.append(0)
-        else:
-            length = lengths.pop() if piece == ")" and len(lengths) > 1 else 1
-            lengths[-1] += length * (2 if plus else max(int(count or 1), 1))
-    return sum(lengths)
-
-
-def records(file: InputFile, options: Options) -> Iterator[Record | Reject]:
-    expression = compiled(options.pattern)
+def records(file: InputFile, spec: DeviceSpec) -> Iterator[Record | Reject]:
+    expression = compiled(spec.pattern)
     # Thousands of files must not each wait the full time for a pattern known to be slow.
-    allowance = most = SECONDS_PER_FILE / (20 if options.pattern in _timed_out else 1)
+    allowance = most = SECONDS_PER_FILE / (20 if spec.pattern in _timed_out else 1)
     for number, line in lines(file):
         started = time.process_time()
         try:
             match = expression.search(line, timeout=max(allowance, SECONDS_PER_LINE))
         except (TimeoutError, MemoryError) as error:
-            _timed_out.add(options.pattern)
+            _timed_out.add(spec.pattern)
             raise BadFileError(
                 f"line {number:,}: the pattern is too slow. Start it with ^, and avoid a repeat "
                 "within a repeat, such as (.+)+."
@@ -67,7 +38,7 @@ def records(file: InputFile, options: Options) -> Iterator[Record | Reject]:
         if match:
             groups = {name: text for name, text in match.groupdict().items() if text is not None}
             if "payload" in groups:
-                yield from trees.records([(number, groups)], options)
+                yield from trees.records([(number, groups)], spec)
             else:
                 yield Record(number, groups, line)
         else:

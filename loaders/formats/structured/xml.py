@@ -1,13 +1,15 @@
-"""Walk XML as a stream, in memory that does not grow with the file. No entity is ever read."""
+"""XML as a stream of elements, in memory that does not grow with the file. No entity is read."""
 
 import re
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
-from typing import TypeAlias
+from typing import BinaryIO, TypeAlias
 
 from lxml import etree
 
+from loaders.doubts import Doubt, Fix
 from loaders.errors import BadFileError
+from loaders.formats.text import open_utf8
 from loaders.records import InputFile
 
 Element: TypeAlias = etree._Element
@@ -18,7 +20,7 @@ MAX_RECORD_BYTES = 8 << 20
 _CHUNK_BYTES = 64 << 10
 
 
-def records(file: InputFile, is_record: Callable[[Element], bool]) -> Iterator[Element]:
+def elements(file: InputFile, is_record: Callable[[Element], bool]) -> Iterator[Element]:
     """The outermost elements that `is_record` picks, each whole, in the file's order.
 
     `is_record` may be asked twice, and before an element is complete: it can rely on the tag, the
@@ -31,12 +33,13 @@ def records(file: InputFile, is_record: Callable[[Element], bool]) -> Iterator[E
     parser = etree.XMLPullParser(
         ["start"],
         tag=str(root(file).tag),
+        encoding="utf-8" if file.encoding else None,
         resolve_entities="internal",
         remove_comments=True,
         remove_pis=True,
     )
     top, held, held_bytes = None, None, 0
-    with file.open() as stream, _explained():
+    with _opened(file) as stream:
         while chunk := stream.read(_CHUNK_BYTES):
             parser.feed(chunk)
             for _, element in parser.read_events():
@@ -53,21 +56,28 @@ def records(file: InputFile, is_record: Callable[[Element], bool]) -> Iterator[E
         yield from _within(parser.close(), is_record)
 
 
-def root(file: InputFile) -> Element:
-    """The root's tag and attributes, from the start of the file alone."""
-    parser = etree.XMLPullParser(["start"], resolve_entities=False, remove_comments=True)
-    with file.open() as stream, _explained():
-        while stream.tell() < MAX_RECORD_BYTES and (chunk := stream.read(512)):
+def starts(file: InputFile) -> Iterator[Element]:
+    """The tag and attributes of each element in the first megabytes, the root first."""
+    encoding = "utf-8" if file.encoding else None
+    parser = etree.XMLPullParser(["start"], resolve_entities=False, encoding=encoding)
+    with _opened(file) as stream:
+        for _ in range(MAX_RECORD_BYTES // 512):
+            fault = None
             try:
-                parser.feed(chunk)
-            except etree.XMLSyntaxError:
-                # A fault after the root's tag is for `records` to report.
-                for _, element in parser.read_events():
-                    return _without_entities(element)
-                raise
-            for _, element in parser.read_events():
-                return _without_entities(element)
-        return _without_entities(parser.close())
+                parser.feed(chunk) if (chunk := stream.read(512)) else parser.close()
+            except etree.XMLSyntaxError as error:
+                fault = error  # the elements before it come first
+            yield from (_without_entities(element) for _, element in parser.read_events())
+            if fault:
+                raise fault
+            if not chunk:
+                return
+
+
+def root(file: InputFile) -> Element:
+    for element in starts(file):
+        return element
+    raise BadFileError(f"its first {MAX_RECORD_BYTES >> 20} MB hold no element. Check the file.")
 
 
 def name(element: Element) -> str:
@@ -113,22 +123,29 @@ def _within(element: Element, is_record: Callable[[Element], bool]) -> Iterator[
 
 
 def _without_entities(top: Element) -> Element:
-    dtd = top.getroottree().docinfo.internalDTD
+    dtd = top.getroottree().docinfo.internalDTD if top.getparent() is None else None
     if dtd is not None and dtd.entities():
         raise BadFileError("it declares XML entities, which are refused. Remove its DOCTYPE.")
     return top
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def _opened(file: InputFile) -> Iterator[BinaryIO]:
+    """A declared encoding outranks the file's own declaration, which may be wrong."""
     try:
-        yield
+        with open_utf8(file) if file.encoding else file.open() as stream:
+            yield stream
     except etree.XMLSyntaxError as error:
         line = f"line {max(error.lineno or 1, 1)}"
         cause = re.sub(r",? (use|try|see) (XML_|xml).*|, line \d+, column \d+$", "", error.msg)
         if "Excessive depth" in cause:
             raise BadFileError(
                 f"{line}: its elements nest over {MAX_DEPTH} deep. Flatten them."
+            ) from error
+        if error.code == etree.ErrorTypes.ERR_INVALID_ENCODING and not file.encoding:
+            western = Fix("If it is in Windows-1252", {"encoding": "cp1252"})
+            raise Doubt(
+                f"{line}: it is not in the encoding that it declares.", [western]
             ) from error
         raise BadFileError(
             f"{line}: the XML is cut short or malformed ({cause.strip().rstrip('.')}). "

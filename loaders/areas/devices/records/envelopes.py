@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from loaders.formats.structured.json import NATIVE
+
 BODIES = ("Body", "body")
 MAX_BODY_BYTES = 16 << 20
 
 _MARKS = ("EnqueuedTimeUtc", "SystemProperties", "systemProperties")
 _COMPRESSED = (b"\x1f\x8b", b"\x78\x01", b"\x78\x9c", b"\x78\xda")  # gzip, and zlib's levels
-_DECODER = json.JSONDecoder()
 
 
 def opened(event: Any) -> list[Any]:
@@ -30,13 +31,13 @@ def opened(event: Any) -> list[Any]:
     return [event | {name: each} for each in _values(event[name])]
 
 
-def documents(text: str) -> Iterator[Any]:
+def _documents(text: str) -> Iterator[Any]:
     """JSON values, one after another. Raises ValueError where there is none."""
     text, end = text.rstrip(), 0
     while end < len(text):
         while text[end].isspace():
             end += 1
-        value, end = _DECODER.raw_decode(text, end)
+        value, end = NATIVE.raw_decode(text, end)
         yield value
 
 
@@ -52,7 +53,7 @@ def _values(body: Any) -> list[Any]:
     if not body.lstrip().startswith(("{", "[")):
         return [body]
     try:
-        return [item for value in documents(body) for item in unbatched(value)]
+        return [item for value in _documents(body) for item in unbatched(value)]
     except (ValueError, RecursionError) as error:
         raise ValueError("its body is JSON that is cut short or malformed") from error
 

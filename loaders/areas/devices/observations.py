@@ -5,18 +5,20 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import timedelta
 from functools import cache, cached_property, partial
+from pathlib import PurePosixPath
 from typing import NamedTuple
 from unicodedata import normalize
 
-from loaders.areas.devices import hints
+from loaders.areas.devices import hints, records
 from loaders.areas.devices.clock import Clock, moment
-from loaders.areas.devices.settings import ITS_LIST, Settings
-from loaders.areas.devices.shapes import Shape
+from loaders.areas.devices.names import NUMBERING, Role
+from loaders.areas.devices.records.record import Record, as_time, is_time_of_day, with_parent_fields
+from loaders.areas.devices.shapes import Shape, shape_of
+from loaders.areas.devices.spec import ITS_LIST, DeviceSpec
 from loaders.areas.devices.values import as_text, is_number
+from loaders.doubts import Doubt, Fix
 from loaders.errors import BadFileError
-from loaders.formats import flat, times
-from loaders.formats.flat.names import NUMBERING, Role
-from loaders.formats.flat.record import Answer, InDoubtError, Record, as_time, heir, is_time_of_day
+from loaders.formats import times
 from loaders.records import InputFile, Reject
 
 MAX_ID_LENGTH = 200
@@ -25,7 +27,9 @@ _DATED = re.compile(r"(\w+=)?(19|20)\d\d([-_]?\d\d){0,3}/|.*/(\w+=)?20\d\d(/(\w+
 _DAY, _YEAR = timedelta(days=1), timedelta(days=366)
 
 
-class Entry(NamedTuple):
+class Observation(NamedTuple):
+    """A record, with its device and its time."""
+
     record: Record
     shape: Shape
     device: str | None
@@ -35,16 +39,16 @@ class Entry(NamedTuple):
     part: str | None  # the probe, channel or the like that it is of
 
 
-class Entries:
-    """One pass over a file. A record gives several entries if objects in it have their own time."""
+class Observations:
+    """One pass over a file. A record gives several if objects in it have their own time."""
 
-    def __init__(self, file: InputFile, settings: Settings) -> None:
-        self.file, self.settings = file, settings
-        self.found = flat.read(file, settings.options)
+    def __init__(self, file: InputFile, spec: DeviceSpec) -> None:
+        self.file, self.spec = file, spec
+        self.found = records.read(file, spec)
         self._clock = Clock(
-            settings.time_format, settings.zone, lambda: self._date_order, self.found.notes
+            spec.time_format, spec.time_zone, lambda: self._date_order, self.found.notes
         )
-        self._shape = partial(settings.shape_of, is_xml=self.found.format == "xml")
+        self._shape = partial(shape_of, spec=spec, is_xml=self.found.format == "xml")
         self._other_times = cache(self._fields_to_watch)
         self._checked: set[Shape] = set()
         self._named: set[tuple[str, str | None]] = set()
@@ -52,28 +56,28 @@ class Entries:
         is_dated = _DATED.match("/".join(below) + "/")
         self._folder = below[0] if below and not is_dated else None
 
-    def __iter__(self) -> Iterator[list[Entry] | Reject]:
+    def __iter__(self) -> Iterator[list[Observation] | Reject]:
         for record in self.found.records:
             try:
-                yield record if isinstance(record, Reject) else self._entries(record)
+                yield record if isinstance(record, Reject) else self._observed(record)
             except ValueError as error:
                 assert isinstance(record, Record)
                 yield record.rejected(str(error))
 
-    def _entries(self, record: Record) -> list[Entry]:
+    def _observed(self, record: Record) -> list[Observation]:
         shape = self._shape(record)
         if shape.inner and (pieces := _split(record, shape)):
-            return [entry for piece in pieces for entry in self._entries(piece)]
+            return [each for piece in pieces for each in self._observed(piece)]
         device = self._device(record, shape)
         instant, time = self._time(record, shape, device)
         if instant is not None:
             self._check_time(record, shape, instant, time)
         name = self._name(record, shape)
-        return [Entry(record, shape, device, instant, time, name, part_of(record, shape))]
+        return [Observation(record, shape, device, instant, time, name, part_of(record, shape))]
 
     def _name(self, record: Record, shape: Shape) -> str | None:
         """Empty if the record lacks the name that others like it have, and so gives no reading."""
-        if self.settings.name_field == ITS_LIST:
+        if self.spec.name_field == ITS_LIST:
             return record.place or None
         if shape.naming:
             self._named.add((record.place, shape.value))
@@ -88,7 +92,7 @@ class Entries:
         device = (
             device
             or _id(record, shape.sender)
-            or self.settings.default_device(self.file, record)
+            or self._default_device(record)
             or self._folder
             or _id(record, shape.possible_device)
         )
@@ -97,6 +101,15 @@ class Entries:
         if len(device) > MAX_ID_LENGTH:
             raise ValueError(f"its device id is over {MAX_ID_LENGTH} characters")
         return normalize("NFC", device) or None  # macOS spells an accent as two characters
+
+    def _default_device(self, record: Record) -> str:
+        match self.spec.default_device:
+            case "{folder}":
+                return "".join(self.file.folders[1:2])
+            case "{file}":
+                return PurePosixPath(self.file.name.removesuffix(".gz")).stem
+            case given:
+                return record.place if given == ITS_LIST else given
 
     def _time(
         self, record: Record, shape: Shape, device: str | None
@@ -121,7 +134,7 @@ class Entries:
     def _check_time(self, record: Record, shape: Shape, at: int, time: tuple[str, ...]) -> None:
         """The field with the usual name is not always the time of the record's numbers."""
         arrival, rivals = self._other_times(shape, time)
-        if shape not in self._checked and not self.settings.options.time_field:
+        if shape not in self._checked and not self.spec.time_field:
             self._checked.add(shape)
             if half := next((n for n, v in record.fields.items() if hints.is_am_or_pm(v)), None):
                 raise hints.which_of("time_field", ["+".join([*time, half]), "+".join(time)])
@@ -143,16 +156,16 @@ class Entries:
 
     def _fields_to_watch(self, shape: Shape, time: tuple[str, ...]) -> tuple[str, list[str]]:
         """The one that a count since 1970 must be near, and those that could be the time."""
-        options = self.settings.options
+        spec = self.spec
         listed = [name for name in shape.names if name in shape.own and NUMBERING.search(name)]
         naming = (Role.DEVICE, Role.NAME) if self.found.format == "xml" else ()
-        roles = (Role.TIME, Role.DATE, *(() if options.record_path else (None, *naming)))
-        rivals = [n for n in listed if shape.roles.get(n) in roles and options.record_path != "/"]
-        if options.time_field:
+        roles = (Role.TIME, Role.DATE, *(() if spec.record_path else (None, *naming)))
+        rivals = [n for n in listed if shape.roles.get(n) in roles and spec.record_path != "/"]
+        if spec.time_field:
             return "", rivals
         if time[-1] not in shape.own or shape.roles[time[-1]] != Role.TIME:
             rivals += [name for name in shape.having(None) if name in shape.own or not shape.times]
-        may_be_counter = shape.times and not self.settings.time_format
+        may_be_counter = shape.times and not self.spec.time_format
         return "".join(shape.arrivals[:1] if may_be_counter else ()), rivals
 
     @cached_property
@@ -160,18 +173,18 @@ class Entries:
         """By a second pass over the file's times."""
         texts = (
             _joined(record, fields, " ")
-            for record in flat.read(self.file, self.settings.options).records
+            for record in records.read(self.file, self.spec).records
             if isinstance(record, Record)
             for shape in [self._shape(record)]
             for fields in shape.times or [shape.arrivals[:1]]
         )
         with suppress(BadFileError):
             return times.date_order(texts, self.file, dotnet=False)
-        raise InDoubtError(
-            "its dates do not settle whether the day or the month comes first",
+        raise Doubt(
+            "its dates do not settle whether the day or the month comes first.",
             [
-                Answer("the day comes first", {"time_format": "dmy"}),
-                Answer("the month comes first", {"time_format": "mdy"}),
+                Fix("If the day comes first", {"time_format": "dmy"}),
+                Fix("If the month comes first", {"time_format": "mdy"}),
             ],
         )
 
@@ -198,7 +211,7 @@ def _split(record: Record, shape: Shape) -> list[Record]:
         if has_numbers and set(others) - {value} and (role != Role.TIME or as_time(value)):
             objects.append({n: rest.pop(n) for n in own})
     labels = {n: v for n, v in rest.items() if n in shape.roles and shape.roles[n] != Role.VALUE}
-    pieces = [heir(record.line_number, own, labels, record.place) for own in objects]
+    pieces = [with_parent_fields(record.line_number, own, labels, record.place) for own in objects]
     return [record._replace(fields=rest), *pieces] if rest and pieces else pieces
 
 

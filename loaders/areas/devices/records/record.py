@@ -1,17 +1,15 @@
-"""The one shape: a record of named fields, and what a reader is told about finding them."""
+"""The shape that every device file is given: records of named fields."""
 
-import json
 import math
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from datetime import date, datetime, time
+from datetime import datetime
 from typing import Any, NamedTuple, TypeAlias
 
 from loaders.errors import BadFileError
-from loaders.formats import headers, times
+from loaders.formats import times
 from loaders.formats.delimited.layout import MAX_FIELDS
-from loaders.formats.flat.names import Role, UsualNames
+from loaders.formats.structured.values import as_json, as_text
 from loaders.records import Reject
 
 MAX_DEPTH = 64
@@ -28,19 +26,6 @@ Value: TypeAlias = str | int | float | bool | None
 Fields: TypeAlias = dict[str, Value]
 
 
-class Answer(NamedTuple):
-    meaning: str  # to follow "If"
-    cells: dict[str, str]  # of the type's row in seeds/device_types.csv
-
-
-class InDoubtError(BadFileError):
-    """A file does not say how it is to be read. Each answer is a way that it might be."""
-
-    def __init__(self, cause: str, answers: Iterable[Answer], otherwise: str = "") -> None:
-        super().__init__(f"{cause}. {otherwise}".strip())
-        self.cause, self.answers = cause, answers
-
-
 class Record(NamedTuple):
     line_number: int  # or its number, in a format that has no lines
     fields: Fields
@@ -49,10 +34,11 @@ class Record(NamedTuple):
     place: str = ""  # the list that it is an item of, in a tree
 
     def rejected(self, reason: str) -> Reject:
-        return Reject(self.line_number, reason, (self.text or as_json(self.fields))[:10_000])
+        text = (self.text or as_json(self.fields))[:10_000]
+        return Reject(self.line_number, reason, text.encode(errors="backslashreplace").decode())
 
 
-class Flat(NamedTuple):
+class Records(NamedTuple):
     """A file as records."""
 
     format: str
@@ -60,35 +46,6 @@ class Flat(NamedTuple):
     delimiter: str = ""
     units: Mapping[str, str] = {}  # of a table's fields
     notes: tuple[str, ...] = ()  # the lines above a table
-
-
-@dataclass(frozen=True)
-class Options:
-    """Whatever is left empty is found from the file."""
-
-    format: str = ""
-    record_path: str = ""
-    delimiter: str = ""
-    has_header: bool | None = None
-    pattern: str = ""
-    layout: str = ""
-    field_names: tuple[str, ...] = ()
-    encoding: str = ""
-    # With no record path, these tell the records from what surrounds them.
-    id_field: str = ""
-    time_field: str = ""
-    usual: UsualNames = field(default_factory=UsualNames)
-
-    def is_time(self, name: str) -> bool:
-        if not self.time_field:
-            return self.usual.role(name) in (Role.TIME, Role.DATE)
-        wanted = (self.time_field, *self.time_field.split("+"))
-        return headers.last_key(name) in map(headers.last_key, wanted)
-
-    def is_id(self, name: str) -> bool:
-        if not self.id_field:
-            return self.usual.role(name) in (Role.DEVICE, Role.POSSIBLE_DEVICE)
-        return headers.last_key(name) == headers.last_key(self.id_field)
 
 
 def as_time(value: Any) -> datetime | None:
@@ -104,10 +61,6 @@ def as_time(value: Any) -> datetime | None:
 
 def is_time_of_day(value: Value) -> bool:
     return TIME_OF_DAY.fullmatch(str(value).strip()) is not None
-
-
-def as_json(fields: Fields) -> str:
-    return json.dumps(fields, ensure_ascii=False)
 
 
 def numbered(name: str, number: int) -> str:
@@ -148,7 +101,9 @@ def inherit(fields: Fields, inherited: Fields) -> Fields:
     return fields
 
 
-def heir(line_number: int, fields: Fields, inherited: Fields, place: str = "") -> Record:
+def with_parent_fields(
+    line_number: int, fields: Fields, inherited: Fields, place: str = ""
+) -> Record:
     """A record of its own fields, followed by those that it inherits."""
     return Record(line_number, inherit(fields, inherited), "", len(inherited), place)
 
@@ -178,9 +133,7 @@ def plain(value: Any) -> Value:
         return value
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace")
-    if isinstance(value, date | time):
-        return value.isoformat()
-    return None if isinstance(value, dict | list) else str(value)
+    return None if isinstance(value, dict | list) else as_text(value)
 
 
 def too_deep() -> BadFileError:

@@ -4,23 +4,23 @@ from collections.abc import Iterable, Iterator
 from math import isfinite
 from typing import Any
 
-from loaders.formats import headers, numbers
-from loaders.formats.delimited.layout import MAX_FIELDS
-from loaders.formats.flat import envelopes, paths
-from loaders.formats.flat.names import Role
-from loaders.formats.flat.record import (
+from loaders.areas.devices.names import Role
+from loaders.areas.devices.records import envelopes, paths
+from loaders.areas.devices.records.record import (
     MAX_DEPTH,
     MAX_NOTE_LENGTH,
     Fields,
-    Options,
     Record,
     as_time,
     flatten,
-    heir,
     inherit,
     inheritable,
     too_deep,
+    with_parent_fields,
 )
+from loaders.areas.devices.spec import DeviceSpec
+from loaders.formats import headers, numbers
+from loaders.formats.delimited.layout import MAX_FIELDS
 from loaders.records import Reject
 
 Place = tuple[str, ...]
@@ -35,27 +35,27 @@ class _Rows(list[Fields]):
 
 
 def records(
-    trees: Iterable[tuple[int, Any] | Reject], options: Options
+    trees: Iterable[tuple[int, Any] | Reject], spec: DeviceSpec
 ) -> Iterator[Record | Reject]:
     """The records of each numbered value. One that has none at the record path is kept whole."""
     places: list[Place] = []
-    found = not options.record_path
+    found = not spec.record_path
     for tree in _opened(trees):
         if isinstance(tree, Reject):
             yield tree
             continue
         number, value = tree
-        if not options.record_path and _is_flat(value):
+        if not spec.record_path and _is_flat(value):
             yield Record(number, value)
-        elif _holds_records(value := _transposed(value, options), ("",), options):
+        elif _holds_records(value := _transposed(value, spec), ("",), spec):
             found = True
-            yield from _within(number, value, ("",), {}, options)
+            yield from _within(number, value, ("",), {}, spec)
         else:
             if not found and not places:
                 places = [("", key) for key in value] if isinstance(value, dict) else [("",)]
             yield Record(number, flatten({}, "", value))
     if places and not found:
-        raise paths.nothing_at(options.record_path, places)
+        raise paths.nothing_at(spec.record_path, places)
 
 
 def _opened(trees: Iterable[tuple[int, Any] | Reject]) -> Iterator[tuple[int, Any] | Reject]:
@@ -70,15 +70,15 @@ def _opened(trees: Iterable[tuple[int, Any] | Reject]) -> Iterator[tuple[int, An
             yield Record(number, flatten({}, "", event)).rejected(str(error))
 
 
-def _transposed(value: Any, options: Options, depth: int = 0) -> Any:
+def _transposed(value: Any, spec: DeviceSpec, depth: int = 0) -> Any:
     """Lists that run beside a list of times, {"time": [...], "flow": [...]}, as a list of rows."""
-    if not isinstance(value, dict) or depth > MAX_DEPTH or options.record_path:
+    if not isinstance(value, dict) or depth > MAX_DEPTH or spec.record_path:
         return value
     lists = {key: each for key, each in value.items() if isinstance(each, list) and each}
     stamps = next((each for each in lists.values() if any(map(as_time, each[:3]))), [])
     columns = {key: each for key, each in lists.items() if len(each) == len(stamps)}
     if len(columns) < 2 or "rows" in value:
-        return {key: _transposed(each, options, depth + 1) for key, each in value.items()}
+        return {key: _transposed(each, spec, depth + 1) for key, each in value.items()}
     rows = _Rows(
         dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)
     )
@@ -93,96 +93,96 @@ def _is_flat(value: Any) -> bool:
 
 
 def _within(
-    number: int, value: Any, place: Place, inherited: Fields, options: Options
+    number: int, value: Any, place: Place, inherited: Fields, spec: DeviceSpec
 ) -> Iterator[Record]:
     where = ".".join(step for step in place[1:] if step not in envelopes.BODIES)
     if isinstance(value, list):
         for item in value:
-            if not isinstance(item, list) and _holds_records(item, place, options):
-                yield from _within(number, item, place, inherited, options)
+            if not isinstance(item, list) and _holds_records(item, place, spec):
+                yield from _within(number, item, place, inherited, spec)
             else:
-                yield heir(number, flatten({}, "", item), inherited, where)
-    elif not (holders := _holders(value, place, options)):
-        yield heir(number, flatten({}, "", value), inherited, where)
+                yield with_parent_fields(number, flatten({}, "", item), inherited, where)
+    elif not (holders := _holders(value, place, spec)):
+        yield with_parent_fields(number, flatten({}, "", value), inherited, where)
     else:
         rest = {key: member for key, member in value.items() if key not in holders}
         # What lies beside the records describes them, unless it is bulky data of its own.
         bulky = {key: rest.pop(key) for key in list(rest) if _is_bulky(rest[key])}
         beside = flatten({}, place[-1], rest) if rest else {}
         # Numbers with a time of their own were not measured at the times of the records inside.
-        if _has_time(rest, place, options) and (measured := _measured(beside, options)):
+        if _has_time(rest, place, spec) and (measured := _measured(beside, spec)):
             body = place[-1] if place[-1] in envelopes.BODIES else ""
-            yield heir(number, flatten({}, body, rest), inherited, where)
+            yield with_parent_fields(number, flatten({}, body, rest), inherited, where)
             beside = {name: each for name, each in beside.items() if name not in measured}
         shared = inheritable(inherit(beside, inherited))
         for key, member in holders.items():
-            yield from _within(number, member, (*place, key), shared, options)
+            yield from _within(number, member, (*place, key), shared, spec)
         for key, member in bulky.items():
             items = member if isinstance(member, list) else [member]
             yield from (Record(number, flatten({}, key, item)) for item in items)
 
 
-def _measured(fields: Fields, options: Options) -> set[str]:
+def _measured(fields: Fields, spec: DeviceSpec) -> set[str]:
     return {
         name
         for name, value in fields.items()
         if numbers.number(str(value)) is not None
-        and not (options.is_id(name) or options.is_time(name))
-        and options.usual.role(name) not in _NAMING
+        and not (spec.is_id(name) or spec.is_time(name))
+        and spec.usual.role(name) not in _NAMING
     }
 
 
-def _holders(value: Any, place: Place, options: Options) -> dict[str, Any]:
+def _holders(value: Any, place: Place, spec: DeviceSpec) -> dict[str, Any]:
     """The members that records are in. A record itself has none."""
-    if not isinstance(value, dict) or _is_picked(place, options):
+    if not isinstance(value, dict) or _is_picked(place, spec):
         return {}
     return {
         key: member
         for key, member in value.items()
-        if (options.record_path or isinstance(member, dict | list))
-        and _holds_records(member, (*place, key), options)
+        if (spec.record_path or isinstance(member, dict | list))
+        and _holds_records(member, (*place, key), spec)
     }
 
 
-def _holds_records(value: Any, place: Place, options: Options, depth: int = 0) -> bool:
+def _holds_records(value: Any, place: Place, spec: DeviceSpec, depth: int = 0) -> bool:
     """With no record path, records are the items of a list, if they have a time or a name."""
     if len(place) + depth > MAX_DEPTH:
         raise too_deep()
-    if isinstance(value, _Rows) or _is_picked(place, options):
+    if isinstance(value, _Rows) or _is_picked(place, spec):
         return True
     if not isinstance(value, list):
-        return bool(_holders(value, place, options))
+        return bool(_holders(value, place, spec))
     return any(
-        _has_time(item, place, options)
-        or _has_name(item, place, options)
-        or _holds_records(item, place, options, depth + 1)
+        _has_time(item, place, spec)
+        or _has_name(item, place, spec)
+        or _holds_records(item, place, spec, depth + 1)
         for item in value
     )
 
 
-def _is_picked(place: Place, options: Options) -> bool:
-    return bool(options.record_path) and paths.matches(options.record_path, place)
+def _is_picked(place: Place, spec: DeviceSpec) -> bool:
+    return bool(spec.record_path) and paths.matches(spec.record_path, place)
 
 
-def _has_time(item: Any, place: Place, options: Options) -> bool:
+def _has_time(item: Any, place: Place, spec: DeviceSpec) -> bool:
     """A field called time may well be a duration."""
     return any(
-        options.is_time(name)
-        and (options.time_field or headers.last_key(name) == "timestamp" or as_time(value))
-        for name, value in _members(item, place, options).items()
+        spec.is_time(name)
+        and (spec.time_field or headers.last_key(name) == "timestamp" or as_time(value))
+        for name, value in _members(item, place, spec).items()
     )
 
 
-def _has_name(item: Any, place: Place, options: Options) -> bool:
+def _has_name(item: Any, place: Place, spec: DeviceSpec) -> bool:
     """Its place in the list would be a poor name for it: the next list may have another order."""
-    roles = list(map(options.usual.role, _members(item, place, options)))
+    roles = list(map(spec.usual.role, _members(item, place, spec)))
     return len(roles) > 1 and any(
         role in _NAMING or (role == Role.KIND and Role.VALUE in roles) for role in roles
     )
 
 
-def _members(item: Any, place: Place, options: Options) -> dict[str, Any]:
-    if options.record_path or not isinstance(item, dict):
+def _members(item: Any, place: Place, spec: DeviceSpec) -> dict[str, Any]:
+    if spec.record_path or not isinstance(item, dict):
         return {}
     within = "".join(f"{step}." for step in place[1:])
     return {within + key: value for key, value in item.items()}

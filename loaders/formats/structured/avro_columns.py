@@ -12,7 +12,7 @@ from typing import Any
 import fastavro
 
 from loaders.errors import BadFileError
-from loaders.formats import avro
+from loaders.formats.structured import avro
 from loaders.records import InputFile
 
 FieldPath = tuple[str, ...]

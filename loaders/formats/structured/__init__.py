@@ -1,0 +1,31 @@
+"""JSON, JSON Lines, XML, Parquet and Avro: one decoder for each, and their records as tables.
+
+A decoder raises BadFileError, possibly after some records, for a file that is not of its format.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+from loaders.formats.structured import flatten, json_lines, paths
+from loaders.formats.table import Chunk, Table
+from loaders.records import InputFile, RawTable
+
+
+def tables(file: InputFile, kind: str, declared: RawTable) -> list[Table]:
+    """Where a file of this format has the declared table's records."""
+    return [Table(file, kind, partial(_scan, file, kind, declared))]
+
+
+def _scan(file: InputFile, kind: str, table: RawTable) -> Iterator[Chunk]:
+    declared = flatten.Declared(table)
+    match kind:
+        case "parquet":
+            return flatten.of_parquet(file, declared)
+        case "jsonl":
+            return json_lines.chunks(file, declared)
+        case "avro":
+            from loaders.formats.structured import avro  # few loads need it, and all would wait
+
+            return flatten.of_records(avro.records(file), declared)
+    find = paths.in_xml if kind == "xml" else paths.in_json
+    return flatten.of_records(find(file, table.spec.records), declared)
