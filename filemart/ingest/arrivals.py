@@ -56,7 +56,15 @@ def in_landing(storage: Storage, areas: Sequence[str]) -> Iterator[Arrival | Lef
     by_folder = {area.lower(): area for area in areas}
     linked, unfollowed = _behind_links(storage, "landing")
     yield from unfollowed
-    for file in in_order([*storage.list("landing"), *linked, *_written_after_loading(storage)]):
+    closed = set[str]()
+    if isinstance(storage, LocalStorage):
+        files = list(storage.list("landing", closed))
+    else:
+        files = list(storage.list("landing"))
+    for folder in sorted(closed):
+        if not is_clutter(folder.split("/")):
+            yield Left(storage.url(folder), "no permission to read this folder", is_failure=True)
+    for file in in_order([*files, *linked, *_written_after_loading(storage)]):
         key = landing_key(file.key)
         _, *folders, name = key.split("/")
         if is_clutter((*folders, name)):

@@ -39,7 +39,7 @@ def in_inboxes(ledger: Ledger, areas: Sequence[str]) -> Iterator[Arrival | Left]
 
 def named_in_inboxes(ledger: Ledger, area: str, paths: Sequence[Path]) -> dict[Path, Arrival]:
     """Those of these paths and URLs that ask for a file back from an inbox, after a purge."""
-    if not ledger.ever("load_id", area=[area], status=[Status.PURGED]):
+    if not ledger.ever("load_id", status=[Status.PURGED]):
         return {}
     # A URL comes here as a path, so each file's URL is made into one too.
     given = {path.parent.resolve() / path.name: path for path in paths}
@@ -104,7 +104,9 @@ def _in_folder(address: str) -> tuple[LocalStorage, Listing]:
 
 def _ever_gave_a_file(ledger: Ledger, area: str, folder: str) -> bool:
     drops = ledger.select("drop_id", area=[area])["drop_id"]
-    return bool(pc.any(pc.starts_with(drops, f"{area}:{folder}")).as_py())
+    # The address may be that of one file, which is gone.
+    starts = f"{area}:{folder}", f"{area}:{folder.rstrip('/')}@"
+    return any(pc.any(pc.starts_with(drops, start)).as_py() for start in starts)
 
 
 def _cause(error: Exception) -> str:

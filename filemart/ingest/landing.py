@@ -17,16 +17,19 @@ from filemart.storage.writers import has_writer
 # How long a loaded file is watched for more bytes, if it is unknown whether it has a writer.
 WATCHED_SECONDS = 30 * 24 * 3600
 
-# Removing a file is mostly waiting, for the disk or for the service.
+# Removing a file from a share or from Blob Storage is mostly waiting.
 REMOVERS = 16
 
 
 def clear(storage: Storage, committed: Sequence[Arrival]) -> list[Left]:
     """Take these files out of the landing zone, unless they changed since they were read."""
+    is_folder = committed and isinstance(storage, LocalStorage)
+    # Only a local disk can tell of writers, and there threads cost more than they save.
+    removers = 1 if is_folder and has_writer(committed[0].url) is not None else REMOVERS
 
     def remove(share: int) -> list[Left]:
         stuck = []
-        for arrival in committed[share::REMOVERS]:
+        for arrival in committed[share::removers]:
             try:
                 _remove(storage, arrival)
             except OSError as error:
@@ -34,8 +37,8 @@ def clear(storage: Storage, committed: Sequence[Arrival]) -> list[Left]:
                 stuck.append(Left(arrival.url, reason, is_failure=True))
         return stuck
 
-    with ThreadPoolExecutor(REMOVERS) as threads:
-        return sorted(left for stuck in threads.map(remove, range(REMOVERS)) for left in stuck)
+    with ThreadPoolExecutor(removers) as threads:
+        return sorted(left for stuck in threads.map(remove, range(removers)) for left in stuck)
 
 
 def release(ledger: Ledger) -> None:

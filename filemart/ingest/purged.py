@@ -1,17 +1,19 @@
 """Keep a purged file from coming back by itself, since a purge does not reach its inbox."""
 
 import shlex
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from filemart.ingest.arrivals import Arrival, Left, as_unicode
 from filemart.lake.entries import Status
 from filemart.lake.ledger import Ledger
+from loaders.areas import area_names
 from loaders.formats import containers
 from loaders.records import InputFile
 
-_FIELDS = "load_id status area folder file_name file_key original_path loaded_at"
+_FIELDS = ("load_id", "status", "folder", "file_name", "file_key", "original_path", "loaded_at")
 
 
 @dataclass
@@ -25,13 +27,8 @@ class PurgedFiles:
 
     @classmethod
     def of(cls, ledger: Ledger, areas: Collection[str]) -> "PurgedFiles":
-        purged, still_loaded = cls(), set()
-        areas = ledger.ever("area", status=[Status.PURGED]).intersection(areas)
-        if not areas:
-            return purged
-        loads = ledger.latest(*_FIELDS.split(), area=areas).sort_by("load_id").to_pydict().values()
-        delivered = {}
-        for load_id, status, area, folder, name, key, original, at in zip(*loads, strict=True):
+        purged, still_loaded, delivered = cls(), set(), {}
+        for area, (load_id, status, folder, name, key, original, at) in _loads(ledger, areas):
             path = area, f"{folder}/{name.partition('/')[0]}".lstrip("/")
             if status == Status.PURGED:
                 purged.paths[path], delivered[path] = (load_id, original), (original, at)
@@ -63,3 +60,17 @@ class PurgedFiles:
                     cause = f"it holds what was purged as load {load}"
                     return Left(arrival.url, f"{cause}. {choice}", needs_a_look=True)
         return None
+
+
+def _loads(ledger: Ledger, areas: Collection[str]) -> Iterator[tuple[str, tuple[Any, ...]]]:
+    """Each area's loads, oldest first, if a purge bears on it.
+
+    A source that the project no longer has may be any of today's under a new name, so its loads
+    count as each one's.
+    """
+    with_purges = ledger.ever("area", status=[Status.PURGED]) if areas else set()
+    former = with_purges.difference(area_names())
+    for area in areas:
+        if former or area in with_purges:
+            loads = ledger.latest(*_FIELDS, area={area, *former}).sort_by("load_id")
+            yield from ((area, load) for load in zip(*loads.to_pydict().values(), strict=True))

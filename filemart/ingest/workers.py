@@ -23,6 +23,8 @@ from loaders.errors import FilemartError, UsageError
 BATCH_FILES = 1000
 BATCH_BYTES = 8 << 20
 
+_PACKED = (".gz", ".zip", ".xlsx", ".xlsm", ".xlsb", ".ods", ".parquet", ".avro")
+
 Meanwhile = Callable[[], None] | None
 
 _OUT_OF_MEMORY = "reading it ran out of memory"
@@ -40,7 +42,7 @@ def read_all(
     A file that runs out of memory is left where it is, and the others are read.
     """
     waiting, limit = deque(_batches(arrivals)), _worker_limit()
-    is_long = sum(arrival.file.size for arrival in arrivals) >= BATCH_BYTES
+    is_long = sum(map(_unpacked_size, arrivals)) >= BATCH_BYTES
     has_company = bool(meanwhile) or len(arrivals) > 1
     # Starting a worker costs more than a short load. But the system may kill whichever process
     # reads, so this one leaves a note, and the next load then keeps out of harm's way.
@@ -103,6 +105,11 @@ def _pool(reader: Reader, workers: int, cores: int) -> Iterator[ProcessPoolExecu
         yield pool
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _unpacked_size(arrival: Arrival) -> int:
+    """A rough guess, which only decides in which process the file is read."""
+    return arrival.file.size * (30 if arrival.name.lower().endswith(_PACKED) else 1)
 
 
 def _worker_limit() -> int:

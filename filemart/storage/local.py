@@ -36,7 +36,8 @@ class LocalStorage:
         with suppress(FileExistsError):  # also as a link to a share that is not mounted
             os.makedirs(self.url(folder))
 
-    def list(self, folder: str) -> Iterator[Stored]:
+    def list(self, folder: str, closed: set[str] | None = None) -> Iterator[Stored]:
+        """Given `closed`, a subfolder that may not be read is added to it and is no error."""
         try:
             entries = tuple(os.scandir(self.url(folder)))
         except FileNotFoundError:
@@ -44,14 +45,18 @@ class LocalStorage:
         for entry in entries:
             key = f"{folder}/{entry.name}"
             if entry.is_dir(follow_symlinks=False):
-                if entry.name != RETAINED:
-                    yield from self.list(key)
+                try:
+                    yield from self.list(key, closed) if entry.name != RETAINED else ()
+                except PermissionError:
+                    if closed is None:
+                        raise
+                    closed.add(key)
             elif _is_file(entry) and (found := self.stat(key)):
                 yield found
 
     def links(self, folder: str) -> Iterator[str]:
         """What `list` passes over below a folder: links to folders, and links to nothing."""
-        with suppress(FileNotFoundError):
+        with suppress(FileNotFoundError, PermissionError):  # `list` tells of a closed folder
             for entry in tuple(os.scandir(self.url(folder))):
                 if entry.is_dir(follow_symlinks=False):
                     if entry.name != RETAINED:

@@ -82,7 +82,7 @@ def _code() -> object:
 
 def _glance(storage: Storage) -> set[Stored] | None:
     """A landing folder's files, which cost little to list. Blob Storage charges for each look."""
-    return set(storage.list("landing")) if isinstance(storage, LocalStorage) else None
+    return set(storage.list("landing", set())) if isinstance(storage, LocalStorage) else None
 
 
 def _wait(

@@ -1,10 +1,11 @@
 """Files at an fsspec URL, to be read only. Credentials come from the environment alone."""
 
 import os
+import shutil
 import tempfile
 from dataclasses import dataclass
 from functools import cache
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from filemart.storage.base import Stored
 from filemart.storage.listing import Listing
@@ -50,8 +51,12 @@ class Remote:
     def open(self, key: str) -> BinaryIO:
         """Downloaded whole, so that a broken connection is this file's failure and no other's."""
         with tempfile.TemporaryDirectory() as folder:
-            self._server.download(key, copy := os.path.join(folder, "file"))
-            return open(copy, "rb")
+            self._server.download(key, path := os.path.join(folder, "file"))
+            copy = tempfile.TemporaryFile()  # noqa: SIM115
+            with open(path, "rb") as file:  # Windows cannot delete it while it is open
+                shutil.copyfileobj(file, copy)
+        copy.seek(0)
+        return cast(BinaryIO, copy)
 
     @property
     def _server(self) -> Server:

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import html
 import os
 import re
 import tempfile
@@ -67,7 +68,7 @@ class Http(Server):
         def children(folder: str) -> Iterator[Child]:
             page = f"{self.folder}/{folder}"
             with self.requests():
-                links = self.filesystem.ls(page, detail=False)
+                links = map(html.unescape, self.filesystem.ls(page, detail=False))
             names = (link.removeprefix(page).removeprefix("./").partition("#")[0] for link in links)
             for name in dict.fromkeys(names):
                 # Index pages also link to their own other orders, and to people.

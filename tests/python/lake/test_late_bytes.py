@@ -10,6 +10,7 @@ from harness import COMMAND, flights
 from filemart.ingest import landing
 from filemart.ingest.load import load_landing
 from filemart.lake.opening import open_ledger
+from filemart.purge import choosing, lake
 
 NOBODY = 65534
 ROW = flights(2).splitlines(keepends=True)[1]
@@ -96,3 +97,12 @@ def test_a_quiet_file_takes_the_place_of_its_archived_copy(bare_home, load, monk
     [original] = bare_home.path.glob("archive/flights/*/a.csv")
     assert original.read_text() == flights(1) + ROW
     assert "a.csv" in bare_home.filemart("verify", status=1)
+
+
+def test_a_purge_erases_the_retained_file(bare_home, load):
+    bare_home.drop("flights/a.csv", flights(1))
+    bare_home.drop("flights/b.csv", flights(2))
+    load()
+    choosing.record(ledger := open_ledger(), "a.csv")
+    lake.erase(ledger, ledger.last_purge)
+    assert [each.name for each in retained(bare_home)] == ["b.csv"]

@@ -16,6 +16,7 @@ from filemart.ingest.load import load_paths
 from filemart.lake.opening import open_ledger
 from filemart.purge import choosing, lake
 from filemart.storage import remote
+from loaders.settings.addresses import secret_in
 
 ONE, TWO = "id,n\n1,1\n", "id,n\n1,1\n2,2\n"
 
@@ -154,6 +155,18 @@ def test_a_purged_file_stays_purged_until_it_is_asked_for_by_name(project):
     assert loaded(project) == []
     write(path, rows(7), 400)
     assert loaded(project) == [("east/p.csv", "loaded", 1)]
+
+
+def test_a_purged_file_stays_purged_under_its_sources_new_name(project):
+    project.add(ONE, inbox="share")
+    write(project.path / "share/p.csv", rows(1), 100)
+    loaded(project)
+    purge("p.csv")
+    renamed = project.text().replace("- name: t\n", "- name: u\n", 1)
+    project.save("models/staging/t/_t__sources.yml", renamed)
+    status, recorded, left = mixed(project)
+    assert (status, recorded) == (0, [])
+    assert "`filemart load u " in left["p.csv"]
 
 
 def test_a_zip_does_not_bring_back_a_purged_member(project):
@@ -394,3 +407,39 @@ def test_an_http_download_ends_only_when_the_server_falls_silent(project, web, m
     assert loaded(project) == [("a.csv", "loaded", 2)]
     pause = 3
     assert "Timeout" in failure(project)
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "http://SECRETTOKEN@host/a.csv",
+        "HTTPS://me:SECRETTOKEN@host/",
+        "https://me:SECRET/TOKEN@host/",
+        "sftp://me:SECRETTOKEN@host/in",
+        "s3://SECRETTOKEN@bucket/in",
+        "simplecache::https://SECRETTOKEN@host/a.csv",
+        "https://host/a.csv?format=csv&token=1",
+        "https://host/a.csv?format=csv;t=SECRETTOKEN",
+        "https://host/a.csv?k=SECRETTOKEN",
+        "https://host/a.csv?SECRETTOKEN",
+        "https://host/a.csv#SECRETTOKEN",
+        "az://container/in?sv=2024-01-01&sig=SECRETTOKEN",
+    ],
+)
+def test_an_address_that_may_hold_a_secret_is_refused(address):
+    assert "SECRET" not in secret_in(address)
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "sftp://user@host/in/*.csv",
+        "sftp://user@host:2222/home/ann@example.com/",
+        "abfs://container@account.dfs.core.windows.net/in",
+        "s3://bucket/day_?_of_june.csv",
+        "https://host:8443/@ann/export?format=csv&gid=1234567890&year=2024&from=2024-06-01&raw",
+        "share/ann@example.com/what?is=this",
+    ],
+)
+def test_a_harmless_address_is_taken(address):
+    assert secret_in(address) is None
