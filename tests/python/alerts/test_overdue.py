@@ -69,6 +69,23 @@ def test_a_device_that_stops_is_noticed_by_its_own_rhythm(home_with, webhook):
 
 
 @pytest.mark.slow
+def test_alerts_are_sent_and_silence_is_noticed_from_private_marts(home_with, webhook):
+    home = home_with("telemetry")
+    home.env["FILEMART_NOTIFY"] = f"json://{webhook.address}"
+    home.add_to_seed("alert_rules", RULES)
+    for mart in ("fct_alerts", "dim_device_rhythms"):
+        [path] = home.path.glob(f"models/marts/*/{mart}.sql")
+        path.write_text("{{ config(meta={'published': false}) }}\n" + path.read_text())
+    for hour in (0, 1, 2):
+        deliver(home, hour, "hourly")
+        filemart_at(home, hour, "load")
+    output = home.filemart("run")
+    assert "hourly" in output.partition("Overdue devices:")[2]
+    assert "dead" in "".join(post["message"] for post in webhook.posts)
+    assert ("fct_alerts",) not in home.rows("show tables")
+
+
+@pytest.mark.slow
 def test_a_silence_ends_with_a_file_and_a_rebuild_tells_the_same_story(home_with):
     home = home_with("devices")
     home.add_to_seed("alert_rules", "dead,pump,,silent,,,,\n")

@@ -73,6 +73,7 @@ def test_an_area_is_added_later_drawn_and_deleted_again(home_with):
     for name in shipped.files_of(["flights"]).keys() - shipped.files_of([]).keys():
         (home.path / name).unlink()
     shutil.rmtree(home.path / "landing/flights")
+    home.filemart("retire", "flights")
     home.filemart("run")
     assert published(home) == marts_of("audit")
 

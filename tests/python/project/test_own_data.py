@@ -175,10 +175,11 @@ def test_a_removed_source_is_retired_and_can_come_back(shop, tmp_path):
     assert "`filemart retire orders`" in shop.filemart("run", status=3)
     shop.filemart("retire", "orders")
     assert "finding" not in shop.filemart("run")
+    shop.filemart("purge", "a.csv", "--yes")
 
     shutil.copytree(tmp_path / "models", shop.path / "models", dirs_exist_ok=True)
     shop.filemart("run")
-    assert shop.rows(ORDERS) == [(1, 10), (2, 25), (3, 30)]
+    assert shop.rows(ORDERS) == [(2, 25), (3, 30)]
 
 
 def test_a_damaged_warehouse_is_named_and_all_that_is_sound_is_saved(shop):
@@ -213,3 +214,15 @@ def test_a_damaged_warehouse_is_named_and_all_that_is_sound_is_saved(shop):
     shop.filemart("run")
     assert shop.rows(ORDERS) == [(1, 10), (2, 25), (3, 30)]
     assert "Nothing is damaged" in shop.filemart("verify")
+
+
+def test_a_damaged_log_costs_the_warehouse_only_its_last_changes(bare_home):
+    warehouse = bare_home.own_project("none").path / "warehouse/filemart.duckdb"
+    warehouse.parent.mkdir(exist_ok=True)
+    bare_home.in_warehouse("create table kept as select 1; checkpoint")
+    bare_home.in_warehouse("""pragma disable_checkpoint_on_shutdown;
+        create table late as select 'a marker'; create table later as select 2""")
+    spoil(warehouse.with_suffix(".duckdb.wal"), b"a marker")
+    assert "duckdb.wal could not be read" in bare_home.filemart("verify", "--repair", status=3)
+    assert bare_home.in_warehouse("from kept") == [(1,)]
+    assert len(list(warehouse.parent.glob("*.damaged-*"))) == 2
