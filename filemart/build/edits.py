@@ -12,7 +12,8 @@ from typing import Any
 from filemart.build import checksums
 
 # The whole text of the step that applies a drafted source's mode.
-_LONE_CALL = re.compile(r"""\{\{-?\s*\w+\(\s*(['"]\w+['"]\s*,?\s*)+\)\s*-?\}\}""")
+_NAME = r"""['"]\w+['"]"""
+_LONE_CALL = re.compile(rf"\{{\{{-?\s*\w+\((\s*({_NAME}|ref\({_NAME}\)),?)+\s*\)\s*-?\}}\}}")
 _CALL = re.compile(r"""(\w+)\s*\(|dispatch\(\s*['"](\w+)""")
 _ENGINE_PREFIX = re.compile(r"^(default|duckdb|spark|sqlserver)__")
 _QUERYING = {"run_query", "statement", "get_columns_in_relation"}
@@ -52,6 +53,16 @@ class Edits:
             if macro.package_name in self._packages and not _is_shipped_macro(macro.macro_sql)
         }
 
+    def mention(self, node: Any, word: str) -> bool:
+        """Whether any SQL that an analyst wrote for a node, or for its macros, has this word."""
+        code = getattr(node, "raw_code", "")
+        macros = (
+            each for name in self._reached(_calls(code)) for each in self._macros.get(name, ())
+        )
+        return (word in code and not _is_as_written(node)) or any(
+            word in each.macro_sql and not _is_shipped_macro(each.macro_sql) for each in macros
+        )
+
     def queries_while_compiling(self, node: Any) -> bool:
         """Whether a model's SQL may change with the rows, as a pivot's does."""
         return not _QUERYING.isdisjoint(self._reached(_calls(node.raw_code)))
@@ -70,12 +81,13 @@ def is_analysts(node: Any) -> bool:
     return not (checksums.has_model(node.name) or "declared_by" in node.config.meta)
 
 
+def has_added_hook(node: Any) -> bool:
+    """A hook can change any row after the model has made it."""
+    return [hook.sql for hook in (*node.config.pre_hook, *node.config.post_hook)] != _SHIPPED_HOOKS
+
+
 def _is_as_written(node: Any) -> bool:
-    if node.resource_type != "model":
-        return False
-    # A hook can change rows after the model has made them.
-    hooks = [hook.sql for hook in (*node.config.pre_hook, *node.config.post_hook)]
-    if hooks != _SHIPPED_HOOKS or node.config.materialized == "incremental":
+    if node.resource_type != "model" or has_added_hook(node):
         return False
     if "declared_by" in node.config.meta:
         return bool(_LONE_CALL.fullmatch(" ".join(checksums.tokens(node.raw_code))))

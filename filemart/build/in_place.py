@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from filemart.build.edits import is_analysts
+from filemart.build.edits import has_added_hook, is_analysts
 from filemart.build.graph import Graph
 from filemart.engines import Engine, GroupQueries
 
@@ -30,7 +30,8 @@ def note_inputs(
     """After a build, the queries of each analyst's model that the next one may update in place."""
     compared = {id: known[id] for id in graph.by_group & known.keys()}
     for id in graph.by_group & results.keys():
-        if is_analysts(node := results[id].node) and results[id].status == "success":
+        node = results[id].node
+        if results[id].status == "success" and is_analysts(node) and not has_added_hook(node):
             group, before = str(node.config.meta.get("group")), compared.pop(id, None)
             if found := engine.note_inputs(node.relation_name, node.compiled_code, group, before):
                 compared[id] = found
@@ -47,6 +48,8 @@ def notices(graph: Graph, built: Collection[str], compared: Collection[str] | No
         if not is_analysts(node := graph.nodes[id]):
             reached += 1
             files.update(sorted(graph.edits_reaching(id)))
+        elif has_added_hook(node):
+            lines.append(f"{node.name} is rebuilt whole each time, because it has a hook.")
         elif compared is not None and id not in compared:
             lines.append(
                 f"{node.name} is rebuilt whole each time: its last select must have the column "

@@ -38,11 +38,8 @@ def stale_nodes(graph: Graph, edited: Collection[str], areas: Collection[str]) -
 
     def reads_by_area(id: str, parent: str) -> bool:
         """An analyst's SQL that names such a model itself may read every area's entries."""
-        if not parent.endswith(_READ_BY_AREA):
-            return False
-        node = graph.nodes[id]
-        is_named = parent.rpartition(".")[2] in getattr(node, "raw_code", "")
-        return not (is_named and graph.edits.of(node))
+        name = parent.rpartition(".")[2]
+        return name in _READ_BY_AREA and not graph.edits.mention(graph.nodes[id], name)
 
     def holds_or_tests_rows(id: str) -> bool:
         """A published view counts, since its copy holds rows."""

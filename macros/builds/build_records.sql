@@ -49,7 +49,7 @@
         {#- dbt learns a node's parents from its hooks too, so a by_group model need not ref these.
             While it parses, `model` does not hold the config yet. -#}
         {%- set parsed = ref.model.config -%}
-        {%- set changes = parsed.meta.get('changes') -%}
+        {%- set changes = parsed.meta.get('changes_in') -%}
         {%- if parsed.materialized == 'by_group' and changes -%}
             {%- do [ref(changes), ref(parsed.meta.get('loads', changes)), ref('stg_lake__commits')] -%}
         {%- endif -%}

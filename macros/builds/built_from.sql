@@ -2,7 +2,7 @@
     What the node under way is built from:
 
     logic       a digest of its table's name, of its compiled SQL, which its macros and vars have
-                shaped, and of the logic of all that it reads
+                shaped, of its hooks, and of the logic of all that it reads
     commit      the last commit of the ledger that all its inputs hold, as position and id
 
     filemart/build/stale.py must pick every node for which either would change.
@@ -12,6 +12,9 @@
     {%- set types = model.config.column_types | dictsort -%}
     {%- set logic = [model.relation_name, own, shape_of(model), types] -%}
     {%- do logic.append('no rows') if flags.EMPTY -%}
+    {%- for hook in model.config['pre-hook'] + model.config['post-hook'] -%}
+        {%- do logic.append(hook.sql) if 'record_build()' not in hook.sql -%}
+    {%- endfor -%}
     {%- set inputs, commits = {}, [] -%}
     {%- do collect_inputs(model, inputs) -%}
     {%- set records = {} -%}

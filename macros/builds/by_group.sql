@@ -3,9 +3,9 @@
     that. Under plain dbt, or once its SQL or a seed that it reads has changed, it is rebuilt whole.
 
     An analyst's model names only its `group`: see changed_inputs.sql. One of filemart's also names
-    a `changes` model, which has the group's column and changed_at_position:
+    a model that has the group's column and changed_at_position:
 
-        config(materialized='by_group', meta={'group': 'flight_date', 'changes': 'stg_flights__changes'})
+        meta={'group': 'flight_date', 'changes_in': 'stg_flights__changes'}
 
     The group is never null, and a group's rows depend on no other group's. Where groups are slow
     to find, as ids are, `loads` may name a model of load_id and changed_at_position in which a load
@@ -58,7 +58,7 @@
     {%- if config.meta_get('declared_by') -%}
         {{ return(declared_grouping(*config.meta_get('declared_by'))) }}
     {%- endif -%}
-    {{ return({'column': config.meta_get('group'), 'changes': ref(config.meta_get('changes'))}) }}
+    {{ return({'column': config.meta_get('group'), 'changes': ref(config.meta_get('changes_in'))}) }}
 {% endmacro %}
 
 

@@ -59,17 +59,10 @@ def test_an_incremental_model_follows_a_row_to_another_group(bare_home):
     first = home.drop("orders/a.csv", "order_id,customer\n1,Ann\n2,Ann\n")
     home.filemart("add", "orders", first, "--key", "order_id")
     model = block("extending.md", "sql", 1).replace("flight_date", "customer")
-    home.write(
-        {
-            "models/by_customer.sql": model.replace("_flights", "_orders"),
-            "models/staging/orders/moves.sql": block("extending.md", "sql", 2),
-        }
-    )
-    assert "customer" in home.filemart("run", status=1)  # stg_orders__changes has only the key
-    home.edit("models/by_customer.sql", "stg_orders__changes", "moves")
+    home.write({"models/by_customer.sql": model.replace("_flights", "_orders")})
     home.filemart("run")
     home.drop("orders/b.csv", "order_id,customer\n2,Bo\n")
-    home.filemart("run")
+    assert "by_customer is rebuilt whole" not in home.filemart("run")
     assert home.rows("from by_customer order by 1") == [("Ann", 1), ("Bo", 1)]
 
 

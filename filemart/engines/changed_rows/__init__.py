@@ -47,9 +47,7 @@ def note_inputs(
     db: duckdb.DuckDBPyConnection, relation: str, sql: str, group: str, known: GroupQueries | None
 ) -> GroupQueries | None:
     """A model keeps its digests current while it is updated in place, and drops them otherwise."""
-    seen = (
-        relation.removesuffix('"') + '__groups_seen"'
-    )  # as macros/builds/changed_inputs.sql has it
+    seen = relation.removesuffix('"') + '__groups_seen"'  # as in changed_inputs.sql
     with suppress(duckdb.CatalogException):
         db.sql(f"from {seen}")
         return known

@@ -32,6 +32,8 @@ def group_queries(db: duckdb.DuckDBPyConnection, sql: str, group: str) -> GroupQ
     """None if even the last select reaches across groups. The model's parents must be built."""
     with suppress(UnprovenError):
         model = syntax.parsed(db, sql)
+        if syntax.parsed(db, _text(db, model)) != model:  # DuckDB would not write it back the same
+            return None
         steps = list(_steps(db, model, [], group.strip('"').lower()))
         # A select that only hands on every column would have all of them compared.
         while len(steps) > 1 and _is_import(steps[-1].select):

@@ -1,6 +1,6 @@
 {{ config(
     materialized='by_group',
-    meta={'group': 'hour_start', 'changes': 'int_alerts__changes'},
+    meta={'group': 'hour_start', 'changes_in': 'int_alerts__changes'},
 ) }}
 
 select distinct

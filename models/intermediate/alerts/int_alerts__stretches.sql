@@ -1,7 +1,7 @@
 -- Cut on the hour, so that a build sorts only the readings of the hours that changed.
 {{ config(
     materialized='by_group',
-    meta={'group': 'hour_start', 'changes': 'int_alerts__changes'},
+    meta={'group': 'hour_start', 'changes_in': 'int_alerts__changes'},
 ) }}
 
 with instants as (

@@ -1,5 +1,5 @@
 {{ config(
-    materialized='by_group', meta={'group': 'load_id', 'changes': 'int_audit__duplicate_changes'}
+    materialized='by_group', meta={'group': 'load_id', 'changes_in': 'int_audit__duplicate_changes'}
 ) }}
 
 with loaded as (

@@ -2,7 +2,7 @@
 -- The one with the most rows there counts, with all that can be matched to it.
 {{ config(
     materialized='by_group',
-    meta={'group': 'flight_date', 'changes': 'stg_flights__changes'},
+    meta={'group': 'flight_date', 'changes_in': 'stg_flights__changes'},
 ) }}
 
 with sizes as (

@@ -1,7 +1,7 @@
 -- A flight in several files counts once. Each column comes from the latest file that has it.
 {{ config(
     materialized='by_group',
-    meta={'group': 'flight_date', 'changes': 'stg_flights__changes'},
+    meta={'group': 'flight_date', 'changes_in': 'stg_flights__changes'},
 ) }}
 
 with counted as (

@@ -2,7 +2,7 @@
 -- This reads the fact since its rows are those that count, and are three times as quick to group.
 {{ config(
     materialized='by_group',
-    meta={'group': 'flight_date', 'changes': 'stg_flights__changes'},
+    meta={'group': 'flight_date', 'changes_in': 'stg_flights__changes'},
 ) }}
 
 select

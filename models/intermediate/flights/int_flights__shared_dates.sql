@@ -1,7 +1,7 @@
 -- Most dates are in one file and need no matching. For the rest: what can files be compared by?
 {{ config(
     materialized='by_group',
-    meta={'group': 'flight_date', 'changes': 'stg_flights__changes'},
+    meta={'group': 'flight_date', 'changes_in': 'stg_flights__changes'},
 ) }}
 
 with shared as (

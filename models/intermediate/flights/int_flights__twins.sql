@@ -2,7 +2,7 @@
 -- with the most of them says which there are.
 {{ config(
     materialized='by_group',
-    meta={'group': 'flight_date', 'changes': 'stg_flights__changes'},
+    meta={'group': 'flight_date', 'changes_in': 'stg_flights__changes'},
 ) }}
 
 with changed as (

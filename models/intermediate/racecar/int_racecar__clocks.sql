@@ -1,6 +1,6 @@
 {{ config(
     materialized='by_group',
-    meta={'group': 'outing_group', 'changes': 'stg_racecar__changes'},
+    meta={'group': 'outing_group', 'changes_in': 'stg_racecar__changes'},
 ) }}
 
 with hours as (

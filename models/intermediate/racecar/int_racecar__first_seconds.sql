@@ -2,7 +2,7 @@
 -- middle of another's second must not number its readings from 1, or they would replace the first.
 {{ config(
     materialized='by_group',
-    meta={'group': 'outing_group', 'changes': 'stg_racecar__changes'},
+    meta={'group': 'outing_group', 'changes_in': 'stg_racecar__changes'},
 ) }}
 
 with seconds as (

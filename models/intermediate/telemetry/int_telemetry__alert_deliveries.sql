@@ -1,6 +1,6 @@
 {{ config(
     materialized='by_group',
-    meta={'group': 'load_id', 'changes': 'stg_telemetry__changes'},
+    meta={'group': 'load_id', 'changes_in': 'stg_telemetry__changes'},
 ) }}
 
 with versions as (

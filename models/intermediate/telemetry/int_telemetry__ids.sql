@@ -1,7 +1,7 @@
 -- An id's other copies are found many times faster by this hash than by the lake's text.
 {{ config(
     materialized='by_group',
-    meta={'group': 'load_id', 'changes': 'stg_telemetry__changes'},
+    meta={'group': 'load_id', 'changes_in': 'stg_telemetry__changes'},
 ) }}
 
 select

@@ -1,7 +1,7 @@
 -- A run redoes every hour that holds a copy of a new id, so ids that never repeat keep runs quick.
 {{ config(
     materialized='by_group',
-    meta={'group': 'id_hash', 'changes': 'int_telemetry__ids'},
+    meta={'group': 'id_hash', 'changes_in': 'int_telemetry__ids'},
 ) }}
 
 with copies as (

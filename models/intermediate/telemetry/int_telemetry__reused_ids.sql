@@ -1,6 +1,6 @@
 {{ config(materialized='by_group', meta={
     'group': device_and_id(),
-    'changes': 'stg_telemetry__changes',
+    'changes_in': 'stg_telemetry__changes',
     'loads': 'int_telemetry__alert_changes',
 }) }}
 

@@ -1,6 +1,6 @@
 {{ config(
     materialized='by_group',
-    meta={'group': 'reading_date', 'changes': 'int_devices__date_changes'},
+    meta={'group': 'reading_date', 'changes_in': 'int_devices__date_changes'},
 ) }}
 
 with candidates as (

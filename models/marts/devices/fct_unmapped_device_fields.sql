@@ -1,6 +1,6 @@
 {{ config(
     materialized='by_group',
-    meta={'group': 'load_id', 'changes': 'int_devices__load_changes'},
+    meta={'group': 'load_id', 'changes_in': 'int_devices__load_changes'},
 ) }}
 
 with with_file as (

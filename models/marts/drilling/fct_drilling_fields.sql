@@ -1,6 +1,6 @@
 {{ config(
     materialized='by_group',
-    meta={'group': 'object_key', 'changes': 'stg_drilling__object_changes'},
+    meta={'group': 'object_key', 'changes_in': 'stg_drilling__object_changes'},
 ) }}
 
 with objects as (

@@ -1,6 +1,6 @@
 {{ config(
     materialized='by_group',
-    meta={'group': 'flight_year', 'changes': 'int_flights__year_changes'},
+    meta={'group': 'flight_year', 'changes_in': 'int_flights__year_changes'},
 ) }}
 
 select

@@ -1,6 +1,6 @@
 {{ config(
     materialized='by_group',
-    meta={'group': 'flight_date', 'changes': 'stg_flights__changes'},
+    meta={'group': 'flight_date', 'changes_in': 'stg_flights__changes'},
 ) }}
 
 select

@@ -1,6 +1,6 @@
 {{ config(
     materialized='by_group',
-    meta={'group': 'hour_start', 'changes': 'int_telemetry__alert_changes'},
+    meta={'group': 'hour_start', 'changes_in': 'int_telemetry__alert_changes'},
 ) }}
 
 with readings as (

@@ -2,7 +2,7 @@
 -- would make all the rest look cold.
 {{ config(
     materialized='by_group',
-    meta={'group': 'hour_start', 'changes': 'int_telemetry__alert_changes'},
+    meta={'group': 'hour_start', 'changes_in': 'int_telemetry__alert_changes'},
 ) }}
 
 with ranked as (

@@ -4,6 +4,10 @@ import random
 from datetime import datetime, timedelta
 from pathlib import Path
 
+# What the history's edits work on: a staging model, a key of it, and a way to clean that.
+STAGING, KEY, CLEANED = "stg_devices__fields", "reading_at", "reading_at + interval 1 day"
+RAW = "source('devices', 'fields')"
+
 
 def random_file(rng: random.Random) -> tuple[str, bytes]:
     start = datetime(2026, 1, 1, 23) + timedelta(minutes=rng.randrange(0, 90, 10))

@@ -7,6 +7,10 @@ from pathlib import Path
 TYPES = ["pump", "valve"]
 TIMES = ["2024-06-01 23:00:00", "2024-06-01 23:30:00", "2024-06-02 00:30:00"]
 
+# What the history's edits work on: a staging model, a key of it, and a way to clean that.
+STAGING, KEY, CLEANED = "stg_devices__fields", "device_id", "upper(device_id)"
+RAW = "source('devices', 'fields')"
+
 
 def random_file(rng: random.Random) -> tuple[str, bytes]:
     records = [

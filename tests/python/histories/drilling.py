@@ -6,6 +6,10 @@ from pathlib import Path
 from drilling import fixtures
 from harness import zipped
 
+# What the history's edits work on: a staging model, a key of it, and a way to clean that.
+STAGING, KEY, CLEANED = "stg_drilling__log_curves", "log_key", "concat(log_key, '!')"
+RAW = "source('drilling', 'log_curves')"
+
 
 def random_file(rng: random.Random) -> tuple[str, bytes]:
     if rng.random() < 0.4:

@@ -4,6 +4,10 @@ from harness import zipped
 
 AIRPORTS = {"OMA": 13871, "ORD": 13930}
 
+# What the history's edits work on: a staging model, a key of it, and a way to clean that.
+STAGING, KEY, CLEANED = "stg_flights__on_time", "flight_date", "flight_date + 1"
+RAW = "source('flights', 'on_time')"
+
 
 def random_file(rng):
     names = ["FL_DATE", *rng.choice([["ORIGIN"], ["ORIGIN_AIRPORT_ID"], ["ORIGIN", "DEST"]])]

@@ -8,6 +8,14 @@ from racecar.cars import dotnet, iso, sensor_file
 
 LAT, LON = 45.6, 9.28
 
+# What the history's edits work on: a staging model, a key of it, and a way to clean that.
+STAGING, KEY, CLEANED = (
+    "stg_racecar__readings",
+    "outing_slot",
+    "replace(outing_slot, 'spa', 'monza')",
+)
+RAW = "source('racecar', 'readings')"
+
 
 def random_file(rng: random.Random) -> tuple[str, bytes]:
     sensor = rng.choice(["gps", "gps", "engine", "brake"])

@@ -2,6 +2,10 @@
 
 import random
 
+# What the history's edits work on: a staging model, a key of it, and a way to clean that.
+STAGING, KEY, CLEANED = "stg_telemetry__messages", "device_id", "upper(ltrim(device_id, '0'))"
+RAW = "source('telemetry', 'messages')"
+
 
 def random_file(rng: random.Random) -> tuple[str, bytes]:
     name = f"telemetry/worker-{rng.randrange(3)}.csv"

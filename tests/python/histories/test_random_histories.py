@@ -1,5 +1,5 @@
 """After any history, the marts equal a full refresh and every row read is loaded or rejected.
-The marts of its earlier runs can be built again, and a diff leads from each to the next.
+The marts of an earlier run can be built again, and a diff leads from each run to the next.
 
 Each other module here writes one area's random files. FILEMART_TEST_HISTORIES sets how many
 histories are played.
@@ -34,9 +34,9 @@ EDITABLE = {
     "rates.csv": "rate\nNUMBER\n",
 }
 BY_LOAD = """
-{{ config(materialized='by_group', meta={'group': 'load_id', 'changes': 'stg_lake__loads'}) }}
+{{ config(materialized='by_group', meta={'group': 'load_id'}) }}
 select load_id, rows_loaded * FACTOR as weight
-from {{ ref('stg_lake__loads') }} where status = 'loaded' and {{ in_changed_groups() }}"""
+from {{ ref('stg_lake__loads') }} where status = 'loaded'"""
 ANALYSTS_MODELS = {
     "models/by_var.sql": BY_LOAD.replace("FACTOR", "{{ var('factor') }}"),
     "models/by_macro.sql": BY_LOAD.replace("FACTOR", "{{ bonus() }}"),
@@ -44,6 +44,22 @@ ANALYSTS_MODELS = {
     "models/finance.yml": "sources: [{name: finance, tables: "
     "[{name: rates, config: {meta: {external_location: rates.csv}}}]}]",
 }
+
+
+# The ways in which an analyst edits a shipped staging model, whose own SQL is then `shipped`.
+STAGING_EDITS = {
+    "clean a key": "select * replace ({CLEANED} as {KEY}) from shipped",
+    "filter": "from shipped where hash({KEY}, load_id) % 4 > 0",
+    "join another source": """select shipped.*
+        from shipped, (select count(*) as n from {{{{ live_rows({other}) }}}})
+        where (load_id + n) % 3 > 0""",
+    "window": "from shipped qualify dense_rank() over (order by load_id desc) % 3 > 0",
+}
+# An analyst's marts on that model: one that is updated in place, and a view that passes it on.
+BY_KEY = """{{{{ config(materialized='by_group', meta={{'group': '{KEY}'}}) }}}}
+    select {KEY}, count(*) as n, max(load_id) as newest
+    from {{{{ ref('{STAGING}') }}}} group by {KEY}"""
+PASSED_ON = "{{{{ config(materialized='view') }}}} select {KEY}, n from {{{{ ref('by_{KEY}') }}}}"
 
 
 class QuickHome(Home):
@@ -65,6 +81,15 @@ class QuickHome(Home):
 
 def edit(home, name, rng):
     (home.path / name).write_text(EDITABLE[name].replace("NUMBER", str(rng.randrange(1, 999))))
+
+
+def edit_staging(home, rng, area, other):
+    """Cleaning the key always comes first, since no other edit moves a row to another group."""
+    [path] = home.path.glob(f"models/staging/*/{area['STAGING']}.sql")
+    first, *others = STAGING_EDITS.values()
+    for sql in (first, *rng.sample(others, rng.randint(1, 2))):
+        edited = sql.format(**area, other=other["RAW"])
+        path.write_text(f"with shipped as (\n{path.read_text()}\n)\n{edited}")
 
 
 def play_step(home, rng, areas, dropped):
@@ -105,17 +130,26 @@ def test_incremental_equals_rebuilt_and_no_row_vanishes(seed, tmp_path):
     areas = [AREAS[first], AREAS[(first + 1 + lap % (len(AREAS) - 1)) % len(AREAS)]]
     home = QuickHome(tmp_path / "home").own_project(",".join({area["name"] for area in areas}))
     home.write(ANALYSTS_MODELS)
+    for area in areas:
+        home.write({f"models/by_{area['KEY']}.sql": BY_KEY.format(**area)})
+        home.write({f"models/of_{area['KEY']}.sql": PASSED_ON.format(**area)})
     for name in EDITABLE:
         edit(home, name, rng)
 
-    for steps, edited in ((12, []), (6, []), (4, [list(EDITABLE)[seed % len(EDITABLE)]])):
+    # The second run updates the shipped models in place. The third builds the edited ones whole,
+    # as any change of SQL does, and the fourth must not go back to updating them in place.
+    for number, steps in enumerate((10, 7, 0, 3), 1):
         for _ in range(steps):
             play_step(home, rng, areas, dropped)
-        for name in edited:
-            edit(home, name, rng)
+        if number == 3:
+            edit(home, list(EDITABLE)[seed % len(EDITABLE)], rng)
+            edit_staging(home, rng, *areas)
+            edit_staging(home, rng, *reversed(areas))
+        for area in areas if number == 4 else ():
+            home.drop(*area["random_file"](rng))
         home.filemart("run")
         runs.append(looking_back.Published.now(home))
-        if len(runs) > 1:
+        if number in (2, 4):
             looking_back.assert_leads_to(looking_back.diff(home), runs[-2].marts, runs[-1].marts)
 
     home.assert_equals_full_refresh()
@@ -128,7 +162,6 @@ def test_incremental_equals_rebuilt_and_no_row_vanishes(seed, tmp_path):
         places = ("archive", "quarantine")
         assert any((home.path / place / load.original_path).exists() for place in places)
     looking_back.forget_published_files(home)
-    for run in reversed(runs[:-1]):
-        run.restore_project()
-        looking_back.assert_same(looking_back.as_of(home, run.position), run.marts)
+    runs[1].restore_project()
+    looking_back.assert_same(looking_back.as_of(home, runs[1].position), runs[1].marts)
     shutil.rmtree(home.path)

@@ -122,6 +122,17 @@ def test_what_an_edit_reaches_is_rebuilt_whole_and_a_comment_is_no_edit(home):
 
 
 @pytest.mark.slow
+def test_removing_a_hook_undoes_what_it_did(home):
+    hook = "{{ config(materialized='table', post_hook='update {{ this }} set temperature = 1') }}"
+    home.edit(STAGING, "select", f"{hook} select")
+    home.filemart("run", status=None)
+    assert home.rows("select total from totals") == [(1,), (1,)]
+    home.edit(STAGING, hook, "")
+    home.filemart("run", status=None)
+    assert home.rows("select total from totals order by 1") == [(20,), (30,)]
+
+
+@pytest.mark.slow
 def test_an_analysts_model_redoes_the_groups_whose_input_changed(home):
     mark_old_rows(home, ("totals", "total"))
     home.drop("telemetry/b.csv", message("m3", "saw", 50))

@@ -10,10 +10,7 @@ pytestmark = pytest.mark.slow
 FILES = {
     "tests/data/no_flight_13.sql": "from {{ ref('fct_flights') }} where flight_number = 13",
     "models/marts/numbers/numbers.sql": """
-        {{ config(
-            materialized='by_group',
-            meta={'group': 'flight_date', 'changes': 'stg_flights__changes'},
-        ) }}
+        {{ config(materialized='by_group', meta={'group': 'flight_date'}) }}
         select flight_date, flight_number from {{ ref('fct_flights') }}""",
     "models/marts/numbers/numbers.yml": """models:
       - name: numbers

@@ -16,20 +16,17 @@ FILES = {
     "models/staging/stg_minutes.sql": """
         select flight_date, weather_delay * {{ var('factor') }} + {{ bonus() }} as minutes
         from {{ live_rows(source('flights', 'on_time')) }}""",
-    # No filter of changed groups: the materialization alone must keep the others as they are.
+    # As release 0.2.0 had them written, with a `changes` model that is no longer read.
     "models/days.sql": """
         {{ config(
             materialized='by_group',
-            meta={'group': 'flight_date', 'changes': 'stg_flights__changes'}
+            meta={'group': 'flight_date', 'changes': 'since_deleted'}
         ) }}
         select flight_date, sum(minutes) as minutes, random() as made
         from {{ ref('stg_minutes') }} group by flight_date""",
     # Its SQL changes with the data, as a pivot's does.
     "models/shares.sql": """
-        {{ config(
-            materialized='by_group',
-            meta={'group': 'flight_date', 'changes': 'stg_flights__changes'}
-        ) }}
+        {{ config(materialized='by_group', meta={'group': 'flight_date'}) }}
         {% set flights = ref('fct_flights') %}
         {% set total = run_query('select count(*) from ' ~ flights)[0][0] if execute %}
         select flight_date, 1 / {{ total }} as share from {{ flights }}""",
