@@ -61,9 +61,14 @@ def path_of(place: str) -> str:
 
 def row(table: RawTable, fields: Fields) -> Row:
     """The columns that have aliases, each from the first of them that is present."""
-    values = {column.name: _value(column, fields) for column in table.columns if column.aliases}
+    values: Row = {}
+    for column in table.columns:
+        for path in column.aliases:
+            if path.lower() in fields:
+                values[column.name] = _value(column, path, fields)
+                break
     for need in table.needs:
-        if all(values[name] is None for name in need.columns):
+        if all(values.get(name) is None for name in need.columns):
             raise BadRecordError(f"no {need.what}")
     return values
 
@@ -78,10 +83,7 @@ def batch(
     return RawBatch(table, pa.Table.from_pylist(list(rows), schema), list(rejects), records)
 
 
-def _value(column: Column, fields: Fields) -> str | float | datetime | None:
-    path = next((alias for alias in column.aliases if alias.lower() in fields), None)
-    if path is None:
-        return None
+def _value(column: Column, path: str, fields: Fields) -> str | float | datetime | None:
     text = fields[path.lower()]
     if column.data_type == "varchar":
         return _told_apart(path.lower(), fields) if text == _NIL_UUID else text

@@ -35,7 +35,7 @@ class Curve:
 
 
 @dataclass(frozen=True)
-class Layout:
+class RowLayout:
     header: Fields  # the log's, overlaid with its pass's
     delimiter: str
     columns: Sequence[Curve]
@@ -48,7 +48,7 @@ class Layout:
 
 
 @dataclass
-class Header:
+class LogHeader:
     """A log's header, gathered child by child."""
 
     fields: Fields
@@ -77,11 +77,11 @@ class Header:
         if len(self.curves) + self._passes > MAX_CURVES:
             raise BadRecordError(f"over {MAX_CURVES:,} curves and passes")
 
-    def by_column_index(self) -> Layout:
+    def by_column_index(self) -> RowLayout:
         """Version 1.3.1.1."""
         return self._layout(self.fields, _in_column_order(self.curves))
 
-    def by_mnemonics(self, mnemonic_list: str, unit_list: str) -> Layout:
+    def by_mnemonics(self, mnemonic_list: str, unit_list: str) -> RowLayout:
         """Version 1.4.1.1. The nth use of a mnemonic is the nth curve that declares it."""
         unused: dict[str, list[Curve]] = {}
         for curve in self.curves:
@@ -107,7 +107,7 @@ class Header:
         """Rows need not name their block if there is only one."""
         return next(iter(self.blocks)) if not named and len(self.blocks) == 1 else named
 
-    def by_block(self, info: BlockInfo) -> Layout:
+    def by_block(self, info: BlockInfo) -> RowLayout:
         """One pass of a wellLog. Of curves that share a uid, its nth use is the nth curve."""
         block, members = info
         curves: dict[str, list[Curve]] = {}
@@ -137,7 +137,7 @@ class Header:
             raise BadRecordError(f"over {MAX_CURVES:,} curves")
         return [name.strip() for name in names.split(delimiter)]
 
-    def _layout(self, header: Fields, columns: list[Curve]) -> Layout:
+    def _layout(self, header: Fields, columns: list[Curve]) -> RowLayout:
         if not columns:
             raise BadRecordError("data rows but no curves")
         if len({curve.fields.get("nullvalue") for curve in columns}) > MAX_NULL_VALUES:
@@ -149,7 +149,7 @@ class Header:
             columns = [curve for curve in columns if curve is not index]
             if unit := header.get("startindex/@uom"):
                 index = replace(index, fields=index.fields | {"unit": unit})
-        return Layout(header, self.delimiter, columns, index, nulls, implied)
+        return RowLayout(header, self.delimiter, columns, index, nulls, implied)
 
 
 def is_decreasing(header: Fields) -> bool:

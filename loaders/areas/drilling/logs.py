@@ -8,8 +8,8 @@ from itertools import groupby
 from loaders.areas.drilling import fields
 from loaders.areas.drilling.document import Document
 from loaders.areas.drilling.fields import BadRecordError, Row
-from loaders.areas.drilling.layouts import Header, Layout
-from loaders.areas.drilling.values import Block
+from loaders.areas.drilling.layouts import LogHeader, RowLayout
+from loaders.areas.drilling.values import DataBlock
 from loaders.errors import BadFileError
 from loaders.formats.structured import xml
 from loaders.records import RawBatch, Reject
@@ -44,7 +44,7 @@ def read(document: Document) -> Iterator[RawBatch]:
                 continue
             if log is None or owner is not log.element:
                 yield from log.finish() if log else ()
-                log = _Log(document, owner, Header(fields.attributes(owner)), counts)
+                log = _Log(document, owner, LogHeader(fields.attributes(owner)), counts)
             if parent is owner:
                 log.read_header(children)
             else:
@@ -67,9 +67,9 @@ class _Counts:
 class _Log:
     document: Document
     element: xml.Element
-    header: Header
+    header: LogHeader
     counts: _Counts
-    blocks: dict[object, Block] = field(default_factory=dict)
+    blocks: dict[object, DataBlock] = field(default_factory=dict)
     passes_begun: Counter[str] = field(default_factory=Counter)  # by uid
     last_rows: dict[str, str] = field(default_factory=dict)
     rejects: list[Reject] = field(default_factory=list)
@@ -132,7 +132,7 @@ class _Log:
                 raise self._passes_mixed(uid)
         yield from self._flush()
 
-    def _pass(self, uid: str, row: str) -> Block | None:
+    def _pass(self, uid: str, row: str) -> DataBlock | None:
         """Passes that share a uid come one after another, each from where the index turns back."""
         uid = self.header.block_uid(uid)
         if not (passes := self.header.blocks.get(uid)):
@@ -154,7 +154,7 @@ class _Log:
             "where each begins. Each blockInfo needs a uid of its own"
         )
 
-    def _listed(self, mnemonics: str, units: str, first_row: str) -> Block:
+    def _listed(self, mnemonics: str, units: str, first_row: str) -> DataBlock:
         if (mnemonics, units) not in self.blocks:
             header = self.header
             layout = (
@@ -163,8 +163,8 @@ class _Log:
             self.blocks[mnemonics, units] = self._open(layout, first_row)
         return self.blocks[mnemonics, units]
 
-    def _open(self, layout: Layout, first_row: str) -> Block:
-        block = Block(layout, self.counts.curves + 1, first_row)
+    def _open(self, layout: RowLayout, first_row: str) -> DataBlock:
+        block = DataBlock(layout, self.counts.curves + 1, first_row)
         self.has_rows = True
         self.counts.curves += len(layout.columns)
         shared = layout.header | {

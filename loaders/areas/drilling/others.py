@@ -26,7 +26,8 @@ def read(document: Document) -> Iterator[RawBatch]:
         document.records += 1
         header, key = fields.attributes(element), {"object_number": number}
         for field_number, row in enumerate(_fields(element, children, header), 1):
-            field_rows.append(row | key | {"field_number": field_number})
+            row["object_number"], row["field_number"] = number, field_number
+            field_rows.append(row)
             characters += len(row["field_value"]) + _ROW_OVERHEAD
             if characters > _BATCH_CHARACTERS:
                 yield fields.batch(field_table, field_rows, records=0)
@@ -40,14 +41,15 @@ def read(document: Document) -> Iterator[RawBatch]:
 
 def _fields(element: xml.Element, children: Iterable[xml.Element], header: Fields) -> Iterator[Row]:
     """An item is a child of the object, such as one activity of a report."""
-    yield from _rows((f"@{key}", text, element) for key, text in xml_fields.attributes(element))
+    own = [(f"@{key}", text, element) for key, text in xml_fields.attributes(element)]
+    yield from _rows(own, {})
     for number, (child, step) in enumerate(xml_fields.placed(children), 1):
         fields.add(header, found := xml_fields.fields(child, step))
         item = {"item_number": number, "item_uid": child.get("uid", "").strip() or None}
-        yield from (row | item for row in _rows(found))
+        yield from _rows(found, item)
 
 
-def _rows(found: Iterable[xml_fields.Field]) -> Iterator[Row]:
+def _rows(found: Iterable[xml_fields.Field], item: Row) -> Iterator[Row]:
     for place, text, element in found:
         if len(path := fields.path_of(place)) > MAX_PATH_CHARACTERS:
             raise BadFileError(
@@ -64,4 +66,5 @@ def _rows(found: Iterable[xml_fields.Field]) -> Iterator[Row]:
                 "field_value": text,
                 "unit": None if name[0] == "@" else element.get("uom", "").strip() or None,
                 "field_time": times.timestamp(text) if name.lower().startswith("dtim") else None,
+                **item,
             }

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from loaders.areas.drilling.layouts import Layout, is_decreasing
+from loaders.areas.drilling.layouts import RowLayout, is_decreasing
 from loaders.formats import numbers, times
 from loaders.records import RawBatch, Reject
 from loaders.sources import source
@@ -18,18 +18,18 @@ _INDEX_TYPES = ("date time", "elapsed time", "length", "measured depth", "vertic
 _NAN = pa.array(["nan", "-nan", "+nan"])
 
 
-class Rows(NamedTuple):
+class DataRows(NamedTuple):
     texts: list[str]
     lines: list[int]
     numbers: list[int]  # among all the file's data rows, from 1
 
 
-class Block:
+class DataBlock:
     """Gathers the data rows that share one layout."""
 
-    def __init__(self, layout: Layout, first_curve_number: int, first_row: str) -> None:
+    def __init__(self, layout: RowLayout, first_curve_number: int, first_row: str) -> None:
         self.layout = layout
-        self.rows = Rows([], [], [])
+        self.rows = DataRows([], [], [])
         self.curves = {
             first_curve_number + place: curve
             for place, curve in enumerate(layout.columns)
@@ -45,7 +45,7 @@ class Block:
         self.is_by_time = self._holds_times(first_row)
 
     def flush(self) -> Iterator[RawBatch]:
-        rows, self.rows = self.rows, Rows([], [], [])
+        rows, self.rows = self.rows, DataRows([], [], [])
         if not rows.texts:
             return
         cells = pc.split_pattern(pa.array(rows.texts, pa.string()), self.layout.delimiter)

@@ -19,8 +19,8 @@ def text(element: Element) -> str:
     """Its own, with a space where a child stands in it."""
     if not len(element):
         return (element.text or "").strip()
-    pieces = (element.text, *(child.tail for child in element))
-    return " ".join(piece.strip() for piece in pieces if piece and not piece.isspace())
+    pieces = [element.text, *[child.tail for child in element]]
+    return " ".join([piece.strip() for piece in pieces if piece and not piece.isspace()])
 
 
 def attributes(element: Element) -> list[tuple[str, str]]:
@@ -51,14 +51,20 @@ def value(element: Element) -> Any:
     return text(element) or None
 
 
-def fields(element: Element, place: str = "") -> list[Field]:
+def fields(element: Element, place: str = "", found: list[Field] | None = None) -> list[Field]:
     """Its text, its attributes and all below it. An element with nothing in it has the text ""."""
-    own, named, inside = text(element), attributes(element), place and f"{place}/"
-    found = [(place, own, element)] if own or not (named or len(element)) else []
-    found += [(f"{inside}@{key}", given, element) for key, given in named]
-    if len(element):
+    found = [] if found is None else found
+    named, has_children, inside = element.items(), len(element), place and f"{place}/"
+    own = text(element) if has_children else (element.text or "").strip()
+    if own or not (named or has_children):
+        found.append((place, own, element))
+    for key, given in named:
+        found.append(
+            (f"{inside}@{_prefixed(key, element) if key[0] == '{' else key}", given, element)
+        )
+    if has_children:
         for child, step in placed(element):
-            found += fields(child, inside + step)
+            fields(child, inside + step, found)
     return found
 
 
