@@ -4,6 +4,7 @@ import io
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO, NamedTuple
@@ -13,7 +14,10 @@ import pyarrow as pa
 from loaders.errors import BadFileError
 from loaders.settings import Column, Need, SourceSpec
 
+RECORD_HASH = "filemart_hash"  # a raw column of the tables that `has_hash`
+
 _SHEET, _UNIT = "sheet after line ", "unit of "
+_PLACEMENT = ("part", "dates", "text length", "first reject")
 
 
 class Finding(NamedTuple):
@@ -22,6 +26,28 @@ class Finding(NamedTuple):
     kind: str
     detail: str
     advice: str
+
+
+class Placement(NamedTuple):
+    """What says where a file's rows stand among those of the source's other files."""
+
+    dated_at: datetime | None = None
+    part: str = ""  # the period that its path names or, where rows name the periods, its path
+    dates: int = 0  # how many its name holds
+    text_length: int = 0  # of the values of a `latest_by` column of text
+    first_reject: str = ""
+
+    def stored(self) -> dict[str, str]:
+        date = self.dated_at.isoformat() if self.dated_at else ""
+        others = zip(_PLACEMENT, self[1:], strict=True)
+        return {"snapshot": date} | {key: str(value) for key, value in others if value}
+
+    @classmethod
+    def from_stored(cls, stored: str | None) -> "Placement":
+        facts = json.loads(stored or "{}")
+        date = datetime.fromisoformat(facts["snapshot"]) if facts.get("snapshot") else None
+        part, dates, length, reject = (facts.get(key, "") for key in _PLACEMENT)
+        return cls(date, part, int(dates or 0), int(length or 0), reject)
 
 
 @dataclass
@@ -36,7 +62,7 @@ class ReadResult:
     units: dict[str, str] = field(default_factory=dict)  # by column, where none is declared
     sheets: dict[int, str] = field(default_factory=dict)  # by the number of lines before each
     findings: list[Finding] = field(default_factory=list)
-    facts: dict[str, str] = field(default_factory=dict)  # of snapshots and cut copies
+    placement: Placement | None = None
 
     def stored(self) -> dict[str, str]:
         """What the ledger keeps of it, under the keys of the lake's format."""
@@ -44,7 +70,7 @@ class ReadResult:
             **self.versions,
             **{f"{_SHEET}{line}": name for line, name in self.sheets.items()},
             **{f"{_UNIT}{column}": unit for column, unit in self.units.items()},
-            **self.facts,
+            **(self.placement.stored() if self.placement else {}),
         }
 
     @classmethod
@@ -100,9 +126,34 @@ class RawTable:
     is_read_again: bool = False  # whether a run reads past files again when it is redeclared
     is_shipped: bool = False
 
+    @property
+    def mode(self) -> str:
+        """Empty unless filemart applies it. A custom loader's models decide for themselves."""
+        return self.spec.mode if self.is_read_again else ""
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether each file is the whole table, or the whole of the period that its path names."""
+        in_path = {each.name for each in self.columns if each.origin in ("path", "file_date")}
+        return self.mode in ("replace", "snapshot") and in_path.issuperset(self.spec.per)
+
+    @property
+    def has_hash(self) -> bool:
+        """Whether its records are told apart by a hash, which covers the items of their lists."""
+        return self.mode == "append" and (self.spec.overlap == "skip" or bool(self.lists))
+
+    @property
+    def compared_columns(self) -> list[Column]:
+        """Those that make two rows equal."""
+        return [each for each in self.columns if each.history and each.origin != "file_date"]
+
+    @property
+    def stored_columns(self) -> tuple[Column, ...]:
+        return (*self.columns, Column(RECORD_HASH, "bigint")) if self.has_hash else self.columns
+
     @cached_property
     def schema(self) -> pa.Schema:
-        declared = [(column.name, column.arrow_type) for column in self.columns]
+        declared = [(column.name, column.arrow_type) for column in self.stored_columns]
         return pa.schema([("read_id", pa.string()), ("line_number", pa.int64()), *declared])
 
 

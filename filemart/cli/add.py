@@ -19,6 +19,7 @@ from filemart.cli.options import (
 from filemart.cli.output import count, say, short, table
 from filemart.project import shipped
 from filemart.project.init import add_area
+from loaders.doubts import Doubt, Fix
 from loaders.errors import UsageError
 from loaders.records import RawTable
 from loaders.settings import Column
@@ -88,7 +89,7 @@ def add(
         renamed={header: column for column, header in pairs(same, "--same")},
     )
     if sys.stdin.isatty():
-        choices.ask = _ask
+        choices.ask, choices.choose = _ask, _choose
     _show(name, add_source(name, files, choices), files[0])
 
 
@@ -99,16 +100,26 @@ def _ask(question: str, option: str, answers: Sequence[str]) -> str:
     return str(answer)
 
 
+def _choose(doubt: Doubt) -> Fix:
+    say(doubt.cause)
+    fixes = {str(number): fix for number, fix in enumerate(doubt.fixes, 1)}
+    for number, fix in fixes.items():
+        say(f"  {number}. {fix.when}: {fix.as_options()}")
+    return fixes[_ask("Which is it?", "", list(fixes))]
+
+
 def _show(name: str, added: "Added", sample: Path) -> None:
+    from filemart.drafting import modes
     from filemart.drafting.sources_file import settings
 
     trial, written = added.trial, added.written
     say(f"Read {count(trial.rows, 'row')} in {count(trial.files, 'file')}.")
     for table_name, after in added.after.tables.items():
         _show_columns(added, after, added.before.tables.get(table_name) if added.before else None)
-    records = next(iter(added.after.tables.values()))
+    records = added.after.records
     say("\n".join(["", *settings(records)]))
-    for remark in trial.remarks:
+    meaning = records.mode and modes.meaning(records)
+    for remark in filter(None, [meaning, modes.parts_notice(name, records, trial), *trial.remarks]):
         say(remark)
     _show_files(written)
     again = f"  filemart add {name} {shlex.quote(str(sample))}"
@@ -123,7 +134,7 @@ def _show(name: str, added: "Added", sample: Path) -> None:
     elif not records.is_read_again:
         say(f"\nSelect the columns in your models, and run `filemart reload --area {name}`.")
     elif added.before:
-        say("\nThe next `filemart run` reads past files again.")
+        say("\nThe next `filemart run` applies this to past files too.")
     else:
         step = "Run" if added.after.inboxes else f"Drop files in landing/{name}/ and run"
         say(f"\n{step} `filemart run`. The mart is fct_{name}.")

@@ -1,4 +1,4 @@
-"""Commands that work on the lake: load, reload and withdraw."""
+"""Commands that work on the lake: load, reload, accept and withdraw."""
 
 from pathlib import Path
 from typing import Annotated
@@ -56,6 +56,22 @@ def reload(
             f"  Read {count(len(kept), 'file')} with the earlier settings, not today's ({names}). "
             f"To use today's, name a file or its folder, as in `filemart reload {min(kept)}`."
         )
+    raise typer.Exit(result.exit_status)
+
+
+@app.command()
+def accept(
+    file: Annotated[str, typer.Argument(help="A held file's name, its zip's name or its load id.")],
+) -> None:
+    """Let in one file that was held on suspicion, such as a snapshot with far fewer rows.
+
+    Later files of the same name are checked as usual.
+    """
+    ledger = open_ledger()
+    with progress_bar("Loading") as progress:
+        result = amend.accept(ledger, progress, file)
+    show_load(loading.report_of(result, ledger))
+    say("The marts change at the next `filemart run`.")
     raise typer.Exit(result.exit_status)
 
 

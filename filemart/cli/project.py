@@ -40,6 +40,7 @@ def init(
 @app.command()
 def upgrade() -> None:
     """Bring this project up to the installed release, keeping your edits."""
+    from filemart.drafting.upgrading import upgrade_drafts
     from filemart.project.upgrade import upgrade as upgrade_project
 
     changes.finish_interrupted(Path.cwd())
@@ -49,7 +50,9 @@ def upgrade() -> None:
         return
     stamp.check_is_ours(project)
     with build_lock(lambda: say("Waiting for a build to finish.")):
-        result = upgrade_project(project)
+        drafts = upgrade_drafts(project)
+        result = upgrade_project(project, drafts.files)
+    result.conflicts += drafts.conflicts
     if result.ignores_secrets:
         say("Added .env to .gitignore. If it was ever committed, change the passwords in it.")
     if not (result.replaced or result.merged or result.conflicts):
@@ -59,6 +62,8 @@ def upgrade() -> None:
     say(f"Upgraded from {result.release} to {stamp.RELEASE}, renewing {renewed} with no edits.")
     for name in dict.fromkeys(result.merged):
         say(f"  Kept your edits in {name}.")
+    for note in drafts.notes:
+        say(f"  {note}")
     for conflict in result.conflicts:
         say(f"  Conflict: {conflict}")
     say(_RELOAD if result.release == "0.1.0" else "`filemart run` rebuilds the marts.")

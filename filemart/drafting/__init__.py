@@ -3,28 +3,21 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
-from filemart.drafting import infer, layout, names, trial, writing
+from filemart.drafting import infer, layout, modes, names, trial, writing
 from filemart.drafting.choices import Choices
 from filemart.drafting.samples import Samples, Survey, blamed_on
 from filemart.drafting.sources_file import sources_file
 from filemart.home import home
 from filemart.project import shipped
 from filemart.project.init import own_project
-from loaders.doubts import Doubt as Doubt
-from loaders.doubts import Fix as Fix
-from loaders.errors import BadFileError as BadFileError
 from loaders.errors import FilemartError, SourceConfigError, UsageError
 from loaders.formats import headers, shape
 from loaders.records import RawTable
-from loaders.settings import Column as Column
 from loaders.settings import SourceSpec
 from loaders.settings.schema import changed, updated
-from loaders.settings.schema import in_yaml as in_yaml
-from loaders.settings.schema import settings_of as settings_of
-from loaders.settings.schema import yaml_list as yaml_list
-from loaders.settings.schema import yaml_pairs as yaml_pairs
 from loaders.sources import ANY_TABLE, Source, read_into, sources
 
 _OWN_NAMES = ("alerts", "audit", "filemart", "lake", "loaders")
@@ -62,13 +55,18 @@ def _added(
     for setting in ("check", totals) if may_check else (totals,):
         tables[0] = replace(tables[0], spec=updated(tables[0].spec, {"totals": setting}, name))
         after = _as_written(name, source, tables)
-        tried = trial.tried(name, _records(after), samples)
+        tried = trial.tried(name, after.records, samples)
         if not tried.has_unmet_totals:
             break
     if tried.unread:  # lists beside the records, and what follows the last one
         spec = tables[0].spec
         tables[0] = replace(tables[0], spec=replace(spec, ignore=(*spec.ignore, *tried.unread)))
         after = _as_written(name, source, tables)
+    modes.check(after.records, tried)
+    is_open = not before and choices.settings.keys().isdisjoint((*modes.SETTINGS, "overlap"))
+    if is_open and (doubt := modes.doubt(after.records, tried)):
+        settings = {**choices.settings, **choices.choose(doubt).settings}
+        return _added(project, name, before, samples, replace(choices, settings=settings))
     written = writing.write(project, name, before, after)
     (home() / "landing" / name).mkdir(parents=True, exist_ok=True)
     wants_key = not before and not choices.given.key and tried.largest
@@ -82,7 +80,7 @@ def _check_name(name: str, before: Source | None) -> None:
     if not re.fullmatch(r"[a-z][a-z0-9]*(_[a-z0-9]+)*", name) or len(name) > 50:
         example = names.snake_case(Path(name).stem)[:50].strip("_0123456789") or "orders"
         raise UsageError(f"Name the source first, in lower case with _ between words: {example}.")
-    if before and len(before.tables) > 1 + len(_records(before).lists):
+    if before and len(before.tables) > 1 + len(before.records.lists):
         raise UsageError(f"{name} has several tables. Add columns in {before.path} by hand.")
     if "loaders" not in sources():
         raise UsageError("This project is from an earlier release. Run `filemart upgrade` first.")
@@ -93,15 +91,10 @@ def _new_source(project: Path, name: str) -> Source:
     return Source(ANY_TABLE, path, SourceSpec(), {name: RawTable(name, (), is_read_again=True)})
 
 
-def _records(source: Source) -> RawTable:
-    return next(iter(source.tables.values()))
-
-
 def _inferred(
     tables: list[RawTable], samples: Samples, choices: Choices, is_new: bool
 ) -> tuple[list[RawTable], Survey]:
-    # `_with_mode` sets these, once the columns are known.
-    given = {k: v for k, v in choices.settings.items() if k not in ("mode", "key", "latest_by")}
+    given = {k: v for k, v in choices.settings.items() if k not in modes.SETTINGS}
     spec = updated(tables[0].spec, given, tables[0].name)
     if is_new:
         spec = layout.located(samples, spec, choices)
@@ -127,7 +120,8 @@ def _inferred(
             tables[at] = infer.with_columns(tables[at], seen, spec, choices)
     columns = (*tables[0].columns, *infer.from_names(tables[0], survey, samples, choices))
     tables[0] = _with_aliases(replace(tables[0], columns=columns), choices.renamed)
-    tables[0] = replace(tables[0], spec=_with_mode(tables[0], spec, samples, choices))
+    table = replace(tables[0], spec=spec)
+    tables[0] = replace(table, spec=modes.chosen(table, samples, choices, partial(_column, table)))
     tables[0] = _with_column_settings(tables[0], choices)
     return tables, survey
 
@@ -148,35 +142,6 @@ def _with_column_settings(table: RawTable, choices: Choices) -> RawTable:
     given = {_column(table, name): each for name, each in choices.column_settings.items()}
     columns = (updated(each, given.get(each.name, {}), each.name) for each in table.columns)
     return replace(table, columns=tuple(columns))
-
-
-def _with_mode(table: RawTable, spec: SourceSpec, samples: Samples, choices: Choices) -> SourceSpec:
-    if not table.is_read_again:
-        if choices.given.key or choices.given.mode or choices.given.latest_by:
-            raise UsageError("This source has a loader and models of its own, which set its key.")
-        return spec
-    key = tuple(dict.fromkeys(_column(table, each) for each in choices.given.key)) or spec.key
-    kept = "" if choices.given.key and spec.mode == "append" else spec.mode
-    mode = choices.given.mode or kept or ("merge" if key else "append")
-    if mode == "merge" and not key:
-        raise UsageError("The mode merge needs --key: the columns that make two rows the same.")
-    if choices.given.latest_by and mode != "merge":
-        raise UsageError("--latest-by is for the mode merge, with --key.")
-    if choices.given.key and mode == "append":
-        raise UsageError("In the mode append every row counts, so it takes no --key.")
-    latest_by = spec.latest_by
-    if choices.given.latest_by:
-        latest_by = (
-            "" if choices.given.latest_by == "load_id" else _column(table, choices.given.latest_by)
-        )
-    elif mode == "merge" and spec.mode != "merge":
-        latest_by = infer.latest_by(table, key, samples)
-    return replace(
-        spec,
-        mode=mode,
-        key=() if mode == "append" else key,
-        latest_by=latest_by if mode == "merge" else "",
-    )
 
 
 def _column(table: RawTable, given: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from loaders.doubts import Doubt, Fix
 from loaders.errors import UsageError
 from loaders.settings import SourceSpec
 from loaders.settings.schema import updated
@@ -14,6 +15,10 @@ Ask = Callable[[str, str, Sequence[str]], str]  # a question, the option that an
 def refuse_to_guess(question: str, option: str, answers: Sequence[str]) -> str:
     choices = " or ".join(f"`{option} {_typed(each)}`" for each in answers)
     raise UsageError(f"{question} Run this again with {choices}. Nothing was written.")
+
+
+def refuse_to_choose(doubt: Doubt) -> Fix:
+    raise UsageError(f"{doubt.in_options()} Nothing was written.")
 
 
 def _typed(answer: str) -> str:
@@ -33,6 +38,7 @@ class Choices:
     from_path: dict[str, str] = field(default_factory=dict)  # a pattern for each column
     renamed: dict[str, str] = field(default_factory=dict)  # the column that each header is
     ask: Ask = refuse_to_guess
+    choose: Callable[[Doubt], Fix] = refuse_to_choose
 
     @property
     def given(self) -> SourceSpec:

@@ -1,4 +1,4 @@
-"""A source's models, as text."""
+"""A source's models, as text: filemart's step that applies the mode, then the analyst's selects."""
 
 import json
 from collections.abc import Sequence
@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 from filemart.drafting.names import in_sql, is_reserved
 from loaders.records import RawTable
-from loaders.settings import Column, SourceSpec
+from loaders.settings import Column
 from loaders.settings.schema import in_yaml, yaml_list
+
+Described = list[tuple[Column, str]]
 
 _LINEAGE = [
     (Column("load_id", "bigint"), "The load that it came from."),
@@ -26,6 +28,7 @@ _BY_ORIGIN = {
     "position": "Its place among the items of its record, from 1.",
     "parent_position": "The list_position of the item that holds it.",
 }
+_STEP = "-- filemart applies the mode here, as the sources file declares it. Edit {} instead.\n"
 
 
 @dataclass(frozen=True)
@@ -34,112 +37,83 @@ class Models:
 
     name: str
     table: RawTable
-    spec: SourceSpec
 
     def files(self) -> dict[str, str]:
         """By their paths below models/."""
-        found = self._staging(self.table) | self._records()
+        found = self._records()
         for items in self.table.lists:
-            found |= self._staging(items) | self._items(items)
-        return found
+            found |= self._items(items)
+        return found | (self._history() if self.table.mode == "snapshot" else {})
 
-    def _staging(self, table: RawTable) -> dict[str, str]:
-        select = _select([*map(in_sql, _names(table.columns)), "load_id", "line_number"])
-        sql = f"{select}from {{{{ live_rows({self._source(table)}) }}}}\n"
-        return {f"staging/{self.name}/{self._staged(table)}.sql": sql}
+    @property
+    def key(self) -> tuple[str, ...]:
+        """A key is unique within its period."""
+        spec = self.table.spec
+        return tuple(dict.fromkeys((*spec.per, *spec.key))) if spec.key else ()
 
     def _records(self) -> dict[str, str]:
-        name, key, raw = self.name, self.spec.key, self._source(self.table)
-        rows, more = f"ref('{self._staged(self.table)}')", {}
-        if self.spec.mode == "merge":
-            by = self.spec.latest_by
-            rule = f"the one with the greatest {by}" if by else "that of the latest load"
-            grain = f"One row per {_words(key)}: {rule}."
-            current = f"merged({rows}, key={list(key)}{by and f', latest_by={by!r}'})"
-            more[f"staging/{name}/stg_{name}__changes.sql"] = (
-                f"-- The keys that each load touches. If staging cleans a key, do the same here.\n"
-                f"{_select([in_sql(self._group), 'changed_at_position'])}"
-                f"from {{{{ rows_ever_loaded({raw}) }}}}\n"
-            )
-        elif self.spec.mode == "snapshot":
-            grain = f"One row per {_words(key) or 'row'} of the newest snapshot."
-            ends = f"int_{name}__version_ends"
-            current = f"newest_snapshot(ref('{ends}'))"
-            more[f"intermediate/{name}/{ends}.sql"] = (
-                f"{self._config('load_id')}{{{{ version_ends({rows}, {raw}) }}}}\n"
-            )
-            more |= self._history(f"versions(ref('{ends}'), {raw})")
-        else:
-            grain = "One row per row of the files. What a file only repeats of another counts once."
-            repeats = f"int_{name}__repeats"
-            current = f"appended({rows}, ref('{repeats}'))"
-            more[f"intermediate/{name}/{repeats}.sql"] = (
-                f"{self._config('load_id')}{{{{ repeats({raw}) }}}}\n"
-            )
-            more[f"intermediate/{name}/int_{name}__findings.sql"] = (
-                "{{ config(materialized='table') }}\n\n"
-                f"{{{{ overlapping_files(ref('{repeats}'), {raw}) }}}}\n"
-            )
-        described = [*_described(self.table.columns), *_LINEAGE]
-        sql = f"{self._config(self._group)}{_select_of(described)}from {{{{ {current} }}}}\n"
-        return (
-            self._mart(f"fct_{name}", sql, grain, key or ("load_id", "line_number"), described)
-            | more
-        )
-
-    def _history(self, versions: str) -> dict[str, str]:
-        key = self.spec.key
-        own = [
-            each for each in self.table.columns if each.origin != "file_date" or each.name in key
-        ]
-        described = [*_described(own), *_LINEAGE, *_VALIDITY]
-        sql = f"{_select_of(described)}from {{{{ {versions} }}}}\n"
-        grain = f"One row per version of each {_words(key) or 'row'}, as its first snapshot has it."
-        unique = (*key, "load_id") if key else ("load_id", "line_number")
-        return self._mart(f"fct_{self.name}_history", sql, grain, unique, described)
+        name, described = self.name, [*_described(self.table.columns), *_LINEAGE]
+        step = f"current_rows('{name}', '{self.table.name}')"
+        grain = f"One row per {_words(self.key) or 'line of the files'} that is current."
+        unique = self.key or ("load_id", "line_number")
+        files = self._selects(f"{name}__rows", name, step, described)
+        return files | self._contract(f"fct_{name}", grain, unique, described)
 
     def _items(self, table: RawTable) -> dict[str, str]:
-        own = _names(table.columns)
-        renamed = {each: f"parent_{each}" if each in own else each for each in self.spec.key}
-        keys = [
+        own, spec = {each.name for each in table.columns}, self.table.spec
+        renamed = {n: f"parent_{n}" if n in own else n for n in (*spec.per, *spec.key)}
+        carried = [
             (Column(renamed[each.name], each.data_type), f"The {each.name} of its record.")
             for each in self.table.columns
             if each.name in renamed
         ]
-        listed = [
-            *(
-                f"records.{in_sql(old)}" + f" as {new}" * (old != new)
-                for old, new in renamed.items()
-            ),
-            *(f"items.{in_sql(each)}" for each in (*own, "load_id", "line_number")),
-        ]
-        sql = (
-            f"{self._config(renamed.get(self._group, self._group))}{_select(listed)}"
-            f"from {{{{ ref('{self._staged(table)}') }}}} as items\n"
-            f"inner join {{{{ ref('fct_{self.name}') }}}} as records\n"
-            "    on items.load_id = records.load_id and items.line_number = records.line_number\n"
-            f"where {{{{ in_changed_groups({_in_jinja(self._group, 'records.')}) }}}}\n"
-        )
-        grain = f"One row per item of a list in a row of fct_{self.name}."
-        described = [*keys, *_described(table.columns), *_LINEAGE]
+        described = [*carried, *_described(table.columns), *_LINEAGE]
+        step = f"current_items('{self.name}', '{table.name}', ref('base_{self.name}__rows'))"
+        grain = f"One row per item of a list in a current record of {self.name}."
         unique = ("load_id", "line_number", "list_position")
-        identity = [*renamed.values(), "list_position"] if renamed else []
-        return self._mart(f"fct_{table.name}", sql, grain, unique, described, identity)
+        identity = [*renamed.values(), "list_position"] if spec.key else []
+        files = self._selects(table.name, table.name, step, described)
+        return files | self._contract(f"fct_{table.name}", grain, unique, described, identity)
 
-    def _mart(
+    def _history(self) -> dict[str, str]:
+        name, names = self.name, f"'{self.name}', '{self.table.name}'"
+        own = [c for c in self.table.columns if c.origin != "file_date" or c.name in self.key]
+        described = [*_described(own), *_LINEAGE, *_VALIDITY]
+        mart, ends = f"fct_{name}_history", f"base_{name}__version_ends"
+        what = _words(self.key) or "row"
+        grain = f"One row per version of each {what}, as its first snapshot has it."
+        unique = (*self.key, "load_id") if self.key else ("load_id", "line_number")
+        return {
+            f"staging/{name}/{ends}.sql": f"{_STEP.format(mart)}{{{{ version_ends({names}) }}}}\n",
+            f"marts/{name}/{mart}.sql": (
+                f"-- Edits of stg_{name}__rows do not reach the history, so repeat them here.\n"
+                f"{_select(described)}from {{{{ versions({names}, ref('{ends}')) }}}}\n"
+            ),
+        } | self._contract(mart, grain, unique, described, is_view=False)
+
+    def _selects(self, staged: str, mart: str, step: str, described: Described) -> dict[str, str]:
+        select, folder = _select(described), f"staging/{self.name}"
+        return {
+            f"{folder}/base_{staged}.sql": f"{_STEP.format(f'stg_{staged}')}{{{{ {step} }}}}\n",
+            f"{folder}/stg_{staged}.sql": f"{select}from {{{{ ref('base_{staged}') }}}}\n",
+            f"marts/{self.name}/fct_{mart}.sql": f"{select}from {{{{ ref('stg_{staged}') }}}}\n",
+        }
+
+    def _contract(
         self,
         model: str,
-        sql: str,
         grain: str,
         key: Sequence[str],
-        described: list[tuple[Column, str]],
+        described: Described,
         identity: Sequence[str] = (),  # by which `diff` knows a row that comes from another file
+        is_view: bool = True,  # so that the rows are stored once, by filemart's step
     ) -> dict[str, str]:
         lines = [
             "models:",
             f"  - name: {model}",
-            f"    description: {json.dumps(grain) if ': ' in grain else grain}",
+            f"    description: {grain}",
             "    config:",
+            *["      materialized: view"] * is_view,
             "      contract: {enforced: true}",
             *[f"      meta: {{row_identity: {yaml_list(identity)}}}"] * bool(identity),
             "    data_tests:",
@@ -153,51 +127,15 @@ class Models:
             ]
             lines += ["        quote: true"] * is_reserved(column.name)
             lines += [f"        description: {description or json.dumps('')}"]
-        place = f"marts/{self.name}/{model}"
-        return {f"{place}.sql": sql, f"{place}.yml": "\n".join(lines) + "\n"}
-
-    @property
-    def _group(self) -> str:
-        """What is rebuilt together. Of a key's columns, a date is likeliest to change alone."""
-        if self.spec.mode != "merge":
-            return "load_id"
-        dates = [c.name for c in self.table.columns if c.data_type in ("date", "timestamp")]
-        return next((each for each in self.spec.key if each in dates), self.spec.key[0])
-
-    def _config(self, group: str) -> str:
-        changes = f"stg_loaders__{self.spec.mode or 'append'}_changes"
-        if self.spec.mode == "merge":
-            changes = f"stg_{self.name}__changes"
-        meta = f"meta={{'group': {_in_jinja(group)}, 'changes': '{changes}'}}"
-        return f"{{{{ config(\n    materialized='by_group',\n    {meta}\n) }}}}\n\n"
-
-    def _source(self, table: RawTable) -> str:
-        return f"source('{self.name}', '{table.name}')"
-
-    def _staged(self, table: RawTable) -> str:
-        return f"stg_{table.name}" if table.spec.list_path else f"stg_{self.name}__rows"
+        return {f"marts/{self.name}/{model}.yml": "\n".join(lines) + "\n"}
 
 
-def _names(columns: Sequence[Column]) -> list[str]:
-    return [each.name for each in columns]
-
-
-def _described(columns: Sequence[Column]) -> list[tuple[Column, str]]:
+def _described(columns: Sequence[Column]) -> Described:
     return [(each, _BY_ORIGIN.get(each.origin, "")) for each in columns]
 
 
-def _select(expressions: Sequence[str]) -> str:
-    return "select\n" + ",\n".join(f"    {each}" for each in expressions) + "\n"
-
-
-def _select_of(described: list[tuple[Column, str]]) -> str:
-    return _select([in_sql(column.name) for column, _ in described])
-
-
-def _in_jinja(name: str, prefix: str = "") -> str:
-    if is_reserved(name):
-        return f"{prefix and f'{prefix!r} ~ '}adapter.quote('{name}')"
-    return repr(prefix + name)
+def _select(described: Described) -> str:
+    return "select\n" + ",\n".join(f"    {in_sql(each.name)}" for each, _ in described) + "\n"
 
 
 def _words(names: Sequence[str]) -> str:

@@ -10,8 +10,8 @@ from loaders.sources import Source
 
 def sources_file(name: str, source: Source) -> str:
     lines = [
-        "# Yours to edit: the next run reads past files again. The marts are written for the mode,",
-        f"# key and latest_by, so change those with `filemart add {name}` and its options.",
+        "# Yours to edit: the next run reads past files again. The marts' tests are written for",
+        f"# the mode and key, so change those with `filemart add {name} FILE` and its options.",
         "sources:",
         f"  - name: {in_yaml(name)}",
         '    description: ""',

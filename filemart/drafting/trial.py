@@ -9,7 +9,7 @@ import pyarrow as pa
 from filemart.drafting.samples import Samples, blamed_on
 from loaders import checks, tables
 from loaders.formats.delimited import sums
-from loaders.formats.nested.chunks import AROUND
+from loaders.formats.table import AROUND
 from loaders.records import RawTable, Reject
 
 ROWS_FOR_A_KEY = 200_000
@@ -27,13 +27,16 @@ class Trial:
     remarks: list[str] = field(default_factory=list)
     has_unmet_totals: bool = False
     unread: dict[str, None] = field(default_factory=dict)  # what stands around the records
-    largest: pa.Table | None = None  # the first rows of the file that has most
+    samples: list[tuple[str, pa.Table]] = field(default_factory=list)  # the first files' first rows
+
+    @property
+    def largest(self) -> pa.Table | None:
+        return max((rows for _, rows in self.samples), key=len, default=None)
 
 
 def tried(name: str, table: RawTable, samples: Samples) -> Trial:
     """Raises UsageError for a sample that would be quarantined."""
     trial, spec = Trial(), table.spec
-    table = replace(table, spec=replace(spec, accept=("*",)))  # a sample may be a stump
     for file in samples:
         file, kept, rows, rejects = replace(file, area=name), [], 0, list[Reject]()
         with blamed_on(file):
@@ -53,8 +56,8 @@ def tried(name: str, table: RawTable, samples: Samples) -> Trial:
                 f"{file.name}: {len(rejects):,} of its rows would be rejected, the first on line "
                 f"{line:,}: {reason}."
             )
-        if rows > (trial.largest.num_rows if trial.largest else 0):
-            trial.largest = pa.concat_tables(kept, promote_options="default")
+        if rows and sum(len(each) for _, each in trial.samples) < 3 * ROWS_FOR_A_KEY:
+            trial.samples.append((file.name, pa.concat_tables(kept, promote_options="default")))
     return trial
 
 

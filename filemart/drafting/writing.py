@@ -63,16 +63,16 @@ def write(project: Path, name: str, before: Source | None, after: Source) -> Wri
 
 def _texts(project: Path, name: str, source: Source) -> Texts:
     texts = {source.path: sources_file(name, source)}
-    table = next(iter(source.tables.values()))
     if source.loader == ANY_TABLE:
-        models = Models(name, table, table.spec).files()
+        models = Models(name, source.records).files()
         texts |= {project / "models" / path: text for path, text in models.items()}
     return texts
 
 
 def _design(source: Source | None) -> object:
-    spec = source and next(iter(source.tables.values())).spec
-    return spec and (spec.mode, spec.key, spec.latest_by)
+    """What the models' keys and the set of models are written for."""
+    spec = source and source.records.spec
+    return spec and (spec.mode == "snapshot", spec.key, spec.per)
 
 
 def _edited(path: Path, before: str, after: str) -> str:

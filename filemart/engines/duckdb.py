@@ -13,7 +13,7 @@ from dbt.adapters.duckdb.environments import Environment
 from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt_common.exceptions import DbtRuntimeError
 
-from filemart.database import identifier, literal, write_tables
+from filemart.database import identifier, write_tables
 from filemart.engines import changed_rows
 from filemart.engines.base import (
     LEDGER_TABLE,
@@ -28,9 +28,9 @@ from filemart.home import is_building, work_dir
 from filemart.lake.checking import checked
 from filemart.lake.ledger import Ledger
 from filemart.lake.opening import open_ledger
+from filemart.lake.rows import select_rows
 from filemart.storage import Storage, open_storage
 from loaders.errors import FilemartError, UsageError
-from loaders.records import RawTable
 from loaders.sources import raw_tables
 
 _NO_FILE = (":memory:", "md:")
@@ -162,7 +162,8 @@ def _show_lake(db: duckdb.DuckDBPyConnection, ledger: Ledger) -> None:
     versions = dict(db.sql(_VERSIONS).fetchall())
     for name, table in raw_tables().items():
         if name != LEDGER_TABLE:
-            view, rows = f"raw.{identifier(name)}", raw_view(table, ledger)
+            view = f"raw.{identifier(name)}"
+            rows = select_rows(table, ledger.storage, ledger.parts.values())
             # Making a view opens all of its parts, so one that would be the same is left.
             if (version := hashlib.sha256(rows.encode()).hexdigest()) != versions.get(name):
                 db.execute(f"create or replace view {view} as {rows}")
@@ -175,22 +176,3 @@ def _storage_failure(error: Exception) -> str | None:
     """DuckDB passes on a filesystem's error as a traceback, and dbt once for each model."""
     found = re.search(r"\[Errno \d+\] .*az://.*", str(error))
     return found[0] if found else None
-
-
-def raw_view(table: RawTable, ledger: Ledger) -> str:
-    """A source exists, typed and empty, before it has data; so does a column declared later."""
-    types = {"read_id": "varchar", "line_number": "bigint"}
-    types |= {column.name: column.data_type for column in table.columns}
-    nulls = ", ".join(f"cast(null as {kind}) as {identifier(name)}" for name, kind in types.items())
-    empty = f"select {nulls} where false"
-    urls = [ledger.storage.url(p.key) for p in ledger.parts.values() if p.table == table.name]
-    if not urls:
-        return empty
-    files = ", ".join(map(literal, urls))
-    parts = f"read_parquet([{files}], union_by_name = true, hive_partitioning = false)"
-    columns = list(map(identifier, types))
-    if table.is_read_again:  # only rows that no longer count have an old type
-        columns = [
-            f"try_cast({c} as {t}) as {c}" for c, t in zip(columns, types.values(), strict=True)
-        ]
-    return f"select {', '.join(columns)} from ({empty} union all by name from {parts})"

@@ -21,7 +21,7 @@ from filemart.lake.replaced import REPLACED, declaration_of
 from filemart.storage import LocalStorage
 from loaders.sources import OWN_SOURCES, sources
 
-_OF_THE_COMMIT = ("ledger_position", "commit_id", "recorded_at", "reason")
+_OF_THE_COMMIT = ("ledger_position", "commit_id", "recorded_at", "reason", "series_id")
 
 
 @dataclass
@@ -139,7 +139,15 @@ def _entries(ledger: Ledger, position: int) -> pa.Table:
     for name in ("status", "recorded_at"):
         column = pc.coalesce(purged[name].take(which), entries[name])
         entries = entries.set_column(ENTRY_SCHEMA.get_field_index(name), name, column)
-    return _under_todays_names(ledger, entries)
+    return _with_todays_series(ledger, _under_todays_names(ledger, entries))
+
+
+def _with_todays_series(ledger: Ledger, entries: pa.Table) -> pa.Table:
+    """Which files are versions of one follows from the sources file, which is today's."""
+    loads = ledger.latest("load_id", "series_id").drop_null()
+    which = pc.index_in(entries["load_id"], loads["load_id"].combine_chunks())
+    series = pc.coalesce(loads["series_id"].take(which), entries["series_id"])
+    return entries.set_column(ENTRY_SCHEMA.get_field_index("series_id"), "series_id", series)
 
 
 def _under_todays_names(ledger: Ledger, entries: pa.Table) -> pa.Table:

@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from filemart.ingest import arrivals
+from filemart.ingest.guards.base import ACCEPT
 from filemart.ingest.load import LoadResult, Progress, take_in
 from filemart.ingest.settings import TODAYS
 from filemart.lake.entries import Entry, Status
@@ -59,6 +60,22 @@ def reload(
     else:
         loads = ledger.loads(area=areas, status=statuses or _STANDING)
     return take_in(ledger, arrivals.kept(ledger.storage, loads), progress)
+
+
+def accept(ledger: Ledger, progress: Progress, name: str) -> LoadResult:
+    """Let in one file, or the members of one zip, that a guard held on suspicion."""
+
+    def decide() -> Change:
+        found = named(ledger, name)
+        if not (held := [load for load in found if load.status == Status.QUARANTINED]):
+            raise UsageError(f"{name} is not held: it is {found[-1].status}.")
+        if len(held) > 1 and not is_one_zip(held, name):
+            raise ambiguous(name, held, "Accept")
+        if not (suspects := [load for load in held if ACCEPT in (load.reason or "")]):
+            raise UsageError(f"{name} cannot be accepted as it is, since {held[0].reason}")
+        return Change([load.accepted() for load in suspects])
+
+    return take_in(ledger, arrivals.kept(ledger.storage, ledger.commit(decide).entries), progress)
 
 
 def named(ledger: Ledger, name: str, or_folder: bool = False) -> list[Entry]:

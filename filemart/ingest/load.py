@@ -10,11 +10,10 @@ from filemart.ingest.arrivals import Arrival, Left
 from filemart.ingest.drops import unrecorded
 from filemart.ingest.holders import Holders
 from filemart.ingest.inbox import in_inboxes, named_in_inboxes
-from filemart.ingest.peers import redeclared
 from filemart.ingest.purged import PurgedFiles
 from filemart.ingest.reading import Reader
-from filemart.ingest.recording import record
-from filemart.ingest.snapshots import came_back
+from filemart.ingest.recording import judge, record
+from filemart.ingest.revisiting import came_back, redeclared, unjudged
 from filemart.ingest.workers import Meanwhile
 from filemart.lake.entries import Entry, Status
 from filemart.lake.ledger import Ledger
@@ -47,6 +46,7 @@ def load_landing(
     for name in area_names():
         ledger.storage.prepare(f"landing/{name}")
     areas = [only] if only else area_names()
+    held = judge(ledger, unjudged(ledger, areas))
     found = [
         *arrivals.kept(ledger.storage, redeclared(ledger, areas)),
         *arrivals.in_landing(ledger.storage, area_names()),
@@ -55,7 +55,8 @@ def load_landing(
     found = [each for each in found if isinstance(each, Left) or each.area in areas]
     result = take_in(ledger, found, progress, meanwhile)
     landing.release(ledger)
-    return _with_snapshots_that_came_back(ledger, result, areas, progress)
+    result.entries[:0] = held
+    return _with_files_that_came_back(ledger, result, areas, progress)
 
 
 def load_paths(
@@ -67,11 +68,13 @@ def load_paths(
         raise UsageError("--folder names a folder below the area's, so it cannot hold '..'.")
     asked = {} if folders else named_in_inboxes(ledger, area_name, paths)
     others = arrivals.at_paths(area_name, [each for each in paths if each not in asked], folders)
+    held = judge(ledger, unjudged(ledger, [area_name]))
     result = take_in(ledger, [*asked.values(), *others], progress)
-    return _with_snapshots_that_came_back(ledger, result, [area_name], progress)
+    result.entries[:0] = held
+    return _with_files_that_came_back(ledger, result, [area_name], progress)
 
 
-def _with_snapshots_that_came_back(
+def _with_files_that_came_back(
     ledger: Ledger, result: LoadResult, areas: Sequence[str], progress: Progress
 ) -> LoadResult:
     """Only once all are recorded is it known which arrived last."""

@@ -15,7 +15,6 @@ from pathlib import Path
 import pyarrow as pa
 
 from filemart.ingest.arrivals import Arrival, Left, as_unicode, original_name
-from filemart.ingest.cut_copies import note_open_end
 from filemart.ingest.holders import Holders
 from filemart.ingest.purged import PurgedFiles
 from filemart.ingest.settings import KeptSettings
@@ -193,7 +192,6 @@ class _Batch:
             stored += batch.rows.num_rows
             columns.update(batch.rows.schema.names)
             declared.update(column.name for column in batch.table.columns)
-        note_open_end(file)
         result = file.result
         if unlike := [
             name for name, today in result.asked.items() if result.settings[name] != today

@@ -14,7 +14,7 @@ from filemart.lake.parts import conform, damaged
 from filemart.storage import Storage
 from loaders.errors import FilemartError
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 COMMITS = "lake/ledger"
 CHECKPOINTS = "lake/checkpoints"
 # With these, the archive alone says what each original is, and can restore the whole lake.
@@ -82,8 +82,11 @@ def encode(commit: Commit) -> bytes:
 def read(storage: Storage, key: str) -> Commit:
     """Raises DamageError if it is not as it was written."""
     head, file, pages = open_checked(storage, key)
-    entries = file.read(use_threads=False).replace_schema_metadata() if head.is_sealed else pages[0]
-    return head._replace(entries=entries)
+    if not head.is_sealed:
+        return head._replace(entries=pages[0])
+    entries = file.read(use_threads=False).replace_schema_metadata()
+    is_complete = entries.num_columns == len(ENTRY_SCHEMA)
+    return head._replace(entries=entries if is_complete else conform(entries, ENTRY_SCHEMA))
 
 
 def open_checked(storage: Storage, key: str) -> Opened:

@@ -22,7 +22,9 @@ class Status(StrEnum):
 CLOCK = "clock"  # a run noted the time
 DROPPED = "dropped"  # rows left the lake
 
-AGAIN = "//again "  # in the file key of a snapshot that came back, before its load_id
+AGAIN = "//again "  # in the file key of a file that came back, before its load_id
+
+_ACCEPTED = "let in"  # among the facts of a file that `filemart accept` let in
 
 PLACES = ("archive", "quarantine")  # of originals
 # The fields that may quote a file, and that a purge blanks. Even its headers can be data.
@@ -56,6 +58,8 @@ class Entry(NamedTuple):
     declared_columns: str | None = None
     facts: str | None = None
     dropped_up_to: int | None = None
+    # Those of formats 1 and 2 have none.
+    series_id: int | None = None
 
     @property
     def path(self) -> str:
@@ -75,6 +79,25 @@ class Entry(NamedTuple):
     def noted(self) -> dict[str, str]:
         """Its facts, decoded."""
         return dict(json.loads(self.facts or "{}"))
+
+    @property
+    def series(self) -> int:
+        """What the versions of one appended file have in common."""
+        return self.series_id or self.load_id
+
+    @property
+    def is_accepted(self) -> bool:
+        return _ACCEPTED in self.noted
+
+    def accepted(self) -> "Entry":
+        return self._replace(facts=json.dumps(self.noted | {_ACCEPTED: "yes"}))
+
+    def continuing(self, before: "Entry") -> "Entry":
+        """This reading as the same load as `before`, with what was settled about that."""
+        own = self.accepted() if before.is_accepted else self
+        return own._replace(
+            load_id=before.load_id, loaded_at=before.loaded_at, series_id=before.series_id
+        )
 
     def set_aside(self, status: Status, reason: str) -> "Entry":
         return self._replace(
@@ -116,6 +139,7 @@ ENTRY_SCHEMA = pa.schema(
         "declared_columns": pa.string(),
         "facts": pa.string(),
         "dropped_up_to": pa.int64(),
+        "series_id": pa.int64(),
     }
 )
 NO_ENTRIES = ENTRY_SCHEMA.empty_table()

@@ -27,7 +27,11 @@ class StoredPage:
     def column(self, name: str) -> pa.ChunkedArray:
         if name in self._kept:
             return self._kept[name]
-        values = self._read([name]).column(0)
+        found = self._read([name])
+        if found.num_columns:
+            values = found.column(0)
+        else:  # an earlier format lacks it
+            values = pa.chunked_array([pa.nulls(found.num_rows, ENTRY_SCHEMA.field(name).type)])
         if name in _KEPT:
             self._kept[name] = values
         return values

@@ -33,8 +33,9 @@ class Upgraded:
     files: dict[Path, bytes | None] = field(default_factory=dict)  # the change itself
 
 
-def upgrade(project: Path) -> Upgraded:
-    result, base = Upgraded(stamp.release_of(project)), stamp.read(project)
+def upgrade(project: Path, drafts: changes.Changes) -> Upgraded:
+    """`drafts` are the changes to drafted sources, which are made with the rest or not at all."""
+    result, base = Upgraded(stamp.release_of(project), files=dict(drafts)), stamp.read(project)
     release = shipped.files_of(shipped.areas_in(project))
     if dbt_root() != project:
         release = host.as_package(release)

@@ -10,6 +10,7 @@ import pyarrow as pa
 from filemart.database import identifier, literal, with_memory_advice
 from filemart.engines import LEDGER_TABLE
 from filemart.lake.ledger import Ledger
+from filemart.lake.rows import select_rows
 from filemart.trace.project import Project
 from loaders.errors import FilemartError
 from loaders.sources import raw_tables
@@ -73,12 +74,11 @@ class Models:
         self._made[node.relation_name] = kind
 
     def _definition(self, node: Any) -> tuple[str, str]:
-        from filemart.engines.duckdb import raw_view
-
         if node.unique_id in self._project.graph.lake_sources:
             if node.identifier == LEDGER_TABLE:
                 return "table", "from entries"
-            return "view", raw_view(raw_tables()[node.identifier], self._ledger)
+            table, ledger = raw_tables()[node.identifier], self._ledger
+            return "view", select_rows(table, ledger.storage, ledger.parts.values())
         if node.resource_type == "seed":
             return "table", self._seed(node)
         if node.resource_type != "model":

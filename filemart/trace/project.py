@@ -72,16 +72,9 @@ class Project:
         if f"trace_{mart}" in self._macros:
             return self._call(f"trace_{mart}")
         for area, source in sources().items():
-            if mart in (f"fct_{area}", f"fct_{area}_history") and set(self.columns[mart]) >= _LINE:
-                name, table = next(iter(source.tables.items()))
-                staging = f"stg_{area}__rows"
-                mode = not table.is_shipped and (table.spec.mode or "append")
-                is_drafted = any(node.name == staging for node in self.graph.nodes.values())
-                if mode == "merge" and is_drafted and (key := self.key(mart)):
-                    return self._call("trace_merged", area, name, staging, key)
-                if mode:
-                    macro = "trace_snapshots" if mode == "snapshot" else "trace_appended"
-                    return self._call(macro, area, name)
+            drafted = {f"fct_{area}_history", *(f"fct_{name}" for name in (area, *source.tables))}
+            if source.records.mode and mart in drafted and set(self.columns[mart]) >= _LINE:
+                return self._call("trace_source", area, mart)
         return None
 
     def leads_sql(self, mart: str) -> dict[str, str]:

@@ -98,7 +98,10 @@ class SourceSpec:
         "", "In `merge`, the column by which a later row wins; `load_id` for arrival.", "COLUMN"
     )
     per: tuple[str, ...] = setting(
-        (), "In `replace`, the columns, from the rows or the path, that name a period.", "A,B"
+        (),
+        "In `replace`, the columns, from the rows or the path, that name a period. In `snapshot`, "
+        "the columns from the path that name a part of the table.",
+        "A,B",
     )
     deleted_when: str = setting(
         "",
@@ -112,10 +115,6 @@ class SourceSpec:
     )
     overlap: Literal["", "skip", "keep"] = setting(
         "", "In `append`, what to do with rows that an earlier file has.", option=""
-    )
-    whole: bool = setting(False, "Never suspect a snapshot of being one part of the table.")
-    accept: tuple[str, ...] = setting(
-        (), "Names of snapshots to load although they may lack rows.", rereads=False
     )
 
     # Where the records are.
@@ -162,7 +161,10 @@ class SourceSpec:
         "", "Whether the date in a file's name starts with the day or the month."
     )
     dates_in_name: int = setting(
-        1, "How many dates a file's name holds.", option="N", within=range(1, 10)
+        1,
+        "In `replace` and `snapshot`, how many dates a file's name holds. Files go by the last.",
+        option="N",
+        within=range(1, 10),
     )
     needs: tuple[Need, ...] = setting(
         (),
@@ -207,10 +209,9 @@ class Column:
     history: bool = setting(True, "With `false`, rows that differ only in it are equal.")
     clean: str = setting(
         "",
-        "SQL for a column's value, applied before rows are compared.",
+        "DuckDB's SQL for the column's value, as `upper(sku)`. It applies before keys are matched.",
         option="SQL",
         verbatim=True,
-        rereads=False,
     )
 
     extra: dict[str, Any] = field(default_factory=dict, compare=False)  # other keys of its meta

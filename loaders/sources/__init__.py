@@ -31,19 +31,20 @@ class Source:
         return self.spec.inbox
 
     @property
+    def records(self) -> RawTable:
+        """Its first table. Those of a drafted source's lists follow it."""
+        return next(iter(self.tables.values()))
+
+    @property
     def is_shipped(self) -> bool:
         return not self.loader or self.loader.startswith("loaders.areas.")
 
     @cached_property
     def versions(self) -> dict[str, str]:
-        """Digests of what decides a file's rows, and of what only lets a held file in."""
+        """A digest of what decides a file's rows, as the ledger keeps it with each load."""
         if self.loader != ANY_TABLE:
             return {}
-        accepted = [name for table in self.tables.values() for name in table.spec.accept]
-        return {
-            "declared": digest.digest(self.spec.encoding, self.tables.values()),
-            "accepted": digest.of_texts(accepted),
-        }
+        return {"declared": digest.digest(self.spec.encoding, self.tables.values())}
 
     def explain(self, doubt: Doubt) -> str:
         """The doubt, with the file to edit and the command that then reads held files again."""

@@ -12,21 +12,19 @@ from typing import Any
 from loaders.records import RawTable
 from loaders.settings import Column, SourceSpec
 from loaders.settings.schema import changed, settings_of
+from loaders.sources.parsing import NEEDED_TO_ORDER
 
 
 def digest(encoding: str, tables: Iterable[RawTable]) -> str:
     texts = [encoding]
     for table in tables:
         texts.append(table.name)
-        for column in table.columns:
+        for column in table.stored_columns:
             texts += _of_column(column)
-        for need in table.needs:
+        # The setting `latest_by` stands for its own need.
+        for need in (each for each in table.needs if each.advice != NEEDED_TO_ORDER):
             texts += _labelled({"what": need.what, "columns": need.columns, "advice": need.advice})
         texts += _of_table(table.spec)
-    return of_texts(texts)
-
-
-def of_texts(texts: list[str]) -> str:
     return hashlib.sha256(repr(texts).encode()).hexdigest()[:16]
 
 
@@ -49,6 +47,8 @@ def _of_column(column: Column) -> list[str]:
 
 def _of_table(spec: SourceSpec) -> list[str]:
     given = _deciding(spec)
+    if spec.latest_by == "load_id":  # which names no column, and changes no row
+        del given["latest_by"]
 
     def taken(keys: str) -> dict[str, Any]:
         return {key: given.pop(key, "") for key in keys.split()}
@@ -62,7 +62,6 @@ def _of_table(spec: SourceSpec) -> list[str]:
         **taken("date_order name_date_order last_year decimal_mark totals merged"),
         "footer": None if (footer := given.pop("footer", "")) is False else footer,
         **taken("overlap"),
-        "is_whole": given.pop("whole", spec.extra.get("whole") is True),
         **taken("ignore"),
     }
     return [*_labelled(first), *_others(given)]

@@ -1,6 +1,6 @@
 """Check the entries of a sources file, so that a mistake is one line with the choices."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any, TypeVar
@@ -20,6 +20,14 @@ _DBT_KEYS = {
     "source": f"{_ANYWHERE} loader schema database tables overrides {_FRESHNESS}",
     "table": f"{_ANYWHERE} identifier columns data_tests tests external {_FRESHNESS}",
     "column": f"{_ANYWHERE} data_type data_tests tests constraints quote granularity",
+}
+NEEDED_TO_ORDER = "It says which of a key's rows is the latest."
+_MODES_BY_SETTING = {
+    "key": ["merge", "replace", "snapshot"],
+    "per": ["replace", "snapshot"],
+    "latest_by": ["merge"],
+    "deleted_when": ["merge"],
+    "same_name": ["append"],
 }
 _NUMBERS = ["decimal", "bigint", "integer", "double"]
 _TYPES_BY_SPELLING = {
@@ -69,8 +77,10 @@ def raw_table(entry: Entry, defaults: SourceSpec, is_read_again: bool) -> RawTab
     if twice := [each for each in known if known.count(each) > 1]:
         raise SourceConfigError(f"{name} has two columns called {twice[0]}. Rename or delete one.")
     # Only filemart's own models use a key. A custom loader's models decide for themselves.
-    spec = spec if is_read_again else replace(spec, key=())
-    needs = (*spec.needs, *(Need(each, (each,)) for each in spec.key))
+    spec = spec if is_read_again else replace(spec, key=(), per=(), latest_by="")
+    if is_read_again:
+        _check_mode(name, spec, columns)
+    needs = (*spec.needs, *_needs_of_the_mode(spec, columns))
     if unknown := [each for need in needs for each in need.columns if each not in known]:
         raise SourceConfigError(
             f"{name} needs {unknown[0]}, which is not among its columns ({', '.join(known)})."
@@ -80,6 +90,32 @@ def raw_table(entry: Entry, defaults: SourceSpec, is_read_again: bool) -> RawTab
     columns = [replace(c, optional=True) if c.name in either else c for c in columns]
     identifier = entry.get("identifier") or name
     return RawTable(identifier, tuple(columns), needs, spec, is_read_again=is_read_again)
+
+
+def _check_mode(name: str, spec: SourceSpec, columns: list[Column]) -> None:
+    for key, modes in _MODES_BY_SETTING.items():
+        if getattr(spec, key) and spec.mode not in ("", *modes):
+            raise SourceConfigError(
+                f"{name} has the mode {spec.mode}, and {key} is for {' or '.join(modes)}."
+            )
+    for mode, key in (("merge", "key"), ("replace", "per")):
+        if spec.mode == mode and not getattr(spec, key):
+            raise SourceConfigError(f"{name} has the mode {mode}, which needs `{key}`.")
+    in_rows = [c.name for c in columns if c.origin not in ("path", "file_date")]
+    if spec.mode == "snapshot" and (wrong := set(spec.per).intersection(in_rows)):
+        raise SourceConfigError(
+            f"a part of a snapshot is named by the path, and {min(wrong)} is in the rows of "
+            f"{name}. Use the mode replace."
+        )
+
+
+def _needs_of_the_mode(spec: SourceSpec, columns: list[Column]) -> Iterator[Need]:
+    """A row that lacks one of these has no place among the others, so it is rejected."""
+    in_path = {each.name for each in columns if each.origin in ("path", "file_date")}
+    yield from (Need(each, (each,)) for each in spec.key)
+    yield from (Need(each, (each,)) for each in spec.per if each not in (*spec.key, *in_path))
+    if spec.latest_by not in ("", "load_id", *spec.key, *in_path):
+        yield Need(spec.latest_by, (spec.latest_by,), NEEDED_TO_ORDER)
 
 
 def _column(entry: Entry) -> Column:

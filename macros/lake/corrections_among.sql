@@ -45,7 +45,7 @@
 {% macro row_key_of(table) -%}
     {%- set meta, quoted = table.config.meta, [] -%}
     {%- if meta.get('mode') == 'merge' -%}
-        {%- for name in as_list(meta.get('key')) + as_list(meta.get('latest_by')) -%}
+        {%- for name in as_list(meta.get('key')) + as_list(meta.get('latest_by')) if name != 'load_id' -%}
             {%- do quoted.append('raw_rows.' ~ adapter.quote(name)) -%}
         {%- endfor -%}
     {%- endif -%}

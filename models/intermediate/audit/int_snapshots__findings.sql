@@ -1,4 +1,4 @@
--- A dated snapshot that is sent again does not undo its correction, nor do several undated ones.
+-- A dated file that is sent again does not undo its correction, nor do several undated ones.
 -- Whether the table went back to that state, only its sender knows.
 with deliveries as (
     select
@@ -7,12 +7,12 @@ with deliveries as (
         files.table_part,
         files.load_id as first_load_id,
         left(loads.file_key, 64) as sha256,
-        case when files.arrival_order = 0 then files.as_of end as dated_at
+        files.dated_at
     from {{ ref('stg_lake__loads') }} as loads
     inner join {{ ref('stg_lake__loads') }} as firsts on loads.file_key = firsts.file_key
     inner join {{ ref('stg_loaders__files') }} as files on firsts.load_id = files.load_id
     where loads.status in ('loaded', 'duplicate')
-        and files.write_mode = 'snapshot' and files.is_live = 1
+        and files.write_mode in ('snapshot', 'replace') and files.is_live = 1
 ),
 
 compared as (
@@ -34,7 +34,7 @@ select
     area,
     {{ as_text("'old_snapshot_again'") }} as kind,
     load_id,
-    {{ as_text("concat('It is the snapshot of load ', first_load_id, ' again, and load ', "
+    {{ as_text("concat('It is the file of load ', first_load_id, ' again, and load ', "
         ~ "standing_load_id, ' still stands.')") }} as detail,
     {{ as_text("concat('If the table went back to it, drop it with a later date in its name. "
         ~ "To dismiss this, run `filemart withdraw ', load_id, '`.')") }} as advice

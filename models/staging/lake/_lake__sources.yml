@@ -81,6 +81,11 @@ sources:
           - name: dropped_up_to
             data_type: bigint
             description: For a drop, the position up to which rows that ceased to count may be gone.
+          - name: series_id
+            data_type: bigint
+            description: >
+              In the mode append, the first load of the file that this one is a version of. Of the
+              loads that share it, only the last counts. It is null before format 3.
 
       - name: rejects
         identifier: lake_rejects

@@ -1,8 +1,6 @@
 models:
   - name: stg_loaders__files
-    description: One row per read of an append or snapshot file whose rows count, or once did.
-  - name: stg_loaders__append_changes
-    description: The ledger positions at which an appended file may have begun or ceased to count.
+    description: One row per read of a file whose order matters, and whose rows count or once did.
   - name: stg_loaders__snapshots
     description: One row per snapshot that stands, with its neighbours in time.
   - name: stg_loaders__snapshot_changes
@@ -15,7 +13,7 @@ unit_tests:
       - input: ref('stg_loaders__files')
         format: csv
         rows: |
-          area,table_part,write_mode,is_live,arrival_order,load_id,as_of
+          area,table_part,write_mode,is_live,arrival_order,load_id,sort_date
           stock,east,snapshot,1,0,1,2024-06-03 00:00:00
           stock,east,snapshot,1,0,2,2024-06-03 00:00:00
           stock,east,snapshot,1,0,3,2024-06-01 00:00:00

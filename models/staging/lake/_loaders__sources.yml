@@ -5,16 +5,13 @@ sources:
     tables:
       - name: files
         identifier: loaders_files
-        description: One row per read of a file of a source in append or snapshot mode.
+        description: One row per read of a file of a source in the mode merge, replace or snapshot.
         columns:
           - {name: read_id, data_type: varchar, description: The read of the file.}
           - {name: line_number, data_type: bigint, description: Always 0.}
           - {name: write_mode, data_type: varchar, description: Its source's mode.}
-          - {name: row_count, data_type: bigint, description: The rows that it loaded.}
-          - {name: dated_at, data_type: timestamp, description: The date in a snapshot's name.}
-          - {name: table_part, data_type: varchar, description: "The part of the table that a snapshot is."}
-          - {name: first_row, data_type: varchar, description: "A digest of it, in append mode."}
-          - {name: last_row, data_type: varchar, description: "A digest of it, in append mode."}
+          - {name: dated_at, data_type: timestamp, description: The date in its name.}
+          - {name: table_part, data_type: varchar, description: "The period that its path names or, where rows name the periods, its path."}
 
       - name: findings
         identifier: loaders_findings
@@ -22,6 +19,6 @@ sources:
         columns:
           - {name: read_id, data_type: varchar, description: The read of the file.}
           - {name: line_number, data_type: bigint, description: Always 0.}
-          - {name: kind, data_type: varchar, description: "new_column, sheet_not_read, totals_differ, or repeated_key in a snapshot."}
+          - {name: kind, data_type: varchar, description: "new_column, sheet_not_read, totals_differ, or repeated_key."}
           - {name: detail, data_type: varchar, description: What was found.}
           - {name: advice, data_type: varchar, description: The next step.}

@@ -22,5 +22,6 @@ select
     loaded_at,
     recorded_at,
     dropped_up_to,
+    series_id,
     max(ledger_position) over (partition by load_id) as changed_at_position
 from {{ source('lake', 'ledger') }}

@@ -1,19 +1,19 @@
 """A source of each mode, with lists, money and reserved names, and files that try their rules."""
 
 import json
-from itertools import count
+from itertools import count, zip_longest
 
 _runs = count()
 
 
-def order(number, version, amount, *items):
+def order(number, version, amount, *items, op="U"):
     lines = [{"sku": sku, "taxes": [{"rate": 0.1}, {"rate": 0.05}]} for sku in items]
-    record = {"order": number, "version": version, "amount": amount, "paid": bool(items)}
+    record = {"order": number, "version": version, "op": op, "amount": amount, "paid": bool(items)}
     return json.dumps(record | {"buyer": {"name": "Zoë"}, "items": lines}) + "\n"
 
 
-def visits(*rows, header="user,page"):
-    return "\n".join([header, *rows]) + "\n"
+def visits(*rows):
+    return "\n".join(["user,page", *rows]) + "\n"
 
 
 def stock(**levels):
@@ -22,41 +22,68 @@ def stock(**levels):
     return "key,level,run\n" + "".join(f"{key},{level},{run}\n" for key, level in levels.items())
 
 
+def sales(*items, **more):
+    return json.dumps([{"till": "A", **more, "items": [{"sku": sku}]} for sku in items])
+
+
 _UNCORRECTED = stock(b=3, c=9)
 
 SOURCES = {
     "orders": (
-        ["--key", "order", "--latest-by", "version"],
+        ["--key", "order", "--latest-by", "version", "--deleted-when", "op = 'D'"],
         [
-            ("a.jsonl", order(1, 1, 0.1, "x", "y") + order(2, 5, 0.2, "z") + order(3, None, 1)),
-            ("b.jsonl", order(1, 2, 19.99, "w") + order(2, 4, 7) + order(3, None, 2)),
+            ("a.jsonl", order(1, 1, 0.1, "x", "y") + order(2, 5, 0.2, "z") + order(5, 1, 1, "v")),
+            ("b.jsonl", order(1, 2, 19.99, "w") + order(2, 4, 7) + order(5, 3, 0, op="D")),
             ("c.jsonl", order(4, 1, 5)),
             ("c corrected.jsonl", order(4, 1, 6)),
             ("c again.jsonl", order(4, 1, 5)),
+            ("late.jsonl", order(5, 2, 8, "v") + order(4, None, 9)),
+        ],
+    ),
+    "tickets": (
+        ["--key", "id", "--latest-by", "updated_at", "--clean", "id=upper(id)"],
+        [
+            ("2024-06-02.csv", "id,area,updated_at\nab1,shipped,2024-06-01\n"),
+            ("2024-06-01.csv", "id,area,updated_at\nAB1,open,2024-06-01\n"),
+            ("2024-06-03.csv", "id,area,updated_at\nab2,first,2024-06-03\nAb2,second,2024-06-03\n"),
         ],
     ),
     "visits": (
-        [],
+        ["--overlap", "keep", "--same-name", "adds"],
         [
             ("log.csv", visits("a,1", "a,1", "b,2")),
-            ("log (1).csv", visits("a,1", "a,1", "b,2", "a,1")),
-            ("other.csv", visits("a,1", "c,3")),
-            ("lone.csv", visits("a,1")),
-            ("bank.csv", visits("e,5", "d,4")),
-            ("bank.csv", visits("f,6", "e,5", "d,4")),
-            ("cut.csv", visits("g,7", "h,8", "i,9")),
-            ("cut.csv", visits("g,7", "h,8", "i,99", "j,10")),
-            ("fixed.csv", visits("k,1", "l,2", "m,3")),
-            ("fixed.csv", visits("k,1", "l,22", "m,3")),
-            ("week_2024-06-03.csv", visits("n,1", "o,", "p,3")),
-            ("week_2024-06-04.csv", visits("o,", "p,3", "q,4")),
-            ("week_2024-06-05.csv", visits("q,4", "r,5")),
-            ("week_2024-06-02.csv", visits("s,0", "n,1", "o,")),
-            ("shuffled.csv", visits("t,6", "r,5", "u,7")),
-            ("top.csv", visits("x,1", "y,2", "z,3")),
-            ("top.csv", visits("x,11", "y,2", "z,3")),
-            ("unended.csv", "user,page\nv,1\nw,2"),
-            ("unended.csv", visits("v,1", "w,25")),
+            ("log.csv", visits("a,1", "a,1", "b,2", "a,1")),
+            ("log.csv", visits("a,1", "c,3")),
+            ("east/sales.csv", visits("d,3", "e,2", "f,900")),
+            ("west/sales.csv", visits("d,3", "e,2", "g,4", "h,1")),
+            ("cut.csv", "user,page\nv,1\nw,2"),
+            ("cut.csv", visits("v,1", "w,25")),
+        ],
+    ),
+    "fees": (
+        ["--overlap", "skip", "--same-name", "replaces"],
+        [
+            ("a.json", sales("tea", "tea", "tv")),
+            ("b.json", sales("bun", "tea", "wrong")),
+            ("b.json", sales("bun", "tea", "jam")),
+            ("c.json", sales("tv", "pen", note="new")),
+            ("d.json", sales("pen", note="other")),
+        ],
+    ),
+    "postings": (
+        ["--mode", "replace", "--per", "day"],
+        [
+            ("2024-06-03.csv", "day,amount\n2024-06-01,1\n2024-06-02,2\n2024-06-02,2\n"),
+            ("2024-06-05.csv", "day,amount\n2024-06-03,30\n2024-06-04,40\n"),
+            ("2024-06-04.csv", "day,amount\n2024-06-02,20\n2024-06-03,3\n"),
+        ],
+    ),
+    "invoices": (
+        ["--mode", "replace", "--from-path", r"month=(\d{4}-\d\d)", "--per", "month"],
+        [
+            ("2026-01.csv", "invoice,amount\nA1,10\nA2,20\nA3,30\n"),
+            ("2026-02.csv", "invoice,amount\nB1,4\n"),
+            ("2026-01_final.csv", "invoice,amount\nA1,9\nA2,18\n"),
         ],
     ),
     "stock": (
@@ -69,10 +96,6 @@ SOURCES = {
             ("stock_2024-06-02.csv", stock(a=1, b=3)),
             ("stock_2024-06-03 again.csv", _UNCORRECTED),
         ],
-    ),
-    "fees": (
-        ["--overlap", "skip"],
-        [("a.csv", "fee,n\nx,1\nx,1\ny,2\n"), ("b.csv", "fee,n\nz,3\nx,1\nw,4\n")],
     ),
     "shelves": (
         ["--mode", "snapshot", "--from-path", "shop=([a-z]+)_2024", "--key", "shop,sku"],
@@ -92,21 +115,20 @@ SOURCES = {
 }
 
 
-def whole(sources_file):
-    return sources_file.replace("mode: snapshot", "mode: snapshot\n            whole: true")
-
-
 def draft_all(home):
     """In a project of the home's own. The next run exits with 3, for its findings."""
     for name, (options, files) in SOURCES.items():
-        dropped = [home.drop(f"{name}/{at}/{file}", text) for at, (file, text) in enumerate(files)]
-        home.filemart("add", name, dropped[0], *options)
-    path, column = (
-        home.path / "models/staging/stock/_stock__sources.yml",
-        "name: run, data_type: bigint",
-    )
-    path.write_text(path.read_text().replace(column, column + ", config: {meta: {history: false}}"))
-    for name in "stock", "seats":  # their files wait in folders of their own
-        path = home.path / f"models/staging/{name}/_{name}__sources.yml"
-        path.write_text(whole(path.read_text()))
+        samples = [files[0], files[-1]] if name == "fees" else files[:1]
+        home.write({f"samples/{name}/{file}": text for file, text in samples})
+        home.filemart("add", name, f"samples/{name}", *options)
+    history = "name: run, data_type: bigint, config: {meta: {history: false}}"
+    home.edit("models/staging/stock/_stock__sources.yml", "name: run, data_type: bigint", history)
+    # Files of one path cannot wait side by side, so they are dropped in rounds.
+    rounds = list(zip_longest(*(files for _, files in SOURCES.values())))
+    for files in rounds:
+        for name, file in zip(SOURCES, files, strict=True):
+            if file:
+                home.drop(f"{name}/{file[0]}", file[1])
+        if files is not rounds[-1]:
+            home.filemart("load", status=(0, 3))
     return home

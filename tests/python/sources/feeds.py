@@ -12,13 +12,14 @@ class Sent:
     name: str
     rows: list  # of (id, qty, note)
     is_renamed: bool
-    series: int  # what it is a version of
+    series: int  # what it is a version of, or the day in its name
     load_id: int = 0
     is_withdrawn: bool = False
 
 
 class Feed:
     has_note = is_adopted = is_renamed = is_accepted = False
+    edit = None
 
     def __init__(self, rng):
         self.rng, self.sent = rng, []
@@ -37,22 +38,31 @@ class Feed:
             if not file.is_withdrawn and (self.is_accepted or not file.is_renamed):
                 yield file, [row[: 2 + self.is_adopted] for row in file.rows]
 
+    def by_date(self):
+        return [rows for _, rows in sorted(self.counted(), key=lambda each: each[0].series)]
+
     def some_rows(self):
         return [
             (id, self.rng.randint(1, 2)) for id in self.rng.sample(range(5), self.rng.randint(1, 5))
         ]
 
+    def dated(self, rows):
+        day = self.rng.randint(1, 6)
+        return f"all_2024-06-{day:02}.csv", rows, day
+
 
 class Appended(Feed):
-    options = ()
+    """Logs that grow, and now and then start anew under the same name."""
+
+    options = ("--overlap", "keep", "--same-name", "adds")
 
     def next_file(self):
-        series = self.rng.randint(0, 2)
-        versions = [file.rows for file in self.sent if file.series == series]
-        earlier = [row[:2] for row in versions[-1]] if versions else [(100 + series, 1)]
-        more = [(series, self.rng.randint(1, 2))] * self.rng.randint(1, 2)
-        name = f"log{series}{self.rng.choice(['', ' (copy)'])}.csv"
-        return name, more + earlier if series == 2 else earlier + more, series
+        name = f"log{self.rng.randint(0, 1)}.csv"
+        last = next((file for file in self.sent[::-1] if file.name == name), None)
+        more = [(0, self.rng.randint(1, 2))] * self.rng.randint(1, 2)
+        if last and self.rng.random() < 0.7:
+            return name, [row[:2] for row in last.rows] + more, last.series
+        return name, [(100 + len(self.sent), 1), *more], len(self.sent)
 
     def expected(self):
         longest = {file.series: rows for file, rows in self.counted()}
@@ -60,36 +70,57 @@ class Appended(Feed):
 
 
 class Rolling(Feed):
-    """Windows on one list, in any order."""
+    """Windows on one list, in any order. A file may be corrected under its name."""
 
-    options = ("--overlap", "skip")
+    options = ("--overlap", "skip", "--same-name", "replaces")
 
     def next_file(self):
-        first = self.rng.randint(0, 12)
-        rows = [(id, id % 3) for id in range(first, first + self.rng.randint(2, 4))]
-        return f"window{len(self.sent)}.csv", rows, 0
+        first, name = self.rng.randint(0, 12), self.rng.randint(0, 5)
+        rows = [(n // 2, n // 2 % 3) for n in range(first, first + self.rng.randint(2, 6))]
+        return f"window{name}.csv", rows, name
 
     def expected(self):
         """Which of two files gives a row is not promised, and only a later one may have a note."""
-        return {"": Counter({row[:2] for _, rows in self.counted() for row in rows})}
+        most = Counter()
+        for rows in {file.series: rows for file, rows in self.counted()}.values():
+            most |= Counter(row[:2] for row in rows)
+        return {"": most}
 
 
 class Merged(Feed):
-    options = ("--key", "id")
+    """qty is the version, and the third is a deletion."""
+
+    options = ("--key", "id", "--latest-by", "qty", "--deleted-when", "qty = 3")
 
     def next_file(self):
-        return "changes.csv", self.some_rows() + self.some_rows()[:1], 0
+        ids = self.rng.sample(range(12), self.rng.randint(1, 5))
+        return self.dated([(id, self.rng.choice([1, 1, 2, 2, 3])) for id in ids])
 
     def expected(self):
-        return {"": Counter({row[0]: row for _, rows in self.counted() for row in rows}.values())}
+        in_order = sorted((row for rows in self.by_date() for row in rows), key=itemgetter(1))
+        return {"": Counter(row for row in {r[0]: r for r in in_order}.values() if row[1] != 3)}
+
+
+class Replaced(Feed):
+    """id is the period."""
+
+    options = ("--mode", "replace", "--per", "id")
+
+    def next_file(self):
+        return self.dated(self.some_rows()[:3] + self.some_rows()[:1])
+
+    def expected(self):
+        periods = {}
+        for rows in self.by_date():
+            periods |= {id: [row for row in rows if row[0] == id] for id, *_ in rows}
+        return {"": Counter(row for rows in periods.values() for row in rows)}
 
 
 class Snapshots(Feed):
     options = ("--mode", "snapshot", "--key", "id")
 
     def next_file(self):
-        day = self.rng.randint(1, 6)
-        return f"all_2024-06-{day:02}.csv", self.some_rows(), day
+        return self.dated(self.some_rows())
 
     def expected(self):
         by_day = {file.series: Counter(rows) for file, rows in self.counted()}
@@ -118,6 +149,22 @@ FEEDS = {
     "log": Appended,
     "rolling": Rolling,
     "latest": Merged,
+    "periods": Replaced,
     "levels": Snapshots,
     "bag": KeylessSnapshots,
+}
+
+# What an analyst may put in the place of a staging model's input, and what that does to its rows.
+# `others` are the ids of the source `latest`.
+EDITS = {
+    "(select * replace (id + 50 as id) from ROWS)": lambda rows, others: [
+        (id + 50, *rest) for id, *rest in rows
+    ],
+    "(from ROWS where qty <> 2)": lambda rows, others: [row for row in rows if row[1] != 2],
+    "(from ROWS semi join {{ ref('base_latest__rows') }} using (id))": lambda rows, others: [
+        row for row in rows if row[0] in others
+    ],
+    "(select * replace (count(*) over () as qty) from ROWS)": lambda rows, others: [
+        (id, len(rows), *rest) for id, _, *rest in rows
+    ],
 }

@@ -72,8 +72,7 @@ def test_a_draft_takes_another_key_or_mode_unless_that_would_undo_edits(project)
     project.edit('description: ""', "description: Ours.")
     project.add(FIRST, mode="snapshot", key=("id",))
     assert "Ours." in project.text()
-    assert "newest_snapshot" in project.text("fct_t.sql")
-    assert not list(project.path.glob("models/**/int_t__findings.sql"))
+    assert "columns: [id]" in project.text("fct_t.yml")
     project.edit("select", "-- Ours.\nselect", "fct_t_history.sql")
     edited = models(project)
     with pytest.raises(UsageError, match=r"fct_t_history\.sql has edits"):
@@ -108,9 +107,7 @@ def test_a_new_list_gets_a_mart(project):
     project.edit('description: ""', "description: Ours.")
     project.add('[{"id": 1, "parts": [{"id": 5}]}]')
     assert project.read('[{"id": 1, "parts": [{"id": 5}]}]')["t__parts"] == [(1, 1, 5)]
-    assert "records.id,\n    items.list_position,\n    items.id_2," in project.text(
-        "fct_t__parts.sql"
-    )
+    assert "id,\n    list_position,\n    id_2," in project.text("fct_t__parts.sql")
 
 
 def test_past_files_are_read_again_once_and_only_for_a_change_that_matters(project):

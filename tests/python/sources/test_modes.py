@@ -1,11 +1,13 @@
-"""The three modes, from `filemart add` to published marts, in one build."""
+"""The four modes, from `filemart add` to published marts, in one build."""
 
 import re
+import shutil
 from datetime import datetime
 from decimal import Decimal
 
 import manual
 import pytest
+from harness import Home
 from sources.drafted import draft_all
 
 
@@ -21,15 +23,28 @@ def pages(built, users):
     return sorted(built.rows(f"select user, page from fct_visits where contains('{users}', user)"))
 
 
-def test_the_later_row_wins_by_the_declared_column_and_then_by_load(built):
+def finding(built, file_name):
+    found = "select detail, advice from fct_findings where area || '/' || file_name like '%{}'"
+    return built.rows(found.format(file_name))
+
+
+def test_the_later_row_wins_by_the_declared_column_and_a_deleted_key_stays_deleted(built):
     rows = built.rows('select "order", amount, paid, buyer_name from fct_orders order by 1')
     assert rows == [
         (1, Decimal("19.99"), 1, "Zoë"),
         (2, Decimal("0.20"), 1, "Zoë"),
-        (3, 2, 0, "Zoë"),
         (4, 6, 0, "Zoë"),
     ]
+    assert built.rows("select file_name, reason from fct_rejected_rows") == [
+        ("late.jsonl", "no version")
+    ]
     assert "The correction stands" in finding(built, "c again.jsonl")[0][0]
+
+
+def test_keys_are_merged_as_cleaned_and_a_tie_goes_by_the_files_date(built):
+    tickets = built.rows("select id, area from fct_tickets order by 1")
+    assert tickets == [("AB1", "shipped"), ("AB2", "second")]
+    assert "left out for a later line's key" in finding(built, "tickets/2024-06-03.csv")[0][0]
 
 
 def test_the_items_of_a_list_follow_the_row_that_wins(built):
@@ -39,45 +54,63 @@ def test_the_items_of_a_list_follow_the_row_that_wins(built):
     assert sorted(built.rows(taxes)) == [(1, 1, Decimal("0.15")), (2, 1, Decimal("0.15"))]
 
 
-def test_a_longer_file_counts_each_row_once_and_equal_rows_of_other_files_count(built):
-    assert pages(built, "abc") == [*[("a", 1)] * 5, ("b", 2), ("c", 3)]
-
-
-def test_a_file_may_grow_at_the_top(built):
-    assert pages(built, "def") == [("d", 4), ("e", 5), ("f", 6)]
-
-
-def test_a_line_that_was_copied_half_written_gives_way(built):
-    assert pages(built, "ghij") == [("g", 7), ("h", 8), ("i", 99), ("j", 10)]
+def test_a_file_that_has_grown_counts_once_and_one_that_starts_anew_adds_its_rows(built):
+    assert pages(built, "abc") == [*[("a", 1)] * 4, ("b", 2), ("c", 3)]
     assert pages(built, "vw") == [("v", 1), ("w", 25)]
 
 
-def finding(built, file_name):
-    return built.rows(
-        f"select detail, advice from fct_findings where file_name like '%{file_name}'"
-    )
+def test_files_that_merely_start_alike_keep_all_their_rows(built):
+    assert [user for user, _ in pages(built, "defgh")] == list("ddeefgh")
 
 
-def test_a_changed_file_and_a_corrected_snapshot_that_comes_again_are_findings(built):
-    assert "`filemart withdraw 14`" in finding(built, "fixed.csv")[0][1]
-    assert "If it is a correction" in finding(built, "top.csv")[0][1]
+def test_skipping_overlaps_counts_a_record_as_often_as_the_file_that_has_it_most(built):
+    """Its items are part of it. A column that only one of two files has is not."""
+    sold = "select sku, note from fct_fees join fct_fees__items using (load_id, line_number)"
+    assert built.rows(f"{sold} order by all") == [
+        ("bun", None),
+        ("jam", None),
+        ("pen", "new"),
+        ("pen", "other"),
+        ("tea", None),
+        ("tea", None),
+        ("tv", None),
+    ]
+
+
+def test_each_period_has_the_rows_of_the_latest_file_that_has_it(built):
+    by_day = built.rows("select day(day), amount from fct_postings order by all")
+    assert by_day == [(1, 1), (2, 20), (3, 30), (4, 40)]
+    by_month = built.rows("select month, sum(amount) from fct_invoices group by 1 order by 1")
+    assert by_month == [("2026-01", 27), ("2026-02", 4)]
+
+
+def test_a_corrected_snapshot_that_comes_again_is_a_finding(built):
     assert "still stands" in finding(built, "03 again.csv")[0][0]
     assert finding(built, "seats.csv") == []
 
 
-def test_rolling_exports_count_each_row_once_in_any_order_and_if_they_share_only_one(built):
-    assert [user for user, _ in pages(built, "nopqs")] == list("nopqs")
-    for day, rows in (4, 2), (5, 1), (2, 2):
-        [(detail, advice)] = finding(built, f"week_2024-06-0{day}.csv")
-        assert detail.endswith(f"has {rows} of its rows too. They count once.")
-        assert "`overlap: keep`" in advice
-
-
-def test_other_rows_that_two_files_share_are_a_finding_until_the_source_settles_it(built):
-    assert pages(built, "r") == [("r", 5)] * 2
-    assert finding(built, "shuffled.csv")[0][0].endswith("They count in both.")
-    assert built.rows("select fee from fct_fees order by 1") == [(fee,) for fee in "wxxyz"]
-    assert built.rows("from fct_findings where area = 'fees'") == []
+@pytest.mark.slow
+def test_edits_of_staging_see_the_current_rows_and_every_later_file(built, tmp_path):
+    home = Home(shutil.copytree(built.path, tmp_path / "home"))
+    tickets, postings = (f"models/staging/{n}/stg_{n}__rows.sql" for n in ("tickets", "postings"))
+    home.edit(tickets, "    id,", "    lower(id) as id,")
+    home.edit(tickets, "') }}", "') }} where area <> 'cancelled'")
+    home.edit(postings, "') }}", "') }} semi join {{ ref('fct_invoices') }} using (amount)")
+    home.filemart("run")
+    home.drop(
+        "tickets/2024-06-04.csv", "id,area,updated_at\nab1,cancelled,2024-06-04\nab3,x,2024-06-04\n"
+    )
+    home.drop("invoices/2026-03.csv", "invoice,amount\nC1,30\n")
+    home.drop("invoices/2026-02.csv", "invoice,amount\n")
+    assert "filemart accept" in home.filemart("load", status=3)
+    home.filemart("accept", "2026-02.csv")
+    home.filemart("run", status=3)  # for the file with no rows
+    assert home.rows("select id from fct_tickets order by 1") == [("ab2",), ("ab3",)]
+    assert home.rows("select amount from fct_postings") == [(30,)]
+    assert home.rows("select distinct month from fct_invoices order by 1") == [
+        ("2026-01",),
+        ("2026-03",),
+    ]
 
 
 def test_each_part_of_a_table_has_snapshots_of_its_own(built):

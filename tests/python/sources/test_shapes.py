@@ -9,7 +9,6 @@ from harness import ROOT
 from saved_tables import workbook
 from sources.test_formats import lines, parquet
 
-from filemart.purge.choosing import chosen
 from loaders.errors import BadFileError, FilemartError
 from loaders.sources import sources
 
@@ -115,82 +114,6 @@ def test_rows_from_a_loaders_own_code_are_checked_too(weather):
     found = read(station=["a", "b"], observed_on=[days[0], None], rain_mm=[1, 2], wind=[3, 4])
     assert (found["weather_days"], found["rejects"]) == ([(1, "a", DAY, 1)], [(2, "no date")])
     assert found["findings"][0].startswith("The column wind is new")
-
-
-def snapshot(rows):
-    return "id,n\n" + "".join(f"{row},1\n" for row in range(rows))
-
-
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [
-        (snapshot(0), "it is empty"),
-        (snapshot(3), "3 of the 20 rows"),
-        (snapshot(20) + "20,many\n", "on line 22, n is 'many'"),
-    ],
-    ids=["empty", "small", "a bad row"],
-)
-def test_a_snapshot_that_may_lack_rows_is_held_until_it_is_accepted(project, content, cause):
-    project.add(snapshot(20), mode="snapshot", key=("id",))
-    files = {
-        "2024-06-02.csv": snapshot(20),
-        "2024-06-03.csv": content,
-        "2024-06-01.csv": snapshot(2),
-    }
-    whole, held, earlier = project.load(**files).entries
-    assert (whole.status, held.status, earlier.status) == ("loaded", "quarantined", "loaded")
-    assert cause in held.reason
-    assert project.load().entries == []
-    line = re.search("`(accept: .*?)`", held.reason)[1]
-    project.edit("key: [id]", f"key: [id]\n            {line}")
-    assert [(e.load_id, e.status) for e in project.load().entries] == [(held.load_id, "loaded")]
-
-
-def statuses(project, **files):
-    return [each.status for each in project.load(**files).entries]
-
-
-def test_an_undated_snapshot_counts_again_if_the_table_went_back_to_it(project):
-    project.add(snapshot(2), mode="snapshot")
-    a, b = snapshot(2), snapshot(3)
-    for content, status in (a, "loaded"), (b, "loaded"), (a, "loaded"), (a, "duplicate"):
-        assert statuses(project, **{"t.csv": content}) == [status]
-    assert statuses(project, **{"a.csv": a, "b.csv": b}) == ["duplicate"] * 2  # copied again
-    project.edit("mode: snapshot", "mode: snapshot\n            ignore: [x]")
-    assert statuses(project) == ["loaded"] * 3
-    assert [load.load_id for load in chosen(project.ledger(), "1")] == [1, 3, 4, 5]
-
-
-@pytest.mark.parametrize(
-    ("first", "second"),
-    [
-        ("east/2024-06-01.csv", "west/2024-06-01.csv"),
-        ("east/2024-06-01.csv", "west/2024-06-02.csv"),
-        ("all.csv", "west/all.csv"),
-        ("shop1/all.csv", "shop2/all.csv"),
-        ("2024-06-01/east.csv", "2024-06-01/west.csv"),
-    ],
-)
-def test_a_snapshot_that_may_be_another_part_is_held_with_the_way_to_say_so(project, first, second):
-    project.add(snapshot(2), mode="snapshot", key=("id",))
-    _, held = project.load(**{f"t/{first}": snapshot(2), f"t/{second}": snapshot(3)}).entries
-    assert "`whole: true`" in held.reason
-    pattern = re.search("--from-path 'part=(.*)' --key part,id`", held.reason)[1]
-    project.add({second: snapshot(3)}, from_path={"part": pattern}, key=("part", "id"))
-    assert statuses(project) == ["loaded"] * 2
-
-
-def test_a_correction_and_a_folder_for_each_date_are_no_parts(project):
-    project.add(snapshot(2), mode="snapshot")
-    names = ["2024-06-01.csv", "2024-06-01 (1).csv", "2024-06-01_v2.csv", "2024/06/02/all.csv"]
-    files = {f"t/{name}": snapshot(rows) for rows, name in enumerate(names, 2)}
-    assert statuses(project, **files) == ["loaded"] * 4
-
-
-def test_a_key_that_repeats_in_a_snapshot_is_a_finding(project):
-    project.add(snapshot(2), mode="snapshot", key=("id",))
-    [finding] = project.read(snapshot(2) + "1,5\n")["findings"]
-    assert finding.startswith("1 of the rows of a.csv")
 
 
 @pytest.mark.parametrize(

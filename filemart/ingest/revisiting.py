@@ -1,0 +1,67 @@
+"""Find the recorded loads that a run must look at again."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import pyarrow.compute as pc
+
+from filemart.lake.entries import AGAIN, Entry, Status
+from filemart.lake.ledger import Ledger
+from loaders.records import Placement
+from loaders.sources import sources
+
+
+def redeclared(ledger: Ledger, areas: Sequence[str]) -> Iterator[Entry]:
+    """The loads that were read before their sources file last changed."""
+    for name in (each for each in areas if sources()[each].versions):
+        today = sources()[name].versions
+        loads = ledger.latest("load_id", "facts", area=[name], status=[Status.LOADED])
+        is_current = pc.fill_null(pc.match_substring(loads["facts"], today["declared"]), False)
+        outdated = loads["load_id"].filter(pc.invert(is_current)).to_pylist()
+        # A damaged zip has no facts.
+        held = ledger.loads(area=[name], status=[Status.QUARANTINED])
+        outdated += [e.load_id for e in held if e.facts and not today.items() <= e.noted.items()]
+        yield from ledger.loads(load_id=outdated) if outdated else ()
+
+
+def unjudged(ledger: Ledger, areas: Sequence[str]) -> list[Entry]:
+    """Appended loads of lake format 2, which did not record the versions of a file.
+
+    Those that are `redeclared` are judged when they are read again.
+    """
+    appended = [name for name in areas if sources()[name].records.mode == "append"]
+    loads = ledger.latest("load_id", "series_id", area=appended, status=[Status.LOADED])
+    due = ledger.loads(load_id=loads.filter(pc.field("series_id").is_null())["load_id"].to_pylist())
+    return [load for load in due if sources()[load.area].versions.items() <= load.noted.items()]
+
+
+def came_back(ledger: Ledger, areas: Sequence[str]) -> Iterator[Entry]:
+    """Duplicates that count anew, since an undated file that was replaced is again as it once was.
+
+    Each gets a file key of its own.
+    """
+    for area in areas:
+        table = sources()[area].records
+        if table.mode not in ("replace", "snapshot") and table.spec.same_name != "replaces":
+            continue
+
+        def place(load: Entry, holder: Entry, is_whole: bool = table.is_whole) -> str:
+            return Placement.from_stored(holder.facts).part if is_whole else load.path
+
+        copies = ledger.loads(area=[area], status=[Status.DUPLICATE])
+        loads = ledger.loads(area=[area], status=[Status.LOADED]) if copies else []
+        holders = {load.file_key: load for load in loads}
+        newest = {place(load, load): load for load in loads}
+        by_place: dict[str, list[tuple[Entry, Entry]]] = defaultdict(list)
+        for copy in copies:
+            holder = holders.get(copy.file_key)
+            is_undated = holder and not Placement.from_stored(holder.facts).dated_at
+            if holder and is_undated and place(copy, holder) == place(holder, holder):
+                by_place[place(copy, holder)].append((copy, holder))
+        for where, pairs in by_place.items():
+            last = pairs[-1][0]
+            # Several old files at once are a folder that was copied again, in no telling order.
+            old = sum(first.loaded_at < copy.loaded_at == last.loaded_at for copy, first in pairs)
+            is_news = last.load_id > newest[where].load_id and last.sha256 != newest[where].sha256
+            if is_news and old <= 1:
+                yield last._replace(file_key=f"{last.file_key}{AGAIN}{last.load_id}")

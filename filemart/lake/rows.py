@@ -1,0 +1,57 @@
+"""The rows of the lake's parts, for DuckDB."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+import duckdb
+
+from filemart.database import identifier, literal, scratch_database, with_memory_advice
+from filemart.lake.entries import Part
+from filemart.lake.parts import checksum
+from filemart.storage import Storage
+from loaders.errors import FilemartError
+from loaders.records import RawTable
+
+
+def _types(table: RawTable) -> dict[str, str]:
+    own = {column.name: column.data_type for column in table.stored_columns}
+    return {"read_id": "varchar", "line_number": "bigint", **own}
+
+
+def no_rows(table: RawTable) -> str:
+    nulls = (f"cast(null as {kind}) as {identifier(name)}" for name, kind in _types(table).items())
+    return f"select {', '.join(nulls)} where false"
+
+
+def select_rows(table: RawTable, storage: Storage, parts: Iterable[Part]) -> str:
+    """A source exists, typed and empty, before it has data; so does a column declared later."""
+    types, empty = _types(table), no_rows(table)
+    urls = [storage.url(part.key) for part in parts if part.table == table.name]
+    if not urls:
+        return empty
+    files = ", ".join(map(literal, urls))
+    stored = f"read_parquet([{files}], union_by_name = true, hive_partitioning = false)"
+    columns = list(map(identifier, types))
+    if table.is_read_again:  # only rows that no longer count have an old type
+        columns = [
+            f"try_cast({c} as {t}) as {c}" for c, t in zip(columns, types.values(), strict=True)
+        ]
+    return f"select {', '.join(columns)} from ({empty} union all by name from {stored})"
+
+
+@contextmanager
+def open_rows(
+    table: RawTable, storage: Storage, parts: list[Part]
+) -> Iterator[duckdb.DuckDBPyConnection]:
+    """A scratch database with the view `stored`, of a table's rows in these parts."""
+    with scratch_database() as db:
+        if filesystem := storage.filesystem():
+            db.register_filesystem(filesystem)
+        try:
+            db.execute(f"create view stored as {select_rows(table, storage, parts)}")
+            yield db
+        except duckdb.Error as error:
+            for part in (each for each in parts if each.table == table.name):
+                checksum(storage, part)  # a damaged part is the likeliest cause, and has its advice
+            told = f"The rows of {table.name} could not be compared. Nothing is lost.\n{error}"
+            raise FilemartError(with_memory_advice(told)) from error
