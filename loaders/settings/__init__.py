@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 import pyarrow as pa
 
+from loaders.settings.addresses import secret_in
 from loaders.settings.schema import names, setting
 
 ARROW_TYPES = {
@@ -22,7 +23,6 @@ ARROW_TYPES = {
     "timestamp": pa.timestamp("us"),  # UTC, without a zone: the one form all engines share
 }
 _DECIMAL = re.compile(r"decimal\((\d+), ?(\d+)\)")
-_SECRET = re.compile(r"://[^/@]*:[^@]*@|://.*\?[^/]*=")
 
 
 class Need(NamedTuple):
@@ -50,10 +50,9 @@ def _encoding(name: Any) -> str:
 
 
 def _inboxes(given: Any) -> tuple[str, ...]:
-    if any(map(_SECRET.search, names(given))):
+    for where in filter(None, map(secret_in, names(given))):
         raise ValueError(
-            "It holds a password or a token, which dbt would copy into its artifacts. "
-            "Take it out: docs/sources.md names the variables for it."
+            f"It may hold a password or a token, which dbt would copy into its artifacts, {where}."
         )
     return names(given)
 

@@ -171,6 +171,6 @@ class OldDraft:
         if not text or (model.endswith("__findings") and "overlapping_files(" not in text):
             return
         others = (self._text(other) for other in self._paths if other != model)
-        if model.endswith("__changes") and any(model in other for other in others):
-            return  # a model of the analyst's own finds its changes there
+        if model.endswith("__changes") and any(re.search(rf"ref\(.{model}.\)", e) for e in others):
+            return  # a model of the analyst's own reads it
         self.texts[self._paths.pop(model)] = None

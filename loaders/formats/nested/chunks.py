@@ -1,1 +1,0 @@
-from loaders.formats.table import AROUND as AROUND
