@@ -59,9 +59,8 @@ def fields(element: Element, place: str = "", found: list[Field] | None = None) 
     if own or not (named or has_children):
         found.append((place, own, element))
     for key, given in named:
-        found.append(
-            (f"{inside}@{_prefixed(key, element) if key[0] == '{' else key}", given, element)
-        )
+        key = _prefixed(key, element) if key[0] == "{" else key
+        found.append((f"{inside}@{key}", given, element))
     if has_children:
         for child, step in placed(element):
             fields(child, inside + step, found)

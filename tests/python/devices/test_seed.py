@@ -7,10 +7,12 @@ import yaml
 
 from loaders.areas.devices.missing import USUAL_MARKERS
 from loaders.areas.devices.names import Role
-from loaders.areas.devices.seed import COLUMNS, declared, row_for, usual_names
+from loaders.areas.devices.seed import declared, row_for, usual_names
+from loaders.areas.devices.spec import DeviceSpec
 from loaders.errors import BadFileError
 from loaders.project import bundled_project
 from loaders.records import InputFile
+from loaders.settings.schema import settings_of
 
 
 @pytest.mark.parametrize(
@@ -81,11 +83,11 @@ def test_a_usual_name_can_be_added_and_a_mistyped_one_is_named(seed):
 
 def test_every_column_and_role_is_described():
     header = (bundled_project() / "seeds/device_types.csv").read_text().partition("\n")[0]
-    types, fields, _ = yaml.safe_load((bundled_project() / "seeds/devices.yml").read_text())[
-        "seeds"
-    ]
-    assert header.split(",") == [column["name"] for column in types["columns"]]
-    assert set(header.split(",")) == {"device_type", "note", *COLUMNS}
+    _, fields, _ = yaml.safe_load((bundled_project() / "seeds/devices.yml").read_text())["seeds"]
+    assert set(header.split(",")) == {"device_type", "note", *settings_of(DeviceSpec)}
+    manual = (bundled_project() / "docs/devices.md").read_text().splitlines()
+    rows = [f"| `{key}` | {each.help} |" for key, each in settings_of(DeviceSpec).items()]
+    assert [row for row in rows if row not in manual] == []
     assert [role for role in Role if f"`{role}`" not in str(fields)] == []
 
 

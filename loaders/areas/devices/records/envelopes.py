@@ -12,13 +12,14 @@ from loaders.formats.structured.json import NATIVE
 BODIES = ("Body", "body")
 MAX_BODY_BYTES = 16 << 20
 
+_KEYS = frozenset(["eventType", "topic", *BODIES])  # every envelope has one
 _MARKS = ("EnqueuedTimeUtc", "SystemProperties", "systemProperties")
 _COMPRESSED = (b"\x1f\x8b", b"\x78\x01", b"\x78\x9c", b"\x78\xda")  # gzip, and zlib's levels
 
 
 def opened(event: Any) -> list[Any]:
     """The event once for each value in its body. Raises ValueError for a body that is damaged."""
-    if not isinstance(event, dict):
+    if not isinstance(event, dict) or _KEYS.isdisjoint(event):
         return [event]
     if "eventType" in event and isinstance(event.get("data"), dict):
         return [event | {"data": each} for each in opened(event["data"])]
