@@ -52,7 +52,8 @@ def _encoding(name: Any) -> str:
 def _inboxes(given: Any) -> tuple[str, ...]:
     for where in filter(None, map(secret_in, names(given))):
         raise ValueError(
-            f"It may hold a password or a token, which dbt would copy into its artifacts, {where}."
+            "dbt would copy it into its artifacts, and it looks as if it holds a password or a "
+            f"token {where}."
         )
     return names(given)
 

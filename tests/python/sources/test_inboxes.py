@@ -443,3 +443,40 @@ def test_an_address_that_may_hold_a_secret_is_refused(address):
 )
 def test_a_harmless_address_is_taken(address):
     assert secret_in(address) is None
+
+
+def test_a_token_in_an_address_is_written_and_printed_nowhere(project):
+    def check(output):
+        assert "FILEMART_HTTP_USER" in output
+        written = [path.read_bytes() for path in project.path.rglob("*") if path.is_file()]
+        return sum(b"SECRETTOKEN" in each for each in [output.encode(), *written])
+
+    inbox, sample = "http://SECRETTOKEN@127.0.0.1/a.csv", project.save("a.csv", ONE)
+    assert check(project.filemart("add", "t", sample, "--inbox", inbox, status=2)) == 0
+    project.add(ONE, inbox="share")
+    project.edit("share", inbox)
+    assert check(project.filemart("run", status=1)) == 1  # the file that was edited
+
+
+def test_an_export_that_is_made_on_request_with_credentials(project, web, monkeypatch):
+    def export(request):
+        login = request.headers["Authorization"]
+        if (login, request.path) == ("Basic aHVzaDo=", "/export?format=csv&key=quiet"):
+            return answer(request, content)
+        return answer(request, "", 401)
+
+    web.pages["/export"], content = export, ONE
+    project.add(ONE, key=("id",), inbox=f"{web.url}/export?format=csv")
+    monkeypatch.setenv("FILEMART_HTTP_QUERY_T", "key=quiet")
+    monkeypatch.setenv("FILEMART_HTTP_USER", "hush")  # it names no source, so it is not sent
+    reason = failure(project)
+    assert "401 Unauthorized. Give any credentials in FILEMART_HTTP_USER_T" in reason
+    assert "quiet" not in reason
+
+    monkeypatch.setenv("FILEMART_HTTP_USER_T", "hush")
+    assert mixed(project) == (0, ["export"], {})
+    assert loaded(project) == []
+    content = TWO
+    assert loaded(project) == [("export", "loaded", 2)]
+    written = [path.read_bytes() for path in project.path.glob("lake/**/*") if path.is_file()]
+    assert not any(b"key=quiet" in each for each in written)
