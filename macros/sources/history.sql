@@ -5,6 +5,11 @@
     {%- do configure_step(area, table_name) -%}
     {%- if execute -%}
     {%- set table = declared(area, table_name) -%}
+    {%- if table.mode != 'snapshot' -%}
+        {%- do exceptions.raise_compiler_error(
+            'Only a snapshot has a history. Delete this model and fct_' ~ area ~ '_history.'
+        ) -%}
+    {%- endif -%}
     {%- set same_row -%}
         over (
             partition by {{ (table.per + table.compared) | unique | join(', ') }}, filemart_copy

@@ -91,6 +91,12 @@ def trim(home):
         shutil.rmtree(home.path / folder)
 
 
+def pack(home, path):
+    with tarfile.open(path, "w:xz", preset=9) as packed:
+        for each in sorted(home.path.iterdir()):
+            packed.add(each, each.name, filter=_anonymous)
+
+
 def _anonymous(member):
     return member.replace(uid=0, gid=0, uname="", gname="", deep=False)
 
@@ -100,6 +106,4 @@ if __name__ == "__main__":
         old = Home(scratch)
         make(old, Path(sys.argv[1]).resolve())
         trim(old)
-        with tarfile.open(PACKED, "w:xz", preset=9) as packed:
-            for each in sorted(old.path.iterdir()):
-                packed.add(each, each.name, filter=_anonymous)
+        pack(old, PACKED)
