@@ -8,19 +8,22 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from loaders.errors import BadFileError, FilemartError
-from loaders.formats import shape
+from loaders.formats import matching
 from loaders.formats.structured.values import as_json
 from loaders.records import Finding, InputFile, RawBatch, RawTable, Reject
 from loaders.settings import SourceSpec
 from loaders.settings.schema import yaml_list
-from loaders.sources import source
+from loaders.sources import source, sources
 
 
 def checked(batches: Iterable[RawBatch], file: InputFile) -> Iterator[RawBatch]:
     """The same batches as declared, and then the file's findings."""
     tables: dict[str, tuple[RawTable, set[str]]] = {}
+    shipped = {
+        t.name for each in sources().values() if each.is_shipped for t in each.tables.values()
+    }
     for batch in batches:
-        if not batch.table.is_shipped:
+        if batch.table.name not in shipped:
             if batch.rows.num_rows or batch.rejects:
                 _, present = tables.setdefault(batch.table.name, (batch.table, set()))
                 present.update(batch.rows.column_names)
@@ -29,7 +32,7 @@ def checked(batches: Iterable[RawBatch], file: InputFile) -> Iterator[RawBatch]:
     declared = [table for table, _ in tables.values()]
     spare = unread(file, [each.spec for each in declared])
     for table, present in tables.values():
-        if doubt := shape.lacking(table, present, spare):
+        if doubt := matching.lacking(table, present, spare):
             raise doubt
     found = [*file.result.findings, *(_new_column(file, name, declared[0]) for name in spare)]
     if found:
@@ -42,7 +45,7 @@ def unread(file: InputFile, specs: list[SourceSpec]) -> list[str]:
     return [
         name
         for name, is_read in file.result.headers.items()
-        if specs and not is_read and not any(shape.is_ignored(name, r) for r in specs)
+        if specs and not is_read and not any(matching.is_ignored(name, r) for r in specs)
     ]
 
 
@@ -71,7 +74,10 @@ def _as_declared(batch: RawBatch, file: InputFile) -> RawBatch:
             columns[name] = values.cast(schema.field(name).type)
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError) as error:
             raise BadFileError(f"its {name} does not fit the declared type ({error}).") from error
-    return replace(batch, rows=pa.table(columns))
+    rejects = batch.rejects
+    if len(columns) < batch.rows.num_columns:  # their text would publish what the mart leaves out
+        rejects = [each._replace(raw_text="") for each in rejects]
+    return replace(batch, rows=pa.table(columns), rejects=rejects)
 
 
 def _with_needs_met(batch: RawBatch) -> RawBatch:

@@ -46,7 +46,7 @@ class Doubt(BadFileError):  # noqa: N818
     def __init__(self, cause: str, fixes: Sequence[Fix], advice: str = "") -> None:
         super().__init__(cause, fixes)
         self.cause, self.fixes = cause, fixes
-        self.advice = advice  # for a reader that tries each fix, and finds that none works
+        self.advice = advice  # what to do if none of the fixes is right
 
     def __str__(self) -> str:
         return self.in_yaml()
@@ -56,7 +56,7 @@ class Doubt(BadFileError):  # noqa: N818
         said = [f"{fix.when}, give {fix.as_yaml()}" for fix in self.fixes]
         if said and file_name:
             said[0] += f" in {file_name}, then run `{command}`"
-        return " ".join([self.cause, *(f"{each}." for each in said)])
+        return " ".join([self.cause, *(f"{each}." for each in said), self.advice]).rstrip()
 
     def in_options(self) -> str:
         said = (

@@ -124,7 +124,6 @@ class RawTable:
     spec: SourceSpec = field(default_factory=SourceSpec)
     lists: tuple["RawTable", ...] = ()  # the tables of the lists within its records
     is_read_again: bool = False  # whether a run reads past files again when it is redeclared
-    is_shipped: bool = False
 
     @property
     def mode(self) -> str:

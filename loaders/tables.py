@@ -10,7 +10,7 @@ import pyarrow as pa
 from loaders import modes
 from loaders.doubts import Doubt, Fix
 from loaders.errors import BadFileError
-from loaders.formats import delimited, file_dates
+from loaders.formats import file_dates, partitions, reader
 from loaders.records import InputFile, Placement, RawBatch, RawTable, Reject, mostly_good
 from loaders.settings import Column
 from loaders.sources import source, sources
@@ -24,8 +24,14 @@ def identity(file: InputFile) -> str:
     """The same bytes under another date, or with another value in their path, are another file."""
     table = sources()[file.area].records
     dates = sorted(each.isoformat() for each in file_dates.readings(file).values())
-    in_path = [_in_path(file, each) or "" for each in table.columns if each.origin == "path"]
-    return "/".join([*dates, *in_path])
+    in_path = [
+        _in_path(file, each) or ""
+        for each in table.columns
+        if each.origin == "path" and not each.folder
+    ]
+    # A pattern may have made a column of such a folder already.
+    folders = [f"{k}={v or ''}" for k, v in partitions.of(file).items() if v not in in_path]
+    return "/".join([*dates, *in_path, *folders])
 
 
 def read_table(file: InputFile, table: RawTable) -> Iterator[RawBatch]:
@@ -34,7 +40,7 @@ def read_table(file: InputFile, table: RawTable) -> Iterator[RawBatch]:
         f"Fix the file and drop it again. If it is right, widen the type with `filemart add "
         f"{file.area} FILE`, or in its sources file and the mart's contract."
     )
-    batches = delimited.read(file, table, header_optional=not table.spec.header)
+    batches = reader.read(file, table)
     batches = (_with(given, each) if each.table is table else each for each in batches)
     batches = mostly_good(map(modes.cleaned, batches), advice)
     for batch in modes.with_hashes(batches, table) if table.has_hash else batches:
@@ -42,6 +48,7 @@ def read_table(file: InputFile, table: RawTable) -> Iterator[RawBatch]:
             keys.add(batch.rows)
             rejects = rejects or list(batch.rejects[:1])
         yield batch
+    file.result.headers |= dict.fromkeys(partitions.unread(file, table), False)
     file.result.findings += keys.findings(file)
     if table.mode in ("merge", "replace", "snapshot"):
         placement = file.result.placement = _placement(file, table, given)._replace(
@@ -83,12 +90,14 @@ def _from_name(file: InputFile, table: RawTable) -> dict[str, pa.Scalar]:
     for column in table.columns:
         value: str | datetime | None
         if column.origin == "path":
-            value = _in_path(file, column)
+            value = _in_folder(file, column) if column.folder else _in_path(file, column)
         elif column.origin == "file_date":
             value = _date(file, table, file_dates.readings(file))
         else:
             continue
-        is_needed = column.name in (*spec.key, *spec.per, spec.latest_by) or not column.optional
+        is_needed = column.name in (*spec.key, *spec.per, spec.latest_by) or not (
+            column.optional or column.folder
+        )
         if value is None and is_needed:
             raise BadFileError(f"its name and folders give no {column.name}. Rename or move it.")
         try:
@@ -104,6 +113,13 @@ def _from_name(file: InputFile, table: RawTable) -> dict[str, pa.Scalar]:
 def _in_path(file: InputFile, column: Column) -> str | None:
     match = re.search(column.pattern or ".*", "/".join((*file.folders, file.name)))
     return match[1 if match.groups() else 0] if match else None
+
+
+def _in_folder(file: InputFile, column: Column) -> str | None:
+    found = partitions.of(file)
+    if column.folder not in found and not column.optional:
+        raise BadFileError(f"it is in no folder such as {column.folder}=VALUE. Move it.")
+    return found.get(column.folder)
 
 
 def _date(file: InputFile, table: RawTable, found: file_dates.Readings) -> datetime | None:

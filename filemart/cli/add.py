@@ -114,6 +114,8 @@ def _show(name: str, added: "Added", sample: Path) -> None:
 
     trial, written = added.trial, added.written
     say(f"Read {count(trial.rows, 'row')} in {count(trial.files, 'file')}.")
+    for encoding, words in added.survey.words.items():
+        say(f"The text is in {encoding}: {', '.join(words)}. If that is garbled, give --encoding.")
     for table_name, after in added.after.tables.items():
         _show_columns(added, after, added.before.tables.get(table_name) if added.before else None)
     records = added.after.records
@@ -168,6 +170,7 @@ def _row(column: Column, values: "Values", was: str | None) -> list[str]:
         column.symbol and f"in {column.symbol}",
         column.spelling == "accounting" and "(1) is -1",
         column.optional and "optional",
+        values.is_text and "text in the file",
         is_spoilt and f"text because of {values.odd_one[:30]!r}",
     ]
     note = "; ".join(str(each) for each in notes if each)

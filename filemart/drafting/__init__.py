@@ -8,13 +8,15 @@ from pathlib import Path
 
 from filemart.drafting import infer, layout, modes, names, trial, writing
 from filemart.drafting.choices import Choices
-from filemart.drafting.samples import Samples, Survey, blamed_on
+from filemart.drafting.samples import Samples, blamed_on
 from filemart.drafting.sources_file import sources_file
+from filemart.drafting.survey import Survey
 from filemart.home import home
 from filemart.project import shipped
 from filemart.project.init import own_project
+from loaders.doubts import Doubt
 from loaders.errors import FilemartError, SourceConfigError, UsageError
-from loaders.formats import headers, shape
+from loaders.formats import headers, matching, text
 from loaders.records import RawTable
 from loaders.settings import SourceSpec
 from loaders.settings.schema import changed, updated
@@ -38,6 +40,13 @@ def add_source(name: str, paths: Sequence[Path], choices: Choices) -> Added:
     _check_name(name, before)
     try:
         return _added(project, name, before, Samples.at(paths), choices)
+    except Doubt as doubt:
+        # A setting that was given, and did not settle it, would be asked for again and again.
+        fixes = [each for each in doubt.fixes if each.as_options() and not each.column]
+        if len(fixes) < 2 or not choices.settings.keys().isdisjoint(fixes[0].settings):
+            raise UsageError(f"{doubt.in_options()} Nothing was written.") from None
+        settings = {**choices.settings, **choices.choose(Doubt(doubt.cause, fixes)).settings}
+        return add_source(name, paths, replace(choices, settings=settings))
     except SourceConfigError as error:
         raise UsageError(str(error)) from None
 
@@ -49,6 +58,8 @@ def _added(
     source = replace(source, spec=updated(source.spec, changed(choices.given, "source"), name))
     samples = replace(samples, encoding=source.spec.encoding)
     tables, survey = _inferred(list(source.tables.values()), samples, choices, is_new=not before)
+    if not (before or source.spec.encoding) and text.WESTERN in survey.words:
+        source = replace(source, spec=replace(source.spec, encoding=text.WESTERN))
     totals = tables[0].spec.totals
     # If every sample ends in totals that add up, later files are held to theirs.
     may_check = totals == "skip" and not before and not choices.given.totals
@@ -108,12 +119,13 @@ def _inferred(
     spec = layout.with_footer(samples, spec, choices, known)
     for file in samples:
         with blamed_on(file):
-            survey.add(file, spec, wanted, known)
+            survey.add(file, layout.provisional(file, spec, known, wanted))
     if is_new and not (survey.tables[""].rows and survey.tables[""].columns):
-        raise UsageError("The samples have no rows to infer types from. Name a file that has some.")
+        advice = survey.first_reject or "Name a file that has some."
+        raise UsageError(f"The samples have no rows to infer types from. {advice}")
     spec = infer.settled(spec, survey, samples, choices)
     for path, seen in sorted(survey.tables.items(), key=lambda each: each[0].count(".")):
-        if headers.key(path) not in lists and not shape.is_ignored(path, spec):
+        if headers.key(path) not in lists and not matching.is_ignored(path, spec):
             lists[headers.key(path)] = len(tables)
             tables.append(infer.new_list(path, tables))
         if (at := lists.get(headers.key(path))) is not None:
@@ -130,7 +142,7 @@ def _with_aliases(table: RawTable, renamed: Mapping[str, str]) -> RawTable:
     columns = {each.name: each for each in table.columns}
     for header, old in renamed.items():
         column = columns[_column(table, old)]
-        for twin in shape.matched([header], table).keys() - {column.name}:
+        for twin in matching.matched([header], table).keys() - {column.name}:
             if not columns.pop(twin).optional:
                 raise UsageError(f"{header} is the column {twin}, which every file has.")
         aliases = tuple(dict.fromkeys((*column.aliases, header)))
@@ -147,7 +159,7 @@ def _with_column_settings(table: RawTable, choices: Choices) -> RawTable:
 def _column(table: RawTable, given: str) -> str:
     """By its name, or by its header."""
     known = [each.name for each in table.columns]
-    if found := [given] if given in known else list(shape.matched([given], table)):
+    if found := [given] if given in known else list(matching.matched([given], table)):
         return found[0]
     raise UsageError(f"The samples have no column {given}. They have {', '.join(known)}.")
 

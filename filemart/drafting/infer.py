@@ -7,17 +7,21 @@ from dataclasses import replace
 from filemart.drafting import names
 from filemart.drafting.choices import Choices
 from filemart.drafting.record_paths import is_envelope
-from filemart.drafting.samples import Samples, Seen, SeenTable, Survey
+from filemart.drafting.samples import Samples
+from filemart.drafting.survey import Seen, SeenTable, Survey
 from filemart.drafting.values import Values
 from loaders.errors import UsageError
-from loaders.formats import file_dates, headers, shape
+from loaders.formats import file_dates, headers, matching, partitions
 from loaders.formats.table import AROUND
 from loaders.records import RawTable
 from loaders.settings import Column, SourceSpec, arrow_type
 from loaders.settings.schema import updated
 
 MAX_COLUMNS = 1000  # SQL Server's tables hold 1,024
-_CHANGED_AT = re.compile(r"(last_|date_)?(updated?|modified)(_(at|on|date|time|timestamp))?")
+_IN_FOLDERS = [
+    ("bigint", re.compile(r"0|-?[1-9]\d{0,14}").fullmatch),
+    ("date", re.compile(r"\d{4}-\d\d-\d\d").fullmatch),
+]
 
 
 def settled(spec: SourceSpec, survey: Survey, samples: Samples, choices: Choices) -> SourceSpec:
@@ -32,7 +36,6 @@ def settled(spec: SourceSpec, survey: Survey, samples: Samples, choices: Choices
         "decimal_mark": spec.decimal_mark or _mark(seen, survey, choices),
         "name_date_order": spec.name_date_order or _name_date_order(samples, choices),
         "totals": spec.totals or _totals(survey, choices),
-        "merged": spec.merged or _merged(survey, choices),
         "ignore": spec.ignore or tuple(AROUND + name for name in envelope),
     }
     return updated(spec, answers, "the source")
@@ -44,13 +47,6 @@ def _totals(survey: Survey, choices: Choices) -> str:
             question = f"A row such as {total.label[:60]!r} may be a sum of others. Leave it out?"
             return choices.ask(question, "--totals", ["skip", "keep"])
     return "skip" if survey.totals else ""
-
-
-def _merged(survey: Survey, choices: Choices) -> str:
-    for header in survey.merged:
-        question = f"A number under {header} is merged over rows. Is it in each, or counted once?"
-        return choices.ask(question, "--merged", ["each", "once"])
-    return ""
 
 
 def _date_order(seen: list[Values], choices: Choices) -> str:
@@ -98,20 +94,20 @@ def _mark(seen: list[Values], survey: Survey, choices: Choices) -> str:
 def with_columns(table: RawTable, seen: SeenTable, spec: SourceSpec, choices: Choices) -> RawTable:
     """The table, with each column that it neither declares nor ignores."""
     found = list(seen.columns.values())
-    places = shape.matched([each.header for each in found], table)
+    places = matching.matched([each.header for each in found], table)
     columns = [
         _widened(each, found[places[each.name][0]], spec, choices) if each.name in places else each
         for each in table.columns
     ]
     is_declared = any(not each.origin for each in table.columns)
     present = [*places, *(each.name for each in table.columns if each.origin)]
-    spare = shape.unmatched([each.header for each in found], places)
+    spare = matching.spare([each.header for each in found], places)
     if choices.optional:
         sparse = {name for name, (at, *_) in places.items() if found[at].rows < seen.rows}
         needed = {*present} - sparse | {*spec.key}
         columns = [c if c.name in needed else replace(c, optional=True) for c in columns]
     if seen.rows and (
-        doubt := shape.lacking(replace(table, columns=tuple(columns)), present, spare)
+        doubt := matching.lacking(replace(table, columns=tuple(columns)), present, spare)
     ):
         raise UsageError(
             f"In the samples, {doubt.cause} Run this again with `--same COLUMN=HEADER` for each "
@@ -119,7 +115,7 @@ def with_columns(table: RawTable, seen: SeenTable, spec: SourceSpec, choices: Ch
         )
     path = table.spec.list_path
     for at, each in enumerate(found):
-        if (at,) not in places.values() and not shape.is_ignored(
+        if (at,) not in places.values() and not matching.is_ignored(
             f"{path}.{each.header}" if path else each.header, spec
         ):
             name = names.column_name(each.header, {*spec.key, *(each.name for each in columns)})
@@ -133,7 +129,7 @@ def with_columns(table: RawTable, seen: SeenTable, spec: SourceSpec, choices: Ch
 def _column(name: str, seen: Seen, spec: SourceSpec) -> Column:
     header = seen.header
     data_type, spelling = seen.values.data_type(header, spec.decimal_mark or ".", spec.date_order)
-    is_plain = headers.key(header) == headers.key(name) and not shape.unit_of(header)
+    is_plain = headers.key(header) == headers.key(name) and not headers.unit_of(header)
     aliases = (header,) if seen.is_ambiguous or header.startswith(AROUND) or not is_plain else ()
     column = updated(Column(name, data_type, aliases), {"spelling": spelling}, name)
     return replace(column, symbol=seen.values.symbol) if column.is_number else column
@@ -193,18 +189,26 @@ def from_names(
             yield Column(name, data_type, optional=True, origin="file_date")
     if survey.has_several_sheets and "sheet" not in origins:
         yield Column(names.unused("sheet_name", taken), "varchar", optional=True, origin="sheet")
+    yield from _from_folders(table, samples, choices)
     for name, pattern in choices.from_path.items():
         if name not in taken:
             yield Column(names.column_name(name, taken), "varchar", origin="path", pattern=pattern)
 
 
-def latest_by(table: RawTable, key: tuple[str, ...], samples: Samples) -> str:
-    """What keeps a late file from undoing a newer one: a row's time of change, or its file's."""
-    times = [c for c in table.columns if c.data_type in ("date", "timestamp") and c.name not in key]
-    found = [each.name for each in times if _CHANGED_AT.fullmatch(each.name)]
-    if all(map(file_dates.readings, samples)):
-        found += [each.name for each in times if each.origin == "file_date"]
-    return next(iter(found), "")
+def _from_folders(table: RawTable, samples: Samples, choices: Choices) -> Iterator[Column]:
+    """A column for each folder named `name=value`, unless the files have that column too."""
+    files = [(partitions.of(file), partitions.unread(file, table)) for file in samples]
+    taken = {*(column.name for column in table.columns), *choices.from_path}
+    for header in dict.fromkeys(name for _, unread in files for name in unread):
+        if header in choices.from_path or matching.is_ignored(header, table.spec):
+            continue
+        values = [found[header] for found, _ in files if header in found]
+        fitting = (kind for kind, form in _IN_FOLDERS if all(map(form, filter(None, values))))
+        name = names.column_name(header, taken)
+        # Files that were loaded before may lie in no such folder.
+        optional = len(values) < len(files) or bool(table.spec.mode)
+        data_type = next(fitting, "varchar") if any(values) else "varchar"
+        yield Column(name, data_type, origin="path", folder=header, optional=optional)
 
 
 def new_list(path: str, tables: list[RawTable]) -> RawTable:

@@ -2,19 +2,32 @@
 
 import re
 from collections import deque
+from collections.abc import Collection
 from dataclasses import replace
 
 from filemart.drafting.choices import Choices
 from filemart.drafting.record_paths import with_records
-from filemart.drafting.samples import Samples, blamed_on, tables_in
+from filemart.drafting.samples import Samples, blamed_on
 from loaders.errors import UsageError
-from loaders.formats import headers, structured
-from loaders.formats.delimited import layout, not_rows
-from loaders.formats.delimited.footer import Footer
+from loaders.formats import headers, reader, tabular
 from loaders.formats.detect import format_of
+from loaders.formats.tabular import header
+from loaders.formats.tabular.dialect import VALUE
+from loaders.formats.tabular.footer import Footer
 from loaders.records import InputFile, RawTable
 from loaders.settings import SourceSpec
-from loaders.settings.schema import updated
+from loaders.settings.schema import settings_of, updated
+
+_MAX_HEADER_ROWS = max(settings_of(SourceSpec)["header_rows"].choices)
+
+
+def provisional(
+    file: InputFile, spec: SourceSpec, known: RawTable | None = None, lists: Collection[str] = ()
+) -> RawTable:
+    """What to scan a sample as. Known columns serve only to find a header, and limit nothing."""
+    columns = known.columns if known and spec.header and not format_of(file) else ()
+    inner = tuple(RawTable("", (), spec=SourceSpec(list_path=each)) for each in lists)
+    return RawTable("", columns, known.needs if known and columns else (), spec, inner)
 
 
 def located(samples: Samples, spec: SourceSpec, choices: Choices) -> SourceSpec:
@@ -32,7 +45,7 @@ def lists_in(samples: Samples, spec: SourceSpec) -> set[str]:
     for file in samples:
         if format_of(file) == "xml":
             with blamed_on(file):
-                for chunk in structured.tables(file, "xml", RawTable("", (), spec=spec))[0].scan():
+                for chunk in reader.tables(file, provisional(file, spec))[0].scan():
                     found |= set(map(headers.key, chunk.parts)) - {""}
     return found
 
@@ -40,22 +53,24 @@ def lists_in(samples: Samples, spec: SourceSpec) -> set[str]:
 def with_footer(
     samples: Samples, spec: SourceSpec, choices: Choices, known: RawTable | None
 ) -> SourceSpec:
-    """The rules, with the first line of any notes below the samples' tables."""
+    """The spec, with the first line of any notes below the samples' tables."""
     for file in samples:
         with blamed_on(file):
-            line = header_lines(choices)[0]
-            for table in [] if format_of(file) else tables_in(file, spec, known, line):
-                footer = Footer(table, spec.footer)
-                deque(footer.blocks(), maxlen=0)
+            declared, line = provisional(file, spec, known), header_lines(choices)[0]
+            for table in [] if format_of(file) else tabular.find(file, declared, line)[0]:
+                footer = Footer(table.layout, spec.footer)
+                deque(footer.cut_from(table.blocks()), maxlen=0)
                 if footer.doubtful:
-                    spec = _with_notes_settled(footer, spec, choices)
+                    spec = _with_notes_settled(file, footer, spec, choices)
     return replace(spec, footer=False) if choices.footer == "keep" else spec
 
 
-def _with_notes_settled(footer: Footer, spec: SourceSpec, choices: Choices) -> SourceSpec:
+def _with_notes_settled(
+    file: InputFile, footer: Footer, spec: SourceSpec, choices: Choices
+) -> SourceSpec:
     number, _, text = footer.doubtful[0]
     question = (
-        f"From line {number} on ({text[:60]!r}), {footer.located.file.name} may have notes "
+        f"From line {number} on ({text[:60]!r}), {file.name} may have notes "
         "rather than records. Leave them out?"
     )
     if not choices.footer and not footer.is_sure:
@@ -66,8 +81,8 @@ def _with_notes_settled(footer: Footer, spec: SourceSpec, choices: Choices) -> S
 
 def _with_sheet(file: InputFile, spec: SourceSpec, choices: Choices) -> SourceSpec:
     sheets = {
-        each.sheet: set(map(headers.key, each.layout.headers)) - {""}
-        for each in tables_in(file, spec)
+        each.name: set(map(headers.key, each.layout.headers)) - {""}
+        for each in tabular.find(file, provisional(file, spec))[0]
     }
     if all(names == next(iter(sheets.values())) for names in sheets.values()):
         return spec
@@ -81,25 +96,25 @@ def header_lines(choices: Choices) -> tuple[int, int]:
         return 0, 0
     if match := re.fullmatch(r"([1-9]\d*)(?:-(\d+))?", choices.header):
         first, last = int(match[1]), int(match[2] or match[1])
-        if last - first in range(layout.MAX_HEADER_ROWS):
+        if last - first in range(_MAX_HEADER_ROWS):
             return first, last
-    raise UsageError(f"--header is yes, no, a line, or up to {layout.MAX_HEADER_ROWS}, as 1-2.")
+    raise UsageError(f"--header is yes, no, a line, or up to {_MAX_HEADER_ROWS}, as 1-2.")
 
 
 def _with_header(file: InputFile, spec: SourceSpec, choices: Choices) -> SourceSpec:
-    layouts = [each.layout for each in tables_in(file, spec)]
-    found = next((each for each in layouts if not_rows.labels(each.sample)), layouts[0])
+    layouts = [each.layout for each in tabular.find(file, provisional(file, spec))[0]]
+    found = next((each for each in layouts if header.unit_rows(each.sample)), layouts[0])
     names, first = ", ".join(found.headers[:8])[:100], found.skip
-    if not choices.header and any(map(layout.VALUE.fullmatch, found.headers)):
+    if not choices.header and any(map(VALUE.fullmatch, found.headers)):
         question = f"Is {names} the header of {file.name}?"
         choices.header = choices.ask(question, "--header", ["yes", "no"])
-    if not choices.header and (labels := not_rows.labels(found.sample)):
+    if not choices.header and (labels := header.unit_rows(found.sample)):
         row, last = labels[-1], labels[-1].line_number
         question = (
             f"Which lines of {file.name} are its header? Line {first} has {names}, and line "
             f"{last} has {', '.join(row.cells[:8])[:100]}."
         )
-        both = [f"{first}-{last}"] * (last - first < layout.MAX_HEADER_ROWS)
+        both = [f"{first}-{last}"] * (last - first < _MAX_HEADER_ROWS)
         choices.header = choices.ask(question, "--header", [str(first), *both, str(last)])
     first, last = header_lines(choices)
     return updated(

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from filemart.drafting.samples import Samples, blamed_on
 from loaders import checks, tables
-from loaders.formats.delimited import sums
+from loaders.formats.convert import sums
 from loaders.formats.table import AROUND
 from loaders.records import RawTable, Reject
 

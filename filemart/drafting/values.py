@@ -8,10 +8,8 @@ from functools import partial
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from loaders.formats import amounts, numbers, times
-from loaders.formats.delimited import centuries, decimals
-from loaders.formats.delimited.columns import trimmed
-from loaders.formats.delimited.typed import MISSING
+from loaders.formats import amounts, decimal_mark, numbers, times
+from loaders.formats.text import trimmed
 
 _FLAGS = [{"true", "false"}, {"yes", "no"}, {"y", "n"}, {"t", "f"}]
 # 007, a telephone number and 12E3 would not survive as numbers.
@@ -63,16 +61,19 @@ class Values:
     loss: str = ""  # such as (5.25)
     is_code: bool = False
     is_wordy: bool = False  # whether some file, or a block of one, starts with no number in it
+    is_text: bool = False
     has_time: bool = False
     native: set[pa.DataType] = field(default_factory=set)
     words: set[str] = field(default_factory=set)
     marks: dict[str, _Numbers] = field(default_factory=lambda: {".": _Numbers(), ",": _Numbers()})
     orders: list[times.Order] = field(default_factory=lambda: ["dmy", "mdy"])
 
-    def add(self, values: pa.Array) -> None:
+    def add(self, values: pa.Array, is_text: bool = False) -> None:
+        """`is_text` is for cells that their format stores as text, whatever they look like."""
         self.native.add(values.type)
+        self.is_text |= is_text and values.null_count < len(values)
         texts = pc.unique(trimmed(pc.unique(values).cast(pa.string()))).drop_null()
-        texts = texts.filter(pc.invert(pc.is_in(pc.ascii_lower(texts), MISSING)))
+        texts = texts.filter(numbers.is_filled(texts))
         if len(texts):
             self.example = self.example or texts[0].as_py()
             if len(self.words) < 3:
@@ -86,7 +87,7 @@ class Values:
         """Its type and spelling, in a table with this decimal mark and this order of dates."""
         if len(self.native) == 1 and (own := _own_type(*self.native)):
             return own, None
-        if not self.example:
+        if self.is_text or not self.example:
             return "varchar", None
         if self.words in _FLAGS or self.words <= _FLAGS[0]:
             return "integer", "flag"
@@ -125,7 +126,7 @@ class Values:
             else:
                 del self.marks[mark]
         if self.marks:
-            self.in_doubt = self.in_doubt or _first(texts, f"^{decimals.DOUBTFUL.pattern}$")
+            self.in_doubt = self.in_doubt or _first(texts, f"^{decimal_mark.DOUBTFUL.pattern}$")
 
     def _try_times(self, texts: pa.Array) -> None:
         if not self.orders or _first(texts, _VERSION):
@@ -133,7 +134,7 @@ class Values:
             return
         ordered = _first(texts, r"^\d\d?[-/.]\d\d?[-/.]")
         self.needs_order = self.needs_order or ordered
-        self.needs_century = self.needs_century or _first(texts, centuries.IN_DOUBT)
+        self.needs_century = self.needs_century or _first(texts, times.EITHER_CENTURY)
         self.has_time |= bool(_first(texts, r":|^\d{8}T?\d|Date"))
         tried = self.orders if ordered else self.orders[:1]
         fit = [e for e in tried if self._all_read(texts, partial(times.timestamps, order=e), texts)]
@@ -152,9 +153,11 @@ class Values:
 
 
 def _own_type(kind: pa.DataType) -> str | None:
-    if pa.types.is_decimal(kind):
-        return f"decimal({max(kind.precision, 18)},{kind.scale})"
-    known = {pa.int64(): "bigint", pa.float64(): "double", pa.date32(): "date"}
+    if pa.types.is_decimal(kind) and kind.scale < 38:
+        return f"decimal({max(kind.precision, kind.scale + 1, 18)},{kind.scale})"
+    if pa.types.is_integer(kind) and kind != pa.uint64():
+        return "bigint"
+    known = {pa.float64(): "double", pa.date32(): "date"}
     return "timestamp" if pa.types.is_timestamp(kind) else known.get(kind)
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from loaders.errors import NotReadError
-from loaders.formats import delimited
+from loaders.formats import reader
+from loaders.many_senders import from_many_senders
 from loaders.records import InputFile, RawBatch, mostly_good
 from loaders.sources import source
 
@@ -13,4 +14,5 @@ def read(file: InputFile) -> Iterator[RawBatch]:
     # BTS packs its notes beside the data.
     if file.name.lower() in ("readme.html", "documentation.csv", "term.csv"):
         raise NotReadError("BTS's notes on the fields")
-    yield from mostly_good(delimited.read(file, source("flights", "on_time")))
+    table = from_many_senders(source("flights", "on_time"), ignore="*", dotnet_dates=True)
+    yield from mostly_good(reader.read(file, table))

@@ -6,8 +6,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from loaders.errors import BadFileError
-from loaders.formats import delimited
-from loaders.formats.delimited.rows import cells_of
+from loaders.formats import reader
+from loaders.formats.tabular.rows import cells_of
+from loaders.many_senders import from_many_senders
 from loaders.records import InputFile, RawBatch, Reject
 from loaders.sources import source
 
@@ -17,12 +18,11 @@ UNREADABLE = "!unreadable"
 
 def read(file: InputFile) -> Iterator[RawBatch]:
     """Stage one file of messages. Each stands alone, so bad ones never cost a good one."""
-    table = source("telemetry", "messages")
-    has_messages = False
-    batches = delimited.read(
-        file, table, header_optional=True, optional_columns=1, rest="properties"
+    table = from_many_senders(
+        source("telemetry", "messages"), header=False, optional_fields=1, rest="properties"
     )
-    for batch in batches:
+    has_messages = False
+    for batch in reader.read(file, table):
         has_messages = has_messages or _has_messages(batch)
         if batch.rejects and not has_messages:
             line, reason, _ = batch.rejects[0]

@@ -11,6 +11,7 @@ import pyarrow as pa
 
 T = TypeVar("T")
 
+WORTH_A_THREAD = 4_000_000  # bytes of a file
 DEPTH = 3  # a row group is written in one go, and takes about as many blocks
 
 

@@ -15,6 +15,9 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+# How other tools write that a number or a time is missing. In a text column they are text.
+MISSING = frozenset(["", "na", "n/a", "#n/a", "null", "none", "nan", "\\n", "-"])
+
 _PLAIN = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([, '\u2019\xa0\u202f])\d{3}(\1\d{3})*(\.\d*)?", re.ASCII)
 _SWAP_MARKS = str.maketrans(",.", ".,")
@@ -127,6 +130,12 @@ def clocks(texts: pa.Array, decimal_comma: bool | None = None) -> pa.Array:
     if not pc.all(pc.ascii_is_decimal(texts)).as_py():
         return each(texts, lambda text: clock(text, decimal_comma), pa.int32())
     return _CLOCKS.take(pc.index_in(integers(texts, bits=32), _CLOCKS))
+
+
+def is_filled(texts: pa.Array) -> pa.Array:
+    """Whether each trimmed text holds something other than a mark of a missing value."""
+    is_missing = pc.is_in(pc.ascii_lower(texts), pa.array(list(MISSING)))
+    return pc.and_(texts.is_valid(), pc.invert(is_missing))
 
 
 def each(texts: pa.Array, parse: Callable[[str], Any], kind: pa.DataType) -> pa.Array:

@@ -1,6 +1,6 @@
 """What every format gives the reader: its tables, and their records in chunks of Arrow arrays."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -26,12 +26,21 @@ class Part(NamedTuple):
         return pc.subtract(pa.arange(1, len(first) + 1), first).cast(pa.int32())
 
 
+class Total(NamedTuple):
+    """A row that sums others."""
+
+    label: str
+    is_sure: bool  # whether it could hardly be a record
+    cells: Part  # its one row
+
+
 class Chunk(NamedTuple):
     """Some records in a row, before their values are converted."""
 
     parts: dict[str, Part]  # by the list's path; the records are under ""
     text_of: Callable[[int], str]  # a record as it is written, by its place in the chunk
-    rejects: Sequence[Reject] = ()  # what could not be split into values
+    rejects: Sequence[Reject] = ()  # what is no record. A reason never quotes an ignored column
+    totals: Sequence[Total] = ()  # rows that were left out
 
     @property
     def records(self) -> Part:
@@ -46,4 +55,10 @@ class Table:
     format: str  # text, workbook, json, jsonl, xml, parquet or avro
     scan: Callable[[], Iterator[Chunk]]  # each call starts at the first record
     name: str = ""  # of its sheet, or the path of its records
-    headers: Sequence[str] = ()  # none where each record names its own members
+
+    # Text and workbooks also have these.
+    headers: Sequence[str] = ()  # as written, with those of the columns that a scan leaves out
+    delimiter: str = ""  # a workbook has none
+    lines_before: int = 0  # those of the sheets before it
+    text_columns: Collection[str] = ()  # those that look like numbers, but are stored as text
+    is_heading: Callable[[Reject], bool] = lambda reject: False  # whether it repeats the header

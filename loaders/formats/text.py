@@ -3,21 +3,26 @@
 import codecs
 import io
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
 from typing import Any, BinaryIO, TextIO
 
 import pyarrow as pa
+import pyarrow.compute as pc
+from chardetng_py import EncodingDetector
 
 from loaders.doubts import Doubt, Fix
-from loaders.errors import BadFileError
+from loaders.formats.numbers import each
 from loaders.records import InputFile
 
 WESTERN = "cp1252"
-# Each code page that chardet may name makes it mistake more Western files.
-_CODE_PAGES = [WESTERN, "cp1250", "cp1251", "cp1253", "cp1254", "cp1257", "cp932"]
-_UNICODE = ["utf-8", "utf-8-sig", "utf-16"]
+
+# The detector names encodings as browsers do, which take these for Microsoft's wider forms.
+_IN_PYTHON = {"Shift_JIS": "cp932", "EUC-KR": "cp949", "Big5": "cp950", "windows-874": "cp874"}
+_ADVICE = "Otherwise save it as CSV UTF-8."
+_WORD = re.compile(rb"[A-Za-z\x80-\xff]{2,40}")
+_UNSEEN = str.maketrans("\xa0\u202f", "  ", "\0\u200b\ufeff")
 
 
 @contextmanager
@@ -40,10 +45,36 @@ def open_utf8(file: InputFile) -> Iterator[BinaryIO]:
             if stream.peek().startswith(codecs.BOM_UTF8):
                 stream.read(len(codecs.BOM_UTF8))
             if stream.peek()[:64].count(0) > 2:  # binary, or UTF-16 with no mark
-                raise _refusal(file, f"it is not text in {encoding}")
+                raise _not_text(encoding)
             yield stream
     except UnicodeError as error:
-        raise _refusal(file, f"it is not text in {encoding}") from error
+        raise _not_text(encoding) from error
+
+
+def examples(file: InputFile) -> list[str]:
+    """A few of its words that are not plain ASCII, by which to judge its encoding."""
+    encoding, words = file.result.settings["encoding"], _WORD.findall(_first_not_ascii(file))
+    found = dict.fromkeys(word.decode(encoding, "ignore") for word in words if not word.isascii())
+    return list(found)[:3]
+
+
+def trimmed(texts: pa.Array) -> pa.Array:
+    """Text without padding, and null where nothing else is left."""
+    plain = pc.ascii_trim(texts, " ")
+    if pc.min(lengths := pc.binary_length(plain)).as_py() == 0:
+        plain = pc.if_else(pc.equal(lengths, 0), None, plain)
+    if not (is_printable := pc.ascii_is_printable(texts)).false_count:
+        return plain
+    unusual = pc.unique(texts.filter(pc.invert(is_printable))).to_pylist()
+    if all(_as_it_looks(text) == text for text in unusual):
+        return plain
+    others = each(pc.if_else(is_printable, None, texts), _as_it_looks, pa.string())
+    return pc.if_else(is_printable, plain, others)
+
+
+def _as_it_looks(text: str) -> str | None:
+    """Names that look the same are one, whichever way their spaces and accents are coded."""
+    return unicodedata.normalize("NFC", text.translate(_UNSEEN)).strip() or None
 
 
 def line_ends(data: bytes) -> int:
@@ -75,41 +106,40 @@ class _Utf8(io.RawIOBase):
 
 
 def _encoding(file: InputFile) -> str:
-    """Unicode, or else the declared code page, or else the Western one if chardet agrees."""
+    """Unicode, or else the declared code page, or else the Western one if the detector agrees."""
     declared = file.encoding and codecs.lookup(file.encoding).name
-    if not (sample := _sample(file)):
+    if not (block := _first_not_ascii(file)):
         return "utf-8" if declared in ("", WESTERN) else declared  # which spares recoding
-    import chardet  # few loads need it, and all would wait
-
-    choices = _UNICODE + _CODE_PAGES
-    found = chardet.detect(sample, include_encodings=choices, compat_names=False)["encoding"]
-    if not found or found in _UNICODE:  # none is found for binary, which then fails to decode
-        return (found or declared or "utf-8").removesuffix("-sig")
-    was_loaded = "encoding" in file.result.settings  # perhaps with another release of chardet
-    if not (declared or was_loaded):
-        _refuse_unless_western(file, sample, found)
+    if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    detector = EncodingDetector()
+    detector.feed(block, last=False)
+    guess = detector.guess(tld=None, allow_utf8=True)
+    found = codecs.lookup(_IN_PYTHON.get(guess, guess)).name
+    if found == "utf-8":
+        return found
+    if not (declared or "encoding" in file.result.settings):
+        # Code pages share letters, so Müller is right whichever of them the detector names.
+        for word in dict.fromkeys(_WORD.findall(block)):
+            if (theirs := word.decode(found, "replace")) != (
+                ours := word.decode(WESTERN, "replace")
+            ):
+                raise Doubt(
+                    f"it has {theirs!r} if in {found}, and {ours!r} if in {WESTERN}.",
+                    [Fix(f"If it is in {each}", {"encoding": each}) for each in (found, WESTERN)],
+                    _ADVICE,
+                )
     return declared or WESTERN
 
 
-def _sample(file: InputFile) -> bytes:
-    """The first stretches that are not plain ASCII. Much ASCII would make any file seem Western."""
+def _first_not_ascii(file: InputFile) -> bytes:
+    """The block that the detector gets. That takes 0.1 s a megabyte, and ASCII tells nothing."""
     with file.open() as stream:
-        blocks = (each for each in iter(lambda: stream.read(1 << 16), b"") if not each.isascii())
-        pieces = (each[at : at + 64] for each in blocks for at in range(0, len(each), 64))
-        return b"".join(islice((each for each in pieces if not each.isascii()), 3000))
+        blocks = iter(lambda: stream.read(1 << 16), b"")
+        block = next((each for each in blocks if not each.isascii()), b"")
+        return block and block + stream.read(1 << 12)  # in case it ends inside its first character
 
 
-def _refuse_unless_western(file: InputFile, sample: bytes, found: str) -> None:
-    """By its words. Code pages share letters, so Müller is right whichever chardet names."""
-    for word in dict.fromkeys(re.findall(rb"[A-Za-z\x80-\xff]{2,40}", sample)):
-        theirs, ours = word.decode(found, "replace"), word.decode(WESTERN, "replace")
-        if theirs != ours:
-            raise _refusal(file, f"it has {theirs!r} if in {found}, {ours!r} if in cp1252", found)
-    if not sample.decode("utf-8", "ignore").isascii():
-        raise _refusal(file, "only part of it is UTF-8")
-
-
-def _refusal(file: InputFile, cause: str, likely: str = WESTERN) -> BadFileError:
-    return Doubt(
-        f"{cause}. Save it as CSV UTF-8.", [Fix(f"If it is in {likely}", {"encoding": likely})]
-    )
+def _not_text(encoding: str) -> Doubt:
+    fix = Fix("If it is in another encoding", {"encoding": "NAME"})
+    return Doubt(f"it is not text in {encoding}.", [fix], _ADVICE)

@@ -1,14 +1,11 @@
 """Spellings of dates and timestamps. Whatever is not one comes back as None, or null.
 
 Timestamps are UTC without a zone: an offset is applied, and a time with none is kept as it is.
-A date such as 1/2/2024 needs an `order`, which `date_order` settles from all of a file's values.
+A date such as 1/2/2024 needs an `order`, which date_order.py settles from all of a file's values.
 A number is a time only where the caller asks: see `from_epoch` and `serials`.
 """
 
-import os
 import re
-from collections import Counter
-from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from decimal import Decimal
@@ -17,10 +14,7 @@ from typing import Literal
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from loaders.errors import BadFileError, UsageError
-from loaders.formats import iso_times
 from loaders.formats.numbers import each, hour_of_day
-from loaders.records import InputFile
 
 Order = Literal["mdy", "dmy"]
 
@@ -73,7 +67,6 @@ _FORMS = [
         _WEEKDAY + r"(?P<month>[a-z]{3}) +(?P<day>\d\d?)" + _TIME + r"\s*(?P<year>\d{4})",
     )
 ]
-_DOTNET = re.compile(r"[1-9]\d?/[1-9]\d?/\d{4} [1-9]\d?:\d\d:\d\d\s[AP]M")
 # What Arrow can be left to read: it would also take the 30th of February.
 _DOTNET_IN_ARROW = (
     r"^(\d\d?/(1?\d|2[0-8])|([13-9]|1[0-2])/(29|30)|([13578]|1[02])/31)"
@@ -86,7 +79,13 @@ _MONTH_NUMBERS = {
     for number, name in enumerate(_MONTHS.split(), 1)
     for spelling in (name, name[:3], name[:4])
 }
-_PROOFS_THAT_SETTLE = 100
+_ISO_START = r"^[12]\d{3}-\d\d-\d\d[T ]\d\d:\d\d"
+_EARLIEST, _LATEST = (pa.scalar(datetime(year, 1, 1)).value for year in (1000, 3000))
+
+DAY_AND_MONTH = _FORMS[0]  # a date that needs an order
+USUAL_LAST_YEAR = 2068  # the latest that two digits mean, unless a setting says otherwise
+_SHORT_YEAR = r"^(\s*(?:[A-Za-z]+,? )?\d\d?(?:[/.]\d\d?[/.]|[- ][A-Za-z]+[- ]))(YY)(\D|$)"
+EITHER_CENTURY = _SHORT_YEAR.replace("YY", r"[45]\d|6[0-8]")
 
 
 def as_written(text: str, order: Order | None = None, serials: bool = False) -> datetime | None:
@@ -154,12 +153,29 @@ def day(text: str, order: Order | None = None, *, serials: bool = False) -> date
 
 def timestamps(texts: pa.Array, order: Order | None = None, *, serials: bool = False) -> pa.Array:
     """`timestamp` over an array of text."""
-    if (values := iso_times.read(texts)) is not None:
+    if (values := from_iso(texts)) is not None:
         return values
     if order == "mdy" and all_match(texts, _DOTNET_IN_ARROW):
         with suppress(pa.ArrowInvalid):
             return pc.strptime(texts, "%m/%d/%Y %I:%M:%S %p", "us")
     return each(texts, lambda text: timestamp(text, order, serials=serials), pa.timestamp("us"))
+
+
+def from_iso(texts: pa.Array) -> pa.Array | None:
+    """The quick way, by Arrow's own cast. None unless all are ISO 8601, as `timestamp` takes it."""
+    first = texts.drop_null()[:1]
+    if not pc.match_substring_regex(first, _ISO_START).true_count:  # a cast is slow to fail
+        return None
+    if pc.not_equal(pc.binary_slice(texts.cast(pa.binary()), 13, 14), b":").true_count:
+        return None  # Arrow would also take an hour alone
+    with suppress(pa.ArrowInvalid):
+        zone = "UTC" if pc.match_substring_regex(first, r":.*[-+Z]").true_count else None
+        unit = "ns" if pc.max(pc.binary_length(texts)).as_py() > 26 else "us"
+        values = texts.cast(pa.timestamp(unit, zone)).cast(pa.timestamp("us"), safe=False)
+        least, most = pc.min_max(values).values()
+        if least.value >= _EARLIEST and most.value < _LATEST:  # Arrow would also take the year 0
+            return values
+    return None
 
 
 def days(texts: pa.Array, order: Order | None = None, *, serials: bool = False) -> pa.Array:
@@ -169,61 +185,27 @@ def days(texts: pa.Array, order: Order | None = None, *, serials: bool = False) 
 
 def needs_order(text: str) -> bool:
     """Whether this is a date that starts with its day and month as numbers."""
-    return _FORMS[0].fullmatch(text.strip()) is not None
-
-
-def date_order(
-    values: Iterable[str | tuple[str, int | None]], file: InputFile, *, dotnet: bool = True
-) -> Order | None:
-    """Settle whether day or month comes first, or return None where it makes no difference.
-
-    Takes a file's dates, each with its row's month number if the file has one. Proof is a day over
-    12 or that month. With `dotnet`, the form 6/5/2014 1:02:03 PM is next taken as month first.
-    Last comes FILEMART_DATE_ORDER. Raises BadFileError when none of them tells.
-    """
-    proofs: Counter[Order] = Counter()
-    doubtful, all_dotnet = None, dotnet
-    for value in values:
-        text, month = (value, None) if isinstance(value, str) else value
-        if not (match := _FORMS[0].fullmatch(text := text.strip())):
-            continue
-        months: dict[Order, int] = {"mdy": int(match["first"]), "dmy": int(match["next"])}
-        possible = [order for order in months if 1 <= months[order] <= 12]
-        if months["mdy"] == months["dmy"] or not possible or max(months.values()) > 31:
-            continue
-        all_dotnet = all_dotnet and _DOTNET.fullmatch(text) is not None
-        fitting = [order for order in possible if months[order] == month] or possible
-        if len(fitting) == 1:
-            proofs[fitting[0]] += 1
-            if len(proofs) == 1 and proofs.total() >= _PROOFS_THAT_SETTLE:
-                break
-        doubtful = doubtful or text
-    for order, count in proofs.items():
-        if count >= 0.9 * proofs.total():  # a stray date is its own row's fault
-            return order
-    if doubtful is None:
-        return None
-    return "mdy" if all_dotnet and not proofs else _order_setting(file, doubtful)
+    return DAY_AND_MONTH.fullmatch(text.strip()) is not None
 
 
 def all_match(texts: pa.Array, pattern: str) -> bool:
     return bool(pc.all(pc.match_substring_regex(texts, pattern)).as_py())
 
 
-def _order_setting(file: InputFile, example: str) -> Order:
-    match file.setting("date_order", os.environ.get("FILEMART_DATE_ORDER", "").strip().lower()):
-        case "mdy":
-            return "mdy"
-        case "dmy":
-            return "dmy"
-        case "":
-            raise BadFileError(
-                f"its dates, such as {example}, do not settle whether the day or the month comes "
-                "first. Set FILEMART_DATE_ORDER to mdy or dmy, then run "
-                "`filemart reload --quarantined`."
-            )
-        case other:
-            raise UsageError(f"FILEMART_DATE_ORDER is {other!r}. Set it to mdy or dmy.")
+def with_century(last_year: int, text: str) -> str:
+    """A date with its year in four digits."""
+    short = _SHORT_YEAR.replace("YY", r"\d\d")
+    return re.sub(short, lambda m: f"{m[1]}{_year_up_to(last_year, int(m[2]))}{m[3]}", text)
+
+
+def duration_text(span: timedelta) -> str:
+    """As a spreadsheet shows it: 24:00:00 or -1:30:00."""
+    hours, rest = divmod(abs(span), timedelta(hours=1))
+    return f"{'-' * (span < timedelta(0))}{hours}:{str(rest).removeprefix('0:')}"
+
+
+def _year_up_to(last_year: int, last_digits: int) -> int:
+    return last_year - (last_year - last_digits) % 100
 
 
 def _assemble(parts: dict[str, str], order: Order | None) -> datetime | None:
@@ -237,7 +219,7 @@ def _assemble(parts: dict[str, str], order: Order | None) -> datetime | None:
         return None
     year = int(parts["year"])
     if len(parts["year"]) == 2:
-        year += 1900 if year >= 69 else 2000
+        year = _year_up_to(USUAL_LAST_YEAR, year)
     month_number = int(month) if month.isdigit() else _MONTH_NUMBERS[month.lower()]
     hour = hour_of_day(int(parts["hour"] or 0), parts.get("half"))
     clock = time.fromisoformat(f"00:{parts['minute'] or '00'}:{parts['second'] or '00'}")

@@ -58,6 +58,12 @@ def _inboxes(given: Any) -> tuple[str, ...]:
     return names(given)
 
 
+def _sign(given: Any) -> str:
+    if len(str(given)) != 1 or given in ('"', "\n", "\r"):
+        raise ValueError('Give one character, such as ";" or "\\t".')
+    return str(given)
+
+
 def _pattern(given: Any) -> str:
     try:
         return re.compile(str(given)).pattern
@@ -125,8 +131,15 @@ class SourceSpec:
         "A.B",
     )
     list_path: str = setting("", "The path of the list whose items this table holds.", key="list")
+    delimiter: str = setting(
+        "", "What separates fields. By default, what suits each file.", parse=_sign, verbatim=True
+    )
+    comment: str = setting("", "What starts the lines that are comments.", verbatim=True)
     header: bool = setting(True, "Whether files have a header. Without one, columns go by order.")
     header_rows: Literal[1, 2, 3, 4] = setting(1, "How many lines are joined to make the header.")
+    optional_fields: int = setting(
+        0, "How many of the last columns a row may leave out.", within=range(1, 1000)
+    )
     totals: Literal["", "check", "skip", "keep"] = setting(
         "",
         "What to do with rows that sum others. `check` skips them, and gives a finding if the "
@@ -140,6 +153,9 @@ class SourceSpec:
     )
     ignore: tuple[str, ...] = setting(
         (), 'Columns, lists and sheets to leave out; `"*"` for all that are not declared.'
+    )
+    rest: str = setting(
+        "", "A column that takes the undeclared cells as JSON, in files that leave it empty."
     )
 
     # What the cells mean.
@@ -156,6 +172,16 @@ class SourceSpec:
     )
     last_year: int = setting(
         0, "The latest year that 1/2/55 may mean.", option="YEAR", within=range(1900, 2201)
+    )
+    dotnet_dates: bool = setting(
+        False,
+        "Whether `6/5/2014 1:02:03 PM` has the month first, unless its file proves otherwise.",
+    )
+    environment: bool = setting(
+        False, "Whether `FILEMART_DATE_ORDER` and `FILEMART_DECIMAL_MARK` settle what is left open."
+    )
+    coerce: bool = setting(
+        False, "Whether `007` may be read as 7, and a date may lose its time of day."
     )
     name_date_order: Literal["", "dmy", "mdy"] = setting(
         "", "Whether the date in a file's name starts with the day or the month."
@@ -197,7 +223,9 @@ class Column:
         parse=lambda given: tuple(map(names, given)),
     )
     origin: Literal["", "file_date", "path", "sheet", "position", "parent_position"] = setting(
-        "", "Where it comes from, if not from under a header.", key="from"
+        "",
+        "Where it comes from, if not from under a header.",
+        key="from",
     )
     pattern: str = setting(
         "",
@@ -205,6 +233,7 @@ class Column:
         parse=_pattern,
         verbatim=True,
     )
+    folder: str = setting("", "With `from: path`, the name of the `name=value` folder that has it.")
     optional: bool = setting(False, "Whether a file may lack it.")
     history: bool = setting(True, "With `false`, rows that differ only in it are equal.")
     clean: str = setting(

@@ -111,7 +111,6 @@ def _add(found: dict[str, Source], path: Path, entry: Entry) -> None:
     is_read_again = own.loader == ANY_TABLE
     for table in entries(entry.get("tables"), "table", name):
         declared = raw_table(table, own.spec, is_read_again)
-        declared = replace(declared, is_shipped=own.is_shipped)
         own.tables[table["name"]] = _unshared(declared, found)
     (first, records), *others = own.tables.items()
     lists = tuple(each for _, each in others if each.spec.list_path)

@@ -2,15 +2,17 @@
 
 import csv
 import io
+from dataclasses import replace
 from datetime import date, datetime, time
 
 import openpyxl
 
-from loaders.formats import delimited
-from loaders.formats.delimited import layout, rows
-from loaders.formats.delimited.located import locate
+from loaders.formats import matching, reader
+from loaders.formats.tabular import header
+from loaders.formats.tabular.locate import locate
+from loaders.many_senders import from_many_senders
 from loaders.records import InputFile, RawTable
-from loaders.settings import Column, Need
+from loaders.settings import Column, Need, SourceSpec
 
 TRIPS = RawTable(
     "trips",
@@ -22,8 +24,8 @@ TRIPS = RawTable(
         Column("delay", "double"),
     ),
     (Need("trip date", ("trip_date",), "Select it."),),
-    is_shipped=True,
 )
+TRIPS = from_many_senders(TRIPS, ignore="*", dotnet_dates=True)
 HEADER = "FL_DATE,CODE,CITY,LEAVES,DELAY\n"
 LINE = '2021-02-13,0005,"Portland, OR",0705,1.50\n'
 CLEAN = HEADER + LINE + "2021-02-01,NA,Mayagüez,2400,\n"
@@ -39,16 +41,14 @@ def file_of(content):
 
 def undeclared(file):
     """Any table as it is found, and its rows of text."""
-    located = locate(file, lambda head: layout.undeclared(head, None), None, None)
-    fitted = [
-        row for block in located.blocks() for row in rows.fitted(block, located.layout.dialect)
-    ]
-    return layout.distinct(located.layout.headers), fitted
+    table = locate(file, header.find, SourceSpec())
+    return matching.distinct(table.layout.headers), list(table.rows())
 
 
-def read(content, table=TRIPS, **options):
+def read(content, table=TRIPS, **settings):
     """The rows by line number, and the rejects."""
-    batches = list(delimited.read(file_of(content), table, **options))
+    table = replace(table, spec=replace(table.spec, **settings))
+    batches = list(reader.read(file_of(content), table))
     loaded = [row for batch in batches for row in batch.rows.to_pylist()]
     by_line = {row.pop("line_number"): row for row in loaded}
     assert len(by_line) == len(loaded)

@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo, available_timezones
 import regex
 
 from loaders.formats import numbers, times
-from loaders.formats.delimited.layout import MAX_FIELDS
+from loaders.formats.tabular.dialect import MAX_FIELDS
 
 T = TypeVar("T")
 

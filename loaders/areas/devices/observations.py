@@ -18,7 +18,7 @@ from loaders.areas.devices.spec import ITS_LIST, DeviceSpec
 from loaders.areas.devices.values import as_text, is_number
 from loaders.doubts import Doubt, Fix
 from loaders.errors import BadFileError
-from loaders.formats import times
+from loaders.formats import date_order, times
 from loaders.records import InputFile, Reject
 
 MAX_ID_LENGTH = 200
@@ -179,7 +179,7 @@ class Observations:
             for fields in shape.times or [shape.arrivals[:1]]
         )
         with suppress(BadFileError):
-            return times.date_order(texts, self.file, dotnet=False)
+            return date_order.settle(texts, self.file)
         raise Doubt(
             "its dates do not settle whether the day or the month comes first.",
             [

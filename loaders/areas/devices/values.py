@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from loaders.areas.devices.records.record import Value
 from loaders.doubts import Doubt, Fix
 from loaders.formats import numbers
-from loaders.formats.delimited.decimals import DOUBTFUL, SURE_COMMA, SURE_POINT
+from loaders.formats.decimal_mark import DOUBTFUL, SURE_COMMA, SURE_POINT
 
 _ONLY_DIGITS_AND_POINTS = re.compile(r"[-+.\d]*", re.ASCII)
 _KINDS = {"comma": SURE_COMMA, "point": SURE_POINT, "doubtful": DOUBTFUL}

@@ -13,8 +13,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from loaders.formats import numbers, times
+from loaders.formats.date_order import settle
 from loaders.formats.times import EPOCH
 from loaders.records import InputFile
+from loaders.settings import SourceSpec
 
 FIRST_DATE = datetime(1971, 1, 1)
 TIMESTAMP = pa.timestamp("us")
@@ -69,9 +71,12 @@ def has_date(found: pa.Array | pa.Scalar) -> Any:
     return pc.greater_equal(found, FIRST_DATE)
 
 
+_DATES = SourceSpec(environment=True, dotnet_dates=True)
+
+
 def date_order(values: Callable[[], Iterable[Any]], file: InputFile) -> DateOrder:
     """Settle the order from a second pass over all of a file's times, if it is ever asked for."""
-    return cache(lambda: times.date_order((v for v in values() if isinstance(v, str)), file))
+    return cache(lambda: settle((v for v in values() if isinstance(v, str)), file, _DATES))
 
 
 def _all_at_once(column: pa.Array) -> pa.Array | None:

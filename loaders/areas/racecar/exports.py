@@ -9,12 +9,14 @@ from functools import partial
 from itertools import chain, islice, takewhile
 
 from loaders.errors import BadFileError
-from loaders.formats import text, times
-from loaders.formats.delimited import decimals, layout, rows, workbook
-from loaders.formats.delimited.located import locate
-from loaders.formats.delimited.rows import Row
+from loaders.formats import date_order, decimal_mark, text, times
 from loaders.formats.detect import format_of
+from loaders.formats.tabular import header, workbook
+from loaders.formats.tabular.dialect import VALUE
+from loaders.formats.tabular.locate import locate
+from loaders.formats.tabular.rows import Row
 from loaders.records import InputFile, Reject
+from loaders.settings import SourceSpec
 
 _OTHER_FORMATS = {
     ".xrk .xrz .drk": "AiM's own log. Export it from Race Studio as CSV",
@@ -79,7 +81,7 @@ def _preamble_start(start: str, file: InputFile) -> datetime | None:
     if found := _PREAMBLE_START.search(start):
         written = " ".join(found.groups())
         with suppress(BadFileError):
-            return times.timestamp(written, times.date_order([written], file, dotnet=False))
+            return times.timestamp(written, date_order.settle([written], file))
     return None
 
 
@@ -88,37 +90,34 @@ def _not_read(what: str) -> BadFileError:
 
 
 def _table(file: InputFile, is_channel: Callable[[str], bool]) -> Export:
-    located = locate(file, partial(_layout, is_channel), None, "#")
+    located = locate(file, partial(header.find, is_name=is_channel), SourceSpec(comment="#"))
     found = located.layout
     under = _rows_of_labels(found.sample)
 
     def readings() -> Iterator[Row | Reject]:
-        fitted = chain.from_iterable(rows.fitted(b, found.dialect) for b in located.blocks())
         labels = {row.line_number for row in under}
         # A line of the preamble starts with its name, though it may go on as a list of lap times.
-        above = (r for r in found.rejects if layout.VALUE.match(r.raw_text.lstrip('"')))
-        return chain(above, (row for row in fitted if row.line_number not in labels))
+        above = (r for r in found.rejects if VALUE.match(r.raw_text.lstrip('"')))
+        return chain(above, (row for row in located.rows() if row.line_number not in labels))
 
     places = range(len(found.headers))
     headers = found.headers if found.has_header else []
     # Among decimal commas, what the GPS wrote may still have its points.
-    comma = located.decimal_comma(places)
-    commas = [comma and not decimals.has_only_points(_column(found.sample, at)) for at in places]
+    first = [_column(found.sample, at) for at in places]
+    delimiter = "" if located.sheet else found.dialect.delimiter
+    later = (row for row in located.rows() if isinstance(row, Row) and delimiter not in ("", ","))
+    batches = iter(lambda: list(islice(later, 10_000)), [])
+    samples = chain([first], ([_column(each, at) for at in places] for each in batches))
+    comma = decimal_mark.settle(samples, delimiter, file) == ","
+    commas = [
+        comma and (decimal_mark.shown(cells) != "." or any("," in cell for cell in cells))
+        for cells in first
+    ]
     return Export(headers, [_column(under, at) for at in places], readings, commas)
 
 
 def _column(some_rows: Sequence[Row], at: int) -> list[str]:
     return [row.cells[at].strip() for row in some_rows if at < len(row.cells)]
-
-
-def _layout(is_channel: Callable[[str], bool], head: layout.Head) -> layout.Layout:
-    def channels(row: Row) -> int:
-        return sum(map(is_channel, row.cells))
-
-    header = max(head.rows, key=channels, default=None)
-    if header is None or channels(header) < 2:
-        return layout.undeclared(head, None)
-    return layout.with_header(head, header, 0)
 
 
 def _rows_of_labels(first_rows: Sequence[Row]) -> list[Row]:
@@ -134,7 +133,7 @@ def _rows_of_labels(first_rows: Sequence[Row]) -> list[Row]:
 def _is_labels(row: Row) -> bool:
     """A plain count may have the unit 1."""
     cells = [row.cells[0], *(cell for cell in row.cells[1:] if cell.strip() != "1")]
-    return not any(map(layout.VALUE.fullmatch, cells))
+    return not any(map(VALUE.fullmatch, cells))
 
 
 def _vbo(file: InputFile) -> Export:

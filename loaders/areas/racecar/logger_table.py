@@ -10,8 +10,8 @@ from loaders.areas.racecar import clock
 from loaders.areas.racecar.channels import Channels
 from loaders.errors import BadFileError, UsageError
 from loaders.formats import numbers
-from loaders.formats.delimited.rows import Row
-from loaders.formats.delimited.typed import MISSING
+from loaders.formats.numbers import MISSING
+from loaders.formats.tabular.rows import Row
 from loaders.formats.times import EPOCH
 from loaders.records import InputFile, Reject
 
@@ -19,7 +19,6 @@ _MILLISECONDS = re.compile(r"(?<![a-z])(ms|msec|millis|milliseconds)(?![a-z])", 
 _HHMMSS = re.compile(r"([01]\d|2[0-3])[0-5]\d[0-5]\d")
 _DAY, _JITTER = timedelta(days=1), timedelta(seconds=10)
 _SHORTEST_STEP = timedelta(microseconds=500)
-_MISSING = set(MISSING.to_pylist())
 _MOST_DEGREES = {"lat": 90, "lon": 360}
 _VBO_UNITS_IN_A_DEGREE = {"lat": 60, "lon": -60}  # it counts minutes, north and west
 _KINDS = {"time": "a time", "lat": "a latitude in degrees", "lon": "a longitude in degrees"}
@@ -54,7 +53,7 @@ class LoggerTable:
             for channel, at in self.channels.places.items():
                 text = row.cells[at].strip()
                 reading[channel] = self._value(channel, text)
-                if reading[channel] is None and text.lower() not in _MISSING:
+                if reading[channel] is None and text.lower() not in MISSING:
                     kind = _KINDS.get(channel, "a number")
                     reason = f"{self.channels.taken[channel]} is {text[:60]!r}, not {kind}"
                     yield Reject(row.line_number, reason, row.text)

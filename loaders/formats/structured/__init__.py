@@ -6,6 +6,7 @@ A decoder raises BadFileError, possibly after some records, for a file that is n
 from collections.abc import Iterator
 from functools import partial
 
+from loaders.formats.ahead import WORTH_A_THREAD, ahead
 from loaders.formats.structured import flatten, json_lines, paths
 from loaders.formats.table import Chunk, Table
 from loaders.records import InputFile, RawTable
@@ -13,7 +14,8 @@ from loaders.records import InputFile, RawTable
 
 def tables(file: InputFile, kind: str, declared: RawTable) -> list[Table]:
     """Where a file of this format has the declared table's records."""
-    return [Table(file, kind, partial(_scan, file, kind, declared))]
+    scan = partial(_scan, file, kind, declared)
+    return [Table(file, kind, (lambda: ahead(scan())) if file.size > WORTH_A_THREAD else scan)]
 
 
 def _scan(file: InputFile, kind: str, table: RawTable) -> Iterator[Chunk]:

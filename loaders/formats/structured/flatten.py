@@ -19,7 +19,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from loaders.errors import BadFileError
-from loaders.formats import headers, shape
+from loaders.formats import headers, matching
 from loaders.formats.structured import parquet
 from loaders.formats.structured.values import (
     Number,
@@ -70,7 +70,7 @@ class Declared:
     def type_of(self, path: Steps, steps: Steps) -> pa.DataType | None:
         """None while the table is being drafted. For a member that is not read, any will do."""
         if table := self._tables.get(headers.key("".join(path))):
-            for column in shape.matched([_short_name(steps)], table):
+            for column in matching.matched([_short_name(steps)], table):
                 return table.schema.field(column).type
         return pa.float64() if self.table.columns else None
 
@@ -189,7 +189,7 @@ class _Tables:
                 )
                 names.append(exact if is_exact else short)
             arrays = (values for _, values in columns)
-            self._parts[path].columns.update(zip(shape.distinct(names), arrays, strict=True))
+            self._parts[path].columns.update(zip(matching.distinct(names), arrays, strict=True))
         return {dotted(path): part for path, part in self._parts.items()}
 
     def _add_column(self, path: Steps, steps: Steps, values: list[Any]) -> None:

@@ -5,6 +5,8 @@ from datetime import date, time, timedelta
 from decimal import Decimal
 from typing import Any
 
+from loaders.formats.times import duration_text
+
 # A record with its line, or with its number in a format that has no lines.
 Numbered = tuple[int, Any]
 
@@ -39,8 +41,7 @@ def as_text(value: Any) -> str | None:
     if isinstance(value, date | time):
         return value.isoformat()
     if isinstance(value, timedelta):
-        hours, rest = divmod(abs(value), timedelta(hours=1))
-        return f"{'-' * (value < timedelta(0))}{hours}:{str(rest).removeprefix('0:')}"
+        return duration_text(value)
     return as_json(value) if isinstance(value, bool | dict | list | tuple) else str(value)
 
 

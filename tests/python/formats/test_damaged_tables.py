@@ -11,17 +11,17 @@ from hypothesis import strategies as st
 from saved_tables import CLEAN, HEADER, LINE, SAVED, SHEET, file_of, read, undeclared, workbook
 
 from loaders.errors import BadFileError
-from loaders.formats.delimited import rows
+from loaders.formats.tabular import rows
 from loaders.records import Reject
 
 REFUSED = {
     "it is empty": b"\xef\xbb\xbf\r\n,,\r\n",
     "not text": bytes(range(256)) * 4,
     "XML or HTML": "<!DOCTYPE html>\n<html></html>",
-    "JSON": '[{"FL_DATE": "2021-02-01"}]',
+    "a PDF": "%PDF-1.7\n",
     "no trip date. Select it.": "CODE,CITY\nA,B\n",
     "FILEMART_DATE_ORDER": HEADER + "1/2/2021,A,B,705,1\n",
-    "columns 2 and 3 are both headed DELAY": "FL_DATE,DELAY,Delay (h)\n2021-02-01,60,1\n",
+    "columns 2 and 3 are both headed DELAY": "FL_DATE,DELAY (min),Delay (h)\n2021-02-01,60,1\n",
     "line 4 is the header of another table": CLEAN + "FL_DATE,CODE,CITY,DELAY,LEAVES\n" + LINE,
     "may have swapped day and month": workbook(
         trips=[["FL_DATE", "CODE"], [datetime(2021, 1, 2), "A"], ["2/13/2021", "A"]]
@@ -30,7 +30,6 @@ REFUSED = {
     "16,384 fields": "a," * 20_000,
     "over the limit of 16,384": CLEAN.replace("\n", "," * 20_000 + "\n", 1),
     "not a readable workbook": SAVED["xlsx"][:-100],
-    "several sheets": workbook(january=SHEET, february=SHEET),
     "reaches to cell XFD9000": workbook(stray=[*SHEET, *[[]] * 8994, {"XFD": 1}]),
 }
 
@@ -84,10 +83,10 @@ def test_every_line_of_a_damaged_file_is_loaded_or_rejected(damage, block_length
 
 @settings(derandomize=True, max_examples=400, deadline=None, database=None)
 @given(st.sampled_from(list(SAVED)), DAMAGE, st.booleans())
-def test_damage_anywhere_raises_only_bad_file_errors(name, damage, header_optional):
+def test_damage_anywhere_raises_only_bad_file_errors(name, damage, has_header):
     content = damaged(file_of(SAVED[name]).content, damage)
     with suppress(BadFileError):
-        read(content, header_optional=header_optional)
+        read(content, header=has_header)
     with suppress(BadFileError):
         headers, found = undeclared(file_of(content))
         assert all(isinstance(row, Reject) or len(row.cells) == len(headers) for row in found)

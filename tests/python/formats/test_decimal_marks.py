@@ -52,7 +52,7 @@ def test_numbers_that_show_the_mark_outrank_the_setting(content, expected, monke
 )
 def test_decimals_or_thousands_are_never_guessed(content, with_point, with_comma, monkeypatch):
     monkeypatch.delenv("FILEMART_DECIMAL_MARK", raising=False)
-    with pytest.raises(BadFileError, match="set FILEMART_DECIMAL_MARK="):
+    with pytest.raises(BadFileError, match="set `FILEMART_DECIMAL_MARK="):
         read(content)
     for mark, expected in (".", with_point), (",", with_comma):
         monkeypatch.setenv("FILEMART_DECIMAL_MARK", mark)

@@ -19,7 +19,7 @@ from saved_tables import (
 from loaders.areas import area
 from loaders.errors import BadFileError
 from loaders.formats import delimited
-from loaders.formats.delimited import layout, rows
+from loaders.formats.tabular import dialect, rows
 from loaders.records import InputFile, Reject
 
 
@@ -39,11 +39,11 @@ def test_any_table_gives_its_cells_under_its_own_headers(name):
 @pytest.mark.parametrize(
     ("content", "headers", "count"),
     [
-        ("2024-01-01,5\n2024-01-02,6\n", ["key0", "key1"], 2),
-        ("1,5;2,5\n3,5;4,5\n", ["key0", "key1"], 2),
-        ('d1,5,"a;b"\n', ["key0", "key1", "key2"], 1),
-        (",value\n0,5\n", ["key0", "value"], 1),
-        ("a,a,\n1,2,3\n", ["a", "a_1", "key2"], 1),
+        ("2024-01-01,5\n2024-01-02,6\n", ["column 1", "column 2"], 2),
+        ("1,5;2,5\n3,5;4,5\n", ["column 1", "column 2"], 2),
+        ('d1,5,"a;b"\n', ["column 1", "column 2", "column 3"], 1),
+        (",value\n0,5\n", ["column 1", "value"], 1),
+        ("a,a,\n1,2,3\n", ["a", "a 2", "column 3"], 1),
         ("Log,\n\ntime,value\n10:00,5\n", ["time", "value"], 1),
         ("value\n5\n", ["value"], 1),
         (workbook(notes=[["Saved by hand"]], data=[["a", "b"], [1, 2]]), ["a", "b"], 1),
@@ -127,7 +127,7 @@ def test_last_value_of_no_fixed_form_is_not_taken_for_cut():
 @pytest.fixture
 def small_blocks(monkeypatch):
     monkeypatch.setattr(rows, "BLOCK_LENGTH", 200)
-    monkeypatch.setattr(layout, "HEAD_ROWS", 3)
+    monkeypatch.setattr(dialect, "HEAD_ROWS", 3)
 
 
 @pytest.mark.usefixtures("small_blocks")

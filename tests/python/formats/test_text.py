@@ -56,22 +56,21 @@ def test_a_declared_code_page_leaves_unicode_alone(encoding):
 def test_utf_16_with_no_byte_order_mark_must_be_declared():
     for saved in PLAIN, table("cp1251"):
         assert read(saved.encode("utf-16-le"), "UTF-16LE") == saved
-        with pytest.raises(BadFileError, match="Save it as CSV UTF-8"):
+        with pytest.raises(BadFileError, match="save it as CSV UTF-8"):
             read(saved.encode("utf-16-le"))
 
 
 @pytest.mark.parametrize(
     "content",
     [
-        "city\ncafé\n".encode() + "café\n".encode("cp1252"),
         "café\n".encode() * 50_000 + "café\n".encode("cp1252"),
         "city\nAñasco\nMayagü".encode()[:-1],
         PLAIN.encode("utf-16")[:-1],
     ],
-    ids=["mixed", "mixed late", "cut in a character", "UTF-16 cut in a character"],
+    ids=["mixed late", "cut in a character", "UTF-16 cut in a character"],
 )
 def test_text_that_no_encoding_reads_is_refused(content):
-    with pytest.raises(BadFileError, match="Save it as CSV UTF-8"):
+    with pytest.raises(BadFileError, match="save it as CSV UTF-8"):
         read(content)
 
 

@@ -5,8 +5,11 @@ import pytest
 from formats.test_numbers import alone_and_in_an_array
 
 from loaders.errors import BadFileError, UsageError
-from loaders.formats import times
+from loaders.formats import date_order, times
 from loaders.records import InputFile
+from loaders.settings import SourceSpec
+
+SHIPPED = SourceSpec(environment=True, dotnet_dates=True)
 
 TEN = datetime(2025, 3, 4, 10)
 
@@ -83,19 +86,19 @@ def test_day_and_month_are_not_guessed():
 @pytest.mark.parametrize("setting", ["", "mdy", "dmy"])
 def test_what_a_file_proves_outranks_the_setting(values, expected, setting, monkeypatch):
     monkeypatch.setenv("FILEMART_DATE_ORDER", setting)
-    assert times.date_order(values, InputFile("a.csv", b"")) == expected
+    assert date_order.settle(values, InputFile("a.csv", b""), SHIPPED) == expected
 
 
 @pytest.mark.parametrize("values", [["01.02.2024"], ["13/1/2024", "1/13/2024"]])
 def test_unsettled_order_takes_the_setting(values, monkeypatch):
     monkeypatch.delenv("FILEMART_DATE_ORDER", raising=False)
     with pytest.raises(BadFileError, match=f"{values[0]}.*FILEMART_DATE_ORDER"):
-        times.date_order(values, InputFile("a.csv", b""))
+        date_order.settle(values, InputFile("a.csv", b""), SHIPPED)
     monkeypatch.setenv("FILEMART_DATE_ORDER", "DMY")
-    assert times.date_order(values, InputFile("a.csv", b"")) == "dmy"
+    assert date_order.settle(values, InputFile("a.csv", b""), SHIPPED) == "dmy"
     monkeypatch.setenv("FILEMART_DATE_ORDER", "european")
-    with pytest.raises(UsageError, match="mdy or dmy"):
-        times.date_order(values, InputFile("a.csv", b""))
+    with pytest.raises(UsageError, match="'dmy' or 'mdy'"):
+        date_order.settle(values, InputFile("a.csv", b""), SHIPPED)
 
 
 @pytest.mark.parametrize(

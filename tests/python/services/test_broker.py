@@ -14,7 +14,7 @@ from services.servers import free_port
 from filemart.broker.open_file import OPEN_FILES
 from filemart.broker.settings import broker_settings
 from loaders.errors import FilemartError
-from loaders.formats.delimited.rows import cells_of
+from loaders.formats.tabular.rows import cells_of
 
 pytestmark = pytest.mark.slow
 SEND = ("send", "--address", TOPIC, "--device", "007")

@@ -51,7 +51,7 @@ class Project(Home):
         file = InputFile(name, content.encode() if isinstance(content, str) else content, **placed)
         found, counted = {"rejects": [], "loaders_findings": []}, 0
         for batch in area(source).read(file):
-            names = batch.table.schema.names[1:]
+            names = ["line_number", *(each.name for each in batch.table.columns)]
             rows = [tuple(map(row.get, names)) for row in batch.rows.to_pylist()]
             found.setdefault(batch.table.name, []).extend(rows)
             found["rejects"] += [each[:2] for each in batch.rejects]

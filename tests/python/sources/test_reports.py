@@ -9,7 +9,7 @@ import pytest
 from saved_tables import workbook
 
 from loaders.errors import BadFileError, UsageError
-from loaders.formats.delimited import rows
+from loaders.formats.tabular import rows
 
 TABLE = "name,job,age,city\nAnn,cook,30,Rome\nBo,,41,Oslo\n"
 ROWS = [(2, "Ann", "cook", 30, "Rome"), (3, "Bo", None, 41, "Oslo")]
@@ -130,7 +130,7 @@ def test_a_merged_cell_belongs_to_each_of_its_rows(project):
 def test_a_merged_number_may_be_a_total_so_it_is_asked_about(project, answer, second):
     cells = [["Order", "Item", "Postage"], [1, "a", 9], [None, "b"], [2, "c", 4]]
     book = merged(cells, "A2:A3", "C2:C3")
-    with pytest.raises(UsageError, match="`--merged each` or `--merged once`"):
+    with pytest.raises(UsageError, match=r"`--merged each`.*`--merged once`"):
         project.add(book)
     project.add(book, merged=answer)
     assert project.read(book)["t"] == [(2, 1, "a", 9), (3, 1, "b", second), (4, 2, "c", 4)]

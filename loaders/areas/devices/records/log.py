@@ -10,7 +10,7 @@ from loaders.areas.devices.records.record import Record
 from loaders.areas.devices.spec import DeviceSpec
 from loaders.errors import BadFileError
 from loaders.formats import text
-from loaders.formats.delimited.rows import MAX_LINE_LENGTH
+from loaders.formats.tabular.rows import MAX_LINE_LENGTH
 from loaders.records import InputFile, Reject
 
 # A file's allowance of processor time: a sound pattern uses a hundredth of what each line adds.

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 from loaders.errors import BadFileError
 from loaders.formats import times
-from loaders.formats.delimited.layout import MAX_FIELDS
 from loaders.formats.structured.values import as_json, as_text
+from loaders.formats.tabular.dialect import MAX_FIELDS
 from loaders.records import Reject
 
 MAX_DEPTH = 64

@@ -9,11 +9,12 @@ from itertools import chain, takewhile
 from loaders.areas.devices.records.record import TIME_OF_DAY, Record, Records, as_time
 from loaders.areas.devices.spec import DeviceSpec
 from loaders.errors import BadFileError
-from loaders.formats.delimited import layout, rows
-from loaders.formats.delimited.layout import VALUE, Head, Layout
-from loaders.formats.delimited.located import Located, locate
-from loaders.formats.delimited.rows import Row
+from loaders.formats.tabular.dialect import VALUE, Head, usual_width
+from loaders.formats.tabular.header import Layout, below, find
+from loaders.formats.tabular.locate import TextTable, locate
+from loaders.formats.tabular.rows import Row
 from loaders.records import InputFile, Reject
+from loaders.settings import SourceSpec
 
 MAX_UNIT_ROWS = 3
 
@@ -24,9 +25,9 @@ _PERIOD = re.compile(
 
 
 def read(file: InputFile, spec: DeviceSpec) -> Records:
-    table = locate(file, partial(_layout, spec), spec.delimiter or None, None)
+    table = locate(file, partial(_layout, spec), SourceSpec(delimiter=spec.delimiter))
     found = table.layout
-    names = layout.distinct(found.headers)
+    names = _distinct(found.headers)
     if spec.field_names and not found.has_header:
         if len(spec.field_names) != len(names):
             raise BadFileError(
@@ -44,6 +45,17 @@ def read(file: InputFile, spec: DeviceSpec) -> Records:
     elif len(clocks := {n: m[1] for n in names if (m := _PERIOD.fullmatch(n))}) > 1:
         records = _by_time_of_day(records, clocks, spec)
     return Records("csv", records, found.dialect.delimiter, units, _notes(table))
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """A name for each field, also where its header is blank or taken."""
+    seen: dict[str, None] = {}
+    for index, name in enumerate(names):
+        name = name or f"key{index}"
+        while name in seen:
+            name += f"_{index}"
+        seen[name] = None
+    return list(seen)
 
 
 def _columns_per_series(headers: list[str], spec: DeviceSpec) -> int:
@@ -91,7 +103,7 @@ def _by_time_of_day(
             others = labels
 
 
-def _notes(table: Located) -> tuple[str, ...]:
+def _notes(table: TextTable) -> tuple[str, ...]:
     """The lines above the first row."""
     found = table.layout
     lines = table.first.text.split("\n", found.skip)[: found.skip]
@@ -99,12 +111,12 @@ def _notes(table: Located) -> tuple[str, ...]:
 
 
 def _layout(spec: DeviceSpec, head: Head) -> Layout:
-    width = layout.usual_width(head.rows)
+    width = usual_width(head.rows)
     header = spec.has_header is not False and width > 1 and _header(head, width, spec)
     if not header:
-        return layout.undeclared(head, spec.has_header if width > 1 else False)
+        return find(head, has_header=spec.has_header if width > 1 else False)
     row, at = header
-    found = layout.with_header(head, row, 0)
+    found = below(head, head.rows.index(row))
     first = found.sample[:1]
     if len(row.cells) < width and all(_has_time(r, at + 1) and not _has_time(r, at) for r in first):
         # R numbers its rows in a column that has no header.
@@ -171,14 +183,13 @@ def _has_values(row: Row) -> bool:
 
 
 def _records(
-    table: Located, names: list[str], labels: list[list[str]], spec: DeviceSpec
+    table: TextTable, names: list[str], labels: list[list[str]], spec: DeviceSpec
 ) -> Iterator[Record | Reject]:
     found = table.layout
     header = found.headers if found.has_header else []
     at = next((at for at, name in enumerate(header) if spec.is_time(name)), 0)
     starts = {row[at] for row in (header, *labels) if at < len(row)}
-    fitted = (rows.fitted(block, found.dialect) for block in table.blocks())
-    for row in chain(found.rejects, chain.from_iterable(fitted)):
+    for row in chain(found.rejects, table.rows()):
         if isinstance(row, Reject):
             yield row
             continue

@@ -20,7 +20,7 @@ from loaders.areas.devices.records.record import (
 )
 from loaders.areas.devices.spec import DeviceSpec
 from loaders.formats import headers, numbers
-from loaders.formats.delimited.layout import MAX_FIELDS
+from loaders.formats.tabular.dialect import MAX_FIELDS
 from loaders.records import Reject
 
 Place = tuple[str, ...]

@@ -4,10 +4,11 @@ import csv
 import io
 import re
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date, timedelta
 from functools import reduce
 from typing import IO, Any, NamedTuple
+from xml.etree import ElementTree
 from zipfile import BadZipFile, ZipFile
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
@@ -20,15 +21,33 @@ from loaders.records import InputFile
 MAX_CELLS = 10_000_000
 MAX_UNZIPPED_BYTES = 500_000_000
 
+# calamine gives a formula with no saved value as an empty cell, so such cells are marked.
+UNSAVED = "#UNSAVED!"
+UNSAVED_REASON = "a formula has no saved value: open the workbook in a spreadsheet, and save it"
+
 _XLSX, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_FILLED_CELL = re.compile(rb""" r=["']([A-Za-z]{1,9})(\d{1,12})["'][^<>/]{0,200}>""")
-_DAMAGE = (CalamineError, BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+_CELL = rb""" r=["']([A-Za-z]{1,9})(\d{1,12})["']([^<>/]{0,200})>"""
+_FILLED_CELL = re.compile(_CELL)
+_EMPTY_FORMULA = re.compile(
+    _CELL + rb"\s*<(?:\w+:)?f\b[^<]*(?:</(?:\w+:)?f>\s*)?(<[\w:]+ ?/>|<[\w:]+></[\w:]+>)?\s*</"
+    rb"(?:\w+:)?c>"
+)
+_LONGEST_CELL = 50_000  # bytes: a formula has up to 8,192 characters
+_DECIMALS = re.compile(r"\d+\.(\d+)")
+_DAMAGE = (
+    *(CalamineError, BadZipFile, zlib.error, ElementTree.ParseError),
+    *(EOFError, KeyError, OSError, RuntimeError, ValueError),
+)
+
+Cell = tuple[int, int]  # its row and its column, from 0
 
 
 class Sheet(NamedTuple):
     name: str
     text: str
     merged: Sequence[int]  # the places of columns in which a merged number is on several rows
+    texts: Sequence[int]  # those of columns whose text cells look like decimals, as versions do
+    has_unsaved: bool
 
 
 def is_workbook(file: InputFile) -> bool:
@@ -38,16 +57,18 @@ def is_workbook(file: InputFile) -> bool:
 def sheets(file: InputFile, numbers_once: bool = False) -> Iterator[Sheet]:
     """Each sheet that is neither hidden nor empty. `numbers_once` is for `_fill_merged`."""
     try:
-        if _signature(file) == _XLSX:
-            _check_size(file)
+        unsaved = _inspect(file) if _signature(file) == _XLSX else {}
         with file.open() as stream, CalamineWorkbook.from_filelike(stream) as book:
             for each in book.sheets_metadata:
                 if each.visible == SheetVisibleEnum.Visible:
                     sheet = book.get_sheet_by_name(each.name, load_merged_cells=True)
                     if rows := sheet.to_python(skip_empty_area=False, preserve_errors=True):
-                        _refuse_half_converted_dates(rows)
+                        _mark_unsaved(rows, unsaved.get(each.name, ()))
+                        columns = list(zip(*rows, strict=True))
+                        _refuse_half_converted_dates(columns)
+                        texts = [at for at, cells in enumerate(columns) if _is_text(cells)]
                         merged = _fill_merged(rows, sheet.merged_cell_ranges, numbers_once)
-                        yield Sheet(each.name, _as_csv(rows), merged)
+                        yield Sheet(each.name, _as_csv(rows), merged, texts, each.name in unsaved)
     except BaseException as error:
         # Rust's panics cannot be imported, and are no kind of Exception.
         if isinstance(error, _DAMAGE) or type(error).__name__ == "PanicException":
@@ -62,41 +83,74 @@ def _signature(file: InputFile) -> bytes:
         return stream.read(4)
 
 
-def _check_size(file: InputFile) -> None:
+def _inspect(file: InputFile) -> dict[str, set[Cell]]:
+    """Refuse a workbook that is too large. Gives each sheet's formulas that have no saved value."""
     with file.open() as stream, ZipFile(stream) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNZIPPED_BYTES:
             raise BadFileError(
                 f"it unzips to over the limit of {MAX_UNZIPPED_BYTES:,} bytes for a workbook. "
                 "Save it as CSV."
             )
-        for member in archive.infolist():
-            if "worksheets/" in member.filename.lower():
-                with archive.open(member) as sheet:
-                    _check_reach(sheet)
+        found = {}
+        for path in (each for each in archive.namelist() if "worksheets/" in each.lower()):
+            with archive.open(path) as sheet:
+                if cells := _inspect_sheet(sheet):
+                    found[_sheet_name(archive, path)] = cells
+        return found
 
 
-def _check_reach(sheet: IO[bytes]) -> None:
-    """By its cells: the size that a sheet states may be missing, or count mere formatting."""
-    column, row, chunk = b"", 0, b""
+def _inspect_sheet(sheet: IO[bytes]) -> set[Cell]:
+    """Its reach goes by its cells: a stated size may be missing, or count mere formatting."""
+    column, row, chunk, unsaved = b"", 0, b"", set()
     while more := sheet.read(1 << 20):
-        chunk = chunk[-250:] + more
+        chunk = chunk[-_LONGEST_CELL:] + more
         cells = _FILLED_CELL.findall(chunk)
-        column = max({column, *(letters for letters, _ in cells)}, key=_column_number)
-        row = max([row, *map(int, {digits for _, digits in cells})])
+        column = max({column, *(cell[0] for cell in cells)}, key=_column_number)
+        row = max([row, *map(int, {cell[1] for cell in cells})])
         if _column_number(column) * row > MAX_CELLS:
             raise BadFileError(
                 f"a sheet reaches to cell {column.decode()}{row}, over the limit of "
                 f"{MAX_CELLS:,} cells. Delete any stray cells, or save it as CSV."
             )
+        if b"<f" in chunk or b":f" in chunk:
+            for letters, digits, attributes, value in _EMPTY_FORMULA.findall(chunk):
+                if not (value and b"str" in attributes):  # which is how ="" is saved
+                    unsaved.add((int(digits) - 1, _column_number(letters) - 1))
+    return unsaved
+
+
+def _sheet_name(archive: ZipFile, path: str) -> str:
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    ids = {each.get("Id") for each in links if f"/{path}".endswith(each.attrib["Target"])}
+    sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+    return next((each.attrib["name"] for each in sheets if ids & {*each.attrib.values()}), "")
+
+
+def _mark_unsaved(rows: list[list[Any]], cells: Collection[Cell]) -> None:
+    """They may lie beyond the last cell that has a value."""
+    if cells:
+        width = max(len(rows[0]), *(column + 1 for _, column in cells))
+        rows += ([] for _ in range(len(rows), max(cells)[0] + 1))
+        for row in rows:
+            row += [""] * (width - len(row))
+        for at, column in cells:
+            rows[at][column] = UNSAVED
+
+
+def _is_text(column: Sequence[object]) -> bool:
+    """As numbers, 1.10 and 1.1 would be one. Amounts saved as text all have as many decimals."""
+    texts = {cell for cell in column if isinstance(cell, str)}
+    scales = {len(match[1]) for match in map(_DECIMALS.fullmatch, texts) if match}
+    return len(scales) > 1 or (scales == {1} and not any(type(c) is float for c in column))
 
 
 def _column_number(letters: bytes) -> int:
     return reduce(lambda number, letter: number * 26 + letter - ord("A") + 1, letters.upper(), 0)
 
 
-def _refuse_half_converted_dates(rows: Sequence[Sequence[object]]) -> None:
+def _refuse_half_converted_dates(columns: Sequence[Sequence[object]]) -> None:
     """Excel in another country reads 2/1/2021 the wrong way round, and leaves 2/13/2021 as text."""
-    for column in zip(*rows, strict=True):
+    for column in columns:
         dates = {cell for cell in column if isinstance(cell, date)}
         if any(each.day != each.month for each in dates) and max(d.day for d in dates) <= 12:
             texts = (cell for cell in column if isinstance(cell, str))
@@ -138,6 +192,5 @@ def _spell(cell: object) -> str:
     if isinstance(cell, float):
         return repr(cell).removesuffix(".0")
     if isinstance(cell, timedelta):  # how 24:00 comes back
-        minutes, seconds = divmod(round(cell.total_seconds()), 60)
-        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+        return times.duration_text(timedelta(seconds=round(cell.total_seconds(), 3)))
     return cell.value if isinstance(cell, CellError) else " ".join(str(cell).splitlines())

@@ -1,4 +1,4 @@
-"""What stands below a user's table: the count of rows that SQL tools print, and people's notes."""
+"""What stands below a table: the count of rows that SQL tools print, and people's notes."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,10 +7,13 @@ from fnmatch import fnmatchcase
 from itertools import pairwise, takewhile
 from typing import Literal
 
-from loaders.formats.delimited import rows
-from loaders.formats.delimited.located import Located
-from loaders.formats.delimited.not_rows import is_value, is_word, names_a_total
-from loaders.formats.delimited.rows import Block, Row
+from loaders.errors import BadFileError
+from loaders.formats.tabular import rows
+from loaders.formats.tabular.header import Layout, is_value, is_word
+from loaders.formats.tabular.rows import Block, Row
+from loaders.formats.tabular.totals import names_a_total
+from loaders.records import Reject
+from loaders.settings.schema import yaml_list
 
 MAX_LINES = 50
 
@@ -25,9 +28,9 @@ _DIGITS = re.compile(r"\d+")
 
 @dataclass
 class Footer:
-    """Its fields are filled once `blocks` has ended."""
+    """Its fields are filled once `cut_from` has ended."""
 
-    located: Located
+    layout: Layout
     starts: Sequence[str] | Literal[False]  # patterns of the first line of notes
     stated_rows: int | None = None
     doubtful: list[Row] = field(default_factory=list)  # like notes, but not declared
@@ -39,9 +42,26 @@ class Footer:
         words = _words(self.doubtful[0])
         return f"{label[1]}*" if (label := _LABEL.match(words)) else re.sub(r"[][{}*]", "?", words)
 
-    def blocks(self) -> Iterator[Block]:
+    def check_count(self, records: int) -> None:
+        if (self.stated_rows or 0) > records:
+            raise BadFileError(
+                f"its last lines say that it has {self.stated_rows:,} rows, but it has "
+                f"{records:,}. Export it again, or delete those lines."
+            )
+
+    def rejects(self, may_quote: bool) -> list[Reject]:
+        """The lines that may be notes. They may also be records, with values that are ignored."""
+        if not self.doubtful:
+            return []
+        starts = yaml_list([*(self.starts or ()), self.pattern if may_quote else "its start*"])
+        reason = (
+            f"it may be a note below the table. If so, give the table's meta `footer: {starts}`, "
+            "and if not, `footer: false`"
+        )
+        return [Reject(row.line_number, reason, row.text) for row in self.doubtful]
+
+    def cut_from(self, blocks: Iterator[Block]) -> Iterator[Block]:
         """The table's own lines."""
-        blocks = self.located.blocks()
         last = next(blocks)
         for block in blocks:
             if block.line_ends < MAX_LINES and len(last.data) < 3 * rows.BLOCK_LENGTH:
@@ -51,13 +71,14 @@ class Footer:
             else:
                 yield last
                 last = block
-        tail = last.last(MAX_LINES + rows.MAX_LINES_IN_A_ROW)
-        lines = rows.split(tail.text, self.located.layout.dialect, tail.first_line)
+        # Where there are no notes, only a count can follow, a few lines from the end.
+        tail = last.last(9 if self.starts is False else MAX_LINES + rows.MAX_LINES_IN_A_ROW)
+        lines = rows.split(tail.text, self.layout.dialect, tail.first_line)
         first = self._first_of([row for row in lines if isinstance(row, Row)][-MAX_LINES:])
         yield last.before(first.line_number) if first else last
 
     def _first_of(self, tail: list[Row]) -> Row | None:
-        found = self.located.layout
+        found = self.layout
         # The time that a query took may follow its count.
         for row in tail[-2 if tail and _has_label(tail[-1]) else -1 :]:
             if len(_filled(row)) == 1 and (count := _COUNT.fullmatch(_words(row))):

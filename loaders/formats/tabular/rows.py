@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import BinaryIO, NamedTuple
 
 from loaders.errors import BadFileError
-from loaders.formats.delimited import last_line
+from loaders.formats.tabular import last_line
 from loaders.formats.text import line_ends
 from loaders.records import Reject
 
@@ -60,7 +60,7 @@ class Block(NamedTuple):
 @dataclass(frozen=True)
 class Dialect:
     delimiter: str
-    comment: str | None = None
+    comment: str = ""
     widths: tuple[int, ...] = ()  # the numbers of fields that a row may have, the usual one first
     columns: int = 0  # any fields after these come from trailing delimiters, and must be empty
     timestamps: tuple[int, ...] = ()  # the places known to hold a date and a time
@@ -145,7 +145,7 @@ def fitted(block: Block, dialect: Dialect) -> Iterator[Row | Reject]:
         elif len(cells) > dialect.columns and "".join(cells[dialect.columns :]).strip():
             yield Reject(number, "a value after the last column", text)
         elif number == unfinished and last_line.is_cut(cells, above, dialect.timestamps):
-            yield Reject(number, f"{_CUT}it stops at {cells[-1][:60]!r} with no line end", text)
+            yield Reject(number, f"{_CUT}its last value stops early, with no line end", text)
         else:
             above.append(cells)
             if len(cells) != dialect.columns:

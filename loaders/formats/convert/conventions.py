@@ -1,0 +1,113 @@
+"""How one table writes its numbers and dates, settled as its chunks are converted."""
+
+from collections.abc import Callable, Iterator
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from loaders.errors import BadFileError
+from loaders.formats import date_order, decimal_mark, headers, matching, numbers
+from loaders.formats.open_questions import answer
+from loaders.formats.table import Chunk, Part, Table
+from loaders.formats.tabular import dialect
+from loaders.formats.times import Order
+from loaders.records import RawTable
+from loaders.settings import Column
+
+_DAY = r"^\s*(?P<day>\d\d?[-/.]\d\d?[-/.]\d+)"
+
+
+def _is_time(column: Column) -> bool:
+    return column.data_type in ("date", "timestamp")
+
+
+class Conventions:
+    """The first chunk that needs one settles it if it can. Otherwise the table is read twice."""
+
+    def __init__(self, table: Table, declared: RawTable) -> None:
+        self.spec = declared.spec
+        self.decimal_comma: bool | None = None  # None where numbers have no thousands separators
+        self._table, self._declared = table, declared
+        self._order: Order | None = None
+        self._days: dict[tuple[str, int | None], str] = {}  # a date, by its day and its row's month
+
+    def start(self, first: Chunk) -> None:
+        table = self._table
+        if table.headers:
+            mark = decimal_mark.settle(self._samples(first), table.delimiter, table.file, self.spec)
+            self.decimal_comma = mark == ","
+        elif table.format == "xml":  # in JSON and the typed formats, a number has a point
+            self.decimal_comma = {",": True, ".": False}.get(
+                answer(table.file, self.spec, "decimal_mark")
+            )
+
+    def order_of(self, texts: pa.Array, part: Part, column: Column) -> Order | None:
+        """The order in which to read these dates. `check` holds the whole table to it."""
+        if self._note_days(texts, part, column) and not self._order:
+            order, example = date_order.shown(self._dates(), self.spec.dotnet_dates)
+            if self.spec.date_order:
+                order = date_order.given(self._table.file, self.spec)
+            if example and not order:
+                self._note_all_days()
+                order = date_order.settle(self._dates(), self._table.file, self.spec)
+            self._order = order
+        return self._order
+
+    def check(self) -> None:
+        order = date_order.settle(self._dates(), self._table.file, self.spec)
+        if order and order != self._order:
+            raise BadFileError(
+                "some of its dates seem to have the month first, and some the day. "
+                "Save them all as yyyy-mm-dd."
+            )
+
+    def _dates(self) -> date_order.Dates:
+        return ((text, month) for (_, month), text in self._days.items())
+
+    def _note_days(self, texts: pa.Array, part: Part, column: Column) -> bool:
+        """A day counts once however many rows it has, so that a busy one outvotes no other."""
+        distinct = pc.unique(texts) if column.data_type == "date" else texts
+        if not pc.match_substring_regex(distinct, _DAY).true_count:
+            return False
+        days = pc.struct_field(pc.extract_regex(distinct, _DAY), "day")
+        found = pc.unique(days).drop_null()
+        examples, months = distinct.take(pc.index_in(found, days)), [None] * len(found)
+        names = list(part.columns)
+        if column.parts[1:] and (at := headers.find(names, column.parts[1])) is not None:
+            cells = part.columns[names[at]].take(pc.index_in(examples, texts))
+            months = numbers.integers(cells.cast(pa.string())).to_pylist()
+        keys = zip(found.to_pylist(), months, strict=True)
+        self._days.update(zip(keys, examples.to_pylist(), strict=True))
+        return True
+
+    def _note_all_days(self) -> None:
+        for chunk in self._table.scan():
+            for path, part in chunk.parts.items():
+                for column, cells in self._cells(path, part, _is_time):
+                    self._note_days(cells, part, column)
+
+    def _samples(self, first: Chunk) -> Iterator[decimal_mark.Sample]:
+        """The first rows, and then all of them where the delimiter leaves the mark open."""
+
+        def columns(chunk: Chunk) -> list[pa.Array]:
+            return [cells for _, cells in self._cells("", chunk.records, lambda c: c.is_number)]
+
+        yield [each[: dialect.HEAD_ROWS].drop_null().to_pylist() for each in columns(first)]
+        is_long = len(first.records.line_numbers) + len(first.rejects) > dialect.HEAD_ROWS
+        if is_long and columns(first) and self._table.delimiter not in (",", ""):
+            for chunk in self._table.scan():
+                yield list(map(decimal_mark.telling, columns(chunk)))
+
+    def _cells(
+        self, path: str, part: Part, is_wanted: Callable[[Column], bool]
+    ) -> Iterator[tuple[Column, pa.Array]]:
+        """The text of those declared columns that are wanted."""
+        if declared := matching.of_list(self._declared, path):
+            arrays = list(part.columns.values())
+            places = matching.matched(list(part.columns), declared)
+            for column in filter(is_wanted, declared.columns):
+                if (
+                    len(at := places.get(column.name, ())) == 1
+                    and arrays[at[0]].type == pa.string()
+                ):
+                    yield column, arrays[at[0]]

@@ -1,0 +1,160 @@
+"""One column's cells in its declared type."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date
+from functools import partial
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from loaders.doubts import Doubt, Fix
+from loaders.formats import amounts, numbers, times
+from loaders.formats.convert.conventions import Conventions
+from loaders.formats.table import Part
+from loaders.formats.text import trimmed
+from loaders.settings import Column
+
+_EXPECTED = {
+    "integer": "a whole number",
+    "bigint": "a whole number",
+    "padded": "a whole number",
+    "double": "a number",
+    "date": "a date",
+    "timestamp": "a date and time",
+    "clock": "a time of day from 0000 to 2400",
+    "flag": "0 or 1",
+    "json": "a JSON object",
+    "id": "an id, but what Excel leaves of a long one",
+}
+_MIDNIGHT = r"(?i)^[^:]*$|[T ](0?0:00(:00([.,]0+)?)?\s*(Z|[-+][\d:]+)?|12:00(:00)?\s*AM)\s*$"
+
+
+def typed(
+    column: Column, part: Part, names: Sequence[str], conventions: Conventions
+) -> tuple[pa.Array, dict[int, str]]:
+    """The values under these headers, and why some cells give none, by their places."""
+    cells = [part.columns[name] for name in names]
+    if len(cells) > 1:
+        texts = pc.binary_join_element_wise(*(each.cast(pa.string()) for each in cells), "/")
+        values = numbers.each(texts, partial(_date_of_parts, conventions), pa.date32())
+    elif _is_typed(cells[0], column):
+        return cells[0], {}
+    else:
+        texts = cells[0].cast(pa.string())
+        values = _parsed(texts, column, part, conventions)
+    if values.null_count == texts.null_count or not (expected := _expected(column)):
+        return values, {}
+    texts = trimmed(texts)
+    failed = pc.indices_nonzero(pc.and_(numbers.is_filled(texts), values.is_null()))
+    return values, {
+        index: f"{'/'.join(names)} is {text[:60]!r}, not {expected}"
+        for index, text in zip(failed.to_pylist(), texts.take(failed).to_pylist(), strict=True)
+    }
+
+
+def _parsed(texts: pa.Array, column: Column, part: Part, conventions: Conventions) -> pa.Array:
+    comma, spec = conventions.decimal_comma, conventions.spec
+    if column.symbol or column.spelling == "accounting":
+        texts = amounts.plain(trimmed(texts), column.symbol, column.spelling == "accounting")
+    match _form(column):
+        case "varchar":
+            return trimmed(texts)
+        case "id":
+            return _ids(trimmed(texts))
+        case "json":
+            return numbers.each(texts, _json_object, pa.string())
+        case "clock":
+            return numbers.clocks(texts, comma)
+        case "flag":
+            return numbers.each(texts, lambda text: numbers.flag(text, comma), pa.int32())
+        case "integer" | "bigint" | "padded":
+            if not (column.spelling or spec.coerce):
+                _refuse_codes(texts, column)
+            return numbers.integers(texts, comma, column.arrow_type.bit_width)
+        case "double":
+            return numbers.numbers(texts, comma)
+        case "date":
+            order = conventions.order_of(texts, part, column)
+            days = times.days(_with_centuries(texts, spec.last_year), order, serials=True)
+            if spec.coerce or not pc.match_substring(texts, ":").true_count:
+                return days
+            return pc.if_else(pc.match_substring_regex(texts, _MIDNIGHT), days, None)
+        case "timestamp" if (values := times.from_iso(texts)) is not None:
+            return values
+        case "timestamp":
+            order = conventions.order_of(texts, part, column)
+            return times.timestamps(_with_centuries(texts, spec.last_year), order, serials=True)
+    return numbers.decimals(texts, comma, column.arrow_type)
+
+
+def _is_typed(values: pa.Array, column: Column) -> bool:
+    """Whether the file's own format gave it the declared type, and only values that fit."""
+    if values.type != column.arrow_type or values.type == pa.string():
+        return False
+    if _form(column) != column.data_type or column.symbol == "%":
+        return False
+    try:
+        values.validate(full=True)  # Arrow reads JSON without minding a decimal's precision
+    except pa.ArrowInvalid:
+        return False
+    return values.type != pa.float64() or not pc.is_finite(values).false_count
+
+
+def _form(column: Column) -> str:
+    return column.data_type if column.spelling in ("", "accounting") else column.spelling
+
+
+def _expected(column: Column) -> str | None:
+    expected = _EXPECTED.get(_form(column))
+    if column.data_type.startswith("decimal"):
+        expected = f"a number that fits {column.data_type}"
+    return f"{expected}, in {column.symbol}" if column.symbol else expected
+
+
+def _refuse_codes(texts: pa.Array, column: Column) -> None:
+    zeros = texts.filter(pc.starts_with(texts, "0"))
+    for code in zeros.filter(pc.match_substring_regex(zeros, r"^0\d+$"))[:1].to_pylist():
+        raise Doubt(
+            f"{column.name} is {code[:60]}, which as a number would lose its zeros.",
+            [
+                Fix("If it is a code", {"data_type": "varchar"}, column),
+                Fix("If it is a number", {"spelling": "padded"}, column),
+            ],
+        )
+
+
+def _with_centuries(texts: pa.Array, last_year: int) -> pa.Array:
+    """1/2/55 may be a birthday or the end of a bond, so the years 40 to 68 need `last_year`."""
+    if last_year == times.USUAL_LAST_YEAR:
+        return texts
+    if last_year:
+        return numbers.each(texts, partial(times.with_century, last_year), pa.string())
+    for text in texts.filter(pc.match_substring_regex(texts, times.EITHER_CENTURY))[:1].to_pylist():
+        fix = Fix("With the latest year that it may have", {"last_year": 2039})
+        raise Doubt(f"a date such as {text[:30]} could be in either century.", [fix])
+    return texts
+
+
+def _date_of_parts(conventions: Conventions, text: str) -> date | None:
+    with suppress(ValueError):
+        parts = (numbers.integer(each, conventions.decimal_comma, 16) for each in text.split("/"))
+        year, month, day = parts
+        if year and month and day and year >= 1000:
+            return date(year, month, day)
+    return None
+
+
+def _ids(texts: pa.Array) -> pa.Array:
+    """Rounded to 1.23457E+17, different ids would count as one."""
+    if not pc.match_substring(texts, "+").true_count:
+        return texts
+    return pc.if_else(pc.match_substring_regex(texts, r"^\d([.,]\d+)?[eE]\+\d+$"), None, texts)
+
+
+def _json_object(text: str) -> str | None:
+    with suppress(ValueError, RecursionError):
+        if isinstance(json.loads(text), dict):
+            return text.strip()
+    return None

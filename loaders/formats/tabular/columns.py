@@ -1,0 +1,148 @@
+"""A block's rows as Arrow columns of text: through Arrow's own parser where that is safe."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from loaders.formats.table import Part
+from loaders.formats.tabular.rows import Block, Dialect, Row, fitted
+from loaders.formats.text import trimmed
+from loaders.records import Reject
+
+
+@dataclass(frozen=True)
+class Lines:
+    """The lines of one block, while those that are no records are taken out."""
+
+    names: Mapping[int, str]  # of the columns that are read, by their places in a row
+    texts: dict[int, pa.Array]  # by the same places; an empty cell is null
+    line_numbers: pa.Array
+    raw_text: Callable[[int], str]  # by line number
+    rejects: Sequence[Reject] = ()
+
+    @property
+    def part(self) -> Part:
+        return Part({name: self.texts[at] for at, name in self.names.items()}, self.line_numbers)
+
+    def text_of(self, index: int) -> str:
+        return self.raw_text(self.line_numbers[index].as_py())
+
+    def cells(self, index: int) -> list[str]:
+        return [(texts[index].as_py() or "").strip() for texts in self.texts.values()]
+
+    def only(self, places: Collection[int]) -> "Lines":
+        names = {at: name for at, name in self.names.items() if at in places}
+        return replace(self, names=names, texts={at: self.texts[at] for at in names})
+
+    def take(self, indices: pa.Array) -> "Lines":
+        texts = {at: cells.take(indices) for at, cells in self.texts.items()}
+        return replace(self, texts=texts, line_numbers=self.line_numbers.take(indices))
+
+    def without(self, indices: Collection[int]) -> "Lines":
+        if not indices:
+            return self
+        left_out = pc.is_in(pa.arange(0, len(self.line_numbers)), pa.array(indices, pa.int64()))
+        return self.take(pc.indices_nonzero(pc.invert(left_out)))
+
+    def rejecting(self, indices: Collection[int], reason: str) -> "Lines":
+        numbers = (self.line_numbers[index].as_py() for index in indices)
+        rejects = [Reject(number, reason, self.raw_text(number)) for number in numbers]
+        return replace(self.without(indices), rejects=[*self.rejects, *rejects])
+
+    def holding(self, cell: str) -> set[int]:
+        """The rows that have this text in any column."""
+        found = (pc.indices_nonzero(pc.equal(texts, cell)) for texts in self.texts.values())
+        return {index for indices in found for index in indices.to_pylist()}
+
+    def headings(self, headers: Sequence[str]) -> set[int]:
+        """The rows that repeat the header, or underline it with dashes as SQL tools do.
+
+        Where every column is text, they would fit as well as any record.
+        """
+        first = self.cells(0) if len(self.line_numbers) else []
+        is_drawn = all(set(cell) == {"-"} for cell in first) and any("--" in c for c in first)
+        rows = pa.arange(0, len(self.line_numbers) if len(self.texts) > 1 else 0)
+        for at, texts in reversed(self.texts.items()):
+            if len(rows):
+                cells = texts if len(rows) == len(texts) else texts.take(rows)
+                compare = pc.equal if at else pc.ends_with  # the first may follow a byte-order mark
+                rows = rows.filter(compare(cells, headers[at]))
+        return {*rows.to_pylist(), *([0] if is_drawn else [])}
+
+
+def split_block(dialect: Dialect, names: Mapping[int, str], block: Block) -> Lines:
+    """The cells at these places. One odd line sends only its own block the slow way."""
+    if texts := _quickly(block, dialect, list(names)):
+        lines = cache(lambda: block.text.split("\n"))
+        numbers = pa.arange(block.first_line, block.first_line + block.line_ends)
+        return Lines(names, texts, numbers, lambda number: lines()[number - block.first_line])
+    found = list(fitted(block, dialect))
+    rows = {row.line_number: row for row in found if isinstance(row, Row)}
+    return Lines(
+        names,
+        {at: pa.array([r.cells[at] or None for r in rows.values()], pa.string()) for at in names},
+        pa.array(rows, pa.int64()),
+        lambda number: rows[number].text,
+        [each for each in found if isinstance(each, Reject)],
+    )
+
+
+def _quickly(block: Block, dialect: Dialect, places: Sequence[int]) -> dict[int, pa.Array] | None:
+    """Arrow swallows the rows after an unclosed quote, so it is trusted only line for line."""
+    data, width = block.data, dialect.widths[0]
+    if not places or not data.endswith(b"\n") or not dialect.delimiter.isascii():
+        return None
+    if b"{" in data and f"{dialect.delimiter}{{".encode() in data:  # JSON with no quoting
+        return None
+    if dialect.comment and f"\n{dialect.comment}".encode() in b"\n" + data:
+        return None
+    kinds = {str(place): pa.string() for place in places}
+    kinds |= {str(place): pa.null() for place in range(dialect.columns, width)}
+    if has_quotes := b'"' in data:  # this row goes missing if the last line leaves a quote open
+        data += f"0{dialect.delimiter * (width - 1)}\n".encode()
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.py_buffer(data),
+            pyarrow.csv.ReadOptions(
+                column_names=list(map(str, range(width))), use_threads=False, block_size=len(data)
+            ),
+            pyarrow.csv.ParseOptions(delimiter=dialect.delimiter, quote_char=has_quotes and '"'),
+            pyarrow.csv.ConvertOptions(
+                column_types=kinds,
+                include_columns=list(kinds),
+                include_missing_columns=True,
+                null_values=[""],
+                strings_can_be_null=True,
+                check_utf8=False,
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    if table.num_rows != block.line_ends + has_quotes:
+        return None
+    texts = {place: table[str(place)].chunk(0)[: block.line_ends] for place in places}
+    if _has_blank_row(list(texts.values())):
+        return None
+    if has_quotes and any(map(_has_padded_quote, texts.values())):
+        return None
+    return texts
+
+
+def _has_blank_row(texts: Sequence[pa.Array]) -> bool:
+    blank = pa.scalar(True)
+    for column in texts:
+        blank = pc.and_(blank, trimmed(column).is_null())
+        if not blank.true_count:
+            return False
+    return True
+
+
+def _has_padded_quote(texts: pa.Array) -> bool:
+    """Arrow keeps the quotes of a field that starts with a space."""
+    return b'"' in texts.buffers()[2].to_pybytes() and bool(
+        pc.match_substring_regex(texts, '^ +"').true_count
+    )

@@ -1,0 +1,174 @@
+"""Which of a text's first rows is the header, and which below it hold units."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import takewhile, zip_longest
+
+from loaders.errors import BadFileError
+from loaders.formats import amounts
+from loaders.formats.numbers import MISSING
+from loaders.formats.tabular.dialect import VALUE, Head, usual_width
+from loaders.formats.tabular.rows import Dialect, Row
+from loaders.records import Reject
+
+MAX_UNIT_ROWS = 9
+
+IsName = Callable[[str], bool]  # whether a cell is the header of a column that is looked for
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How a table lies in its text."""
+
+    dialect: Dialect
+    headers: list[str]  # empty strings where nothing names the columns
+    has_header: bool
+    skip: int  # the lines before the first row
+    sample: Sequence[Row]  # the first rows
+    rejects: Sequence[Reject] = ()  # lines above the header that cannot pass for titles
+
+
+def find(head: Head, is_name: IsName | None = None, has_header: bool | None = None) -> Layout:
+    """The header is the row with the most known names, or else the first full row.
+
+    Unless `has_header` says, a first full row that holds a number or a time is no header.
+    """
+    if is_name and has_header is not False:
+        at, count = most_named(head, is_name)
+        if count >= 2:
+            return below(head, at)
+    at = first_full(head)
+    if has_header is None:
+        has_header = not any(map(VALUE.fullmatch, _row_at(head, at).cells))
+    return below(head, at) if has_header else headerless(head, [""] * usual_width(head.rows))
+
+
+def most_named(head: Head, is_name: IsName, height: int = 1) -> tuple[int, int]:
+    """The place of the row above the data that has the most known names, and their number."""
+    width, best, most = usual_width(head.rows), 0, 0
+    for at, row in enumerate(head.rows):
+        if most >= 2 and _is_data(row, max(width, len(row.cells))):
+            break
+        if (count := sum(map(is_name, set(_joined(head.rows[at : at + height]))))) > most:
+            best, most = at, count
+    return best, most
+
+
+def above_values(head: Head) -> Head:
+    """With the cells of each row that holds a number or a time blanked, and none below the data."""
+    width = usual_width(head.rows)
+    rows = takewhile(lambda row: not _is_data(row, max(width, len(row.cells))), head.rows)
+    blanked = [r._replace(cells=[]) if any(map(VALUE.fullmatch, r.cells)) else r for r in rows]
+    return replace(head, rows=blanked)
+
+
+def first_full(head: Head) -> int:
+    """A title fills few cells, from the left. A header may lack the name of an index column."""
+    width = usual_width(head.rows)
+    full = (
+        at
+        for at, row in enumerate(head.rows)
+        if _filled(row) > width / 2 or (len(row.cells) == width and row.cells[-1].strip())
+    )
+    first = next(full, 0)
+    # A title may hold a delimiter too, but it has fewer cells than the header below it.
+    second = next((at for at in full if len(head.rows[at].cells) == width), first)
+    title, row = _row_at(head, first), _row_at(head, second)
+    is_header = _filled(row) > len(title.cells) and not any(map(VALUE.fullmatch, row.cells))
+    return second if is_header else first
+
+
+def below(
+    head: Head, at: int, height: int = 1, optional: int = 0, unnamed: Sequence[str] = ()
+) -> Layout:
+    """The table whose header starts at this row. Rows may lack its last `optional` fields."""
+    above = head.lines[: head.lines.index(_row_at(head, at))]
+    own, body = head.rows[at : at + height], head.rows[at + height :]
+    names = [*map(str.strip, _joined(own)), *unnamed]
+    return Layout(
+        _fitted(head.dialect, names, body, optional),
+        names,
+        has_header=True,
+        skip=own[-1].line_number + own[-1].text.count("\n"),
+        sample=body,
+        rejects=[
+            Reject(row.line_number, "a row above the header", row[2])
+            for row in above
+            if isinstance(row, Reject) or _is_data(row, len(names))
+        ],
+    )
+
+
+def headerless(head: Head, names: list[str], optional: int = 0) -> Layout:
+    dialect = _fitted(head.dialect, names, head.rows, optional)
+    return Layout(dialect, names, has_header=False, skip=head.skip, sample=head.rows)
+
+
+def is_value(cell: str) -> bool:
+    """Whether it is a number, an amount or a time."""
+    return VALUE.fullmatch(amounts.digits(cell)) is not None
+
+
+def is_word(cell: str) -> bool:
+    return cell.strip("-= ").lower() not in MISSING and not is_value(cell)
+
+
+def unit_rows(sample: Sequence[Row]) -> list[Row]:
+    """The first rows, if they have words in columns of numbers: units, or a header under notes."""
+    columns = list(zip_longest(*(row.cells for row in sample), fillvalue=""))
+    ends = [next((at for at, cell in enumerate(each) if is_value(cell)), 0) for each in columns]
+    # Where words go on below the first number, they are the column's own.
+    numeric = [
+        (cells, end)
+        for cells, end in zip(columns, ends, strict=True)
+        if sum(map(is_word, cells[end:])) < sum(map(is_value, cells))
+    ]
+    starts = [end for cells, end in numeric if cells[end].strip() != "1"]  # the unit of a ratio
+    first = min(starts if len(starts) > 1 else [end for _, end in numeric], default=0)
+    return [
+        row
+        for at, row in enumerate(sample[:first] if first <= MAX_UNIT_ROWS else ())
+        if any(is_word(cells[at]) for cells, _ in numeric)
+    ]
+
+
+def _joined(rows: Sequence[Row]) -> list[str]:
+    """Several rows as one header: Q1 over Units and Amount gives Q1 Units and Q1 Amount."""
+    if len(rows) == 1:
+        return rows[0].cells
+    names, above = [], ""
+    for top, *lower in zip_longest(*(map(str.strip, row.cells) for row in rows), fillvalue=""):
+        above = top or (above if any(lower) else "")  # a merged cell has its text at the left
+        names.append(" ".join(dict.fromkeys(filter(None, [above, *lower]))))
+    return names
+
+
+def _fitted(dialect: Dialect, names: list[str], body: list[Row], optional: int) -> Dialect:
+    """Trailing delimiters may be on the header alone, or on the rows alone.
+
+    But a row that differs from its neighbours has lost or gained a field, so its values may stand
+    under the wrong headers.
+    """
+    widths = tuple(range(len(names), len(names) - optional - 1, -1))
+    usual = usual_width(body)
+    if body and usual != len(names):
+        spare = (row.cells[len(names) :] for row in body if len(row.cells) == usual)
+        if not any(names[usual + optional :]) and not any(map(any, spare)):
+            widths = (usual, *widths)
+    return replace(dialect, widths=widths, columns=len(names))
+
+
+def _row_at(head: Head, at: int) -> Row:
+    if not head.rows:
+        line, reason, _ = head.lines[0]
+        raise BadFileError(f"on line {line}, {reason}. Fix the file and drop it again.")
+    return head.rows[at]
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, map(str.strip, row.cells)))
+
+
+def _is_data(row: Row, width: int) -> bool:
+    values = sum(1 for cell in row.cells if VALUE.fullmatch(cell))
+    return values >= 2 and _filled(row) > max(2, width / 2)
