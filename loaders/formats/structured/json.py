@@ -64,6 +64,8 @@ def documents(file: InputFile, decoder: json.JSONDecoder = EXACT) -> Iterator[An
     """Each value at the top of a file: some writers append one document after another."""
     with ExitStack() as streams:
         reader = _Reader(lambda: streams.enter_context(text.open_text(file)), decoder)
+        if not reader.peek():
+            raise BadFileError("it is empty. Check that it was saved or downloaded whole.")
         while sign := reader.peek():
             if sign == "[":
                 items = reader.items(reader.outline, is_document=True)
@@ -108,9 +110,13 @@ class _Reader:
 
     def outline(self) -> Any:
         """The next value, with a LongList in place of each list that is longer than the window."""
-        value = self._decoded(self._decoder, is_whole=False)
-        if value is not ...:
-            return value
+        try:
+            value = self._decoded(self._decoder, is_whole=False)
+            return self._long() if value is ... else value
+        except RecursionError:
+            raise BadFileError("its values nest too deep. Flatten them.") from None
+
+    def _long(self) -> LongList | LongObject:
         start, listed = self._offset, self._listed
         if self.peek() == "[":
             for _ in self.items(self._skip):
@@ -159,7 +165,7 @@ class _Reader:
 
     def _skip(self) -> None:
         if self._decoded(_SKIPPING, is_whole=False) is ...:
-            self.outline()
+            self._long()
 
     def _items_at(self, offset: int) -> Iterator[Any]:
         """A second reader follows this one, which has gone on to the members after the list."""
@@ -191,8 +197,6 @@ class _Reader:
                     raise self._malformed(error.msg.removesuffix(" starting at")) from error
             except ValueError as error:  # a whole number of thousands of digits
                 raise self._malformed(str(error)[:60]) from error
-            except RecursionError as error:
-                raise BadFileError("its values nest too deep. Flatten them.") from error
             held = len(self._window) - self._at
             if held >= WINDOW_LENGTH and not is_whole and self._window[self._at] in "[{":
                 return ...

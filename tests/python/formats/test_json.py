@@ -25,7 +25,7 @@ def documents(text, window=4):
 
 
 @settings(derandomize=True, deadline=None, database=None)
-@given(st.lists(VALUES, max_size=3), st.integers(1, 40), st.sampled_from([None, 2]))
+@given(st.lists(VALUES, min_size=1, max_size=3), st.integers(1, 40), st.sampled_from([None, 2]))
 def test_the_stream_gives_what_the_standard_library_does(values, window, indent):
     assert documents("\n".join(json.dumps(v, indent=indent) for v in values), window) == values
 
@@ -33,8 +33,8 @@ def test_the_stream_gives_what_the_standard_library_does(values, window, indent)
 @pytest.mark.parametrize("window", [4, 1000])
 @pytest.mark.parametrize("text", ['{"a": [{"b": 12.5}, "xy", true], "c": [1, 2]}', "[[1], 22, {}]"])
 def test_no_cut_goes_unseen(text, window):
-    for length in range(1, len(text)):
-        with pytest.raises(BadFileError, match="cut short"):
+    for length in range(len(text)):
+        with pytest.raises(BadFileError, match="cut short" if length else "empty"):
             documents(text[:length], window)
 
 
