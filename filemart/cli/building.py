@@ -122,7 +122,8 @@ def _show_run(report: RunReport) -> None:
     for line in staleness.described() if report.error or report.stale else []:
         (complain if report.error else say)(line)
     show_findings("New findings:", report.findings)
-    if earlier := findings.count() - len(report.findings):
+    in_the_mart = sum(each.kind != findings.UNKNOWN_SETTING for each in report.findings)
+    if earlier := findings.count() - in_the_mart:
         say(f"Still open: {count(earlier, 'earlier finding')}. `filemart status` lists them.")
     show_alerts(reports.firing_alerts(), reports.overdue_devices())
     for title, sent in Counter(report.alerts_sent).items():

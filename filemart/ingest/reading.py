@@ -250,5 +250,6 @@ def _reject_rows(rejects: Sequence[Reject]) -> pa.Table:
             "line_number": [reject.line_number for reject in rejects],
             "reason": [as_unicode(reject.reason) for reject in rejects],
             "raw_text": [as_unicode(reject.raw_text) for reject in rejects],
+            "is_screened": [1] * len(rejects),
         }
     )

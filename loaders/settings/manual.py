@@ -16,7 +16,8 @@ files relate with `add`, since the models are written for it.
 After an edit, the next run reads past files again. Each keeps its encoding, date order and decimal
 mark until you run `filemart reload FILE`.
 
-`meta` may also hold keys of your own. One that looks like a misspelt setting is an error.
+`meta` may also hold keys of your own. A run reports each once, in case it was meant as a
+setting. One that looks like a misspelt setting is an error.
 """
 
 

@@ -1,5 +1,6 @@
 """The areas and their raw tables, read from the same sources YAML that dbt reads."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -10,13 +11,14 @@ from loaders.doubts import Doubt
 from loaders.errors import FilemartError, SourceConfigError
 from loaders.project import project_dir
 from loaders.records import RawTable
-from loaders.settings import SourceSpec
+from loaders.settings import Column, SourceSpec
 from loaders.sources import digest
 from loaders.sources.parsing import Entry, entries, raw_table, with_meta
 
 ANY_TABLE = "loaders.tables"  # the loader that needs no Python
 # filemart writes the tables of these itself, so they have no loader.
 OWN_SOURCES = ("lake", "loaders")
+_READ_BY_MACROS = ("row_key", "row_parent", "row_values")  # in macros/lake/corrections_among.sql
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,15 @@ class Source:
         if self.loader != ANY_TABLE:
             return {}
         return {"declared": digest.digest(self.spec.encoding, self.tables.values())}
+
+    def unknown_settings(self) -> Iterator[tuple[str, str]]:
+        """The keys in its meta that nothing reads, each after the table or column that has it."""
+        owners: dict[str, SourceSpec | Column] = {"the source": self.spec}
+        for name, table in self.tables.items():
+            owners[f"the table {name}"] = table.spec
+            owners |= {f"the column {name}.{each.name}": each for each in table.columns}
+        for owner, spec in owners.items():
+            yield from ((owner, str(key)) for key in spec.extra if key not in _READ_BY_MACROS)
 
     def explain(self, doubt: Doubt) -> str:
         """The doubt, with the file to edit and the command that then reads held files again."""

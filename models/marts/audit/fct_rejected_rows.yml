@@ -29,7 +29,9 @@ models:
         description: What is wrong with the row.
       - name: raw_text
         data_type: varchar
-        description: The row's text, as the file has it.
+        description: >
+          The row's text. If its file has an undeclared column, only the declared ones as JSON, or
+          nothing if the line could not be split.
 
 unit_tests:
   - name: rejects_that_share_a_line_are_all_kept

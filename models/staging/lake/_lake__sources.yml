@@ -102,4 +102,7 @@ sources:
             description: What is wrong with it.
           - name: raw_text
             data_type: varchar
-            description: Its text, as the file has it.
+            description: Its text, as the file has it, or only its declared columns if the file has others.
+          - name: is_screened
+            data_type: integer
+            description: 1 if undeclared columns were kept out of its text. Null in rows of release 0.2.0.
