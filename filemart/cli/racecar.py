@@ -42,9 +42,9 @@ def pack(
     Of several brakes it takes the front left, and of RaceChrono's speeds the GPS's.
     Preambles, # lines and rows of units are skipped. A time of day runs on past midnight.
     """
+    from filemart import packing
     from filemart.commands.pack import folder_of, land
-    from loaders.areas.racecar import packing
-    from loaders.areas.racecar.channels import USUAL_NAMES
+    from filemart.packing.channels import USUAL_NAMES
     from loaders.records import InputFile
 
     options = zip(USUAL_NAMES, (time, lat, lon, speed, revs, oil_temp, brake_temp), strict=True)

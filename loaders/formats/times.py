@@ -44,7 +44,7 @@ _ISO = re.compile(
     r"(Z|[-+]\d\d(:?\d\d)?)?|\d{4}-\d\d-\d\d"
 )
 _TIME = (
-    r"(?:(?:T|,?\s+)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?"
+    r"(?:(?:T|,?\s+)(?P<hour>\d\d?):(?P<minute>\d\d|\d(?=:))(?::(?P<second>\d\d?(?:[.,]\d+)?))?"
     r"\s*+(?:(?P<half>[ap])m)?\s*(?:(?P<utc>Z|UTC|GMT)|[A-Z]{3,4}(?=[-+]\d{4}))?"
     r"(?P<offset>[-+](?:\d\d(?::?\d\d)?|(?<=[CT].)\d(?::\d\d)?))?"
     r"(?: UTC|(?<=[-+]\d{4}) [A-Z]{3,4})?)?"
@@ -222,7 +222,8 @@ def _assemble(parts: dict[str, str], order: Order | None) -> datetime | None:
         year = _year_up_to(USUAL_LAST_YEAR, year)
     month_number = int(month) if month.isdigit() else _MONTH_NUMBERS[month.lower()]
     hour = hour_of_day(int(parts["hour"] or 0), parts.get("half"))
-    clock = time.fromisoformat(f"00:{parts['minute'] or '00'}:{parts['second'] or '00'}")
+    second, mark, fraction = (parts["second"] or "").replace(",", ".").partition(".")
+    clock = time.fromisoformat(f"00:{parts['minute'] or '':0>2}:{second:0>2}{mark}{fraction}")
     zone = offset(parts.get("offset") or "") or (UTC if parts.get("utc") else None)
     # 24:00:00 ends the day, as in ISO 8601 and in loggers' daily tables.
     if hour is None or hour >= 24 + (clock == time.min) or (parts.get("offset") and not zone):

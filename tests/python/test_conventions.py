@@ -20,7 +20,7 @@ LAYERS = [
     "filemart.commands",
     "filemart.watch filemart.broker filemart.dashboard",
     "filemart.purge filemart.verify",
-    "filemart.trace filemart.drafting",
+    "filemart.trace filemart.drafting filemart.packing",
     "filemart.notify",
     "filemart.history",
     "filemart.marts",

@@ -2,26 +2,24 @@
 
 import math
 import re
-from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 
 from loaders.areas.devices.records.record import Value
 from loaders.doubts import Doubt, Fix
-from loaders.formats import numbers
-from loaders.formats.decimal_mark import DOUBTFUL, SURE_COMMA, SURE_POINT
+from loaders.formats import decimal_mark, numbers
 
 _ONLY_DIGITS_AND_POINTS = re.compile(r"[-+.\d]*", re.ASCII)
-_KINDS = {"comma": SURE_COMMA, "point": SURE_POINT, "doubtful": DOUBTFUL}
-_KINDS |= {"whole": re.compile(r"[-+]?\d+")}
 
 _UNITS = "% °C °F V mV kV mA W kW MW Wh kWh MWh VA kVA Hz kHz Pa hPa kPa MPa bar mbar psi ppm ppb "
 _UNITS += "rpm lx lux dB dBm m/s km/h mph mm cm km kg ms min l/min L/min m³ m3/h m³/h"
+UNITS = frozenset(_UNITS.split())
 # 12A may be a seat or a bay, so these need a space.
 _LETTERS = "ACFKLglms"
 _WITH_UNIT = re.compile(
-    rf"([-+]?[\d.,]*\d)(?:\s*({'|'.join(map(re.escape, _UNITS.split()))})|\s+([{_LETTERS}]))"
+    rf"([-+]?[\d.,]*\d)(?:\s*({'|'.join(map(re.escape, UNITS))})|\s+([{_LETTERS}]))"
 )
 
 
@@ -54,53 +52,55 @@ def is_number(value: Value) -> bool:
 
 @dataclass
 class DecimalMarks:
-    """What a file's values so far show. Only a field that cannot tell looks at the others."""
+    """What a file's fields have shown so far. Only one that cannot tell looks at the others."""
 
     declared: str  # the type's decimal mark
     file_format: str
     delimiter: str
-    _seen: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    _shown: dict[str, str] = field(default_factory=dict)  # by field
+    _usual: set[str] = field(default_factory=set)  # shown by more than one odd value of a field
 
     def read(self, texts: Mapping[str, Sequence[str | None]]) -> dict[str, Sequence[float | None]]:
-        """Each field's numbers. Raises Doubt for one that can be read in two ways."""
+        """Each field's numbers. Raises a Doubt for one that can be read in two ways."""
         found: dict[str, Sequence[float | None]] = {}
         # Where commas separate or values have types, a point is never a thousands separator.
-        has_points = self.delimiter in ("", ",") if not self.declared else self.declared == "."
+        has_points = self.declared == "." if self.declared else self.delimiter in ("", ",")
         for name, column in texts.items():
             if has_points and (plain := _plain(column)):
                 found[name] = plain
-            else:
-                for text, count in Counter(filter(None, column)).items():
-                    kind = next((k for k, form in _KINDS.items() if form.fullmatch(text)), "text")
-                    self._seen[name][kind + "," * (kind == "doubtful" and "," in text)] += count
-        for name in texts.keys() - found.keys():
-            comma = self._has_decimal_comma(name, texts[name])
+            elif mark := decimal_mark.shown(filled := list(filter(None, column))):
+                self._shown[name] = mark
+                sure = (cell for cell in filled if decimal_mark.shown([cell]) == mark)
+                if len(list(islice(sure, 2))) == min(2, len(filled)):
+                    self._usual.add(mark)
+        for name in (name for name in texts if name not in found):
+            mark = self._mark(name, list(filter(None, texts[name])))
+            comma = mark == "," if mark else None
             spelled = {text: numbers.number(text, comma) for text in set(texts[name]) if text}
             found[name] = [spelled.get(text or "") for text in texts[name]]
         return found
 
-    def _has_decimal_comma(self, name: str, column: Sequence[str | None]) -> bool | None:
-        seen = self._seen[name]
+    def _mark(self, name: str, cells: list[str]) -> str:
+        """Empty where a point is the decimal mark, and nothing groups thousands."""
+        own, distinct = self._shown.get(name, ""), set(cells)
         if self.declared:  # GPS positions have points, whatever stands beside them
-            return self.declared == "," and not (
-                seen["point"] and not seen["comma"] + seen["doubtful,"]
-            )
-        if (
-            self.file_format in ("json", "jsonl", "avro", "parquet")
-            or seen["text"] > seen.total() / 2
-        ):
-            return None
-        if seen["point"] and seen["point"] >= seen["comma"]:
-            return False
-        if seen["comma"] and self.delimiter not in ("", ","):
-            if self.delimiter == ";" or not self._is_usual("point"):
-                return True
-        elif not seen["comma"]:
-            if not seen["doubtful,"] and (not seen["doubtful"] or self.delimiter in ("", ",")):
-                return None
-            if self._are_decimals(seen):
-                return bool(seen["doubtful,"])
-        example = next(text for text in column if text and ("," in text or "." in text))
+            return "." if own == "." and not any("," in c for c in distinct) else self.declared
+        if self.file_format in ("json", "jsonl", "avro", "parquet"):
+            return ""
+        doubtful = {cell[-4] for cell in filter(decimal_mark.DOUBTFUL.fullmatch, distinct)}
+        may_be_lists = self.delimiter in ("", ",") or (self.delimiter != ";" and "." in self._usual)
+        if not own and doubtful <= ({"."} if self.delimiter in ("", ",") else set()):
+            return ""
+        if sum(map(is_number, cells[:1000])) < len(cells[:1000]) / 2:
+            return ""
+        if own == "." or (own and not may_be_lists):
+            return own
+        # 1.234 has decimals only if other fields show that mark, and none shows the other.
+        if not own and len(doubtful) == 1 and doubtful == self._usual:
+            return doubtful.pop()
+        example = next((cell for cell in cells if "," in cell or "." in cell), "")
+        if not example:
+            return ""
         raise Doubt(
             f"{name} has values such as {example[:40]}, which may have decimals or thousands, "
             "or be lists.",
@@ -109,17 +109,6 @@ class DecimalMarks:
                 Fix("If its decimal mark is a comma", {"decimal_mark": "comma"}),
             ],
         )
-
-    def _are_decimals(self, seen: Counter[str]) -> bool:
-        """1.234 has decimals only if other fields are sure of that mark, and none of the other."""
-        own, other = ("comma", "point") if seen["doubtful,"] else ("point", "comma")
-        if self._is_usual(other) or (seen["doubtful,"] and seen["doubtful"]):
-            return False
-        return self._is_usual(own)
-
-    def _is_usual(self, mark: str) -> bool:
-        """In some field, and by more than one odd value."""
-        return any(seen[mark] > min(1, seen.total() - 1) >= 0 for seen in self._seen.values())
 
 
 def _plain(texts: Sequence[str | None]) -> list[float] | None:

@@ -12,6 +12,7 @@ from loaders.formats.tabular.rows import Dialect, Row
 from loaders.records import Reject
 
 MAX_UNIT_ROWS = 9
+MAX_LABEL_ROWS = 3
 
 IsName = Callable[[str], bool]  # whether a cell is the header of a column that is looked for
 
@@ -43,13 +44,20 @@ def find(head: Head, is_name: IsName | None = None, has_header: bool | None = No
     return below(head, at) if has_header else headerless(head, [""] * usual_width(head.rows))
 
 
-def most_named(head: Head, is_name: IsName, height: int = 1) -> tuple[int, int]:
-    """The place of the row above the data that has the most known names, and their number."""
+def most_named(
+    head: Head, is_name: IsName, height: int = 1, is_data: Callable[[Row], bool] | None = None
+) -> tuple[int, int]:
+    """The place of the row above the data that has the most known names, and their number.
+
+    `is_data` is for a caller that can tell data from a header, as by a time in every record.
+    """
     width, best, most = usual_width(head.rows), 0, 0
     for at, row in enumerate(head.rows):
-        if most >= 2 and _is_data(row, max(width, len(row.cells))):
+        is_known_data = is_data is not None and is_data(row)
+        if (most and is_known_data) or (most >= 2 and _is_data(row, max(width, len(row.cells)))):
             break
-        if (count := sum(map(is_name, set(_joined(head.rows[at : at + height]))))) > most:
+        names = () if is_known_data else set(_joined(head.rows[at : at + height]))
+        if (count := sum(map(is_name, names))) > most:
             best, most = at, count
     return best, most
 
@@ -111,6 +119,20 @@ def is_value(cell: str) -> bool:
 
 def is_word(cell: str) -> bool:
     return cell.strip("-= ").lower() not in MISSING and not is_value(cell)
+
+
+def is_labels(row: Row, is_time: Callable[[str], object] = VALUE.fullmatch) -> bool:
+    """Whether a logger's row holds no number and no time. A plain count may have the unit 1."""
+    cells = [row.cells[0], *(cell for cell in row.cells[1:] if cell.strip() != "1")]
+    return not any(VALUE.fullmatch(cell) or is_time(cell) for cell in cells)
+
+
+def label_rows(
+    sample: Sequence[Row], is_time: Callable[[str], object] = VALUE.fullmatch
+) -> list[Row]:
+    """The rows between a logger's header and its first reading, such as its units."""
+    labels = list(takewhile(lambda row: is_labels(row, is_time), sample))
+    return labels if len(labels) <= MAX_LABEL_ROWS and len(labels) < len(sample) else []
 
 
 def unit_rows(sample: Sequence[Row]) -> list[Row]:

@@ -5,7 +5,7 @@ import struct
 from datetime import UTC, datetime
 
 import pytest
-from devices.reading import T, avro, capture, records
+from devices.reading import Staged, T, avro, capture, records
 
 from loaders.errors import BadFileError
 from loaders.records import Reject
@@ -182,3 +182,26 @@ def test_binary_fields_follow_the_layout_and_a_cut_record_is_rejected():
         Reject(2, "the last record is cut short: 2 of 11 bytes", "0102"),
     ]
     assert records(b"\x01\x02", layout="<2B") == [{"key0": 1, "key1": 2}]
+
+
+def test_the_row_of_units_is_the_one_that_names_units():
+    content = (
+        ";SN: 1;SN: 1\n;Total yield;Power\n;Counter;Analog\ndd/MM/yyyy HH:mm;kWh;kW\n"
+        "21/06/2022 12:00;100,5;2,5\n"
+    )
+    staged = Staged(content, time_field="key0")
+    units = {row["field_name"]: row["field_unit"] for row in staged.rows if row["field_number"]}
+    assert units == {"Total yield": "kWh", "Power": "kW"}
+
+
+def test_a_clock_needs_no_leading_zeros():
+    staged = Staged("Date,Time,CPU\n20.3.2024,9:10:5.250,20.5\n20.3.2024,9:1:0,21\n")
+    assert staged.times() == ["2024-03-20 09:10:05.250000", "2024-03-20 09:01:00"]
+
+
+def test_members_whose_names_collide_are_all_fields():
+    assert records('{"a.b": 1, "a": {"b": 2}, "v": 3, "v": 4}') == [
+        {"a.b": 1, "a.b[2]": 2, "v": 3, "v[2]": 4}
+    ]
+    element = '<r xmlns:x="urn:x" xmlns:y="urn:y" x:id="1" y:id="2"/>'
+    assert records(element) == [{"tag": "r", "id": "1", "id[2]": "2"}]

@@ -20,7 +20,7 @@ MAX_INHERITED_LENGTH = 50_000
 MAX_NOTE_LENGTH = 2000
 # A 32-bit counter is as likely to give such a year as any other.
 FIRST_DOUBTFUL_YEAR = 2038
-TIME_OF_DAY = re.compile(r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?", re.IGNORECASE)
+TIME_OF_DAY = re.compile(r"\d\d?:(?:\d\d?:\d\d?(?:[.,]\d+)?|\d\d)(?: ?[ap]m)?", re.IGNORECASE)
 
 Value: TypeAlias = str | int | float | bool | None
 Fields: TypeAlias = dict[str, Value]

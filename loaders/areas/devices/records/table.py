@@ -1,22 +1,22 @@
 """Tables, and loggers' tables with notes above the header and rows of units below it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import chain, takewhile
 
 from loaders.areas.devices.records.record import TIME_OF_DAY, Record, Records, as_time
 from loaders.areas.devices.spec import DeviceSpec
+from loaders.areas.devices.values import UNITS
 from loaders.errors import BadFileError
+from loaders.formats.tabular import header
 from loaders.formats.tabular.dialect import VALUE, Head, usual_width
-from loaders.formats.tabular.header import Layout, below, find
+from loaders.formats.tabular.header import Layout
 from loaders.formats.tabular.locate import TextTable, locate
 from loaders.formats.tabular.rows import Row
 from loaders.records import InputFile, Reject
 from loaders.settings import SourceSpec
-
-MAX_UNIT_ROWS = 3
 
 # A header such as 00:30, 6:00 AM or 00:00-00:30, of which the start counts.
 _PERIOD = re.compile(
@@ -35,7 +35,7 @@ def read(file: InputFile, spec: DeviceSpec) -> Records:
                 f"{len(spec.field_names)} field_names. Check the file and the type's row."
             )
         names = list(spec.field_names)
-    labels = _rows_of_units(found)
+    labels = header.label_rows(found.sample, as_time) if found.has_header else []
     units = dict(zip(names, _units(labels), strict=False))
     if labels:
         table = replace(table, layout=replace(found, skip=labels[-1].line_number))
@@ -112,83 +112,75 @@ def _notes(table: TextTable) -> tuple[str, ...]:
 
 def _layout(spec: DeviceSpec, head: Head) -> Layout:
     width = usual_width(head.rows)
-    header = spec.has_header is not False and width > 1 and _header(head, width, spec)
-    if not header:
-        return find(head, has_header=spec.has_header if width > 1 else False)
-    row, at = header
-    found = below(head, head.rows.index(row))
-    first = found.sample[:1]
-    if len(row.cells) < width and all(_has_time(r, at + 1) and not _has_time(r, at) for r in first):
+    if width < 2 or spec.has_header is False:
+        return header.find(head, has_header=False)
+
+    def is_short(row: Row) -> bool:
+        return len(row.cells) < width - 1 or not any(row.cells[1:])
+
+    # A note such as `Date,2025-03-04` names the time too, but it also holds one.
+    at, count = header.most_named(
+        head,
+        lambda cell: spec.is_time(cell.strip()),
+        is_data=lambda row: is_short(row) or any(map(as_time, row.cells)),
+    )
+    if count:
+        time_at = [spec.is_time(cell.strip()) for cell in head.rows[at].cells].index(True)
+    elif unnamed := _above_a_time(head.rows, is_short, spec):
+        at, time_at = unnamed
+    else:
+        return header.find(head, has_header=spec.has_header)
+    found = header.below(head, at)
+    is_shifted = (_has_time(r, time_at + 1) and not _has_time(r, time_at) for r in found.sample[:1])
+    if len(found.headers) < width and all(is_shifted):
         # R numbers its rows in a column that has no header.
         dialect = replace(found.dialect, widths=(width,), columns=width)
         found = replace(found, headers=["#", *found.headers], dialect=dialect)
-    data = {each.line_number for each in head.rows[: head.rows.index(row)] if _has_time(each, at)}
+    data = {row.line_number for row in head.rows[:at] if _has_time(row, time_at)}
     return replace(found, rejects=[each for each in found.rejects if each.line_number in data])
 
 
-def _header(head: Head, width: int, spec: DeviceSpec) -> tuple[Row, int] | None:
-    """The header and the time's place in it. If no row names the time, it is above the first."""
-    above: list[Row] = []  # the rows since the last that was too short to be of the table
-    fallback = None
-    for row in head.rows:
-        if len(row.cells) < width - 1 or not any(row.cells[1:]):
-            above = []
-            continue
-        named = (at for at, cell in enumerate(row.cells) if spec.is_time(cell.strip()))
-        timed = next((at for at, cell in enumerate(row.cells) if as_time(cell)), None)
-        # A note such as `Date,2025-03-04` names the time too.
-        if timed is None and (at := next(named, None)) is not None:
-            return row, at
-        if timed is not None and not fallback and (header := _header_among(above, timed, spec)):
-            fallback = header, timed
-        above.append(row)
-    return fallback
-
-
-def _header_among(above: list[Row], time_at: int, spec: DeviceSpec) -> Row | None:
-    """The first row of different names. An inverter repeats its model over each column."""
-    labels = list(takewhile(lambda row: not _has_values(row), reversed(above)))
-    for row in reversed(labels[: MAX_UNIT_ROWS + 1]):
-        if len(set(names := list(filter(None, row.cells)))) > 1 or len(names) == 1:
-            return row
-    # Columns may be headed by numbers or by times of day, but the time's own is headed by a word.
-    if len(above) != 1 or spec.time_field or spec.field_names:
-        return None
-    heading = "".join(above[0].cells[time_at : time_at + 1])
-    return above[0] if heading[:1].isalpha() and not as_time(heading) else None
+def _above_a_time(
+    rows: list[Row], is_short: Callable[[Row], bool], spec: DeviceSpec
+) -> tuple[int, int] | None:
+    """The place of a header that does not name the time, and the time's place in it."""
+    start = 0  # of the rows since the last short one
+    for at, row in enumerate(rows):
+        if is_short(row):
+            start = at + 1
+        elif any(timed := list(map(bool, map(as_time, row.cells)))):
+            time_at, above = timed.index(True), range(at - 1, start - 1, -1)
+            labels = list(takewhile(lambda each: header.is_labels(rows[each], as_time), above))
+            # The first row of different names: an inverter repeats its model over each column.
+            for each in reversed(labels[: header.MAX_LABEL_ROWS + 1]):
+                if len(set(names := list(filter(None, rows[each].cells)))) > 1 or len(names) == 1:
+                    return each, time_at
+            # Numbers or times of day may head the columns, but a word heads the time's own.
+            if len(above) == 1 and not (spec.time_field or spec.field_names):
+                heading = "".join(rows[start].cells[time_at : time_at + 1])
+                if heading[:1].isalpha() and not as_time(heading):
+                    return start, time_at
+    return None
 
 
 def _has_time(row: Row, at: int) -> bool:
     return at < len(row.cells) and as_time(row.cells[at]) is not None
 
 
-def _rows_of_units(found: Layout) -> list[Row]:
-    """Rows with no number or time, between the header and the first row that has one."""
-    if not found.has_header:
-        return []
-    labels = list(takewhile(lambda row: not _has_values(row), found.sample))
-    return labels if len(labels) <= MAX_UNIT_ROWS and len(labels) < len(found.sample) else []
-
-
 def _units(labels: list[Row]) -> list[str]:
-    """The first of those rows, unless another has its cells in brackets."""
-    cells = ([cell.strip() for cell in row.cells] for row in labels)
-    units = max(cells, key=lambda row: sum(cell.startswith("[") for cell in row), default=[])
+    """Of the rows under the header, the first with the most known units or cells in brackets."""
+    rows = ([cell.strip() for cell in row.cells] for row in labels)
+    units = max(rows, key=lambda row: sum(c in UNITS or c[:1] == "[" for c in row), default=[])
     return [unit[1:-1] if unit[:1] + unit[-1:] == "[]" else unit for unit in units]
-
-
-def _has_values(row: Row) -> bool:
-    cells = (cell for cell in row.cells if cell.strip() != "1")  # the unit of a ratio
-    return any(VALUE.fullmatch(cell) or as_time(cell) for cell in cells)
 
 
 def _records(
     table: TextTable, names: list[str], labels: list[list[str]], spec: DeviceSpec
 ) -> Iterator[Record | Reject]:
     found = table.layout
-    header = found.headers if found.has_header else []
-    at = next((at for at, name in enumerate(header) if spec.is_time(name)), 0)
-    starts = {row[at] for row in (header, *labels) if at < len(row)}
+    headers = found.headers if found.has_header else []
+    at = next((at for at, name in enumerate(headers) if spec.is_time(name)), 0)
+    starts = {row[at] for row in (headers, *labels) if at < len(row)}
     for row in chain(found.rejects, table.rows()):
         if isinstance(row, Reject):
             yield row
@@ -196,9 +188,9 @@ def _records(
         # A logger that restarts writes its header again, and files are joined end to end.
         if (start := row.cells[at].strip(" \ufeff")) in starts:
             cells = [cell.strip(" \ufeff") for cell in row.cells]
-            if cells == header or row.cells in labels:
+            if cells == headers or row.cells in labels:
                 continue
-            if start and start == header[at] and spec.is_time(start):
+            if start and start == headers[at] and spec.is_time(start):
                 raise BadFileError(
                     f"line {row.line_number:,} is another header. Split the file there."
                 )

@@ -2,7 +2,7 @@
 
 import re
 
-from loaders.areas.racecar import exports
+from filemart.packing import exports
 from loaders.errors import UsageError
 from loaders.formats.headers import key, key_without_unit
 from loaders.records import InputFile

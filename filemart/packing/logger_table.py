@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from itertools import pairwise
 from typing import Any
 
+from filemart.packing.channels import Channels
 from loaders.areas.racecar import clock
-from loaders.areas.racecar.channels import Channels
 from loaders.errors import BadFileError, UsageError
 from loaders.formats import numbers
 from loaders.formats.numbers import MISSING

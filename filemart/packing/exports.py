@@ -122,18 +122,12 @@ def _column(some_rows: Sequence[Row], at: int) -> list[str]:
 
 def _rows_of_labels(first_rows: Sequence[Row]) -> list[Row]:
     """Units, RaceChrono's sources and, from Race Studio 2, the names again and their numbers."""
-    under = list(takewhile(_is_labels, first_rows[:3]))
+    under = list(takewhile(header.is_labels, first_rows[: header.MAX_LABEL_ROWS]))
     for row in first_rows[len(under) :][:1]:
         cells = [cell.strip() for cell in row.cells if cell.strip()]
         if len(under) > 1 and cells == [str(number + 1) for number in range(len(cells))]:
             under.append(row)
     return under
-
-
-def _is_labels(row: Row) -> bool:
-    """A plain count may have the unit 1."""
-    cells = [row.cells[0], *(cell for cell in row.cells[1:] if cell.strip() != "1")]
-    return not any(map(VALUE.fullmatch, cells))
 
 
 def _vbo(file: InputFile) -> Export:

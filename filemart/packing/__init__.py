@@ -7,8 +7,8 @@ from datetime import datetime
 
 from fastavro.write import Writer
 
+from filemart.packing.logger_table import LoggerTable
 from loaders.areas.racecar import clock
-from loaders.areas.racecar.logger_table import LoggerTable
 from loaders.areas.racecar.sensors import SENSORS, schema_of
 from loaders.errors import BadFileError
 from loaders.formats.times import EPOCH
