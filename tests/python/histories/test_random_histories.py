@@ -55,6 +55,10 @@ STAGING_EDITS = {
         where (load_id + n) % 3 > 0""",
     "window": "from shipped qualify dense_rank() over (order by load_id desc) % 3 > 0",
 }
+# The edits wait for the area's next file, so that one full refresh can both check the runs before
+# them and be the first build with them.
+FROM_NEXT_FILE = """with original as ({sql}), due as (select max(load_id) > {load} from original)
+    from original where not (from due) union all from ({edited}) where (from due)"""
 # An analyst's marts on that model: one that is updated in place, and a view that passes it on.
 BY_KEY = """{{{{ config(materialized='by_group', meta={{'group': '{KEY}'}}) }}}}
     select {KEY}, count(*) as n, max(load_id) as newest
@@ -84,12 +88,13 @@ def edit(home, name, rng):
 
 
 def edit_staging(home, rng, area, other):
-    """Cleaning the key always comes first, since no other edit moves a row to another group."""
+    """Cleaning the key is always among the edits, since no other moves a row to another group."""
     [path] = home.path.glob(f"models/staging/*/{area['STAGING']}.sql")
-    first, *others = STAGING_EDITS.values()
+    edited, (first, *others) = "from original", STAGING_EDITS.values()
     for sql in (first, *rng.sample(others, rng.randint(1, 2))):
-        edited = sql.format(**area, other=other["RAW"])
-        path.write_text(f"with shipped as (\n{path.read_text()}\n)\n{edited}")
+        edited = f"with shipped as ({edited}) {sql.format(**area, other=other['RAW'])}"
+    last_load = max(load.load_id for load in home.ledger().loads())
+    path.write_text(FROM_NEXT_FILE.format(sql=path.read_text(), edited=edited, load=last_load))
 
 
 def play_step(home, rng, areas, dropped):
@@ -125,7 +130,7 @@ def play_step(home, rng, areas, dropped):
 def test_incremental_equals_rebuilt_and_no_row_vanishes(seed, tmp_path):
     # Two at a time, so that their files collide often. The first histories build each area once,
     # and later ones try other pairs.
-    rng, dropped, runs = random.Random(seed), [], []
+    rng, dropped = random.Random(seed), []
     lap, first = divmod(2 * seed, len(AREAS))
     areas = [AREAS[first], AREAS[(first + 1 + lap % (len(AREAS) - 1)) % len(AREAS)]]
     home = QuickHome(tmp_path / "home").own_project(",".join({area["name"] for area in areas}))
@@ -136,23 +141,30 @@ def test_incremental_equals_rebuilt_and_no_row_vanishes(seed, tmp_path):
     for name in EDITABLE:
         edit(home, name, rng)
 
-    # The second run updates the shipped models in place. The third builds the edited ones whole,
-    # as any change of SQL does, and the fourth must not go back to updating them in place.
-    for number, steps in enumerate((10, 7, 0, 3), 1):
+    def play(steps):
         for _ in range(steps):
             play_step(home, rng, areas, dropped)
-        if number == 3:
-            edit(home, list(EDITABLE)[seed % len(EDITABLE)], rng)
-            edit_staging(home, rng, *areas)
-            edit_staging(home, rng, *reversed(areas))
-        for area in areas if number == 4 else ():
-            home.drop(*area["random_file"](rng))
-        home.filemart("run")
-        runs.append(looking_back.Published.now(home))
-        if number in (2, 4):
-            looking_back.assert_leads_to(looking_back.diff(home), runs[-2].marts, runs[-1].marts)
 
-    home.assert_equals_full_refresh()
+    def run(*options):
+        home.filemart("run", *options)
+        return looking_back.Published.now(home)
+
+    play(10)
+    first = run()
+    play(7)
+    unedited = run()
+    looking_back.assert_leads_to(looking_back.diff(home), first.marts, unedited.marts)
+
+    edit_staging(home, rng, *areas)
+    edit_staging(home, rng, *reversed(areas))
+    looking_back.assert_same(run("--full-refresh").marts, unedited.marts)
+    play(2)
+    edit(home, list(EDITABLE)[seed % len(EDITABLE)], rng)
+    for area in areas:
+        home.drop(*area["random_file"](rng))
+    edited = run()
+    looking_back.assert_leads_to(looking_back.diff(home), unedited.marts, edited.marts)
+
     assert home.value("select sum(rows_loaded) from fct_file_loads") > 0
     assert not home.rows("""
         from fct_file_loads as loads
@@ -161,7 +173,11 @@ def test_incremental_equals_rebuilt_and_no_row_vanishes(seed, tmp_path):
     for load in home.ledger().loads():
         places = ("archive", "quarantine")
         assert any((home.path / place / load.original_path).exists() for place in places)
+
+    # The past is built from nothing, so this is the full refresh of the edited project too.
+    play(4)
+    home.filemart("load")
     looking_back.forget_published_files(home)
-    runs[1].restore_project()
-    looking_back.assert_same(looking_back.as_of(home, runs[1].position), runs[1].marts)
+    edited.restore_project()
+    looking_back.assert_same(looking_back.as_of(home, edited.position), edited.marts)
     shutil.rmtree(home.path)
