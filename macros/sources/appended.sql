@@ -45,10 +45,11 @@
             ) as filemart_copy
         from {{ live_rows(table.raw) }}
         inner join files on live_rows.load_id = files.load_id
-        where coalesce(filemart_hash, 0) in (
+        {#- As a plain `in`, DuckDB would hold all the stored rows in memory, not the few new ones. #}
+        where case when coalesce(filemart_hash, 0) in (
             select coalesce(filemart_hash, 0) from {{ live_rows(table.raw) }}
             where {{ in_changed_groups() }}
-        )
+        ) then 1 else 0 end = 1
     ),
 
     judged as (
