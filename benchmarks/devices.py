@@ -12,8 +12,8 @@ from pathlib import Path
 from benchmarks import dlt_devices
 from benchmarks.measure import Figure, filemart, measure
 from filemart.lake.ledger import Ledger
+from filemart.lake.storage import LocalStorage
 from filemart.lake.totals import totals
-from filemart.storage import LocalStorage
 
 FILES, TYPES, RECORDS = 10_000, 400, 20
 KINDS = ("xml", "csv", "json", "jsonl", "log", "bin")

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from benchmarks.measure import Figure, filemart, measure
-from filemart.samples.witsml import curve, document, element, log_data
+from filemart.demo.samples.witsml import curve, document, element, log_data
 
 LOG_BYTES = 200_000_000
 CURVES = ["TIME", "DMEA", "ROP", *(f"C{n}" for n in range(18))]  # as wide as the standard's example

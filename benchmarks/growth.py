@@ -12,7 +12,7 @@ from filemart.lake import commits
 from filemart.lake.commits import COPIES, Commit
 from filemart.lake.entries import ENTRY_SCHEMA
 from filemart.lake.ledger import CHECKPOINT_EVERY, Ledger
-from filemart.storage import LocalStorage
+from filemart.lake.storage import LocalStorage
 
 LOADS = 1_000_000
 PER_COMMIT = 1000

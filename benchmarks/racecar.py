@@ -10,7 +10,7 @@ from pathlib import Path
 import fastavro
 
 from benchmarks.measure import Figure, filemart, measure
-from filemart.samples.racecar import START_LAT, START_LON, dotnet_time
+from filemart.demo.samples.racecar import START_LAT, START_LON, dotnet_time
 from loaders.areas.racecar.sensors import SENSORS, schema_of
 
 RECORDS = 2_000_000

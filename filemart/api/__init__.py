@@ -31,7 +31,7 @@ def run(
     A failure raises an error. What only needs a look, such as a quarantined file, does not.
     """
     words = [select] if isinstance(select, str) else list(select or ())
-    call = Call("filemart.commands.running:run_quietly", home, project, env)
+    call = Call("filemart.api.running:run_quietly", home, project, env)
     return _complete(cast(RunReport, call(target, full_refresh, words)))
 
 
@@ -47,7 +47,7 @@ def load(
     """Stage the landing zone in the lake, or these files and folders, which stay in place."""
     given = [paths] if isinstance(paths, str | os.PathLike) else paths
     found = None if given is None else [Path(each).absolute() for each in given]
-    call = Call("filemart.commands.loading:load", home, project, env)
+    call = Call("filemart.api.loading:load", home, project, env)
     return _complete(cast(LoadReport, call(area, found, folder)))
 
 
@@ -59,9 +59,7 @@ def status(
     env: Mapping[str, str] | None = None,
 ) -> StatusReport:
     """What is loaded, rejected, quarantined, stale and firing."""
-    return cast(
-        StatusReport, Call("filemart.commands.overview:status", home, project, env)(every_load)
-    )
+    return cast(StatusReport, Call("filemart.api.overview:status", home, project, env)(every_load))
 
 
 def withdraw(
@@ -72,9 +70,7 @@ def withdraw(
     env: Mapping[str, str] | None = None,
 ) -> list[Load]:
     """Take out a load or a whole zip, by name or load id. The marts follow at the next run."""
-    return cast(
-        list[Load], Call("filemart.commands.loading:withdraw", home, project, env)(str(file))
-    )
+    return cast(list[Load], Call("filemart.api.loading:withdraw", home, project, env)(str(file)))
 
 
 def query(
@@ -86,9 +82,7 @@ def query(
     env: Mapping[str, str] | None = None,
 ) -> Answer:
     """Ask the published marts, or the marts as of a ledger position or a time."""
-    call = Call(
-        "filemart.commands.asking:answer", home, project, env, reads_project=as_of is not None
-    )
+    call = Call("filemart.api.asking:answer", home, project, env, reads_project=as_of is not None)
     return cast(Answer, call(sql, as_of))
 
 

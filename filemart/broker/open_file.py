@@ -12,8 +12,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from filemart.storage import AppendingStorage
-from filemart.storage.appending import MAX_APPEND_BYTES, MAX_APPENDS
+from filemart.lake.storage import AppendingStorage
+from filemart.lake.storage.appending import MAX_APPEND_BYTES, MAX_APPENDS
 
 OPEN_FILES = "lake/receiving"
 MAX_FILE_BYTES = 256 << 20

@@ -10,7 +10,7 @@ from importlib.metadata import version
 from typing import Any
 
 from filemart.build.dbt_runner import Dbt
-from filemart.storage import LocalStorage
+from filemart.lake.storage import LocalStorage
 
 _MANIFEST, _RESULTS = "manifest.json", "run_results.json"
 _MANIFEST_OF = "manifest.digest"  # of the project that the manifest describes

@@ -6,9 +6,9 @@ from typing import Any
 
 from filemart.build import in_place
 from filemart.build.dbt_runner import FAILED, BuildFailedError, Dbt
+from filemart.build.engines import Engine, GroupQueries
 from filemart.build.graph import AUDIT, Graph
-from filemart.engines import Engine, GroupQueries
-from filemart.ingest.load import Progress
+from filemart.lake.ingest.load import Progress
 
 BROKEN = (*FAILED, "skipped")
 

@@ -13,7 +13,7 @@ from filemart.build.importing import dbt_runner_class
 from filemart.build.seeds import tidy_seeds
 from filemart.database import with_memory_advice
 from filemart.home import work_dir
-from filemart.ingest.load import Progress
+from filemart.lake.ingest.load import Progress
 from filemart.project import host
 from filemart.project.files import digest, profiles_dir
 from loaders.errors import FilemartError, UsageError

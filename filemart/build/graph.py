@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from filemart.build.edits import Edits
-from filemart.engines import Mart
+from filemart.build.engines import Mart
 from loaders.project import PACKAGE, dbt_root, project_dir
 
 AUDIT = "audit"

@@ -9,8 +9,8 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from filemart.build.edits import has_added_hook, is_analysts
+from filemart.build.engines import Engine, GroupQueries
 from filemart.build.graph import Graph
-from filemart.engines import Engine, GroupQueries
 
 _FILES_NAMED = 3
 

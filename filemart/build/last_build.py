@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TypedDict
 
+from filemart.build.engines import GroupQueries
 from filemart.database import published_path
-from filemart.engines import GroupQueries
 from filemart.home import work_dir
 from filemart.lake.ledger import Ledger
 

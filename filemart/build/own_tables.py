@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 from duckdb import CatalogException, DuckDBPyConnection
 
+from filemart.build.engines.base import RECORDS
 from filemart.build.graph import Graph
 from filemart.database import identifier
-from filemart.engines.base import RECORDS
 from filemart.lake.ledger import Ledger
 from filemart.project import stamp
 from loaders.project import PACKAGE, dbt_root, project_dir

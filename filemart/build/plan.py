@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from filemart.build import in_place
 from filemart.build.dbt_runner import Dbt
+from filemart.build.engines import Engine, GroupQueries
 from filemart.build.graph import Graph
 from filemart.build.last_build import LastBuild
 from filemart.build.shipped_tests import passed_as_shipped
 from filemart.build.stale import stale_nodes
-from filemart.engines import Engine, GroupQueries
 from loaders.errors import FilemartError
 
 

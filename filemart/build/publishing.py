@@ -7,12 +7,12 @@ from collections.abc import Collection, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
+from filemart.build.engines import STALE_MARTS, Engine
 from filemart.build.graph import Graph
 from filemart.build.last_build import Held, LastBuild
 from filemart.build.plan import Plan
 from filemart.database import connect, copy_tables, identifier, published_path
-from filemart.engines import STALE_MARTS, Engine
-from filemart.storage.local import UNFINISHED, flush
+from filemart.lake.storage.local import UNFINISHED, flush
 from loaders.errors import FilemartError
 
 STALE_COLUMNS = """

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from filemart.build import Built, own_tables, summary
+from filemart.build import own_tables
 from filemart.build.attempts import Attempts
+from filemart.build.building import Built, summary
 from filemart.build.dbt_runner import Dbt
+from filemart.build.engines import open_engine
 from filemart.build.graph import Graph
 from filemart.build.selecting import selected, with_tests
-from filemart.engines import open_engine
-from filemart.ingest.load import Progress
+from filemart.lake.ingest.load import Progress
 from filemart.lake.ledger import Ledger
 
 

@@ -25,9 +25,9 @@ from loaders.records import RawTable
 from loaders.settings import Column
 
 if TYPE_CHECKING:
-    from filemart.drafting import Added
-    from filemart.drafting.values import Values
-    from filemart.drafting.writing import Written
+    from filemart.project.drafting import Added
+    from filemart.project.drafting.values import Values
+    from filemart.project.drafting.writing import Written
 
 
 @app.command()
@@ -75,8 +75,8 @@ def add(
             raise UsageError(f"Name sample files after {name}, or one of the areas {areas}.")
         say(add_area(name))
         return
-    from filemart.drafting import add_source
-    from filemart.drafting.choices import Choices
+    from filemart.project.drafting import add_source
+    from filemart.project.drafting.choices import Choices
 
     choices = Choices(
         settings=source_settings(options),
@@ -109,8 +109,8 @@ def _choose(doubt: Doubt) -> Fix:
 
 
 def _show(name: str, added: "Added", sample: Path) -> None:
-    from filemart.drafting import modes
-    from filemart.drafting.sources_file import settings
+    from filemart.project.drafting import modes
+    from filemart.project.drafting.sources_file import settings
 
     trial, written = added.trial, added.written
     say(f"Read {count(trial.rows, 'row')} in {count(trial.files, 'file')}.")

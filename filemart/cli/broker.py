@@ -6,14 +6,14 @@ from typing import Annotated
 
 import typer
 
+from filemart.api.watch import stop_on_signal
 from filemart.broker.open_file import OpenFile, recover
 from filemart.broker.settings import broker_settings
 from filemart.cli.app import app
 from filemart.cli.output import complain, count, say, short
+from filemart.lake.storage import open_storage
 from filemart.notify.channels import open_channels
 from filemart.notify.notifier import RETRY_SECONDS, Notifier
-from filemart.storage import open_storage
-from filemart.watch import stop_on_signal
 from loaders.errors import FilemartError, UsageError, needs_extra
 
 

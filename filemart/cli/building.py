@@ -8,21 +8,21 @@ from typing import Annotated
 
 import typer
 
+from filemart.api import running
+from filemart.api.targets import Target, not_published
+from filemart.api.watch import watch as watch_for_changes
 from filemart.build.dbt_runner import Dbt
+from filemart.build.marts import findings, reports, staleness
 from filemart.cli import as_command
 from filemart.cli.app import JsonOption, TargetOption, app
 from filemart.cli.output import complain, count, say, short
 from filemart.cli.summaries import Narrator, show_alerts, show_findings, show_rows
-from filemart.commands import running
-from filemart.commands.demo import land_samples, own_project, show_own_source
-from filemart.commands.targets import Target, not_published
+from filemart.demo import land_samples, own_project, show_own_source
 from filemart.home import DEMO_HOME
 from filemart.lake.opening import open_ledger
-from filemart.marts import findings, reports, staleness
 from filemart.notify import never_send_published
 from filemart.notify.channels import has_channels
 from filemart.results import RunReport
-from filemart.watch import watch as watch_for_changes
 from loaders.errors import UsageError
 from loaders.project import dbt_root, project_dir
 

@@ -38,7 +38,7 @@ def convert(
     A file in the landing zone takes its folder's type. Bad records are named on standard error,
     with exit status 3. In CSV, text that a spreadsheet would run as a formula gets an apostrophe.
     """
-    from filemart.commands.convert import Conversion, spec_for
+    from filemart.api.convert import Conversion, spec_for
 
     is_stdin = str(file) == "-"
     if not is_stdin and (file.is_dir() or not file.exists()):

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from filemart.cli.output import complain, count, say
-from filemart.history.results import Diff, Example, FileChange, MartDiff, Row
+from filemart.past.results import Diff, Example, FileChange, MartDiff, Row
 
 _SHOWN = 10  # files, or columns
 _LONGEST_VALUE = 60

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
+from filemart.api import loading
 from filemart.cli.app import JsonOption, app
 from filemart.cli.output import count, progress_bar, say
 from filemart.cli.summaries import show_load
-from filemart.commands import loading
-from filemart.ingest import amend
+from filemart.lake.ingest import amend
 from filemart.lake.opening import open_ledger
 from filemart.results import LoadReport
 

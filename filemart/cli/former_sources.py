@@ -6,7 +6,7 @@ import typer
 
 from filemart.cli.app import app
 from filemart.cli.output import count, say
-from filemart.ingest import former_sources
+from filemart.lake.ingest import former_sources
 from filemart.lake.opening import open_ledger
 
 

@@ -9,12 +9,12 @@ from typing import Annotated
 import duckdb
 import typer
 
+from filemart.build.marts import reports
+from filemart.build.marts.export import Format
+from filemart.build.marts.export import export as export_marts
 from filemart.cli.app import JsonOption, app
 from filemart.cli.output import complain, count, progress_bar, say, table
 from filemart.database import chosen_marts, open_published, table_names
-from filemart.marts import reports
-from filemart.marts.export import Format
-from filemart.marts.export import export as export_marts
 from loaders.errors import FilemartError, UsageError
 
 # What builds is imported where it is used, so that a plain query starts quickly.
@@ -96,7 +96,7 @@ def diff(
     that is more, but whole numbers must match. The exit status is 0 whatever changed, and 1 if a
     mart could not be built.
     """
-    from filemart import history
+    from filemart import past as history
     from filemart.cli.differences import show_diff
 
     found = history.diff(start, end, marts or [], examples, progress_bar)
@@ -106,7 +106,7 @@ def diff(
 
 @contextmanager
 def _open_as_of(point: str, sql: str) -> Iterator[duckdb.DuckDBPyConnection]:
-    from filemart.history import open_as_of
+    from filemart.past import open_as_of
 
     with open_as_of(point, sql, progress_bar) as past:
         for note in past.notes:
@@ -115,7 +115,7 @@ def _open_as_of(point: str, sql: str) -> Iterator[duckdb.DuckDBPyConnection]:
 
 
 def _export_as_of(point: str, marts: Sequence[str], folder: Path, file_format: Format) -> None:
-    from filemart.history import open_marts_as_of
+    from filemart.past import open_marts_as_of
 
     with open_marts_as_of(point, marts, progress_bar) as past:
         export_marts(past.db, past.marts, folder, file_format)
@@ -127,9 +127,9 @@ def _export_as_of(point: str, marts: Sequence[str], folder: Path, file_format: F
 
 
 def _bring_up_to_date(target: str) -> None:
+    from filemart.api.running import bring_up_to_date
     from filemart.build.dbt_runner import Dbt
     from filemart.cli.summaries import Narrator
-    from filemart.commands.running import bring_up_to_date
     from filemart.home import build_lock
     from filemart.lake.opening import open_ledger
 

@@ -6,22 +6,22 @@ from typing import Annotated
 
 import typer
 
+from filemart.api.purge import choosing, start_over
+from filemart.api.running import bring_up_to_date
+from filemart.api.targets import Target
+from filemart.api.verify import verify as verify_lake
 from filemart.build.dbt_runner import Dbt
+from filemart.build.verifying import check_warehouses
 from filemart.cli.app import JsonOption, TargetOption, app
 from filemart.cli.dashboard import draw_if_installed
 from filemart.cli.output import complain, count, progress_bar, say
 from filemart.cli.summaries import Narrator
-from filemart.commands.running import bring_up_to_date
-from filemart.commands.targets import Target
 from filemart.database import published_path
 from filemart.home import build_lock
 from filemart.lake.entries import Entry
 from filemart.lake.ledger import Ledger
 from filemart.lake.opening import open_ledger
-from filemart.purge import choosing, start_over
-from filemart.verify import verify as verify_lake
-from filemart.verify.verdict import Verdict
-from filemart.verify.warehouse import check_warehouses
+from filemart.lake.verify.verdict import Verdict
 
 
 @app.command()

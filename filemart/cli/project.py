@@ -40,7 +40,7 @@ def init(
 @app.command()
 def upgrade() -> None:
     """Bring this project up to the installed release, keeping your edits."""
-    from filemart.drafting.upgrading import upgrade_drafts
+    from filemart.project.drafting.upgrading import upgrade_drafts
     from filemart.project.upgrade import upgrade as upgrade_project
 
     changes.finish_interrupted(Path.cwd())

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
+from filemart.build.marts.publish import publish as publish_marts
 from filemart.cli.app import app
 from filemart.cli.output import count, say
-from filemart.marts.publish import publish as publish_marts
 
 
 class Destination(StrEnum):

@@ -8,7 +8,7 @@ import typer
 from filemart.cli.app import app
 from filemart.cli.output import complain, count, say, short, table
 from filemart.cli.summaries import SHOWN
-from filemart.storage import open_storage
+from filemart.lake.storage import open_storage
 from loaders.errors import BadFileError, UsageError
 
 
@@ -42,9 +42,9 @@ def pack(
     Of several brakes it takes the front left, and of RaceChrono's speeds the GPS's.
     Preambles, # lines and rows of units are skipped. A time of day runs on past midnight.
     """
-    from filemart import packing
-    from filemart.commands.pack import folder_of, land
-    from filemart.packing.channels import USUAL_NAMES
+    from filemart.api.pack import folder_of, land
+    from loaders.areas.racecar import packing
+    from loaders.areas.racecar.packing.channels import USUAL_NAMES
     from loaders.records import InputFile
 
     options = zip(USUAL_NAMES, (time, lat, lon, speed, revs, oil_temp, brake_temp), strict=True)

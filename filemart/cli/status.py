@@ -4,14 +4,14 @@ from typing import Annotated
 
 import typer
 
+from filemart.api import overview
+from filemart.build.marts import staleness
 from filemart.cli.app import JsonOption, app
 from filemart.cli.output import count, say, short, table
 from filemart.cli.summaries import show_alerts, show_findings, show_problems
-from filemart.commands import overview
 from filemart.lake.entries import Status
-from filemart.marts import staleness
+from filemart.lake.storage import open_storage
 from filemart.results import AreaTotals, StatusReport
-from filemart.storage import open_storage
 
 
 @app.command()

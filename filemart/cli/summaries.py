@@ -10,7 +10,7 @@ from filemart.lake.entries import Status
 from filemart.results import Finding, FiringAlert, Load, LoadReport, OverdueDevice
 
 if TYPE_CHECKING:
-    from filemart.build import Built
+    from filemart.build.building import Built
 
 SHOWN = 10
 

@@ -4,11 +4,11 @@ from typing import Annotated
 
 import typer
 
-from filemart import trace as tracing
 from filemart.cli.app import JsonOption, app
 from filemart.cli.output import count, say, short, table
-from filemart.trace import Row, Trace
-from filemart.trace.files import Line
+from filemart.past import trace as tracing
+from filemart.past.trace import Row, Trace
+from filemart.past.trace.files import Line
 
 _HEADING_WIDTH = 160
 

@@ -14,9 +14,9 @@ import yaml
 from dbt_charts.cli.filesystem_project import FilesystemProject
 from dbt_charts.core.project import BoardFile, InMemoryBoard, ProjectPath
 
+from filemart.build.marts import reports
 from filemart.dashboard.drawable import mend_dbt_charts
 from filemart.database import open_published, published_path
-from filemart.marts import reports
 from loaders.areas import area_names
 from loaders.errors import FilemartError
 from loaders.project import project_dir

@@ -11,8 +11,8 @@ from dbt_charts.agent_api import ProjectSession
 from filemart.dashboard.boards import OVERVIEW, Board, open_project
 from filemart.dashboard.site import Site, one_build
 from filemart.database import published_path
-from filemart.ingest.load import Progress
-from filemart.storage import LocalStorage
+from filemart.lake.ingest.load import Progress
+from filemart.lake.storage import LocalStorage
 from loaders.errors import FilemartError
 
 MOST_BYTES = 10_000_000

@@ -8,11 +8,11 @@ import duckdb
 from dbt_charts.agent_api import ProjectSession
 from jinja2 import Environment, PackageLoader
 
+from filemart.build.marts import staleness
 from filemart.dashboard.boards import Board
 from filemart.dashboard.drawing import Drawing
 from filemart.dashboard.filters import is_typed
 from filemart.database import published_path
-from filemart.marts import staleness
 from loaders.errors import FilemartError
 
 _TEMPLATES = Environment(

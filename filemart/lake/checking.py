@@ -8,7 +8,7 @@ from typing import Any
 from filemart.home import work_dir
 from filemart.lake.ledger import Change, Ledger
 from filemart.lake.parts import PARTS, checksum, damaged
-from filemart.storage import LocalStorage
+from filemart.lake.storage import LocalStorage
 
 # A disk can spoil a file and leave its times alone, so parts are also read again in turn.
 RECHECK_AFTER_SECONDS = 24 * 3600

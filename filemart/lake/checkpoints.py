@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from filemart.lake import commits
 from filemart.lake.commits import CHECKPOINTS, Opened
 from filemart.lake.parts import damaged
-from filemart.storage import Storage
+from filemart.lake.storage import Storage
 
 FULL_ENTRIES = 50_000
 

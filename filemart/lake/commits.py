@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from filemart.lake.entries import ENTRY_SCHEMA, NO_ENTRIES, Part
 from filemart.lake.pages import PAGE_ENTRIES, Page, StoredPage
 from filemart.lake.parts import conform, damaged
-from filemart.storage import Storage
+from filemart.lake.storage import Storage
 from loaders.errors import FilemartError
 
 FORMAT_VERSION = 3

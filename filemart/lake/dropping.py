@@ -14,8 +14,8 @@ from filemart.lake.entries import DROPPED, Entry, Part, Status, now
 from filemart.lake.ledger import Change, Ledger
 from filemart.lake.parts import PartWriter, open_part
 from filemart.lake.replaced import REPLACED, worth_keeping
+from filemart.lake.storage import Storage
 from filemart.lake.upkeep import Rewrite
-from filemart.storage import Storage
 
 
 def drop_replaced(ledger: Ledger, built_up_to: int, scratch: Path) -> None:

@@ -27,7 +27,7 @@ from filemart.lake.entries import (
 )
 from filemart.lake.pages import fitting, search
 from filemart.lake.parts import REPAIR, DamageError, damaged
-from filemart.storage import Storage
+from filemart.lake.storage import Storage
 
 CHECKPOINT_EVERY = 100
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from filemart.home import check_project, home, remember_project, work_dir
 from filemart.lake.ledger import Ledger
 from filemart.lake.parts import REPAIR, DamageError
-from filemart.storage import LocalStorage, open_storage
+from filemart.lake.storage import LocalStorage, open_storage
 
 _SEEN = "has-lake"
 

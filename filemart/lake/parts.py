@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from filemart.lake.entries import Part
-from filemart.storage import Storage
+from filemart.lake.storage import Storage
 from loaders.errors import FilemartError
 
 PARTS = "lake/parts"

@@ -8,7 +8,7 @@ import duckdb
 from filemart.database import identifier, literal, scratch_database, with_memory_advice
 from filemart.lake.entries import Part
 from filemart.lake.parts import checksum
-from filemart.storage import Storage
+from filemart.lake.storage import Storage
 from loaders.errors import FilemartError
 from loaders.records import RawTable
 

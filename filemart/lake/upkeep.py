@@ -13,8 +13,8 @@ from filemart.lake.commits import CHECKPOINTS
 from filemart.lake.entries import PLACES, Part
 from filemart.lake.ledger import Change, Ledger
 from filemart.lake.parts import PARTS, PartWriter, read_part
-from filemart.storage import Storage, Stored
-from filemart.storage.local import UNFINISHED
+from filemart.lake.storage import Storage, Stored
+from filemart.lake.storage.local import UNFINISHED
 
 SMALL_PART_BYTES = 4 << 20
 MERGED_PART_BYTES = 32 << 20

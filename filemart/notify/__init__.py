@@ -7,8 +7,8 @@ from typing import Any
 
 from filemart.build.attempts import OnAlerts
 from filemart.build.last_build import LastBuild
+from filemart.build.marts import reports, staleness
 from filemart.lake.ledger import Ledger
-from filemart.marts import reports, staleness
 from filemart.notify.channels import has_channels, open_channels
 from filemart.notify.memory import Memory, Told
 from filemart.notify.news import Alert, without

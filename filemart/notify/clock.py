@@ -2,9 +2,9 @@
 
 from datetime import UTC, datetime
 
+from filemart.build.marts import reports
 from filemart.lake.entries import CLOCK, Entry, now
 from filemart.lake.ledger import Change, Ledger
-from filemart.marts import reports
 from loaders.formats.times import EPOCH
 
 

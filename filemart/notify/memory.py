@@ -16,8 +16,8 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from filemart.lake.storage import Storage
 from filemart.notify.news import Alert
-from filemart.storage import Storage
 from loaders.errors import FilemartError
 
 NOTIFIED = "lake/notified"

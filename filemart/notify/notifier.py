@@ -3,11 +3,11 @@
 import time
 from collections.abc import Callable, Sequence
 
+from filemart.lake.storage import Storage
 from filemart.notify import message
 from filemart.notify.channels import Channel
 from filemart.notify.memory import Memory, Told
 from filemart.notify.news import Alert, compare, is_history
-from filemart.storage import Storage
 from loaders.errors import FilemartError
 
 RETRY_SECONDS = 30.0

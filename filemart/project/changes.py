@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from filelock import FileLock
 
-from filemart.storage.local import flush
+from filemart.lake.storage.local import flush
 from loaders.errors import FilemartError
 from loaders.project import PACKAGE
 

@@ -10,11 +10,11 @@ from contextlib import contextmanager
 import pyarrow.parquet as pq
 import pytest
 
-from filemart.ingest import amend, arrivals
-from filemart.ingest.load import load_landing
+from filemart.api.verify import verify
+from filemart.lake.ingest import amend, arrivals
+from filemart.lake.ingest.load import load_landing
 from filemart.lake.opening import open_ledger
-from filemart.storage import open_storage
-from filemart.verify import verify
+from filemart.lake.storage import open_storage
 
 # For a test whose `lake` need not be tried on Blob Storage too.
 FOLDER_ONLY = pytest.mark.parametrize("lake", ["bare_home"], indirect=True)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pytest
 from harness import Rows
 
-from filemart import history
+from filemart import past as history
 from filemart.database import open_published
 from filemart.project.files import files_under
 from loaders.areas import area

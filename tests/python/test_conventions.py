@@ -17,17 +17,12 @@ LAYERS = [
     "filemart.__main__",
     "filemart.cli filemart.__init__",
     "filemart.api",
-    "filemart.commands",
-    "filemart.watch filemart.broker filemart.dashboard",
-    "filemart.purge filemart.verify",
-    "filemart.trace filemart.drafting filemart.packing",
-    "filemart.notify",
-    "filemart.history",
-    "filemart.marts",
+    "filemart.broker filemart.dashboard filemart.demo",
+    "filemart.notify filemart.past filemart.engines filemart.storage",
     "filemart.build",
-    "filemart.engines filemart.ingest filemart.project filemart.samples",
+    "filemart.project",
     "filemart.lake",
-    "filemart.storage filemart.database",
+    "filemart.database",
     "filemart.home filemart.errors filemart.process filemart.results",
     "loaders.areas",
     "loaders.checks loaders.tables loaders.many_senders",
@@ -57,6 +52,12 @@ def test_imports_go_one_way():
     assert [(a, b) for a, b in sorted(packages) if depth[a] >= depth[b]] == []
 
 
+def test_storage_and_the_ledger_know_nothing_of_what_is_built_on_them():
+    depth = {"verify": 0, "purge": 0, "ingest": 1, "storage": 3}
+    inside = {(a[2], b[2]) for a, b in imports() if a[:2] == b[:2] == ("filemart", "lake")}
+    assert [(a, b) for a, b in sorted(inside) if depth.get(a, 2) > depth.get(b, 2)] == []
+
+
 def test_an_area_knows_no_other_area():
     between = [(a, b) for a, b in imports() if a[:2] == b[:2] == ("loaders", "areas")]
     assert [(a, b) for a, b in between if a[2] != b[2]] == []
@@ -72,7 +73,7 @@ def test_every_setting_is_documented():
     code = [*ROOT.glob("filemart/**/*.py"), *ROOT.glob("loaders/**/*.py")]
     code += [*ROOT.glob("macros/**/*.sql"), *ROOT.glob("*.yml")]
     used = {name for path in code for name in variable.findall(path.read_text())}
-    for path in ROOT.glob("filemart/engines/sqlserver/*.py"):
+    for path in ROOT.glob("filemart/build/engines/sqlserver/*.py"):
         endings = re.findall(r'setting\("(\w+)"', path.read_text())
         used |= {f"FILEMART_SQLSERVER_{ending}" for ending in endings}
     an_example, for_benchmarks = "FILEMART_SFTP_PASSWORD_ORDERS", "FILEMART_PEERS"

@@ -76,7 +76,7 @@ def test_values_that_json_has_no_type_for_are_text():
     [
         ("-c 'import filemart'", "pyarrow yaml duckdb typer dbt"),
         ("-m filemart load", "duckdb filemart.build dbt"),
-        ("-m filemart status", "filemart.build filemart.ingest.load dbt"),
+        ("-m filemart status", "filemart.build.building filemart.lake.ingest.load dbt"),
     ],
 )
 def test_a_start_imports_only_what_it_needs(bare_home, arguments, needless):

@@ -9,7 +9,7 @@ import pytest
 from harness import ROOT, flights
 
 from filemart import Load, LoadReport, RunReport, StatusReport
-from filemart.verify.verdict import Verdict
+from filemart.lake.verify.verdict import Verdict
 
 PAGE = "automation.md"
 TEXT = (ROOT / "docs" / PAGE).read_text()

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from filemart.commands.targets import Target
+from filemart.api.targets import Target
 from filemart.database import published_path
 from loaders.errors import UsageError
 

@@ -4,7 +4,7 @@ import math
 
 from drilling.fixtures import activity, depth_feed, header, log, moment, report, time_log
 
-from filemart.samples.witsml import document, element
+from filemart.demo.samples.witsml import document, element
 
 BAD_DEPTH = 2500  # where RHOB reads a million
 

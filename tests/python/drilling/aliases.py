@@ -2,7 +2,7 @@
 
 from drilling.fixtures import NIL, header, log, station, version_2
 
-from filemart.samples.witsml import document, element
+from filemart.demo.samples.witsml import document, element
 
 UUID = "5ed5bb6b-f6e5-465b-9779-d87220f9{:04}".format
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from datetime import datetime, timedelta
 
-from filemart.samples.witsml import curve, document, element, log_data
+from filemart.demo.samples.witsml import curve, document, element, log_data
 from loaders.areas import drilling
 from loaders.records import InputFile
 

@@ -3,7 +3,7 @@
 from drilling import fixtures
 from drilling.fixtures import activity, header, log, moment, report, station, trajectory
 
-from filemart.samples.witsml import document, element
+from filemart.demo.samples.witsml import document, element
 
 
 def unnamed_report(day, *activities):

@@ -9,7 +9,7 @@ import pytest
 from drilling import fixtures
 from drilling.fixtures import Staged
 
-from filemart.samples.witsml import curve
+from filemart.demo.samples.witsml import curve
 from loaders.errors import BadFileError, NotReadError
 
 ROWS = [f"{n},{n}.5" for n in range(12)]

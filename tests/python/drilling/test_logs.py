@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 from drilling.fixtures import Staged, data_alone, log, old_log, time_log, well_log
 
-from filemart.samples.witsml import curve, document, element, log_data
+from filemart.demo.samples.witsml import curve, document, element, log_data
 from loaders.errors import BadFileError
 
 PLAIN = {"GR": {1: 10, 2: 20}}

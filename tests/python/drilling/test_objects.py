@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 from drilling.fixtures import NIL, Staged, header, log, station, trajectory, version_2
 
-from filemart.samples.witsml import document, element
+from filemart.demo.samples.witsml import document, element
 from loaders.errors import BadFileError, NotReadError
 
 

@@ -19,7 +19,7 @@ class Database:
     def connect(self):
         import mssql_python
 
-        from filemart.engines.sqlserver.settings import login_of, target_of_variables
+        from filemart.build.engines.sqlserver.settings import login_of, target_of_variables
 
         login = login_of(replace(target_of_variables(), database=self.name))
         return mssql_python.connect(login.connection_string, autocommit=True)

@@ -12,7 +12,7 @@ from engines import dialect_cases
 from harness import ROOT, Home, flights
 from sources.drafted import draft_all
 
-from filemart.commands.demo import land_samples
+from filemart.demo import land_samples
 
 # Ids that SQL Server would by default take for one, or turn into question marks.
 AWKWARD_MESSAGES = """\

@@ -6,8 +6,8 @@ import duckdb
 import pytest
 from harness import Rows
 
-from filemart.engines.changed_rows.group_inputs import group_queries
-from filemart.engines.changed_rows.passing_views import passing_views
+from filemart.build.engines.changed_rows.group_inputs import group_queries
+from filemart.build.engines.changed_rows.passing_views import passing_views
 
 TABLE, INNER, VIEW = (f'"memory"."main"."{name}"' for name in ("t", "inner as", "v"))
 

@@ -3,7 +3,7 @@
 import pyarrow as pa
 import pytest
 
-from filemart.engines.parts import as_declared
+from filemart.build.engines.parts import as_declared
 from loaders.errors import FilemartError
 from loaders.records import RawTable
 from loaders.settings import Column

@@ -267,8 +267,8 @@ class PowerCut(BaseException):
 
 
 def test_each_commit_is_copied_once_wherever_a_copy_dies(database, tmp_path, monkeypatch):
-    from filemart.engines.sqlserver import raw
-    from filemart.engines.sqlserver.connection import Server
+    from filemart.build.engines.sqlserver import raw
+    from filemart.build.engines.sqlserver.connection import Server
     from loaders.sources import source
 
     messages = source("telemetry", "messages")
@@ -316,7 +316,7 @@ def test_each_commit_is_copied_once_wherever_a_copy_dies(database, tmp_path, mon
 
 def load(home, monkeypatch):
     """In this process, for speed. It merges small parts too, as a run does."""
-    from filemart.ingest.load import load_landing
+    from filemart.lake.ingest.load import load_landing
     from filemart.lake.upkeep import compact
 
     monkeypatch.setenv("FILEMART_HOME", str(home.path))

@@ -16,8 +16,8 @@ from harness import ROOT
 pytestmark = pytest.mark.slow
 pytest.importorskip("mssql_python")
 
-from filemart.engines import Mart  # noqa: E402
-from filemart.engines.sqlserver import connection, serving, settings  # noqa: E402
+from filemart.build.engines import Mart  # noqa: E402
+from filemart.build.engines.sqlserver import connection, serving, settings  # noqa: E402
 from loaders.errors import FilemartError, UsageError  # noqa: E402
 
 PASSWORD = "hunter2;}'{{"

@@ -12,7 +12,7 @@ import pytest
 from engines.parity import differences, published
 from harness import Home
 
-from filemart.engines import Mart
+from filemart.build.engines import Mart
 from loaders.errors import FilemartError
 
 pytestmark = [pytest.mark.slow, pytest.mark.sqlserver]
@@ -20,7 +20,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.sqlserver]
 
 def publish(lake=1, kept=(), **selects):
     """Marts whose key is id, and whose code has at most 4 characters."""
-    from filemart.engines import sqlserver
+    from filemart.build.engines import sqlserver
 
     with duckdb.connect() as db:
         for name, select in selects.items():
@@ -156,8 +156,8 @@ def test_only_the_marts_that_changed_are_moved(database):
 
 def test_drafts_are_committed_before_they_are_filled_and_none_outlives_a_run(database):
     """On SQL Server an uncommitted table would block the other connection's list of tables."""
-    from filemart.engines.sqlserver import serving
-    from filemart.engines.sqlserver.connection import Server
+    from filemart.build.engines.sqlserver import serving
+    from filemart.build.engines.sqlserver.connection import Server
 
     def fill(draft):
         listed.append(set(database.table_ids()))

@@ -6,8 +6,8 @@ import duckdb
 import pytest
 from looking_back import EVERY_ROW, applied, bag, read
 
-from filemart.history.comparing import compare
-from filemart.history.results import Example
+from filemart.past.comparing import compare
+from filemart.past.results import Example
 
 
 @pytest.fixture(scope="module")

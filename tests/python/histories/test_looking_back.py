@@ -10,9 +10,9 @@ import pytest
 from harness import Home
 from lakes import decoded
 
-from filemart import history
-from filemart.history import places
+from filemart import past as history
 from filemart.home import build_lock
+from filemart.past import places
 from loaders.errors import FilemartError
 
 pytestmark = pytest.mark.slow

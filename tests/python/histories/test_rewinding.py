@@ -11,19 +11,19 @@ import pytest
 from harness import flights
 from lakes import Lake
 
-from filemart.commands.housekeeping import tidy
-from filemart.history.as_of import tables_in
-from filemart.history.points import Timeline
-from filemart.history.rewinding import rewind
-from filemart.history.runs import all_runs
-from filemart.ingest import amend
+from filemart.api.housekeeping import tidy
+from filemart.api.purge import choosing
 from filemart.lake import ledger as ledger_module
+from filemart.lake import purge as purging
 from filemart.lake import upkeep
 from filemart.lake.commits import key_of
 from filemart.lake.dropping import drop_replaced
+from filemart.lake.ingest import amend
 from filemart.lake.opening import open_ledger
-from filemart.purge import choosing
-from filemart.purge import lake as purging
+from filemart.past.as_of import tables_in
+from filemart.past.points import Timeline
+from filemart.past.rewinding import rewind
+from filemart.past.runs import all_runs
 from loaders.errors import UsageError
 
 JUNE_1, JANUARY_6 = datetime(2024, 6, 1, 10), datetime(2024, 1, 6, 10)

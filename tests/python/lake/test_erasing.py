@@ -14,8 +14,8 @@ from first_release import firing, well
 from harness import flights, zipped
 from lakes import Lake, decoded
 
+from filemart.api.purge import choosing
 from filemart.lake.opening import open_ledger
-from filemart.purge import choosing
 
 pytestmark = pytest.mark.slow
 
@@ -143,7 +143,7 @@ def test_a_purge_that_is_killed_and_repeated_leaves_no_value_in_the_home(
         choosing.record(open_ledger(), name)
     killed_with_a_second_warehouse_on_disk = """import os, signal
 from filemart.cli import main
-from filemart.purge import warehouse
+from filemart.build import purging as warehouse
 warehouse.flush = lambda draft: os.kill(os.getpid(), signal.SIGKILL)
 main()"""
     command = [sys.executable, "-c", killed_with_a_second_warehouse_on_disk]

@@ -10,12 +10,12 @@ import pytest
 from harness import flights
 from lakes import quietly
 
-from filemart.ingest.arrivals import in_landing
-from filemart.ingest.load import load_landing
-from filemart.ingest.reading import Reader
-from filemart.ingest.recording import record
 from filemart.lake import upkeep
 from filemart.lake.entries import ENTRY_SCHEMA
+from filemart.lake.ingest.arrivals import in_landing
+from filemart.lake.ingest.load import load_landing
+from filemart.lake.ingest.reading import Reader
+from filemart.lake.ingest.recording import record
 from filemart.lake.ledger import CHECKPOINT_EVERY
 from loaders.errors import FilemartError
 from loaders.sources import source

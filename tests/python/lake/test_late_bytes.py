@@ -7,10 +7,11 @@ import sys
 import pytest
 from harness import COMMAND, flights
 
-from filemart.ingest import landing
-from filemart.ingest.load import load_landing
+from filemart.api.purge import choosing
+from filemart.lake import purge as lake
+from filemart.lake.ingest import landing
+from filemart.lake.ingest.load import load_landing
 from filemart.lake.opening import open_ledger
-from filemart.purge import choosing, lake
 
 NOBODY = 65534
 ROW = flights(2).splitlines(keepends=True)[1]
@@ -29,8 +30,8 @@ def load(bare_home, monkeypatch):
     """Load in this process, on a file system that says nothing of writers, as a share's."""
     monkeypatch.chdir(bare_home.path)
     monkeypatch.setenv("FILEMART_HOME", str(bare_home.path))
-    monkeypatch.setattr("filemart.ingest.arrivals.SETTLE_SECONDS", 0)
-    monkeypatch.setattr("filemart.storage.writers._is_local", lambda descriptor: False)
+    monkeypatch.setattr("filemart.lake.ingest.arrivals.SETTLE_SECONDS", 0)
+    monkeypatch.setattr("filemart.lake.storage.writers._is_local", lambda descriptor: False)
     return lambda: load_landing(open_ledger(), lambda done, total: None)
 
 
@@ -79,7 +80,7 @@ def test_a_write_just_before_the_file_is_moved_is_read(bare_home, load, monkeypa
         rename(source, target)
 
     with monkeypatch.context() as patch:
-        patch.setattr("filemart.storage.writers._is_local", lambda descriptor: True)
+        patch.setattr("filemart.lake.storage.writers._is_local", lambda descriptor: True)
         patch.setattr("os.rename", write_first)
         load()
     load()

@@ -9,13 +9,13 @@ import pytest
 from harness import flights
 from lakes import quietly
 
-from filemart.ingest import amend
-from filemart.ingest.load import load_landing
+from filemart.api.verify import verify
 from filemart.lake import checkpoints, commits, ledger, upkeep
 from filemart.lake.entries import Entry
+from filemart.lake.ingest import amend
+from filemart.lake.ingest.load import load_landing
 from filemart.lake.parts import DamageError
 from filemart.lake.totals import last_problems, totals
-from filemart.verify import verify
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 from harness import flights, zipped
 from lakes import Lake
 
-from filemart.commands.housekeeping import tidy
+from filemart.api.housekeeping import tidy
 from filemart.lake.dropping import drop_replaced
 from filemart.lake.opening import open_ledger
 

@@ -21,7 +21,7 @@ from racecar.cars import (
     sensor_file,
 )
 
-from filemart.packing import pack
+from loaders.areas.racecar.packing import pack
 from loaders.records import InputFile
 
 FLYING = [(-130, 0), (0, 0), *LAP * 3, (200, 0)]

@@ -4,9 +4,9 @@ import fastavro
 import pytest
 from racecar import loggers
 
-from filemart.commands.pack import folder_of, land
-from filemart.packing import pack
-from filemart.storage import LocalStorage
+from filemart.api.pack import folder_of, land
+from filemart.lake.storage import LocalStorage
+from loaders.areas.racecar.packing import pack
 from loaders.errors import BadFileError, UsageError
 from loaders.records import InputFile
 

@@ -5,7 +5,7 @@ from lakes import Lake
 from services import azurite as emulator
 from services import rabbitmq as broker
 
-from filemart.storage import open_storage
+from filemart.lake.storage import open_storage
 
 
 @pytest.fixture(scope="session")

@@ -23,7 +23,7 @@ def in_turn(*faults):
 
 
 def test_a_listing_follows_every_page_and_skips_folder_markers(storage, container, monkeypatch):
-    monkeypatch.setattr("filemart.storage.blob.PAGE_SIZE", 2)
+    monkeypatch.setattr("filemart.lake.storage.blob.PAGE_SIZE", 2)
     container.upload_blob(f"{PREFIX}landing/a", b"", metadata={"hdi_isfolder": "true"})
     container.upload_blob(f"{PREFIX}landing/b", b"", metadata={"Hdi_isfolder": "True"})
     container.upload_blob(f"{PREFIX}landing/c/", b"")
@@ -129,7 +129,7 @@ def test_a_leased_blob_is_being_written(storage, container):
 def test_a_blob_created_empty_is_given_time_to_fill(storage, container, monkeypatch):
     container.get_blob_client(f"{PREFIX}landing/a").create_append_blob()
     assert storage.is_being_written("landing/a")
-    monkeypatch.setattr("filemart.storage.blob.FIRST_FLUSH_SECONDS", 0)
+    monkeypatch.setattr("filemart.lake.storage.blob.FIRST_FLUSH_SECONDS", 0)
     assert not storage.is_being_written("landing/a")
 
 

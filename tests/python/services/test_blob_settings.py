@@ -2,7 +2,7 @@
 
 import pytest
 
-from filemart.storage.blob_settings import blob_settings
+from filemart.lake.storage.blob_settings import blob_settings
 from loaders.errors import UsageError
 
 SAS = {"AZURE_STORAGE_SAS_TOKEN": "?sv=1&sig=hunter2"}

@@ -5,9 +5,9 @@ from harness import flights, wait_for, zipped
 from lakes import Lake
 from services.azurite import PREFIX, connection_string
 
+from filemart.api.purge import choosing
 from filemart.lake.opening import open_ledger
-from filemart.purge import choosing
-from filemart.purge.lake import erase
+from filemart.lake.purge import erase
 
 pytestmark = pytest.mark.slow
 

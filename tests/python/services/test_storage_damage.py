@@ -8,9 +8,9 @@ import pytest
 from harness import flights, zipped
 from lakes import FOLDER_ONLY
 
-from filemart.commands.housekeeping import tidy
-from filemart.ingest import amend
+from filemart.api.housekeeping import tidy
 from filemart.lake import checking, commits, ledger
+from filemart.lake.ingest import amend
 from filemart.lake.opening import open_ledger
 from filemart.lake.parts import DamageError
 from filemart.notify.memory import Memory, Told

@@ -8,14 +8,14 @@ import pytest
 from harness import flights, zipped
 from lakes import FOLDER_ONLY
 
-from filemart.ingest import amend
-from filemart.ingest.arrivals import in_landing
-from filemart.ingest.reading import Reader
-from filemart.ingest.recording import record
+from filemart.api.purge import choosing
 from filemart.lake import ledger
+from filemart.lake.ingest import amend
+from filemart.lake.ingest.arrivals import in_landing
+from filemart.lake.ingest.reading import Reader
+from filemart.lake.ingest.recording import record
 from filemart.lake.opening import open_ledger
-from filemart.purge import choosing
-from filemart.purge.lake import erase
+from filemart.lake.purge import erase
 from loaders.errors import FilemartError, UsageError
 
 SECRET = "Hushville"

@@ -6,10 +6,10 @@ import sys
 import pytest
 from harness import Home
 
-from filemart.drafting import add_source
-from filemart.drafting.choices import Choices
-from filemart.ingest.load import load_landing
+from filemart.lake.ingest.load import load_landing
 from filemart.lake.opening import open_ledger
+from filemart.project.drafting import add_source
+from filemart.project.drafting.choices import Choices
 from loaders.areas import area
 from loaders.records import InputFile
 from loaders.sources import sources
@@ -74,7 +74,7 @@ def project(tmp_path, made_once, monkeypatch):
     monkeypatch.chdir(home.path)
     monkeypatch.setenv("FILEMART_HOME", str(home.path))
     monkeypatch.setattr("sys.path", list(sys.path))
-    monkeypatch.setattr("filemart.ingest.arrivals.SETTLE_SECONDS", 0)
+    monkeypatch.setattr("filemart.lake.ingest.arrivals.SETTLE_SECONDS", 0)
     forget()
     yield home
     forget()

@@ -8,9 +8,9 @@ from datetime import datetime
 import pytest
 import time_machine
 
-from filemart.ingest import amend
+from filemart.api.purge.choosing import chosen
+from filemart.lake.ingest import amend
 from filemart.lake.opening import open_ledger
-from filemart.purge.choosing import chosen
 from loaders.errors import UsageError
 
 LOG = "day,n\r\n2024-06-01,17\r\n2024-06-02,25\r\n"

@@ -11,11 +11,12 @@ import pytest
 from harness import COMMAND, zipped
 from sources import servers
 
-from filemart.ingest.amend import reload, withdraw
-from filemart.ingest.load import load_paths
+from filemart.api.purge import choosing
+from filemart.lake import purge as lake
+from filemart.lake.ingest.amend import reload, withdraw
+from filemart.lake.ingest.load import load_paths
 from filemart.lake.opening import open_ledger
-from filemart.purge import choosing, lake
-from filemart.storage import remote
+from filemart.lake.storage import remote
 from loaders.settings.addresses import secret_in
 
 ONE, TWO = "id,n\n1,1\n", "id,n\n1,1\n2,2\n"
@@ -400,7 +401,7 @@ def test_an_http_download_ends_only_when_the_server_falls_silent(project, web, m
             request.wfile.write(letter.encode())
             time.sleep(pause)
 
-    monkeypatch.setattr("filemart.storage.remote.http.SILENCE_SECONDS", 1)
+    monkeypatch.setattr("filemart.lake.storage.remote.http.SILENCE_SECONDS", 1)
     monkeypatch.setattr("aiohttp.client.DEFAULT_TIMEOUT", aiohttp.ClientTimeout(total=1))
     web.pages["/a.csv"], pause = slowly, 0.1
     project.add(ONE, inbox=f"{web.url}/a.csv")

@@ -44,7 +44,7 @@ def test_earlier_rejects_stay_private_and_an_unknown_setting_is_reported_once(pr
     project.edit("mode: merge", "mode: merge\n            ignore: [ssn]")
     project.edit("qty, data_type: bigint", "qty, data_type: bigint, meta: {min: 0}")
     wide = "id,ssn,qty\n1,x,1\n2,y,2\n3,555,many\n"
-    monkeypatch.setattr("filemart.ingest.reading._reject_rows", as_release_0_2_0_stored)
+    monkeypatch.setattr("filemart.lake.ingest.reading._reject_rows", as_release_0_2_0_stored)
     project.load(**{"t/a.csv": wide, "wider/a.csv": wide, "plain/a.csv": "id,qty\n1,1\n2,2\n3,x\n"})
     project.drop("t/b.csv", wide + "4,z,4\n")
     said = project.filemart("run", status=3)

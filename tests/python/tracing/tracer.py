@@ -37,7 +37,7 @@ def tracer_of(home):
 def _serve():
     from filemart.build.dbt_runner import Dbt
     from filemart.cli import document
-    from filemart.trace import trace
+    from filemart.past.trace import trace
     from loaders.errors import FilemartError
 
     output, parse, parsed = document.reserve_output(), Dbt.parse, []

@@ -1,0 +1,36 @@
+"""What each run clears away, in the lake and in the home."""
+
+import shutil
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from filemart.build.last_build import LastBuild
+from filemart.database import published_path
+from filemart.home import work_dir
+from filemart.lake import upkeep
+from filemart.lake.checking import checked, record_checksums
+from filemart.lake.dropping import drop_replaced
+from filemart.lake.ledger import Ledger
+from filemart.lake.storage.local import UNFINISHED
+
+
+def tidy(ledger: Ledger, check_every_part: bool = False) -> None:
+    """Check, compact and checkpoint the lake, and sweep it daily. Call it under the build lock."""
+    ledger.refresh()
+    record_checksums(ledger)
+    with TemporaryDirectory(dir=work_dir("scratch")) as scratch:
+        drop_replaced(ledger, min(LastBuild.recall().position, ledger.position), Path(scratch))
+        upkeep.compact(ledger, Path(scratch))
+    checked(ledger, check_every_part)
+    ledger.checkpoint()
+    for draft in published_path().parent.glob(f"{UNFINISHED}*"):
+        shutil.rmtree(draft, ignore_errors=True)
+
+    cutoff, swept = time.time() - upkeep.SWEEP_AFTER_SECONDS, work_dir() / "swept"
+    if not swept.exists() or swept.stat().st_mtime < cutoff:
+        upkeep.sweep(ledger)
+        for folder in work_dir("scratch").iterdir():
+            if folder.stat().st_mtime < cutoff:
+                shutil.rmtree(folder, ignore_errors=True)
+        swept.touch()

@@ -1,0 +1,58 @@
+"""Erase what builds, dashboards and channels keep in a home."""
+
+import os
+import shutil
+from collections.abc import Collection
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from filemart.database import copy_tables, published_path
+from filemart.home import home, work_dir
+from filemart.lake.storage import Storage
+from filemart.lake.storage.local import UNFINISHED
+from filemart.notify import published_alerts
+from filemart.notify.memory import memories
+from filemart.notify.news import compare
+from filemart.past import places
+from loaders.project import dbt_root
+
+# Logs quote rows in errors, and compiled SQL can hold the results of a macro's query.
+_IN_WAREHOUSE = """logs/* target/*/compiled target/*/run target/*/manifest.json
+    target/*/run_results.json spark/raw spark/tables private last-build.json"""
+_OF_PLAIN_DBT = "logs/dbt.log* target/compiled target/run target/run_results.json"
+
+
+def erase_build_traces() -> None:
+    """With its record gone, the next build makes and publishes everything anew."""
+    _delete(work_dir(), _IN_WAREHOUSE)
+    places.erase()
+    for folder in {home(), dbt_root()}:
+        _delete(folder, _OF_PLAIN_DBT)
+
+
+def erase_published(held: Collection[str]) -> None:
+    """After a build. The marts that it failed to make are still those from before the purge."""
+    path = published_path()
+    _delete(path.parent, f"{UNFINISHED}* dashboards/*.html dashboards/{UNFINISHED}*")
+    if held:
+        with TemporaryDirectory(prefix=UNFINISHED, dir=path.parent) as folder:
+            draft = Path(folder, path.name)
+            copy_tables(path, draft, lambda name: name not in held)
+            os.replace(draft, path)
+
+
+def forget_gone_alerts(storage: Storage) -> None:
+    """A channel's memory keeps only the alerts that the marts still have, as they now have them."""
+    alerts = published_alerts() or []
+    for memory in memories(storage).values():
+        told = memory.told()
+        news = set(compare(alerts, told.alerts)[0])
+        memory.keep_told(told._replace(alerts=sorted(set(alerts) - news)))
+
+
+def _delete(folder: Path, patterns: str) -> None:
+    for path in [path for pattern in patterns.split() for path in folder.glob(pattern)]:
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink()

@@ -1,0 +1,101 @@
+"""Copy the lake into the schema `raw`, each commit exactly once.
+
+A table's new rows and the id of the last commit that it holds change in one transaction. So
+whatever interrupts a copy, the next one finds each table at some whole commit and goes on.
+"""
+
+import hashlib
+from collections.abc import Iterator
+from functools import partial
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from filemart.build.engines import LEDGER_TABLE
+from filemart.build.engines.parts import as_declared
+from filemart.build.engines.sqlserver import tables
+from filemart.build.engines.sqlserver.connection import ROWS_PER_BATCH, Server
+from filemart.build.engines.sqlserver.tables import Table
+from filemart.lake.ledger import Ledger
+from loaders.errors import FilemartError
+from loaders.sources import raw_tables
+
+# Every model joins on it, and SQL Server joins unlimited text slowly.
+READ_ID_LENGTH = {"read_id": 64}
+
+COPIED = Table(
+    "raw",
+    "filemart_copied",
+    pa.schema({"table_name": pa.string(), "shape": pa.string(), "commit_id": pa.int64()}),
+    {"table_name": 128, "shape": 64},
+    primary_key=("table_name",),
+)
+
+
+def copy_lake(server: Server, ledger: Ledger) -> None:
+    server.retrying(partial(_prepare, server, ledger))
+    schemas = {name: table.schema for name, table in raw_tables().items() if name != LEDGER_TABLE}
+    # The ledger goes last: a row counts only once the ledger names it.
+    for name, columns in [*schemas.items(), (LEDGER_TABLE, ledger.entries.schema)]:
+        table = Table("raw", name, columns, READ_ID_LENGTH)
+        server.retrying(partial(_catch_up, server, ledger, table))
+
+
+def _prepare(server: Server, ledger: Ledger) -> None:
+    if not tables.exists(server, COPIED):
+        tables.create(server, COPIED)
+    ledger.refresh()  # another machine may have copied later commits while we waited for the lock
+    copied = {commit_id for (commit_id,) in server.execute(f"select commit_id from {COPIED}")}
+    if copied - {0} - ledger.ever("commit_id", commit_id=copied):
+        raise FilemartError(
+            f"{server} holds another lake than {ledger.storage.url('lake')}. Choose another "
+            f"database or, to replace its rows and marts, run `drop table raw.{COPIED.name}` there."
+        )
+
+
+def _catch_up(server: Server, ledger: Ledger, table: Table) -> None:
+    shape = hashlib.sha256(table.definition.encode()).hexdigest()
+    was_there = tables.exists(server, table)
+    copied = server.execute(
+        f"select commit_id from {COPIED} where table_name = ? and shape = ?", table.name, shape
+    )
+    commit_id = copied[0][0] if was_there and copied else None
+    position = max(ledger.ever("ledger_position", commit_id=[commit_id or 0]), default=0)
+    # A table starts again if it is new, lost or declared differently, or rows have left the lake.
+    anew = commit_id is None or ledger.last_drop > position
+    if anew:
+        position = 0
+    elif commit_id == ledger.last_commit_id:
+        return
+
+    copy = tables.new_draft(server, table) if anew else tables.new_heap(server, table)
+    tables.fill(server, copy, table, _rows_after(ledger, position, table))
+    with server.transaction():
+        if anew:
+            tables.put_in_place(server, copy, table)
+        else:
+            tables.insert(server, table, copy)
+            server.execute(f"drop table {copy}")
+        server.execute(f"delete from {COPIED} where table_name = ?", table.name)
+        server.execute(
+            f"insert into {COPIED} values (?, ?, ?)", table.name, shape, ledger.last_commit_id
+        )
+
+
+def _rows_after(ledger: Ledger, position: int, table: Table) -> Iterator[pa.RecordBatch]:
+    is_new = pc.greater(ledger.entries["ledger_position"], position)
+    if table.name == LEDGER_TABLE:
+        yield from ledger.entries.filter(is_new).combine_chunks().to_batches(ROWS_PER_BATCH)
+        return
+    # A withdrawal names an old reading, and a merged part holds old rows beside new ones.
+    read_ids = ledger.entries["read_id"]
+    is_copied = pc.is_in(read_ids, read_ids.filter(pc.invert(is_new)).combine_chunks())
+    wanted = read_ids.filter(pc.invert(is_copied)).unique()
+    declared = raw_tables()[table.name]
+    for part in ledger.parts.values():
+        if part.table == table.name and part.ledger_position > position:
+            with ledger.storage.open(part.key) as file:
+                for batch in pq.ParquetFile(file).iter_batches(ROWS_PER_BATCH):
+                    rows = pa.table(batch.filter(pc.is_in(batch["read_id"], wanted)))
+                    yield from as_declared(rows, declared).to_batches()

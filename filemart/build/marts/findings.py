@@ -1,0 +1,58 @@
+"""The findings, and which of them no run has reported yet."""
+
+import hashlib
+from collections.abc import Collection, Iterator
+
+from filemart.build.marts import reports
+from filemart.home import work_dir
+from filemart.lake.ledger import Ledger
+from filemart.results import Finding
+from loaders.sources import sources
+
+UNKNOWN_SETTING = "unknown_setting"
+
+_STANDING = "select area, kind, load_id, detail, advice from fct_findings order by finding_number"
+
+
+def standing(ledger: Ledger) -> list[Finding]:
+    found = reports.rows("fct_findings", _STANDING)
+    loads = ledger.loads(load_id={row[2] for row in found} - {None})
+    paths = {load.load_id: load.path for load in loads}
+    return [
+        Finding(area, kind, load_id, paths.get(load_id, ""), detail, advice)
+        for area, kind, load_id, detail, advice in found
+    ]
+
+
+def count() -> int:
+    return len(reports.rows("fct_findings", _STANDING))
+
+
+def take_new(ledger: Ledger, left_out: Collection[str] = ()) -> list[Finding]:
+    """Each comes once, or again if it went away and came back. Call it under the build lock.
+
+    Those of areas that were `left_out` wait: they may come of new files meeting old tables.
+    """
+    path = work_dir() / "findings-reported"
+    reported = set(path.read_text().split()) if path.exists() else set()
+    found = {_digest(each): each for each in (*standing(ledger), *_unknown_settings())}
+    new = {key: e for key, e in found.items() if key not in reported and e.area not in left_out}
+    if (kept := (reported if left_out else reported & found.keys()) | new.keys()) != reported:
+        path.write_text("\n".join(sorted(kept)))
+    return list(new.values())
+
+
+def _unknown_settings() -> Iterator[Finding]:
+    """They may be the user's own keys, so they are told once and stand in no mart."""
+    for area, source in sources().items():
+        for owner, key in source.unknown_settings():
+            detail = (
+                f"`{key}`, in the meta of {owner}, is no setting of filemart's, and does nothing."
+            )
+            advice = "docs/settings.md lists the settings. If the key is your own, leave it."
+            yield Finding(area, UNKNOWN_SETTING, None, "", detail, advice)
+
+
+def _digest(finding: Finding) -> str:
+    """Its text is not kept, because it may quote data that must be erasable."""
+    return hashlib.sha256(repr(finding[:5]).encode()).hexdigest()[:16]

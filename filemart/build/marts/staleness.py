@@ -1,0 +1,38 @@
+"""Which marts are behind, because a build failed or left them out."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+from filemart.build.marts import reports
+from filemart.home import home
+
+_BY_CAUSE = """
+    select string_agg(mart, ', ' order by mart), stale_since, reason
+    from fct_stale_marts group by stale_since, reason order by all"""
+
+
+def note_failure(is_failing: bool) -> None:
+    """Note a build that published nothing at all, and so could not say so in the marts."""
+    if not is_failing:
+        _note().unlink(missing_ok=True)
+    elif not _note().exists():
+        _note().write_text(f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S}")
+
+
+def described() -> list[str]:
+    lines = [
+        f"Stale since {since} UTC: {marts}. {reason}"
+        for marts, since, reason in reports.rows("fct_stale_marts", _BY_CAUSE)
+    ]
+    if since := failing_since():
+        lines.append(f"No build has finished since {since} UTC. `filemart run` says why.")
+    return lines
+
+
+def failing_since() -> str | None:
+    """The time, in UTC, since which no build has got as far as publishing."""
+    return _note().read_text() if _note().exists() else None
+
+
+def _note() -> Path:
+    return home() / "warehouse" / "failing-since"

@@ -1,1 +1,0 @@
-"""What each command does, with no printing. The command line and the Python API both call these."""

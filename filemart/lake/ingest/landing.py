@@ -1,0 +1,104 @@
+"""Clear loaded files from the landing zone, without losing what a writer may still add."""
+
+import filecmp
+import os
+import time
+from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+from filemart.lake.entries import PLACES
+from filemart.lake.ingest.arrivals import Arrival, Left, as_unicode
+from filemart.lake.ledger import Ledger
+from filemart.lake.storage import LocalStorage, Storage
+from filemart.lake.storage.retained import Retained, remove_empty_folders, retain, retained
+from filemart.lake.storage.writers import has_writer
+
+# How long a loaded file is watched for more bytes, if it is unknown whether it has a writer.
+WATCHED_SECONDS = 30 * 24 * 3600
+
+# Removing a file from a share or from Blob Storage is mostly waiting.
+REMOVERS = 16
+
+
+def clear(storage: Storage, committed: Sequence[Arrival]) -> list[Left]:
+    """Take these files out of the landing zone, unless they changed since they were read."""
+    is_folder = committed and isinstance(storage, LocalStorage)
+    # Only a local disk can tell of writers, and there threads cost more than they save.
+    removers = 1 if is_folder and has_writer(committed[0].url) is not None else REMOVERS
+
+    def remove(share: int) -> list[Left]:
+        stuck = []
+        for arrival in committed[share::removers]:
+            try:
+                _remove(storage, arrival)
+            except OSError as error:
+                reason = f"read, but not removed: {error.strerror or error}"
+                stuck.append(Left(arrival.url, reason, is_failure=True))
+        return stuck
+
+    with ThreadPoolExecutor(removers) as threads:
+        return sorted(left for stuck in threads.map(remove, range(removers)) for left in stuck)
+
+
+def release(ledger: Ledger) -> None:
+    """Free the space of the retained files that need no more watching."""
+    storage = ledger.storage
+    if not isinstance(storage, LocalStorage):
+        return
+    for file in retained(storage):
+        # Another loader may release it first. One that cannot be deleted does no harm.
+        with suppress(FileNotFoundError, PermissionError):
+            retained_at = os.stat(os.path.dirname(storage.url(file.key))).st_mtime
+            if not _delete_if_closed(storage, file) and time.time() - retained_at > WATCHED_SECONDS:
+                _move_to_archive(ledger, file)
+    remove_empty_folders(storage)
+
+
+def erase_retained(storage: Storage, drop_ids: Collection[str | None]) -> None:
+    """Delete the retained files of these drops, for when their originals are erased."""
+    if isinstance(storage, LocalStorage):
+        versions = {drop_id.rpartition("@")[2] for drop_id in drop_ids if drop_id}
+        for file in retained(storage):
+            if file.loaded_version in versions:
+                storage.remove(file.key)
+        remove_empty_folders(storage)
+
+
+def _remove(storage: Storage, arrival: Arrival) -> None:
+    # A blob's writer is told that the blob is gone, and a link's target outlives the link.
+    if not isinstance(storage, LocalStorage) or os.path.islink(arrival.url):
+        storage.remove(arrival.file.key, arrival.file.version)
+    elif file := retain(storage, arrival.file):
+        _delete_if_closed(storage, file)
+
+
+def _delete_if_closed(storage: Storage, file: Retained) -> bool:
+    # In this order, since a writer could add its last bytes between a look and the question.
+    if has_writer(storage.url(file.key)) is False and _is_unchanged(storage, file):
+        storage.remove(file.key)
+        return True
+    return False
+
+
+def _move_to_archive(ledger: Ledger, file: Retained) -> None:
+    """Let it take its own copy's place, which frees as much as deleting it and loses nothing."""
+    storage, path = ledger.storage, ledger.storage.url(file.key)
+    if has_writer(path) or not _is_unchanged(storage, file):
+        return
+    drop_id = as_unicode(f"{file.landing_key}@{file.loaded_version}")
+    originals = ledger.ever("original_path", drop_id=[drop_id])
+    # A file that has another name too could be edited there, which must not reach the archive.
+    if os.stat(path).st_nlink == 1:
+        for copy in (storage.url(f"{place}/{each}") for each in originals for place in PLACES):
+            with suppress(OSError):  # the copy is gone, or on another disk
+                if filecmp.cmp(path, copy, shallow=False):
+                    os.replace(path, copy)
+                    return
+    if _is_unchanged(storage, file):
+        storage.remove(file.key)
+
+
+def _is_unchanged(storage: Storage, file: Retained) -> bool:
+    now = storage.stat(file.key)
+    return now is not None and file.is_unchanged(now)

@@ -1,0 +1,127 @@
+"""Stage files in the lake."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from filemart.home import work_dir
+from filemart.lake.entries import Entry, Status
+from filemart.lake.ingest import arrivals, landing, workers
+from filemart.lake.ingest.arrivals import Arrival, Left
+from filemart.lake.ingest.drops import unrecorded
+from filemart.lake.ingest.holders import Holders
+from filemart.lake.ingest.inbox import in_inboxes, named_in_inboxes
+from filemart.lake.ingest.purged import PurgedFiles
+from filemart.lake.ingest.reading import Reader
+from filemart.lake.ingest.recording import judge, record
+from filemart.lake.ingest.revisiting import came_back, redeclared, unjudged
+from filemart.lake.ingest.workers import Meanwhile
+from filemart.lake.ledger import Ledger
+from filemart.lake.opening import remember
+from loaders.areas import area, area_names
+from loaders.errors import UsageError
+
+Progress = Callable[[int, int], None]  # how much is done, of how much
+
+
+@dataclass
+class LoadResult:
+    entries: list[Entry] = field(default_factory=list)
+    left: list[Left] = field(default_factory=list)
+    kept_settings: dict[int, list[str]] = field(default_factory=dict)  # unlike today's, by load
+
+    @property
+    def exit_status(self) -> int:
+        if any(file.is_failure for file in self.left):
+            return 1
+        set_aside = (e.status == Status.QUARANTINED or e.rows_rejected for e in self.entries)
+        return 3 if any(set_aside) or any(file.needs_a_look for file in self.left) else 0
+
+
+def load_landing(
+    ledger: Ledger, progress: Progress, only: str | None = None, meanwhile: Meanwhile = None
+) -> LoadResult:
+    if only:
+        area(only)
+    for name in area_names():
+        ledger.storage.prepare(f"landing/{name}")
+    areas = [only] if only else area_names()
+    held = judge(ledger, unjudged(ledger, areas))
+    found = [
+        *arrivals.kept(ledger.storage, redeclared(ledger, areas)),
+        *arrivals.in_landing(ledger.storage, area_names()),
+        *in_inboxes(ledger, areas),
+    ]
+    found = [each for each in found if isinstance(each, Left) or each.area in areas]
+    result = take_in(ledger, found, progress, meanwhile)
+    landing.release(ledger)
+    result.entries[:0] = held
+    return _with_files_that_came_back(ledger, result, areas, progress)
+
+
+def load_paths(
+    ledger: Ledger, progress: Progress, area_name: str, paths: Sequence[Path], folder: str = ""
+) -> LoadResult:
+    area(area_name)
+    folders = tuple(filter(None, folder.split("/")))
+    if ".." in folders:
+        raise UsageError("--folder names a folder below the area's, so it cannot hold '..'.")
+    asked = {} if folders else named_in_inboxes(ledger, area_name, paths)
+    others = arrivals.at_paths(area_name, [each for each in paths if each not in asked], folders)
+    held = judge(ledger, unjudged(ledger, [area_name]))
+    result = take_in(ledger, [*asked.values(), *others], progress)
+    result.entries[:0] = held
+    return _with_files_that_came_back(ledger, result, [area_name], progress)
+
+
+def _with_files_that_came_back(
+    ledger: Ledger, result: LoadResult, areas: Sequence[str], progress: Progress
+) -> LoadResult:
+    """Only once all are recorded is it known which arrived last."""
+    again = take_in(ledger, arrivals.kept(ledger.storage, came_back(ledger, areas)), progress)
+    entries = {each.load_id: each for each in [*result.entries, *again.entries]}
+    return replace(result, entries=list(entries.values()), left=result.left + again.left)
+
+
+def take_in(
+    ledger: Ledger, found: Iterable[Arrival | Left], progress: Progress, meanwhile: Meanwhile = None
+) -> LoadResult:
+    result, waiting = LoadResult(), []
+    for each in found:
+        if isinstance(each, Left):
+            result.left.append(each)
+        else:
+            waiting.append(each)
+    waiting = list(unrecorded(ledger, waiting))
+    if not waiting:
+        return result
+    arrivals.let_settle(waiting)
+    done, total = 0, sum(arrival.file.size for arrival in waiting)
+    progress(done, total)
+    parts = list(ledger.parts.values()) if any(each.earlier for each in waiting) else []
+    purged = PurgedFiles.of(ledger, {each.area for each in waiting if not each.is_asked_for})
+    scratch = work_dir("scratch")
+    reader = Reader(ledger.storage, scratch, Holders(ledger), ledger.position, parts, purged)
+    for batch, reading in workers.read_all(reader, waiting, meanwhile):
+        result.entries += record(ledger, reading)
+        result.left += reading.left
+        result.kept_settings |= reading.kept_settings
+        unread = {file.url for file in reading.left}
+        landed = [each for each in batch if each.in_landing and each.url not in unread]
+        result.left += landing.clear(ledger.storage, landed)
+        ledger.checkpoint()
+        done += sum(arrival.file.size for arrival in batch)
+        progress(done, total)
+    _clear_quarantine(ledger, result.entries)
+    remember(ledger)
+    return result
+
+
+def _clear_quarantine(ledger: Ledger, entries: Sequence[Entry]) -> None:
+    """Drop the quarantine's copy of an original that now reads, and so is in the archive."""
+    originals = {entry.original_path for entry in entries}
+    read_now = ledger.ever("original_path", original_path=originals, status=[Status.QUARANTINED])
+    still_bad = ledger.loads(original_path=read_now, status=[Status.QUARANTINED])
+    for path in read_now - {load.original_path for load in still_bad}:
+        if ledger.storage.stat(f"archive/{path}"):
+            ledger.storage.remove(f"quarantine/{path}")

@@ -1,0 +1,38 @@
+"""The bytes of a load, out of the zip or gzip that the archive keeps."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from filemart.home import work_dir
+from filemart.lake.entries import Entry
+from filemart.lake.storage import Storage
+from loaders.formats import containers
+from loaders.records import InputFile
+
+
+def starts_with(storage: Storage, load: Entry, other: Entry) -> bool:
+    """Whether one load's bytes begin with all of another's."""
+    return any(
+        _starts_with(whole, start)
+        for whole in _unpacked(storage, load)
+        for start in _unpacked(storage, other)
+    )
+
+
+def _starts_with(whole: InputFile, start: InputFile) -> bool:
+    with whole.open() as ours, start.open() as theirs:
+        blocks = iter(lambda: theirs.read(1 << 20), b"")
+        return all(ours.read(len(block)) == block for block in blocks)
+
+
+def _unpacked(storage: Storage, load: Entry) -> Iterator[InputFile]:
+    with (
+        suppress(FileNotFoundError),  # `verify` reports a missing original
+        storage.open(f"archive/{load.original_path}") as stream,
+        TemporaryDirectory(dir=work_dir("scratch")) as scratch,
+        containers.snapshot(stream, Path(scratch), 2 * containers.MAX_FILE_BYTES) as copy,
+    ):
+        members = containers.members(InputFile(load.file_name, copy[0]), copy[1], Path(scratch))
+        yield from (each.file for each in members if each.sha256 == load.sha256)

@@ -1,0 +1,63 @@
+"""Check each part and each load's rows, and read again the loads that have lost some."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from filemart.home import work_dir
+from filemart.lake.dropping import drop_rows
+from filemart.lake.entries import Entry, Status
+from filemart.lake.ingest import arrivals
+from filemart.lake.ingest.load import Progress, take_in
+from filemart.lake.ledger import Ledger
+from filemart.lake.parts import DamageError, open_part
+from filemart.lake.verify.verdict import Verdict
+from loaders.areas import area_names
+
+
+def check_parts(ledger: Ledger, verdict: Verdict, progress: Progress) -> None:
+    rows, damaged = Counter[str](), {}
+    verdict.parts = len(ledger.parts)
+    for done, part in enumerate(ledger.parts.values()):
+        progress(done, verdict.parts)
+        try:
+            with open_part(ledger.storage, part) as file:
+                counts = file.read(["read_id"])["read_id"].value_counts().to_pylist()
+            rows.update({each["values"]: each["counts"] for each in counts})
+        except DamageError as error:
+            damaged[part.key] = error.fault
+    short = [
+        load
+        for load in ledger.loads(status=[Status.LOADED])
+        if rows[load.read_id] != load.rows_stored + load.rows_rejected
+    ]
+    unrestored = _restore(ledger, short, verdict, progress) if verdict.is_repair else set()
+    for load in short:
+        fault = f"Load {load.load_id}, {load.area}/{load.path}, has rows that are lost or damaged."
+        if load.load_id in unrestored:
+            advice = (
+                f"To go on without it, run `filemart withdraw {load.load_id}`, then repair again."
+            )
+            verdict.unmendable(f"{fault} {advice}")
+        else:
+            verdict.should_mend(fault)
+    # A damaged part stays until its loads are whole, so that no build goes on without their rows.
+    for fault in damaged.values():
+        (verdict.unmendable if unrestored else verdict.should_mend)(fault)
+    if verdict.is_repair and (short or damaged) and not unrestored:
+        with TemporaryDirectory(dir=work_dir("scratch")) as scratch:
+            drop_rows(ledger, ledger.position, "lost", Path(scratch), lost=damaged)
+
+
+def _restore(
+    ledger: Ledger, loads: Sequence[Entry], verdict: Verdict, progress: Progress
+) -> set[int]:
+    """Read them again with the settings that they had. Returns those that could not be."""
+    known = [load for load in loads if load.area in area_names()]
+    for name in {load.area for load in loads} - set(area_names()):
+        verdict.unmendable(f"This project has no area {name} to read its files with.")
+    for file in take_in(ledger, arrivals.kept(ledger.storage, known), progress).left:
+        verdict.unmendable(f"Left {file.url}: {file.reason}.")
+    unchanged = ledger.loads(status=[Status.LOADED], read_id=[load.read_id for load in loads])
+    return {load.load_id for load in unchanged}

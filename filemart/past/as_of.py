@@ -1,0 +1,108 @@
+"""A database of the marts as of a point, which reads like the published one."""
+
+import json
+import re
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from filemart.build.engines import STALE_MARTS
+from filemart.build.publishing import STALE_COLUMNS
+from filemart.database import chosen_marts, identifier, literal, published_path, scratch_database
+from filemart.past.catalog import Facts
+from filemart.past.past import Past, ProgressBar, silently
+from filemart.past.points import Point, When
+from loaders.errors import FilemartError
+
+
+@dataclass(frozen=True)
+class AsOf:
+    db: duckdb.DuckDBPyConnection
+    point: Point
+    marts: list[str]  # those that can be read
+    failures: list[str]  # why others that were asked for cannot
+    notes: list[str]
+
+
+@contextmanager
+def open_as_of(when: When, sql: str, progress: ProgressBar = silently) -> Iterator[AsOf]:
+    """With the marts that this SQL reads. Raises FilemartError unless they can all be had."""
+    past = Past(progress)
+    point = past.point(when)
+    tables = tables_in(sql)
+    with _open(past, point, [name for name in past.marts if name.lower() in tables]) as found:
+        if found.failures:
+            raise FilemartError("\n".join(found.failures))
+        yield found
+
+
+@contextmanager
+def open_marts_as_of(
+    when: When, marts: Collection[str] = (), progress: ProgressBar = silently
+) -> Iterator[AsOf]:
+    """With as many of these marts, or of all, as can be had."""
+    past = Past(progress)
+    with _open(past, past.point(when), chosen_marts(past.marts, marts or past.marts)) as found:
+        yield found
+
+
+def refusals(failed: Mapping[str, str], point: Point) -> Iterator[str]:
+    for reason in dict.fromkeys(failed.values()):
+        marts = ", ".join(name for name in failed if failed[name] == reason)
+        yield f"Could not build {marts} as of {point}: {reason.rstrip('.')}."
+
+
+def tables_in(sql: str) -> set[str]:
+    """In lower case. Where DuckDB's parser cannot tell, every word that might name one."""
+    with scratch_database() as db:
+        [(tree,)] = db.execute("select json_serialize_sql(?)", [sql]).fetchall()
+    parsed = json.loads(tree)
+    if parsed.get("error_type") == "parser":
+        return set()  # running it will say what is wrong
+    nodes = list(_nodes(parsed))
+    # It serializes only a plain SELECT, and these functions take a table's name as text.
+    if parsed["error"] or any(e.get("function_name") in ("query", "query_table") for e in nodes):
+        return {*re.findall(r"\w+", sql.lower()), *re.findall(r'"([^"]+)"', sql.lower())}
+    return {node["table_name"].lower().strip('"') for node in nodes if "table_name" in node}
+
+
+def attach(db: duckdb.DuckDBPyConnection, file: Path) -> str:
+    """The name under which the file can be read."""
+    name = identifier(f"filemart_{file.stem}")
+    db.execute(f"attach if not exists {literal(str(file))} as {name} (read_only)")
+    return name
+
+
+@contextmanager
+def _open(past: Past, point: Point, names: Collection[str]) -> Iterator[AsOf]:
+    if not point.position:
+        past.note("No file had been loaded by then.")
+    built = past.files_at(point.position, names)
+    with scratch_database() as db:
+        db.execute(f"attach ':memory:' as {published_path().stem}; use {published_path().stem}")
+        for name, facts in past.marts.items():
+            file = built.files.get(name)
+            rows = f"from {attach(db, file)}.{identifier(name)}" if file else _unbuilt(name, facts)
+            db.execute(f"create view {identifier(name)} as {rows}")
+        db.execute(f"create table {STALE_MARTS} ({STALE_COLUMNS})")
+        yield AsOf(db, point, sorted(built.files), list(refusals(built.failed, point)), past.notes)
+
+
+def _unbuilt(name: str, facts: Facts) -> str:
+    """A stand-in, so that `show tables` costs no build. Reading it is an error."""
+    columns = [f"cast(null as {kind}) as {identifier(e)}" for e, kind in facts.columns.items()]
+    refusal = literal(f"{name} was not built, since the query does not name it plainly.")
+    return f"select {', '.join(columns) or 'null as unknown'} where error({refusal})"
+
+
+def _nodes(tree: Any) -> Iterator[dict[str, Any]]:
+    if isinstance(tree, dict):
+        yield tree
+        tree = list(tree.values())
+    if isinstance(tree, list):
+        for branch in tree:
+            yield from _nodes(branch)

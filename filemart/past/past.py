@@ -1,0 +1,189 @@
+"""The marts at any point: from the cache, from a file that a run published, or built now."""
+
+import hashlib
+import json
+import secrets
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from filemart.build.dbt_runner import Dbt
+from filemart.home import work_dir
+from filemart.lake.checking import checked
+from filemart.lake.entries import CLOCK, DROPPED, Status
+from filemart.lake.ingest.load import Progress
+from filemart.lake.opening import open_ledger
+from filemart.lake.storage import LocalStorage
+from filemart.past import places
+from filemart.past.building import open_builder
+from filemart.past.catalog import Facts, describe
+from filemart.past.points import Point, Timeline, When
+from filemart.past.rewinding import rewind
+from filemart.past.runs import noted_runs
+from filemart.past.target import ScratchTarget
+from filemart.project.stamp import check_is_current
+from loaders.areas import area_names
+
+ProgressBar = Callable[[str], AbstractContextManager[Progress]]
+
+
+def silently(step: str) -> AbstractContextManager[Progress]:
+    return nullcontext(lambda done, total: None)
+
+
+@dataclass
+class MartFiles:
+    """Some marts at one point."""
+
+    files: dict[str, Path] = field(default_factory=dict)  # each has a table of the mart's name
+    failed: dict[str, str] = field(default_factory=dict)  # why the others are missing
+
+
+class Past:
+    """One command's view of the home's past."""
+
+    def __init__(self, progress: ProgressBar = silently) -> None:
+        check_is_current()
+        self.ledger, self._progress = open_ledger(), progress
+        self.notes: list[str] = []  # what the user should know of the answer
+        self._runs, self._in_use = noted_runs(self.ledger), set[Path]()
+        target = self._runs[-1].target if self._runs else None
+        self._target, self._project = ScratchTarget(target, places.folder()), Dbt(target).project()
+        self._commits: dict[object, int] = {}
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        return Timeline(self.ledger)
+
+    @cached_property
+    def marts(self) -> dict[str, Facts]:
+        """Those of today's project."""
+        path = self._cached("json")
+        with suppress(FileNotFoundError, ValueError, TypeError):
+            if places.is_cached(path):
+                return {name: Facts(**each) for name, each in json.loads(path.read_bytes()).items()}
+        with places.lock(), open_builder(self._target) as builder:
+            marts = describe(builder.graph, self._target.database.stem)
+            described = {name: facts._asdict() for name, facts in marts.items()}
+            LocalStorage(places.folder("cache")).put(path.name, json.dumps(described).encode())
+        return marts
+
+    def point(self, when: When) -> Point:
+        point = self.timeline.point(when)
+        if str(when) == str(point.position) and point.position in range(1900, 2200):
+            self.note(f"{when} is taken as {point}. For a year, write {when}-12-31.")
+        return point
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def is_same(self, mart: str, one: int, other: int) -> bool:
+        """Whether no commit between two positions can have changed a mart."""
+        return self._last_commit(mart, one) == self._last_commit(mart, other)
+
+    def why_not(self, mart: str) -> str | None:
+        """Why a mart has no past at any point."""
+        facts = self.marts[mart]
+        if facts.snapshots:
+            return f"it reads the dbt snapshot {facts.snapshots[0]}, which files cannot rebuild"
+        if facts.borrows and not self._target.is_duckdb:
+            return f"it reads {'.'.join(facts.borrows[0])}, which only the target's engine has"
+        return None
+
+    def files_at(self, position: int, names: Collection[str]) -> MartFiles:
+        built, missing = MartFiles(), []
+        for name in names:
+            if reason := self.why_not(name):
+                built.failed[name] = reason
+            elif path := self._at_hand(name, position):
+                built.files[name] = path
+            else:
+                missing.append(name)
+        if missing:
+            with self._progress(f"Building position {position}") as progress:
+                self._build(position, missing, built, progress)
+        self._note_gaps(position, {area for name in names for area in self.marts[name].reads})
+        return built
+
+    def _at_hand(self, mart: str, position: int) -> Path | None:
+        if self.marts[mart].reads_outside:
+            return None
+        if places.is_cached(path := self._file(mart, position)):
+            return path
+        for run in self._runs[-2:]:
+            is_todays = run.is_whole and run.project == self._project
+            is_alike = is_todays and self.is_same(mart, run.position, position)
+            if is_alike and (published := run.published(self.ledger)):
+                return published
+        return None
+
+    def _build(self, position: int, names: list[str], built: MartFiles, progress: Progress) -> None:
+        target, marts = self._target, {name: self.marts[name] for name in names}
+        areas = {area for facts in marts.values() for area in facts.reads}
+        if any(facts.changes_with is None for facts in marts.values()):
+            areas = set(area_names())  # for the rejected rows
+        with (
+            target.borrowed({tuple(e) for f in marts.values() for e in f.borrows}) as borrowed,
+            places.lock(),
+            open_builder(target) as builder,
+            TemporaryDirectory(dir=work_dir("scratch")) as scratch,
+        ):
+            self.ledger.refresh()  # a purge that has ended must not be undone by this
+            past = rewind(checked(self.ledger), position, areas, Path(scratch))
+            for load in past.lost:
+                for name, facts in marts.items():
+                    if facts.changes_with is None or load.area in facts.reads:
+                        built.failed[name] = (
+                            f"the lake has lost rows of {load.area}/{load.path}, load "
+                            f"{load.load_id}, and its original cannot be read again"
+                        )
+            # What needs a note, or may differ next time, gets a name that no one will ask for.
+            files = {
+                name: self._file(name, position, once=bool(past.notes) or facts.reads_outside)
+                for name, facts in marts.items()
+                if name not in built.failed
+            }
+            if files:
+                built.failed |= builder.build(past, files, borrowed, progress)
+            built.files |= {name: path for name, path in files.items() if name not in built.failed}
+            places.trim_cache(self._in_use)
+        for note in past.notes:
+            self.note(note)
+
+    def _note_gaps(self, position: int, areas: Collection[str]) -> None:
+        ledger = self.ledger
+        later = range(position + 1, ledger.position + 1)
+        purged = ledger.ever("load_id", status=[Status.PURGED], area=areas, ledger_position=later)
+        if missed := ledger.ever("load_id", load_id=purged, ledger_position=range(position + 1)):
+            ids = ", ".join(map(str, sorted(missed)))
+            self.note(f"Purged files are left out of the past too: load {ids}.")
+        was_repaired = ledger.ever(
+            "reason", status=[DROPPED], reason=["lost"], ledger_position=later
+        )
+        if was_repaired and areas and position:
+            self.note("The lake was repaired since, so some files count as they were read again.")
+
+    def _file(self, mart: str, position: int, once: bool = False) -> Path:
+        purge = self.ledger.commit_id_at(self.ledger.last_purge)
+        salt = secrets.token_hex() if once else ""
+        return self._cached("duckdb", mart, self._last_commit(mart, position), purge, salt)
+
+    def _cached(self, ending: str, *facts: object) -> Path:
+        name = hashlib.sha256(repr([self._project, *facts]).encode()).hexdigest()[:32]
+        self._in_use.add(path := places.folder("cache") / f"{name}.{ending}")
+        return path
+
+    def _last_commit(self, mart: str, position: int) -> int:
+        """The id of the last that can have changed it."""
+        areas = self.marts[mart].changes_with
+        if (key := (str(areas), position)) not in self._commits:
+            wanted = {"status": [*Status, CLOCK]} if areas is None else {"area": areas}
+            last = self.ledger.highest(
+                "ledger_position", ledger_position=range(position + 1), **wanted
+            )
+            self._commits[key] = self.ledger.commit_id_at(last or 0)
+        return self._commits[key]

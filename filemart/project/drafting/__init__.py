@@ -1,0 +1,176 @@
+"""Draft a source and its marts from sample files, or bring a source up to date with them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from filemart.home import home
+from filemart.project import shipped
+from filemart.project.drafting import infer, layout, modes, names, trial, writing
+from filemart.project.drafting.choices import Choices
+from filemart.project.drafting.samples import Samples, blamed_on
+from filemart.project.drafting.sources_file import sources_file
+from filemart.project.drafting.survey import Survey
+from filemart.project.init import own_project
+from loaders.doubts import Doubt
+from loaders.errors import FilemartError, SourceConfigError, UsageError
+from loaders.formats import headers, matching, text
+from loaders.records import RawTable
+from loaders.settings import SourceSpec
+from loaders.settings.schema import changed, updated
+from loaders.sources import ANY_TABLE, Source, read_into, sources
+
+_OWN_NAMES = ("alerts", "audit", "filemart", "lake", "loaders")
+
+
+@dataclass(frozen=True)
+class Added:
+    before: Source | None
+    after: Source
+    survey: Survey
+    trial: trial.Trial
+    likely_key: tuple[str, ...]
+    written: writing.Written
+
+
+def add_source(name: str, paths: Sequence[Path], choices: Choices) -> Added:
+    project, before = own_project(), sources().get(name)
+    _check_name(name, before)
+    try:
+        return _added(project, name, before, Samples.at(paths), choices)
+    except Doubt as doubt:
+        # A setting that was given, and did not settle it, would be asked for again and again.
+        fixes = [each for each in doubt.fixes if each.as_options() and not each.column]
+        if len(fixes) < 2 or not choices.settings.keys().isdisjoint(fixes[0].settings):
+            raise UsageError(f"{doubt.in_options()} Nothing was written.") from None
+        settings = {**choices.settings, **choices.choose(Doubt(doubt.cause, fixes)).settings}
+        return add_source(name, paths, replace(choices, settings=settings))
+    except SourceConfigError as error:
+        raise UsageError(str(error)) from None
+
+
+def _added(
+    project: Path, name: str, before: Source | None, samples: Samples, choices: Choices
+) -> Added:
+    source = before or _new_source(project, name)
+    source = replace(source, spec=updated(source.spec, changed(choices.given, "source"), name))
+    samples = replace(samples, encoding=source.spec.encoding)
+    tables, survey = _inferred(list(source.tables.values()), samples, choices, is_new=not before)
+    if not (before or source.spec.encoding) and text.WESTERN in survey.words:
+        source = replace(source, spec=replace(source.spec, encoding=text.WESTERN))
+    totals = tables[0].spec.totals
+    # If every sample ends in totals that add up, later files are held to theirs.
+    may_check = totals == "skip" and not before and not choices.given.totals
+    for setting in ("check", totals) if may_check else (totals,):
+        tables[0] = replace(tables[0], spec=updated(tables[0].spec, {"totals": setting}, name))
+        after = _as_written(name, source, tables)
+        tried = trial.tried(name, after.records, samples)
+        if not tried.has_unmet_totals:
+            break
+    if tried.unread:  # lists beside the records, and what follows the last one
+        spec = tables[0].spec
+        tables[0] = replace(tables[0], spec=replace(spec, ignore=(*spec.ignore, *tried.unread)))
+        after = _as_written(name, source, tables)
+    modes.check(after.records, tried)
+    is_open = not before and choices.settings.keys().isdisjoint((*modes.SETTINGS, "overlap"))
+    if is_open and (doubt := modes.doubt(after.records, tried)):
+        settings = {**choices.settings, **choices.choose(doubt).settings}
+        return _added(project, name, before, samples, replace(choices, settings=settings))
+    written = writing.write(project, name, before, after)
+    (home() / "landing" / name).mkdir(parents=True, exist_ok=True)
+    wants_key = not before and not choices.given.key and tried.largest
+    key = trial.likely_key(tables[0], tried.largest) if wants_key else ()
+    return Added(before, after, survey, tried, key, written)
+
+
+def _check_name(name: str, before: Source | None) -> None:
+    if name in (*shipped.areas(), *_OWN_NAMES) and not (before and before.loader == ANY_TABLE):
+        raise UsageError(f"{name} is one of filemart's own areas. Choose another name.")
+    if not re.fullmatch(r"[a-z][a-z0-9]*(_[a-z0-9]+)*", name) or len(name) > 50:
+        example = names.snake_case(Path(name).stem)[:50].strip("_0123456789") or "orders"
+        raise UsageError(f"Name the source first, in lower case with _ between words: {example}.")
+    if before and len(before.tables) > 1 + len(before.records.lists):
+        raise UsageError(f"{name} has several tables. Add columns in {before.path} by hand.")
+    if "loaders" not in sources():
+        raise UsageError("This project is from an earlier release. Run `filemart upgrade` first.")
+
+
+def _new_source(project: Path, name: str) -> Source:
+    path = project / "models" / "staging" / name / f"_{name}__sources.yml"
+    return Source(ANY_TABLE, path, SourceSpec(), {name: RawTable(name, (), is_read_again=True)})
+
+
+def _inferred(
+    tables: list[RawTable], samples: Samples, choices: Choices, is_new: bool
+) -> tuple[list[RawTable], Survey]:
+    given = {k: v for k, v in choices.settings.items() if k not in modes.SETTINGS}
+    spec = updated(tables[0].spec, given, tables[0].name)
+    if is_new:
+        spec = layout.located(samples, spec, choices)
+    lists = {headers.key(each.spec.list_path): at for at, each in enumerate(tables)}
+    wanted = (lists.keys() - {""}) | layout.lists_in(samples, spec)
+    renamed = {headers.key(new): old for new, old in choices.renamed.items()}
+    survey = Survey(renamed, layout.header_lines(choices)[0])
+    if not is_new:
+        tables[0] = _with_aliases(tables[0], choices.renamed)
+    known = None if is_new else tables[0]
+    spec = layout.with_footer(samples, spec, choices, known)
+    for file in samples:
+        with blamed_on(file):
+            survey.add(file, layout.provisional(file, spec, known, wanted))
+    if is_new and not (survey.tables[""].rows and survey.tables[""].columns):
+        advice = survey.first_reject or "Name a file that has some."
+        raise UsageError(f"The samples have no rows to infer types from. {advice}")
+    spec = infer.settled(spec, survey, samples, choices)
+    for path, seen in sorted(survey.tables.items(), key=lambda each: each[0].count(".")):
+        if headers.key(path) not in lists and not matching.is_ignored(path, spec):
+            lists[headers.key(path)] = len(tables)
+            tables.append(infer.new_list(path, tables))
+        if (at := lists.get(headers.key(path))) is not None:
+            tables[at] = infer.with_columns(tables[at], seen, spec, choices)
+    columns = (*tables[0].columns, *infer.from_names(tables[0], survey, samples, choices))
+    tables[0] = _with_aliases(replace(tables[0], columns=columns), choices.renamed)
+    table = replace(tables[0], spec=spec)
+    tables[0] = replace(table, spec=modes.chosen(table, samples, choices, partial(_column, table)))
+    tables[0] = _with_column_settings(tables[0], choices)
+    return tables, survey
+
+
+def _with_aliases(table: RawTable, renamed: Mapping[str, str]) -> RawTable:
+    columns = {each.name: each for each in table.columns}
+    for header, old in renamed.items():
+        column = columns[_column(table, old)]
+        for twin in matching.matched([header], table).keys() - {column.name}:
+            if not columns.pop(twin).optional:
+                raise UsageError(f"{header} is the column {twin}, which every file has.")
+        aliases = tuple(dict.fromkeys((*column.aliases, header)))
+        columns[column.name] = replace(column, aliases=aliases)
+    return replace(table, columns=tuple(columns.values()))
+
+
+def _with_column_settings(table: RawTable, choices: Choices) -> RawTable:
+    given = {_column(table, name): each for name, each in choices.column_settings.items()}
+    columns = (updated(each, given.get(each.name, {}), each.name) for each in table.columns)
+    return replace(table, columns=tuple(columns))
+
+
+def _column(table: RawTable, given: str) -> str:
+    """By its name, or by its header."""
+    known = [each.name for each in table.columns]
+    if found := [given] if given in known else list(matching.matched([given], table)):
+        return found[0]
+    raise UsageError(f"The samples have no column {given}. They have {', '.join(known)}.")
+
+
+def _as_written(name: str, source: Source, tables: list[RawTable]) -> Source:
+    """The source as a run will read it from the sources file."""
+    table_names = [*source.tables, *(each.name for each in tables[len(source.tables) :])]
+    drafted = replace(source, tables=dict(zip(table_names, tables, strict=False)))
+    found = {other: each for other, each in sources().items() if other != name}
+    try:
+        read_into(found, source.path, sources_file(name, drafted).encode(errors="replace"))
+    except FilemartError as error:
+        raise UsageError(str(error).removeprefix(f"{source.path}: ")) from None
+    return found[name]

@@ -1,0 +1,136 @@
+"""See every value of every column in the samples, as the reader scans them."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher
+from itertools import combinations
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from filemart.project.drafting.values import Values
+from loaders.formats import headers, matching, reader, text
+from loaders.formats.table import AROUND, Part, Table, Total
+from loaders.formats.tabular import dialect, header
+from loaders.formats.tabular.rows import Row
+from loaders.records import InputFile, RawTable
+from loaders.settings import Column
+
+_TYPED_FORMATS = ("parquet", "avro")
+
+
+@dataclass
+class Seen:
+    """One column of the samples."""
+
+    header: str
+    values: Values
+    rows: int = 0  # those that have it
+    shapes: set[int] = field(default_factory=set)  # of the headers that it stands among
+    is_ambiguous: bool = False  # whether only its exact spelling tells it from another
+
+
+@dataclass
+class SeenTable:
+    rows: int = 0
+    columns: dict[tuple[str, str, int], Seen] = field(default_factory=dict)
+
+    def add(self, table: Table, part: Part, renamed: Mapping[str, str]) -> None:
+        rows, alike = len(part.line_numbers), Counter[tuple[str, str]]()
+        self.rows += rows
+        # JSON and XML leave out what is empty, and an empty member may stand for many.
+        is_sparse = not table.headers and table.format != "parquet"
+        shape = (
+            0 if is_sparse else hash(tuple(renamed.get(headers.key(n), n) for n in part.columns))
+        )
+        for written, values in part.columns.items():
+            if is_sparse and values.null_count == rows:
+                continue
+            name = renamed.get(headers.key(written), written)
+            key = (AROUND * name.startswith(AROUND) + headers.key(name), headers.unit_of(name))
+            alike[key] += 1
+            new = Seen(name, Values(has_marks=bool(table.headers) or table.format == "xml"))
+            seen = self.columns.setdefault((*key, alike[key]), new)
+            is_string = table.format in _TYPED_FORMATS and values.type == pa.string()
+            seen.values.add(values, is_text=is_string or written in table.text_columns)
+            seen.shapes.add(shape)
+            seen.rows += rows - values.null_count * is_sparse
+        uses = Counter(spelling for spelling, _, _ in self.columns)
+        for (spelling, _, _), seen in self.columns.items():
+            seen.is_ambiguous = uses[spelling] > 1
+
+
+@dataclass
+class Survey:
+    """What the samples hold, by the path of each list. The records are under ""."""
+
+    renamed: Mapping[str, str]  # by `headers.key`
+    header_line: int = 0
+    tables: dict[str, SeenTable] = field(default_factory=lambda: {"": SeenTable()})
+    delimiters: set[str] = field(default_factory=set)  # of text, as against workbooks
+    has_several_sheets: bool = False
+    totals: list[Total] = field(default_factory=list)
+    first_reject: str = ""
+    words: dict[str, list[str]] = field(default_factory=dict)  # that are not ASCII, by encoding
+
+    def add(self, file: InputFile, declared: RawTable) -> None:
+        # Whether totals are left out is asked afterwards, so they count only if they are kept.
+        spec = replace(declared.spec, totals=declared.spec.totals or "skip", ignore=())
+        declared = replace(declared, spec=spec)
+        tables = reader.tables(file, declared, self.header_line)
+        self.has_several_sheets |= len(tables) > 1
+        for table in tables:
+            self.delimiters |= {table.delimiter} - {""}
+            for number, chunk in enumerate(table.scan()):
+                self.totals += chunk.totals
+                for line, reason, _ in () if self.first_reject else chunk.rejects[:1]:
+                    self.first_reject = f"On line {line} of {file.name}, {reason}."
+                for path, part in chunk.parts.items():
+                    if table.headers:
+                        part = _named(part, table) if declared.spec.header else part
+                        part = part if number else _without_units(part)
+                    seen = self.tables.setdefault(path, SeenTable())
+                    seen.add(table, part, {} if path else self.renamed)
+        if "encoding" in file.result.settings and (words := text.examples(file)):
+            self.words.setdefault(file.result.settings["encoding"], words)
+
+    def values(self, table: RawTable, column: Column) -> Values:
+        """What was seen of a declared column."""
+        found = list(self.tables.get(table.spec.list_path, SeenTable()).columns.values())
+        places = matching.matched([each.header for each in found], table).get(column.name)
+        return found[places[0]].values if places else Values()
+
+    def likely_renames(self) -> Iterator[tuple[str, str]]:
+        """Pairs of headers of which every file has just one."""
+        table = self.tables[""]
+        partial = [each for each in table.columns.values() if each.rows < table.rows]
+        pairs = [
+            (old.header, new.header)
+            for old, new in combinations(partial, 2)
+            if old.rows + new.rows == table.rows and old.shapes.isdisjoint(new.shapes)
+        ]
+        paired = set[str]()
+        for pair in sorted(pairs, key=lambda pair: -SequenceMatcher(None, *pair).ratio()):
+            if paired.isdisjoint(pair):
+                paired.update(pair)
+                yield pair
+
+
+def _named(part: Part, table: Table) -> Part:
+    """Without the columns that have neither a header nor a value."""
+    columns = zip(part.columns.items(), table.headers, strict=True)
+    kept = {name: cells for (name, cells), own in columns if own or cells.null_count < len(cells)}
+    return part._replace(columns=kept)
+
+
+def _without_units(part: Part) -> Part:
+    """A run will reject rows of units, so they must not make text of their columns."""
+    first = pa.table(part.columns)[: dialect.HEAD_ROWS].to_pylist()
+    rows = [Row(at, [cell or "" for cell in row.values()], "") for at, row in enumerate(first)]
+    units = pa.array([row.line_number for row in header.unit_rows(rows)], pa.int64())
+    if not 0 < 2 * len(units) < len(rows):
+        return part
+    kept = pc.invert(pc.is_in(pa.arange(0, len(part.line_numbers)), units))
+    columns = {name: cells.filter(kept) for name, cells in part.columns.items()}
+    return Part(columns, part.line_numbers.filter(kept))
