@@ -1,6 +1,7 @@
 """The settings of a shipped table whose files come from many senders, each with some columns."""
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from loaders.formats.times import USUAL_LAST_YEAR
@@ -17,6 +18,7 @@ _SETTINGS = {
 }
 
 
+@lru_cache(maxsize=8)
 def from_many_senders(table: RawTable, **settings: Any) -> RawTable:
     """Those in its sources file come first. Every column is optional, and prefers its own name."""
     own = {key: value for key, value in changed(table.spec).items() if key != "needs"}

@@ -245,6 +245,9 @@ class Column:
 
     extra: dict[str, Any] = field(default_factory=dict, compare=False)  # other keys of its meta
 
+    def __hash__(self) -> int:
+        return hash(self.name)  # columns key the reader's caches, which each file asks many times
+
     @property
     def arrow_type(self) -> pa.DataType:
         return arrow_type(self.data_type)

@@ -160,7 +160,10 @@ def _unmet_needs(declared: RawTable, values: dict[str, pa.Array]) -> dict[int, s
     later = {each.name for each in declared.columns if each.origin} - values.keys()
     reasons: dict[int, str] = {}
     for need in (each for each in declared.needs if later.isdisjoint(each.columns)):
-        nulls = [values[name].is_null() for name in need.columns if name in values]
+        present = [values[name] for name in need.columns if name in values]
+        if not all(each.null_count for each in present):
+            continue
+        nulls = (each.is_null() for each in present)
         lacks = reduce(pc.and_, nulls, pa.repeat(True, len(values["line_number"])))
         reasons = dict.fromkeys(pc.indices_nonzero(lacks).to_pylist(), f"no {need.what}") | reasons
     return reasons

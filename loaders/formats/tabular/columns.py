@@ -63,15 +63,23 @@ class Lines:
 
         Where every column is text, they would fit as well as any record.
         """
-        first = self.cells(0) if len(self.line_numbers) else []
-        is_drawn = all(set(cell) == {"-"} for cell in first) and any("--" in c for c in first)
-        rows = pa.arange(0, len(self.line_numbers) if len(self.texts) > 1 else 0)
-        for at, texts in reversed(self.texts.items()):
-            if len(rows):
-                cells = texts if len(rows) == len(texts) else texts.take(rows)
-                compare = pc.equal if at else pc.ends_with  # the first may follow a byte-order mark
-                rows = rows.filter(compare(cells, headers[at]))
-        return {*rows.to_pylist(), *([0] if is_drawn else [])}
+        if not len(self.line_numbers):
+            return set()
+        first = ((texts[0].as_py() or "").strip() for texts in self.texts.values())
+        is_drawn = all(set(cell) == {"-"} for cell in first) and "--" in "\n".join(self.cells(0))
+        found = None
+        for at, texts in reversed(self.texts.items()) if len(self.texts) > 1 else ():
+            # The first may follow a byte-order mark.
+            same = (
+                pc.ends_with(texts, headers[at])
+                if not at
+                else pc.equal(texts, pa.scalar(headers[at], pa.string()))
+            )
+            found = same if found is None else pc.and_(found, same)
+            if not found.true_count:
+                break
+        again = pc.indices_nonzero(found).to_pylist() if found and found.true_count else []
+        return {*again, *([0] if is_drawn else [])}
 
 
 def split_block(dialect: Dialect, names: Mapping[int, str], block: Block) -> Lines:
@@ -133,9 +141,10 @@ def _quickly(block: Block, dialect: Dialect, places: Sequence[int]) -> dict[int,
 
 
 def _has_blank_row(texts: Sequence[pa.Array]) -> bool:
-    blank = pa.scalar(True)
+    blank = None
     for column in texts:
-        blank = pc.and_(blank, trimmed(column).is_null())
+        own = trimmed(column).is_null()
+        blank = own if blank is None else pc.and_(blank, own)
         if not blank.true_count:
             return False
     return True

@@ -64,7 +64,7 @@ def sheets(file: InputFile, numbers_once: bool = False) -> Iterator[Sheet]:
                     sheet = book.get_sheet_by_name(each.name, load_merged_cells=True)
                     if rows := sheet.to_python(skip_empty_area=False, preserve_errors=True):
                         _mark_unsaved(rows, unsaved.get(each.name, ()))
-                        columns = list(zip(*rows, strict=True))
+                        columns = list(map(set, zip(*rows, strict=True)))
                         _refuse_half_converted_dates(columns)
                         texts = [at for at, cells in enumerate(columns) if _is_text(cells)]
                         merged = _fill_merged(rows, sheet.merged_cell_ranges, numbers_once)
@@ -137,7 +137,7 @@ def _mark_unsaved(rows: list[list[Any]], cells: Collection[Cell]) -> None:
             rows[at][column] = UNSAVED
 
 
-def _is_text(column: Sequence[object]) -> bool:
+def _is_text(column: Collection[object]) -> bool:
     """As numbers, 1.10 and 1.1 would be one. Amounts saved as text all have as many decimals."""
     texts = {cell for cell in column if isinstance(cell, str)}
     scales = {len(match[1]) for match in map(_DECIMALS.fullmatch, texts) if match}
@@ -148,7 +148,7 @@ def _column_number(letters: bytes) -> int:
     return reduce(lambda number, letter: number * 26 + letter - ord("A") + 1, letters.upper(), 0)
 
 
-def _refuse_half_converted_dates(columns: Sequence[Sequence[object]]) -> None:
+def _refuse_half_converted_dates(columns: Iterable[Collection[object]]) -> None:
     """Excel in another country reads 2/1/2021 the wrong way round, and leaves 2/13/2021 as text."""
     for column in columns:
         dates = {cell for cell in column if isinstance(cell, date)}
@@ -162,12 +162,14 @@ def _refuse_half_converted_dates(columns: Sequence[Sequence[object]]) -> None:
 
 
 def _fill_merged(
-    rows: list[list[Any]], ranges: Iterable[Sequence[Sequence[int]]], numbers_once: bool
+    rows: list[list[Any]], ranges: Sequence[Sequence[Sequence[int]]], numbers_once: bool
 ) -> list[int]:
     """A merged cell belongs to each of its rows. Rows with nothing else are one tall row.
 
     The first column names its rows. In any other, a number may be a sum over them.
     """
+    if not ranges:
+        return []
     is_own = [any(cell != "" for cell in row) for row in rows]
     first = next((at for at in range(len(rows[0])) if any(row[at] != "" for row in rows)), 0)
     merged = set()
