@@ -28,10 +28,19 @@ def format_of(file: InputFile, lines_may_be_lists: bool = False) -> str | None:
     for magic, kind in _BY_MAGIC.items():
         if head.startswith(magic):
             return kind
-    # The signs that tell are ASCII, so they show in any encoding once the other bytes are gone.
-    signs = head.translate(None, _NOT_ASCII_TEXT).lstrip()
-    if file.suffix in (".jsonl", ".ndjson"):
+    if (suffix := file.suffix) in (".jsonl", ".ndjson"):
+        signs = _signs(head)
         is_list = _LIST_OF_SEVERAL_LINES.match(signs) if lines_may_be_lists else signs[:1] == b"["
         return "json" if is_list else "jsonl"
-    by_start = (kind for kind, start in _BY_START.items() if start.match(signs))
-    return next(by_start, _BY_SUFFIX.get(file.suffix))
+    return by_start(head) or _BY_SUFFIX.get(suffix)
+
+
+def by_start(head: bytes) -> str | None:
+    """The format of text that starts like this, if it is xml, json or jsonl."""
+    signs = _signs(head)
+    return next((kind for kind, start in _BY_START.items() if start.match(signs)), None)
+
+
+def _signs(head: bytes) -> bytes:
+    """Those that tell are ASCII, so they show in any encoding once the other bytes are gone."""
+    return head.translate(None, _NOT_ASCII_TEXT).lstrip()

@@ -91,7 +91,7 @@ EITHER_CENTURY = _SHORT_YEAR.replace("YY", r"[45]\d|6[0-8]")
 def as_written(text: str, order: Order | None = None, serials: bool = False) -> datetime | None:
     """A time with the offset that it carries, and with no zone if it carries none."""
     text = text.strip()
-    with suppress(ValueError, KeyError, OverflowError):
+    try:  # `suppress` would add a third to the time of each call
         if _ISO.fullmatch(text):
             return datetime.fromisoformat(text)
         for form in _FORMS:
@@ -103,6 +103,8 @@ def as_written(text: str, order: Order | None = None, serials: bool = False) -> 
         if serials and _SERIAL.fullmatch(text):
             seconds = round(float(text.replace(",", ".")) * 86400)
             return datetime(1899, 12, 30) + timedelta(seconds=seconds)
+    except (ValueError, KeyError, OverflowError):
+        pass
     return None
 
 

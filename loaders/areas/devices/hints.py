@@ -11,7 +11,7 @@ from loaders.areas.devices import records
 from loaders.areas.devices.cells import SERIALS, compiled
 from loaders.areas.devices.names import NUMBERING, Role
 from loaders.areas.devices.records.record import Record, Value, as_time, is_time_of_day
-from loaders.areas.devices.shapes import shape_of
+from loaders.areas.devices.shapes import shapes_for
 from loaders.areas.devices.spec import ITS_LIST, DeviceSpec
 from loaders.areas.devices.values import as_text, is_number
 from loaders.doubts import Doubt, Fix
@@ -64,7 +64,7 @@ class Sample:
         self.records = [each for each in first if isinstance(each, Record)]
         self.values: dict[str, list[Value]] = defaultdict(list)
         for record in self.records:
-            shape = shape_of(record, spec, self.found.format == "xml")
+            shape = shapes_for(spec, self.found.format)(record)
             for name, value in record.fields.items():
                 if as_text(value) and shape.roles.get(name) != Role.BOOKKEEPING:
                     self.values[name].append(value)

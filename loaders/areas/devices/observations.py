@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import timedelta
-from functools import cache, cached_property, partial
+from functools import cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
 from unicodedata import normalize
@@ -13,7 +13,7 @@ from loaders.areas.devices import hints, records
 from loaders.areas.devices.clock import Clock, moment
 from loaders.areas.devices.names import NUMBERING, Role
 from loaders.areas.devices.records.record import Record, as_time, is_time_of_day, with_parent_fields
-from loaders.areas.devices.shapes import Shape, shape_of
+from loaders.areas.devices.shapes import Shape, shapes_for
 from loaders.areas.devices.spec import ITS_LIST, DeviceSpec
 from loaders.areas.devices.values import as_text, is_number
 from loaders.doubts import Doubt, Fix
@@ -48,9 +48,8 @@ class Observations:
         self._clock = Clock(
             spec.time_format, spec.time_zone, lambda: self._date_order, self.found.notes
         )
-        self._shape = partial(shape_of, spec=spec, is_xml=self.found.format == "xml")
-        self._other_times = cache(self._fields_to_watch)
-        self._checked: set[Shape] = set()
+        self._shape = shapes_for(spec, self.found.format)
+        self._watched: dict[tuple[Shape, tuple[str, ...]], tuple[str, list[str]]] = {}
         self._named: set[tuple[str, str | None]] = set()
         below = file.folders[1:]
         is_dated = _DATED.match("/".join(below) + "/")
@@ -73,7 +72,8 @@ class Observations:
         if instant is not None:
             self._check_time(record, shape, instant, time)
         name = self._name(record, shape)
-        return [Observation(record, shape, device, instant, time, name, part_of(record, shape))]
+        part = part_of(record, shape) if shape.parts or record.place else None
+        return [Observation(record, shape, device, instant, time, name, part)]
 
     def _name(self, record: Record, shape: Shape) -> str | None:
         """Empty if the record lacks the name that others like it have, and so gives no reading."""
@@ -133,11 +133,12 @@ class Observations:
 
     def _check_time(self, record: Record, shape: Shape, at: int, time: tuple[str, ...]) -> None:
         """The field with the usual name is not always the time of the record's numbers."""
-        arrival, rivals = self._other_times(shape, time)
-        if shape not in self._checked and not self.spec.time_field:
-            self._checked.add(shape)
-            if half := next((n for n, v in record.fields.items() if hints.is_am_or_pm(v)), None):
+        if (watched := self._watched.get((shape, time))) is None:
+            watched = self._watched[shape, time] = self._fields_to_watch(shape, time)
+            half = next((n for n, v in record.fields.items() if hints.is_am_or_pm(v)), None)
+            if half and not self.spec.time_field:
                 raise hints.which_of("time_field", ["+".join([*time, half]), "+".join(time)])
+        arrival, rivals = watched
         for name in rivals:
             value, role = record.fields[name], shape.roles.get(name)
             other = as_time(value)

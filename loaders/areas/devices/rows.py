@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -52,10 +52,9 @@ class Rows:
         record, shape, device, instant, time, name, part = observed
         outer_part = part and record.inherited and part_of(record, shape, inherited_only=True)
         # A picture would fill the memory of every query. The archive has it whole.
-        values = [
-            value[:MAX_NOTE_LENGTH] if type(value) is str else value
-            for value in record.fields.values()
-        ]
+        values: Collection[Any] = record.fields.values()
+        if not 0 < len(record.text) <= MAX_NOTE_LENGTH:
+            values = [value[:MAX_NOTE_LENGTH] if type(value) is str else value for value in values]
         heads = record.line_number, number, device, instant, name, part, outer_part or None
         self._alike[shape, time].append((*heads, *values))
         self._size += max(len(values), BATCH_FIELDS // BATCH_RECORDS)

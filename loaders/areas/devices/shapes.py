@@ -1,7 +1,7 @@
 """What each of a record's fields is for, as far as its name and the type's row tell."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -40,9 +40,14 @@ class Shape:
         return [name for name in self.names if self.roles.get(name) in roles]
 
 
-def shape_of(record: Record, spec: DeviceSpec, is_xml: bool) -> Shape:
-    declared = spec.device_id_field, spec.time_field, spec.name_field
-    return _shape_of(tuple(record.fields), record.inherited, is_xml, spec.usual, declared)
+def shapes_for(spec: DeviceSpec, file_format: str) -> Callable[[Record], Shape]:
+    """The function that gives the shape of each of a file's records."""
+    given = (
+        file_format == "xml",
+        spec.usual,
+        (spec.device_id_field, spec.time_field, spec.name_field),
+    )
+    return lambda record: _shape_of(tuple(record.fields), record.inherited, *given)
 
 
 @lru_cache(maxsize=1000)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from loaders.errors import BadFileError
+from loaders.formats.detect import by_start
 from loaders.formats.tabular.rows import Dialect, Row, split
 from loaders.records import Reject
 
@@ -15,11 +16,7 @@ HEAD_ROWS = 200
 VALUE = re.compile(r"\s*[-+]?[.,]?\d[-+\d.,:/ TZeEAPM]*")  # a number or a time, never a name
 
 _SEP_LINE = re.compile(r'"?sep=([^"\n])"?[,;\t ]*(\n|$)', re.IGNORECASE)
-_OTHER_KINDS = {
-    "XML or HTML": re.compile(r"\s*<(\?xml|!|[\w:]+(>\s*[<\n]|\s+[\w:]+=))", re.IGNORECASE),
-    "JSON": re.compile(r'\s*(\[\s*)?\{\s*"'),
-    "a PDF": re.compile("%PDF-"),
-}
+_OTHER_KINDS = {"xml": "XML or HTML", "json": "JSON", "jsonl": "JSON"}
 
 
 @dataclass(frozen=True)
@@ -40,9 +37,9 @@ def head_of(
     widths: Container[int] = (),
 ) -> Head:
     """The best delimiter shows the most known names, or gives a known width, or regular rows."""
-    for kind, start in _OTHER_KINDS.items():
-        if start.match(text):
-            raise BadFileError(f"it is {kind}, not a table. Check that it is in the right folder.")
+    other = _OTHER_KINDS.get(by_start(text[:1000].encode()) or "")
+    if kind := "a PDF" if text.startswith("%PDF-") else other:
+        raise BadFileError(f"it is {kind}, not a table. Check that it is in the right folder.")
     skip = 0
     if hint := _SEP_LINE.match(text):
         delimiter, text, skip = hint[1], text[hint.end() :], 1

@@ -58,6 +58,12 @@ def test_avros_own_types_are_kept(project):
     assert project.read(content)["t"] == [row]
 
 
+def test_strings_that_look_like_numbers_stay_text(project):
+    for content in parquet({"version": ["1.10"]}), avro(version=("string", "1.10")):
+        assert project.add(content) == {"version": "varchar"}
+        assert project.read(content)["t"] == [(1, "1.10")]
+
+
 def test_sparks_end_of_time_and_a_durations_unit_are_kept(project):
     end, back = datetime(9999, 12, 31), timedelta(minutes=-90)
     columns = {unit: pa.array([back], pa.duration(unit)) for unit in ("s", "ms", "ns")}

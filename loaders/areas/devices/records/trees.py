@@ -89,7 +89,11 @@ def _is_flat(value: Any) -> bool:
     """The commonest record needs no walk."""
     if not isinstance(value, dict) or len(value) > MAX_FIELDS:
         return False
-    return all(type(v) in (str, int) or (type(v) is float and isfinite(v)) for v in value.values())
+    for member in value.values():
+        kind = type(member)
+        if not (kind is str or kind is int or (kind is float and isfinite(member))):
+            return False
+    return True
 
 
 def _within(
