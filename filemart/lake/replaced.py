@@ -5,7 +5,6 @@ from collections.abc import Collection, Mapping
 
 import pyarrow as pa
 
-from filemart.database import identifier, scratch_database
 from filemart.lake.entries import Entry, Part, Status, entries_in
 from filemart.lake.ledger import Ledger
 from filemart.lake.parts import open_part
@@ -49,6 +48,8 @@ def _row_sums(
     ledger: Ledger, reads: set[str], held: Mapping[Part, Collection[str]]
 ) -> dict[str | None, Counter[tuple[str, ...]]]:
     """For each read, the sum of its rows' hashes in each table, which no order changes."""
+    from filemart.database import identifier, scratch_database  # a plain load needs no DuckDB
+
     sums: dict[str | None, Counter[tuple[str, ...]]] = defaultdict(Counter)
     with scratch_database() as db:
         for part in (part for part, its in held.items() if not reads.isdisjoint(its)):

@@ -42,14 +42,16 @@ def read(document: Document) -> Iterator[RawBatch]:
 def _fields(element: xml.Element, children: Iterable[xml.Element], header: Fields) -> Iterator[Row]:
     """An item is a child of the object, such as one activity of a report."""
     own = [(f"@{key}", text, element) for key, text in xml_fields.attributes(element)]
-    yield from _rows(own, {})
+    yield from _rows(own, "", {})
     for number, (child, step) in enumerate(xml_fields.placed(children), 1):
-        fields.add(header, found := xml_fields.fields(child, step))
+        fields.add(header, found := xml_fields.fields(child, xml.name(child)))
         item = {"item_number": number, "item_uid": child.get("uid", "").strip() or None}
-        yield from _rows(found, item)
+        yield from _rows(found, step, item)
 
 
-def _rows(found: Iterable[xml_fields.Field], item: Row) -> Iterator[Row]:
+def _rows(found: Iterable[xml_fields.Field], step: str, item: Row) -> Iterator[Row]:
+    """The places start with the item's name, to which `step` adds its number."""
+    start = len(step.partition("[")[0])
     for place, text, element in found:
         if len(path := fields.path_of(place)) > MAX_PATH_CHARACTERS:
             raise BadFileError(
@@ -62,7 +64,7 @@ def _rows(found: Iterable[xml_fields.Field], item: Row) -> Iterator[Row]:
             yield {
                 "line_number": element.sourceline,
                 "field_path": path,
-                "field_place": place,
+                "field_place": step + place[start:],
                 "field_value": text,
                 "unit": None if name[0] == "@" else element.get("uom", "").strip() or None,
                 "field_time": times.timestamp(text) if name.lower().startswith("dtim") else None,
