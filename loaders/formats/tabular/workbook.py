@@ -64,7 +64,7 @@ def sheets(file: InputFile, numbers_once: bool = False) -> Iterator[Sheet]:
                     sheet = book.get_sheet_by_name(each.name, load_merged_cells=True)
                     if rows := sheet.to_python(skip_empty_area=False, preserve_errors=True):
                         _mark_unsaved(rows, unsaved.get(each.name, ()))
-                        columns = list(map(set, zip(*rows, strict=True)))
+                        columns = list(zip(*rows, strict=True))
                         _refuse_half_converted_dates(columns)
                         texts = [at for at, cells in enumerate(columns) if _is_text(cells)]
                         merged = _fill_merged(rows, sheet.merged_cell_ranges, numbers_once)
@@ -139,7 +139,7 @@ def _mark_unsaved(rows: list[list[Any]], cells: Collection[Cell]) -> None:
 
 def _is_text(column: Collection[object]) -> bool:
     """As numbers, 1.10 and 1.1 would be one. Amounts saved as text all have as many decimals."""
-    texts = {cell for cell in column if isinstance(cell, str)}
+    texts = {cell for cell in column if type(cell) is str}
     scales = {len(match[1]) for match in map(_DECIMALS.fullmatch, texts) if match}
     return len(scales) > 1 or (scales == {1} and not any(type(c) is float for c in column))
 
@@ -191,6 +191,8 @@ def _as_csv(rows: Sequence[Sequence[object]]) -> str:
 
 
 def _spell(cell: object) -> str:
+    if type(cell) is str and cell.isprintable():  # most cells
+        return cell
     if isinstance(cell, float):
         return repr(cell).removesuffix(".0")
     if isinstance(cell, timedelta):  # how 24:00 comes back
