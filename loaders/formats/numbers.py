@@ -20,6 +20,8 @@ MISSING = frozenset(["", "na", "n/a", "#n/a", "null", "none", "nan", "\\n", "-"]
 
 _PLAIN = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([, '\u2019\xa0\u202f])\d{3}(\1\d{3})*(\.\d*)?", re.ASCII)
+# A minus sign, and the full-width forms that East Asian keyboards type.
+_TO_ASCII = {0x2212: "-"} | {ord(sign) + 0xFEE0: sign for sign in "0123456789+-.,"}
 _SWAP_MARKS = str.maketrans(",.", ".,")
 _CLOCK = re.compile(r"(\d{1,2}):(\d\d)(?::00)?\s*(?:([ap])m)?", re.ASCII | re.IGNORECASE)
 _CLOCKS = pa.array([hhmm for hhmm in range(2401) if hhmm % 100 < 60], pa.int32())
@@ -147,7 +149,7 @@ def each(texts: pa.Array, parse: Callable[[str], Any], kind: pa.DataType) -> pa.
 
 
 def _plain(text: str, decimal_comma: bool | None) -> str | None:
-    text = text.strip().replace("\N{MINUS SIGN}", "-")
+    text = text.strip() if text.isascii() else text.strip().translate(_TO_ASCII)
     if decimal_comma:
         text = text.translate(_SWAP_MARKS)
     if _PLAIN.fullmatch(text):

@@ -90,7 +90,7 @@ class DecimalMarks:
         doubtful = {cell[-4] for cell in filter(decimal_mark.DOUBTFUL.fullmatch, distinct)}
         may_be_lists = self.delimiter in ("", ",") or (self.delimiter != ";" and "." in self._usual)
         if not own and doubtful <= ({"."} if self.delimiter in ("", ",") else set()):
-            return ""
+            return "" if self.delimiter in ("", ",") else "."  # which reads 1 200 too
         if sum(map(is_number, cells[:1000])) < len(cells[:1000]) / 2:
             return ""
         if own == "." or (own and not may_be_lists):

@@ -205,3 +205,8 @@ def test_members_whose_names_collide_are_all_fields():
     ]
     element = '<r xmlns:x="urn:x" xmlns:y="urn:y" x:id="1" y:id="2"/>'
     assert records(element) == [{"tag": "r", "id": "1", "id[2]": "2"}]
+
+
+def test_numbers_may_have_spaces_between_thousands_or_full_width_digits():
+    staged = Staged("time;rpm;temp\n2024-06-01 10:00;1 200;\uff12\uff10\uff0e\uff15\n")
+    assert staged.numbers()[0][2] == {"rpm": 1200, "temp": 20.5}
