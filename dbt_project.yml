@@ -2,8 +2,6 @@ name: filemart
 profile: filemart
 require-dbt-version: ">=1.12.0"
 
-# pytest's files are in tests/python: mixed with dbt's, the two break each other.
-test-paths: [tests/data]
 # `filemart run` names a folder of copies here when a seed was saved as other than plain CSV.
 seed-paths: ["{{ var('filemart_seeds', 'seeds') }}"]
 
@@ -31,6 +29,11 @@ models:
       +materialized: view
       +schema: intermediate
       +meta: {published: false}
+    # filemart's own models: the ledger, and the marts that report on the loads.
+    filemart:
+      lake: {+materialized: view, +schema: staging, +meta: {published: false}}
+      audit:
+        steps: {+materialized: view, +schema: intermediate, +meta: {published: false}}
 
 seeds:
   filemart:

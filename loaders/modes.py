@@ -1,6 +1,6 @@
 """What the modes need of each file: clean keys, one order for its rows, and a hash of each record.
 
-How a file relates to other files is settled when it is committed, and in macros/sources/.
+How a file relates to other files is settled when it is committed, and in macros/filemart/modes/.
 """
 
 import hashlib

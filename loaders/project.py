@@ -28,7 +28,8 @@ def is_dbt_project(folder: Path) -> bool:
 
 
 def is_ours(folder: Path) -> bool:
-    return (folder / "models/staging/lake").is_dir()
+    # `filemart upgrade` moves the models of the lake from where earlier releases had them.
+    return any((folder / "models" / each / "lake").is_dir() for each in (PACKAGE, "staging"))
 
 
 def has_filemart(folder: Path) -> bool:

@@ -113,8 +113,10 @@ class Graph:
         """A node's area is its folder, as in models/marts/<area>/. With none, it stands alone."""
         if source := self.lake_sources.get(id):
             return str(source.source_name)
-        names = self.nodes[id].fqn if id in self.nodes else [id]
-        return str(names[2] if len(names) > 3 else names[-1])
+        if not (node := self.nodes.get(id)):
+            return id
+        is_singular_test = node.resource_type == "test" and not hasattr(node, "test_metadata")
+        return str(node.fqn[2] if len(node.fqn) > 3 and not is_singular_test else node.fqn[-1])
 
     def needed_for(self, ids: Collection[str]) -> set[str]:
         """These nodes, all that they are built from, and every test that could hold them back."""

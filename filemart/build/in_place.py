@@ -20,7 +20,7 @@ def unedited(graph: Graph) -> set[str]:
 
 
 def as_variables(graph: Graph, compared: Mapping[str, GroupQueries]) -> dict[str, Any]:
-    """For macros/builds/by_group.sql."""
+    """For macros/filemart/builds/by_group.sql."""
     return {"filemart_unedited": sorted(unedited(graph)), "filemart_compared": dict(compared)}
 
 

@@ -93,6 +93,8 @@ def digest() -> str:
     packages = (each.resolve() for each in packages_dir(dbt_root()).glob("*"))
     for root in {dbt_root(), project_dir(), *packages}:
         files.update(root.glob("*.yml"), files_under(root, folders(root, *_FOLDERS)))
+        # pytest may share dbt's folder of tests.
+        files -= {f for f in files_under(root, folders(root, "test-paths")) if ".py" in f.suffix}
     total = hashlib.sha256()
     for path in sorted(filter(Path.is_file, files)):
         content = path.read_bytes()

@@ -37,8 +37,8 @@ def as_package(files: Files) -> Files:
     project = project.replace(
         "+materialized: table\n", f"+materialized: table\n    +schema: {PACKAGE}\n"
     )
-    project = project.replace(f"  {PACKAGE}:\n", f"  {PACKAGE}:\n    {_ENABLED}\n")
-    kept = files.keys() - {"profiles.yml", ".sqlfluff", "macros/adapters/spark.sql"}
+    project = project.replace(f"\n  {PACKAGE}:\n", f"\n  {PACKAGE}:\n    {_ENABLED}\n")
+    kept = files.keys() - {"profiles.yml", ".sqlfluff", "macros/filemart/adapters/spark.sql"}
     return {name: files[name] for name in kept} | {"dbt_project.yml": project.encode()}
 
 

@@ -16,7 +16,7 @@ _CONTENTS = (
     "dbt_project.yml profiles.yml .sqlfluff "
     "charts macros models seeds snapshots templates tests/data"
 )
-_ALERTS, _ALWAYS = "alerts", {"lake", "audit"}
+_ALERTS = "alerts"
 
 
 @cache
@@ -30,7 +30,7 @@ def _all_files() -> Files:
 def areas() -> list[str]:
     """Those that a user can choose."""
     folders = {name.split("/")[2] for name in _all_files() if name.startswith("models/staging/")}
-    return sorted(folders - _ALWAYS - {_ALERTS})
+    return sorted(folders - {_ALERTS})
 
 
 def checked(names: Collection[str]) -> set[str]:

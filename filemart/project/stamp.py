@@ -64,7 +64,7 @@ def check_is_current() -> None:
 
 def _is_unstamped_copy(project: Path) -> bool:
     """A checkout, or a copy made without its hidden files."""
-    return not (project / STAMP).exists() and (project / "macros/builds").is_dir()
+    return not (project / STAMP).exists() and (project / "macros/filemart").is_dir()
 
 
 def _open(project: Path) -> zipfile.ZipFile:

@@ -51,6 +51,7 @@ def upgrade(project: Path, drafts: changes.Changes) -> Upgraded:
         if content and (rewritten := _rewritten(content)) != content:
             result.files[path] = rewritten
             result.merged.append(path.relative_to(project).as_posix())
+    _move_test_folders(project, result)
     ignoring = gitignore.adding(dbt_root(), [gitignore.SECRETS])
     result.ignores_secrets = bool(ignoring)
     changes.apply(project, {**result.files, **ignoring, **stamp.stamping(project, release)})
@@ -107,6 +108,18 @@ def _retire(path: Path, name: str, base: bytes, result: Upgraded) -> None:
             f"{name} is no longer part of the project, so your edit has no effect. "
             "Your file is kept as .yours, for you to carry it over."
         )
+
+
+def _move_test_folders(project: Path, result: Upgraded) -> None:
+    """dbt looks for these two at the top of its folder of tests, which used to be tests/data."""
+    for path in files_under(project, ["tests/data/generic", "tests/data/fixtures"]):
+        new = project / "tests" / path.relative_to(project / "tests/data")
+        name = new.relative_to(project).as_posix()
+        if new.exists():
+            result.conflicts.append(f"{path.relative_to(project)} belongs in {name}, which exists.")
+        else:
+            result.files |= {path: None, new: path.read_bytes()}
+            result.merged.append(name)
 
 
 def _moves(project: Path, base: Files, release: Files) -> dict[str, str]:

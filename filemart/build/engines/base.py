@@ -11,7 +11,7 @@ from filemart.lake.ledger import Ledger
 T = TypeVar("T")
 
 LEDGER_TABLE = "lake_ledger"
-RECORDS = "filemart_builds"  # in the schema raw; macros/builds/build_records.sql keeps it
+RECORDS = "filemart_builds"  # in the schema raw; macros/filemart/builds/build_records.sql keeps it
 STALE_MARTS = "fct_stale_marts"  # a table of the published file, which no model builds
 
 

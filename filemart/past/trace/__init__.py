@@ -18,7 +18,7 @@ from loaders.errors import UsageError
 
 ROWS, LINES = 20, 20  # shown by default
 MOST = 10_000
-PUBLISHED = "filemart_published"  # as macros/lake/trace.sql names it
+PUBLISHED = "filemart_published"  # as macros/filemart/trace/lake.sql names it
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,4 @@
-{{ config(
-    materialized='by_group',
-    meta={'group': 'hour_start', 'changes_in': 'int_alerts__changes'},
-) }}
+{{ by_group('hour_start', changes_in='int_alerts__changes') }}
 
 select distinct
     hour_start,

@@ -1,8 +1,5 @@
 -- A worker lands a file every few seconds, and few of those bear on a rhythm or a horizon.
-{{ config(
-    materialized='by_group',
-    meta={'group': 'load_date', 'changes_in': 'int_alerts__load_changes'},
-) }}
+{{ by_group('load_date', changes_in='int_alerts__load_changes') }}
 
 with deliveries as (
     select

@@ -1,8 +1,5 @@
 -- Cut on the hour, so that a build sorts only the readings of the hours that changed.
-{{ config(
-    materialized='by_group',
-    meta={'group': 'hour_start', 'changes_in': 'int_alerts__changes'},
-) }}
+{{ by_group('hour_start', changes_in='int_alerts__changes') }}
 
 with instants as (
     select

@@ -1,8 +1,5 @@
 -- From fields, not readings: a log that is sent again longer takes over its earlier readings.
-{{ config(
-    materialized='by_group',
-    meta={'group': 'load_id', 'changes_in': 'int_devices__load_changes'},
-) }}
+{{ by_group('load_id', changes_in='int_devices__load_changes') }}
 
 select
     fields.device_type,

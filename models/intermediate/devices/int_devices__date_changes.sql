@@ -1,7 +1,4 @@
-{{ config(
-    materialized='by_group',
-    meta={'group': 'load_id', 'changes_in': 'int_devices__load_changes'},
-) }}
+{{ by_group('load_id', changes_in='int_devices__load_changes') }}
 
 select distinct
     load_id,

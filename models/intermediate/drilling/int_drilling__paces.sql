@@ -1,7 +1,4 @@
-{{ config(
-    materialized='by_group',
-    meta={'group': 'log_key', 'changes_in': 'stg_drilling__changes'},
-) }}
+{{ by_group('log_key', changes_in='stg_drilling__changes') }}
 
 {%- set in_order = 'partition by log_key, series_in_log order by measured_at' %}
 

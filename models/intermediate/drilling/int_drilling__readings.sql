@@ -1,7 +1,4 @@
-{{ config(
-    materialized='by_group',
-    meta={'group': 'log_key', 'changes_in': 'stg_drilling__changes'},
-) }}
+{{ by_group('log_key', changes_in='stg_drilling__changes') }}
 
 -- Only logs by time say on which day something happened.
 with readings as (

@@ -1,9 +1,6 @@
 -- Files compete at each airport or, if they name airports differently, for each flight number.
 -- The one with the most rows there counts, with all that can be matched to it.
-{{ config(
-    materialized='by_group',
-    meta={'group': 'flight_date', 'changes_in': 'stg_flights__changes'},
-) }}
+{{ by_group('flight_date', changes_in='stg_flights__changes') }}
 
 with sizes as (
     select

@@ -1,7 +1,4 @@
-{{ config(
-    materialized='by_group',
-    meta={'group': 'flight_date', 'changes_in': 'stg_flights__changes'},
-) }}
+{{ by_group('flight_date', changes_in='stg_flights__changes') }}
 
 select
     flight_date,

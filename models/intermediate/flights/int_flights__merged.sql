@@ -1,8 +1,5 @@
 -- A flight in several files counts once. Each column comes from the latest file that has it.
-{{ config(
-    materialized='by_group',
-    meta={'group': 'flight_date', 'changes_in': 'stg_flights__changes'},
-) }}
+{{ by_group('flight_date', changes_in='stg_flights__changes') }}
 
 with counted as (
     select

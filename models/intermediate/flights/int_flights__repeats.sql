@@ -1,9 +1,6 @@
 -- One flight cannot leave twice at one time, yet BTS lists a few so, and people paste rows twice.
 -- This reads the fact since its rows are those that count, and are three times as quick to group.
-{{ config(
-    materialized='by_group',
-    meta={'group': 'flight_date', 'changes_in': 'stg_flights__changes'},
-) }}
+{{ by_group('flight_date', changes_in='stg_flights__changes') }}
 
 select
     flight_date,

@@ -1,8 +1,5 @@
 -- The aggregates and dimensions add up these rows, so that a new day has them read only its month.
-{{ config(
-    materialized='by_group',
-    meta={'group': 'month_start', 'changes_in': 'stg_flights__changes'},
-) }}
+{{ by_group('month_start', changes_in='stg_flights__changes') }}
 
 with flights as (
     select

@@ -1,8 +1,5 @@
 -- Most dates are in one file and need no matching. For the rest: what can files be compared by?
-{{ config(
-    materialized='by_group',
-    meta={'group': 'flight_date', 'changes_in': 'stg_flights__changes'},
-) }}
+{{ by_group('flight_date', changes_in='stg_flights__changes') }}
 
 with shared as (
     select flight_date

@@ -1,9 +1,6 @@
 -- BTS has different flights with one key, such as a cancelled one and its replacement. The file
 -- with the most of them says which there are.
-{{ config(
-    materialized='by_group',
-    meta={'group': 'flight_date', 'changes_in': 'stg_flights__changes'},
-) }}
+{{ by_group('flight_date', changes_in='stg_flights__changes') }}
 
 with changed as (
     select

@@ -1,9 +1,6 @@
 -- A clock of whole seconds tells readings apart only by their order. A file that starts in the
 -- middle of another's second must not number its readings from 1, or they would replace the first.
-{{ config(
-    materialized='by_group',
-    meta={'group': 'outing_group', 'changes_in': 'stg_racecar__changes'},
-) }}
+{{ by_group('outing_group', changes_in='stg_racecar__changes') }}
 
 with seconds as (
     select

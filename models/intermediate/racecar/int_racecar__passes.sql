@@ -1,7 +1,4 @@
-{{ config(
-    materialized='by_group',
-    meta={'group': 'outing_group', 'changes_in': 'stg_racecar__changes'},
-) }}
+{{ by_group('outing_group', changes_in='stg_racecar__changes') }}
 
 -- A car that idles on the line crosses it again and again. A lap ends when it first gets there, and
 -- the next starts when it last leaves.

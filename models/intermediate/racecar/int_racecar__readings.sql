@@ -1,7 +1,4 @@
-{{ config(
-    materialized='by_group',
-    meta={'group': 'outing_group', 'changes_in': 'stg_racecar__changes'},
-) }}
+{{ by_group('outing_group', changes_in='stg_racecar__changes') }}
 
 with changed as (
     select

@@ -1,7 +1,4 @@
-{{ config(
-    materialized='by_group',
-    meta={'group': 'load_id', 'changes_in': 'stg_telemetry__changes'},
-) }}
+{{ by_group('load_id', changes_in='stg_telemetry__changes') }}
 
 with versions as (
     select distinct

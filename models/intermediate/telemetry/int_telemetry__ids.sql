@@ -1,8 +1,5 @@
 -- An id's other copies are found many times faster by this hash than by the lake's text.
-{{ config(
-    materialized='by_group',
-    meta={'group': 'load_id', 'changes_in': 'stg_telemetry__changes'},
-) }}
+{{ by_group('load_id', changes_in='stg_telemetry__changes') }}
 
 select
     {{ text_hash(device_and_id()) }} as id_hash,

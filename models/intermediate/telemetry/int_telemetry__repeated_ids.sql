@@ -1,8 +1,5 @@
 -- A run redoes every hour that holds a copy of a new id, so ids that never repeat keep runs quick.
-{{ config(
-    materialized='by_group',
-    meta={'group': 'id_hash', 'changes_in': 'int_telemetry__ids'},
-) }}
+{{ by_group('id_hash', changes_in='int_telemetry__ids') }}
 
 with copies as (
     select * from {{ ref('int_telemetry__ids') }}

@@ -1,8 +1,6 @@
-{{ config(materialized='by_group', meta={
-    'group': device_and_id(),
-    'changes_in': 'stg_telemetry__changes',
-    'loads': 'int_telemetry__alert_changes',
-}) }}
+{{ by_group(
+    device_and_id(), changes_in='stg_telemetry__changes', loads_in='int_telemetry__alert_changes'
+) }}
 
 select
     device_id,

@@ -1,7 +1,4 @@
-{{ config(
-    materialized='by_group',
-    meta={'group': 'hour_start', 'changes_in': 'int_alerts__changes'},
-) }}
+{{ by_group('hour_start', changes_in='int_alerts__changes') }}
 
 -- Two types of file, or two messages, can report one metric at one instant. The later load wins
 -- and, within a load, the reading that meets the condition.

@@ -1,7 +1,4 @@
-{{ config(
-    materialized='by_group',
-    meta={'group': 'reading_date', 'changes_in': 'int_devices__date_changes'},
-) }}
+{{ by_group('reading_date', changes_in='int_devices__date_changes') }}
 
 with candidates as (
     select

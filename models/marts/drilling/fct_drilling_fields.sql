@@ -1,7 +1,4 @@
-{{ config(
-    materialized='by_group',
-    meta={'group': 'object_key', 'changes_in': 'stg_drilling__object_changes'},
-) }}
+{{ by_group('object_key', changes_in='stg_drilling__object_changes') }}
 
 with objects as (
     select

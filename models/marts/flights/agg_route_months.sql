@@ -1,7 +1,4 @@
-{{ config(
-    materialized='by_group',
-    meta={'group': 'flight_year', 'changes_in': 'int_flights__year_changes'},
-) }}
+{{ by_group('flight_year', changes_in='int_flights__year_changes') }}
 
 select
     flight_year,

@@ -1,7 +1,4 @@
-{{ config(
-    materialized='by_group',
-    meta={'group': 'hour_start', 'changes_in': 'int_telemetry__alert_changes'},
-) }}
+{{ by_group('hour_start', changes_in='int_telemetry__alert_changes') }}
 
 with readings as (
     select

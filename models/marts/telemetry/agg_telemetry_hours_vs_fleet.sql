@@ -1,9 +1,6 @@
 -- The fleet's temperature is the median of the other devices. Against a mean, one broken sensor
 -- would make all the rest look cold.
-{{ config(
-    materialized='by_group',
-    meta={'group': 'hour_start', 'changes_in': 'int_telemetry__alert_changes'},
-) }}
+{{ by_group('hour_start', changes_in='int_telemetry__alert_changes') }}
 
 with ranked as (
     select

@@ -1,9 +1,7 @@
 -- An id comes again when a message is redelivered or corrected, or its counter restarts or sticks.
-{{ config(materialized='by_group', meta={
-    'group': device_and_id(),
-    'changes_in': 'stg_telemetry__changes',
-    'loads': 'int_telemetry__alert_changes',
-}) }}
+{{ by_group(
+    device_and_id(), changes_in='stg_telemetry__changes', loads_in='int_telemetry__alert_changes'
+) }}
 
 with repeated as (
     select {{ device_and_id() }} as id

@@ -14,7 +14,7 @@ from harness import ROOT, Home, flights, wait_for
 
 import filemart
 
-LAKE = "models/staging/lake/_lake__sources.yml"
+LAKE = "models/filemart/lake/_lake__sources.yml"
 SOURCE = """
 sources:
   - name: notes
@@ -44,7 +44,7 @@ def project_with_loader(path, statement):
     """The least that loads: no model is built in it."""
     files = {
         "dbt_project.yml": "",
-        "macros/builds/.keep": "",
+        "macros/filemart/builds/.keep": "",
         LAKE: (ROOT / LAKE).read_text(),
         "models/notes_sources.yml": SOURCE,
         "own_loader.py": LOADER.format(statement),

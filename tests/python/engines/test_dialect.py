@@ -1,5 +1,7 @@
 """The same SQL gives the same values on every engine at hand."""
 
+import re
+
 import pytest
 from engines import parity
 from engines.dialect_cases import CASES
@@ -12,7 +14,8 @@ def records(marts, name):
 
 
 def test_every_dialect_macro_has_cases():
-    assert {path.stem for path in ROOT.glob("macros/dialect/*.sql")} == set(CASES) - {"plain_sql"}
+    macros = re.findall(r"macro (\w+)", (ROOT / "macros/filemart/dialect.sql").read_text())
+    assert {name for name in macros if "__" not in name} == set(CASES) - {"plain_sql"}
 
 
 @pytest.mark.slow

@@ -15,7 +15,7 @@ MODELS = sorted(
 SHARED_MACROS = sorted(
     path
     for path in ROOT.glob("macros/**/*.sql")
-    if path.parent.name not in ("dialect", "adapters", "builds")
+    if {"dialect", "adapters", "builds", "trace"}.isdisjoint([path.parent.name, path.stem])
     and not path.name.startswith("trace")  # these run only in DuckDB
 )
 
@@ -33,7 +33,9 @@ def test_no_model_names_the_engine():
     files = [*MODELS, *ROOT.glob("models/**/*.yml"), *ROOT.glob("snapshots/**/*.yml")]
     naming = re.compile(r"\btarget\s*(\.\s*(type|name)\b|\[)|\badapter\s*\.\s*(type|dispatch)\b")
     found = [path.name for path in files if naming.search(path.read_text())]
-    assert found == [], "What differs between engines belongs in a macro of macros/dialect."
+    assert found == [], (
+        "What differs between engines belongs in a macro of macros/filemart/dialect.sql."
+    )
 
 
 def test_no_model_is_ephemeral():

@@ -67,7 +67,7 @@ def tsql_faults(views, folder, batches=()):
     refused = dict(re.findall(r"([^/]+)\.sql: could not be parsed.*?\. (.*)", parsed.stderr))
     assert refused or "reformatted" in parsed.stderr, parsed.stderr
 
-    dialect = " ".join(path.read_text() for path in ROOT.glob("macros/dialect/*.sql"))
+    dialect = " ".join(path.read_text() for path in ROOT.glob("macros/filemart/dialect.sql"))
     tsql_forms = " ".join(re.findall(r"macro sqlserver__.*?endmacro", dialect, re.DOTALL))
     functions = {*calls(tsql_forms), "nvarchar", "datetime2"}
     faults = {
@@ -122,7 +122,7 @@ def test_the_adapter_still_dispatches_to_every_override(manifest):
     macros = manifest["macros"].values()
     theirs = " ".join(each["macro_sql"] for each in macros if each["package_name"] != "filemart")
     ours = re.findall(
-        r"macro sqlserver__(\w+)", (ROOT / "macros/adapters/sqlserver.sql").read_text()
+        r"macro sqlserver__(\w+)", (ROOT / "macros/filemart/adapters/sqlserver.sql").read_text()
     )
     assert ours
     assert set(ours) <= set(re.findall(r"dispatch\(\s*['\"](\w+)", theirs))

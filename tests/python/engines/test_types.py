@@ -10,7 +10,7 @@ COLUMNS = "whole integer, fraction double, label varchar, day date, moment times
 def faults_in_warehouse(warehouse):
     """{file: faults} of the models and data tests that were built there."""
     compiled = warehouse / "target/default/compiled/filemart"
-    files = [*compiled.glob("models/*/*/*.sql"), *compiled.glob("tests/data/**/*.sql")]
+    files = [*compiled.glob("models/**/*.sql"), *compiled.glob("tests/data/**/*.sql")]
     schema = {}
     with duckdb.connect() as db:
         # Empty tables in place of every relation, so that each plan is of one model alone.
@@ -33,7 +33,7 @@ def faults_in_warehouse(warehouse):
 @pytest.mark.slow
 def test_no_model_or_data_test_has_such_sql(on_duckdb):
     found = faults_in_warehouse(on_duckdb.path / "warehouse")
-    assert found.keys() >= {path.name for path in on_duckdb.path.glob("models/*/*/*.sql")}
+    assert found.keys() >= {path.name for path in on_duckdb.path.glob("models/**/*.sql")}
     assert {name: each for name, each in found.items() if each} == {}
 
 

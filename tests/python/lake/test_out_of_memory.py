@@ -3,7 +3,7 @@
 import pytest
 from harness import ROOT, Home
 
-LAKE = "models/staging/lake/_lake__sources.yml"
+LAKE = "models/filemart/lake/_lake__sources.yml"
 SOURCE = """
 sources:
   - name: notes
@@ -27,7 +27,7 @@ def home_whose_loader(path, statement):
     home.write(
         {
             "dbt_project.yml": "",
-            "macros/builds/.keep": "",
+            "macros/filemart/builds/.keep": "",
             LAKE: (ROOT / LAKE).read_text(),
             "models/notes_sources.yml": SOURCE,
             "own_loader.py": LOADER.format(statement),

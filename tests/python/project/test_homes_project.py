@@ -23,7 +23,7 @@ def use(tmp_path, monkeypatch):
         remember_project()
 
     for project in ("site/ours", "theirs", "host/filemart"):
-        (tmp_path / project / "models/staging/lake").mkdir(parents=True)
+        (tmp_path / project / "models/filemart/lake").mkdir(parents=True)
         (tmp_path / project / "dbt_project.yml").touch()
     (tmp_path / "host/dbt_project.yml").touch()
     return run

@@ -86,8 +86,8 @@ def test_findings_are_reported_from_private_marts_and_a_failed_query_is_told(sho
     assert "1 earlier finding" in shop.filemart("run")
     assert "Call them." in shop.filemart("status")
 
-    (shop.path / "models/marts/audit/fct_findings.yml").unlink()
-    shop.write({"models/marts/audit/fct_findings.sql": "select 1 as reshaped"})
+    (shop.path / "models/filemart/audit/fct_findings.yml").unlink()
+    shop.write({"models/filemart/audit/fct_findings.sql": "select 1 as reshaped"})
     assert "filemart cannot read fct_findings" in shop.filemart("run", status=1)
 
 

@@ -1,6 +1,6 @@
 """On DuckDB, the list of relations of which a run tests and publishes only the changed rows.
 
-A by_group model adds its filter while it is built: see macros/builds/rows_to_check.sql.
+A by_group model adds its filter while it is built: see macros/filemart/builds/rows_to_check.sql.
 """
 
 from collections.abc import Mapping

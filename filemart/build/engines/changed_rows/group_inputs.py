@@ -147,7 +147,7 @@ def _is_readable(db: duckdb.DuckDBPyConnection, step: _Step, column: Node) -> bo
 
 
 def _rows(db: duckdb.DuckDBPyConnection, model: Node, step: _Step) -> str:
-    """The model, kept to the groups that macros/builds/changed_inputs.sql lists."""
+    """The model, kept to the groups that macros/filemart/builds/changed_inputs.sql lists."""
     # Without `try`, a cast could fail on a row that the model's own filter leaves out.
     is_changed = "try(1) in (select changed_group from filemart_changed_groups)"
     both = syntax.parsed(db, f"select 1 where true and {is_changed}")["where_clause"]

@@ -1,4 +1,4 @@
-"""The record of builds, which macros/builds/build_records.sql keeps."""
+"""The record of builds, which macros/filemart/builds/build_records.sql keeps."""
 
 from collections.abc import Collection, Mapping
 

@@ -34,7 +34,7 @@ _REPLACED_PERIODS = """
 
 
 class _File(NamedTuple):
-    """In the order of stg_loaders__files, which gives an undated file the latest date so far."""
+    """In the order of stg_lake__files, which gives an undated file the latest date so far."""
 
     sort_date: datetime
     is_undated: bool

@@ -1,0 +1,44 @@
+{#- A model's key: no column of it is null, and no two rows share it. -#}
+{% test unique_and_not_null(model, columns) %}
+    {#- A name may be a reserved word, and an expression is left as it is. #}
+    {%- set given, columns = columns, [] -%}
+    {%- for each in given -%}
+        {%- do columns.append(adapter.quote(each) if modules.re.fullmatch('[a-z_]+', each) else each) -%}
+    {%- endfor -%}
+    {%- set key = columns | join(', ') -%}
+    {%- set changed = rows_to_check(model) %}
+    select {{ key }}, count(*) as rows_with_key
+    from {{ model }}
+    {#- Under a test's `where`, dbt gives the model an alias of its own, and nothing is `changed`. #}
+    {%- if changed %} as all_rows
+        -- Every row that shares its key with a changed one, so that an old twin is found too.
+        where exists (
+            select 1
+            from (select {{ key }} from {{ model }} where {{ changed }}) as changed_rows
+            where {% for column in columns -%}
+                {{ 'and ' if not loop.first }}all_rows.{{ column }} = changed_rows.{{ column }}
+            {% endfor %}
+        )
+    {%- endif %}
+    group by {{ key }}
+    having count(*) > 1 {% for column in columns %} or {{ column }} is null {% endfor %}
+    {%- if changed %}
+        union all
+        select {{ key }}, 1 as rows_with_key
+        from {{ model }}
+        where ({{ columns | join(' is null or ') }} is null) and {{ changed }}
+    {%- endif %}
+{% endtest %}
+
+
+{#- Wraps a data test whose rows say what is wrong, in a column named problem. dbt itself prints
+    only how many rows a test found. -#}
+{% macro explained() -%}
+    {%- set problems = caller() -%}
+    {%- if execute and flags.WHICH in ('build', 'test') -%}
+        {%- for problem in (run_query(problems).columns['problem'].values() | sort)[:20] -%}
+            {%- do log(problem, info=true) -%}
+        {%- endfor -%}
+    {%- endif -%}
+    {{- problems -}}
+{%- endmacro %}

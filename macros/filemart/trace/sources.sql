@@ -1,0 +1,75 @@
+{#- The lines of a drafted source that hold a traced row's record, whatever the analyst's SQL has
+    made of it. In `append`, an equal line that counts is a row of its own, and is left out. -#}
+{% macro trace_source(area, mart) -%}
+    {%- set table = declared(area, tables_of(area)[0]) -%}
+    {%- if table.mode in ('snapshot', 'replace') -%}
+        select
+            alike.* exclude (own_load_id),
+            case when files.filemart_order > own.filemart_order then 'later' else 'replaced' end as role,
+            {{ "concat('as of ', dates.as_of)" if table.mode == 'snapshot' else 'null' }} as note
+        from ({{ lines_alike(table, 'desc') }}) as alike
+        inner join ({{ file_order(table) }}) as files on alike.load_id = files.filemart_load_id
+        inner join ({{ file_order(table) }}) as own on alike.own_load_id = own.filemart_load_id
+        inner join {{ ref('stg_lake__files') }} as dates on alike.load_id = dates.load_id
+    {%- else -%}
+        select alike.* exclude (own_load_id), 'replaced' as role
+        from ({{ lines_alike(table, 'asc') }}) as alike
+        {%- if table.mode == 'append' %}
+        anti join {{ published(mart) }} as counted
+            on alike.load_id = counted.load_id and alike.line_number = counted.line_number
+                and alike.load_id <> alike.own_load_id
+        {%- endif %}
+    {%- endif -%}
+{%- endmacro %}
+
+
+{#- A hash of a row of live_rows, with the items of its lists. -#}
+{% macro content_of_line(table) -%}
+    hash(
+        live_rows.{{ table.compared | join(', live_rows.') }}
+        {%- for name in tables_of(table.area)[1:] %}
+            {%- set items = declared(table.area, name) -%}
+            , (
+                select sum(hash(items.{{ items.compared | join(', items.') }}))
+                from {{ items.raw }} as items
+                where items.read_id = live_rows.read_id and items.line_number = live_rows.line_number
+            )
+        {%- endfor %}
+    )
+{%- endmacro %}
+
+
+{#- The lines with a traced line's key or, if there is no key, with its values. A file may then have
+    several, and its second goes with the second of another. -#}
+{% macro lines_alike(table, direction) -%}
+    with own as (
+        select traced.traced_row, live_rows.*
+        from traced
+        inner join {{ live_rows(table.raw) }} using (load_id, line_number)
+    ),
+
+    alike as (
+        select
+            own.traced_row,
+            live_rows.load_id,
+            live_rows.line_number,
+            own.load_id as own_load_id,
+            (live_rows.load_id, live_rows.line_number) = (own.load_id, own.line_number) as is_own,
+            {{ content_of_line(table) }} as content,
+            row_number() over (
+                partition by own.traced_row, live_rows.load_id
+                order by live_rows.line_number {{ direction }}
+            ) as place
+        from own
+        inner join {{ live_rows(table.raw) }} on true
+            {%- for name in row_identity(table) %}
+                and (
+                    own.{{ name }} is not distinct from live_rows.{{ name }}
+                    {{ 'or live_rows.' ~ name ~ ' is null' if table.mode == 'append' and name in table.optional }}
+                )
+            {%- endfor %}
+    )
+
+    select * exclude (is_own, place) from alike
+    {{ 'qualify place = max(place) filter (is_own) over (partition by traced_row)' if not table.key }}
+{%- endmacro %}
