@@ -1,7 +1,7 @@
 """Which nodes a run gives to dbt: those whose code, or a parent, has changed since the last build.
 
 A source of the lake changes with its area's loads. Any other may change at any time. How much of a
-by_group model is then redone is decided in dbt, by macros/filemart/builds/, for the models that in_place.py
+by_group model is then redone is decided in dbt, for the models that in_place.py
 vouches for. That cannot serve here, as it runs only while a node is built. test_stale.py holds the
 two together.
 """

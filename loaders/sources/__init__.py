@@ -22,7 +22,7 @@ _READ_BY_MACROS = (
     "row_key",
     "row_parent",
     "row_values",
-)  # in macros/filemart/corrections_among.sql
+)  # in corrections_among.sql
 
 
 @dataclass(frozen=True)

@@ -81,7 +81,8 @@ def test_every_setting_is_documented():
 
 
 def test_every_mart_is_in_the_manual():
-    marts = [path.stem for path in ROOT.glob("models/marts/**/*.sql")]
+    folders = ("marts/*", "filemart/audit")
+    marts = [path.stem for each in folders for path in ROOT.glob(f"models/{each}/*.sql")]
     assert [mart for mart in marts if f"`{mart}`" not in MANUAL] == []
 
 

@@ -36,6 +36,8 @@ models:
 unit_tests:
   - name: rejects_that_share_a_line_are_all_kept
     model: fct_rejected_rows
+    overrides:
+      macros: {sources_that_ignore: "''"}
     given:
       - input: source('lake', 'rejects')
         rows:

@@ -52,8 +52,9 @@ def with_extended(text):
 
 
 def test_each_board_is_an_exposure_of_the_marts_that_it_reads():
-    marts = {file.stem for file in (ROOT / "models" / "marts").rglob("*.sql")}
-    files = ROOT.glob("models/marts/*/_exposures.yml")
+    marts = {file.stem for file in ROOT.glob("models/marts/*/*.sql")}
+    marts |= {file.stem for file in ROOT.glob("models/filemart/audit/*.sql")}
+    files = ROOT.glob("models/*/*/_exposures.yml")
     exposures = [each for file in files for each in yaml.safe_load(file.read_text())["exposures"]]
     assert {each["name"]: set(each["depends_on"]) for each in exposures} == {
         f"{board.replace('/', '_')}_board": {

@@ -71,6 +71,6 @@ def _faults(sql, forbidden, other_functions):
     code = _NOT_CODE.sub(lambda each: "''" if each[0].startswith("'") else " ", sql).lower()
     known = {*FUNCTIONS.split(), *WORDS_BEFORE_A_BRACKET.split(), *other_functions}
     return [why for pattern, why in forbidden.items() if re.search(pattern, code)] + [
-        f"{name}() is not the same on every engine: use one of FUNCTIONS, or macros/filemart/dialect.sql"
+        f"{name}() is not the same on every engine: use one of FUNCTIONS, or dialect.sql"
         for name in sorted(calls(code) - known)
     ]

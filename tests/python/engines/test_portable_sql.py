@@ -33,9 +33,7 @@ def test_no_model_names_the_engine():
     files = [*MODELS, *ROOT.glob("models/**/*.yml"), *ROOT.glob("snapshots/**/*.yml")]
     naming = re.compile(r"\btarget\s*(\.\s*(type|name)\b|\[)|\badapter\s*\.\s*(type|dispatch)\b")
     found = [path.name for path in files if naming.search(path.read_text())]
-    assert found == [], (
-        "What differs between engines belongs in a macro of macros/filemart/dialect.sql."
-    )
+    assert found == [], "What differs between engines belongs in macros/filemart/dialect.sql."
 
 
 def test_no_model_is_ephemeral():

@@ -10,7 +10,8 @@ COLUMNS = "whole integer, fraction double, label varchar, day date, moment times
 def faults_in_warehouse(warehouse):
     """{file: faults} of the models and data tests that were built there."""
     compiled = warehouse / "target/default/compiled/filemart"
-    files = [*compiled.glob("models/**/*.sql"), *compiled.glob("tests/data/**/*.sql")]
+    models = (each for each in compiled.glob("models/**/*.sql") if ".yml" not in str(each))
+    files = [*models, *compiled.glob("tests/data/**/*.sql")]
     schema = {}
     with duckdb.connect() as db:
         # Empty tables in place of every relation, so that each plan is of one model alone.

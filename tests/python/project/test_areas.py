@@ -11,7 +11,8 @@ AREAS = ["devices", "drilling", "flights", "racecar", "telemetry"]
 
 
 def marts_of(*folders):
-    return {path.stem for name in folders for path in ROOT.glob(f"models/marts/{name}/*.sql")}
+    paths = [*ROOT.glob("models/marts/*/*.sql"), *ROOT.glob("models/filemart/audit/*.sql")]
+    return {path.stem for path in paths if path.parent.name in folders}
 
 
 def published(home):

@@ -37,7 +37,7 @@ def shop(made_once, tmp_path):
 
 
 def make_private(home, mart):
-    [path] = home.path.glob(f"models/marts/*/{mart}.sql")
+    [path] = home.path.glob(f"models/**/{mart}.sql")
     path.write_text(PRIVATE + path.read_text())
 
 

@@ -12,8 +12,9 @@ from tracing.tracer import tracer_of
 
 pytestmark = pytest.mark.slow
 
-FACTS = sorted(path.stem for path in ROOT.glob("models/marts/*/fct_*.sql"))
-OTHERS = sorted({path.stem for path in ROOT.glob("models/marts/*/*.sql")}.difference(FACTS))
+MARTS = {path.stem for each in ("marts/*", "*/audit") for path in ROOT.glob(f"models/{each}/*.sql")}
+FACTS = sorted(name for name in MARTS if name.startswith("fct_"))
+OTHERS = sorted(MARTS.difference(FACTS))
 
 
 def messages(*rows):

@@ -11,7 +11,7 @@ from filemart.build.engines.sqlserver.connection import Server
 from filemart.database import identifier, literal
 from loaders.errors import FilemartError
 
-# Compares code points, so that 'a' and 'A' are two ids. macros/filemart/adapters/sqlserver.sql agrees.
+# Compares code points, so that 'a' and 'A' are two ids. The adapter's macros agree.
 COLLATION = "Latin1_General_100_BIN2"
 DRAFT = "__filemart_new"
 INCOMING_SCHEMA = "filemart_incoming"
