@@ -170,7 +170,7 @@ def _row(column: Column, values: "Values", was: str | None) -> list[str]:
         column.symbol and f"in {column.symbol}",
         column.spelling == "accounting" and "(1) is -1",
         column.optional and "optional",
-        values.is_text and "text in the file",
+        values.is_text and (values.marks or values.orders) and "text in the file",
         is_spoilt and f"text because of {values.odd_one[:30]!r}",
     ]
     note = "; ".join(str(each) for each in notes if each)

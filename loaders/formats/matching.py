@@ -158,13 +158,13 @@ def is_ignored(name: str, spec: SourceSpec) -> bool:
 def _check_unit(file: InputFile, column: Column, header: str) -> None:
     unit, declared = unit_of(header), set(map(unit_of, column.aliases)) - {""}
     is_named_so = key(unit) and key(header) in map(key, (column.name, *column.aliases))
-    if not unit or unit in declared or is_named_so:
+    if not unit or unit in declared:
         return
     # The column rain_mm, headed Rain, says its unit too.
     ending = key(column.name).removeprefix(key_without_unit(header))
     if column.is_number and 0 < len(ending) < min(4, len(key(column.name))):
         declared.add(ending)
-    if declared:
+    if declared and not is_named_so:
         raise Doubt(
             f"{header} has another unit than {column.name}, which is in {min(declared)}. Convert "
             "the file, or declare a column for it.",

@@ -114,13 +114,14 @@ def doubt(table: RawTable, trial: Trial) -> Doubt | None:
     """For samples that cannot simply be appended: what they show, and the ways to read them."""
     key = likely_key(table, trial.largest) if trial.largest else ()
     dates = [c.name for c in table.compared_columns if c.data_type in ("date", "timestamp")]
+    apart = [*dates, *(each.name for each in table.columns if each.folder)]
     for (name, rows), (later, later_rows) in pairwise(trial.samples):
         names = [c.name for c in table.compared_columns if c.name in rows.column_names]
         names = [each for each in names if each in later_rows.column_names]
         equal = _shared(rows, later_rows, names)
         same_key = _shared(rows, later_rows, key) if key and set(key) <= set(names) else 0
-        # Rows of one key on different dates may well be separate records.
-        restated = same_key and _shared(rows, later_rows, [*key, *(d for d in dates if d in names)])
+        # Rows of one key on different dates or in different folders may be separate records.
+        restated = same_key and _shared(rows, later_rows, [*key, *(d for d in apart if d in names)])
         if not (equal or restated):
             continue
         cases: dict[str, dict[str, Any]] = {}

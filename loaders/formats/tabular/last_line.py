@@ -6,6 +6,7 @@ from collections.abc import Container, Sequence
 WITNESSES = 1000
 
 _FIXED_FORM = re.compile(r"\d[.,]\d*0$|\d:\d\d")
+_ONE_DIGIT = re.compile(r":\d(?!\d)")  # 13:43:3 is a time only where clocks are not padded
 _AS_ZEROS = str.maketrans("123456789", "000000000")
 _TIME_PARTS = str.maketrans("TP", " A")
 
@@ -22,6 +23,8 @@ def is_cut(cells: list[str], above: Sequence[list[str]], timestamps: Container[i
         return False
     are_times = all(":" in each for each in witnesses)
     if are_times and _falls_short(_parts(value), set(map(_parts, witnesses))):
+        return True
+    if are_times and _ONE_DIGIT.search(value) and not any(map(_ONE_DIGIT.search, witnesses)):
         return True
     forms = set(map(_digits, witnesses))
     is_fixed = len(forms) == 1 and (are_times or len(witnesses) >= 5)

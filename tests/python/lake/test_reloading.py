@@ -66,7 +66,7 @@ def test_a_reload_that_fails_leaves_the_earlier_rows_counting(two_orders):
     result = two_orders.reload("eu.csv")
     [left] = result.left
     assert result.exit_status == 3
-    assert "Set FILEMART_DATE_ORDER" in left.reason
+    assert "set `FILEMART_DATE_ORDER=dmy`" in left.reason
     assert "--quarantined" not in left.reason, "which would not read it"
     assert times(two_orders) == [JUNE_1, FEBRUARY_7]
     assert two_orders.keys("quarantine") == quarantined

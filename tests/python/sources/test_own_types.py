@@ -88,13 +88,14 @@ def test_the_environment_settles_nothing_for_a_users_source(project, monkeypatch
 def test_folders_named_with_a_value_are_columns_and_tell_equal_files_apart(project):
     content = parquet(sku=["a"], n=[1])
     places = ["year=2023/region=north", "year=2023/region=a%2Fb", "year=2024/region=north"]
-    types = project.add({f"{place}/part.parquet": content for place in places}, overlap="keep")
+    types = project.add({f"{place}/part.parquet": content for place in places})
     assert types == {"sku": "varchar", "n": "bigint", "year": "bigint", "region": "varchar"}
     for value, region in ("a%2Fb", "a/b"), ("__HIVE_DEFAULT_PARTITION__", None):
         found = project.read(content, folders=("year=2023", f"region={value}"))
         assert (found["t"], found["findings"]) == ([(1, "a", 1, 2023, region)], [])
     with pytest.raises(BadFileError, match="no folder such as year=VALUE"):
         project.read(content)
+    project.edit("mode: append", "mode: append\n            overlap: keep")
     places += [f"shop={number}/{places[0]}" for number in (1, 2)]
     loaded = project.load(**{f"t/{place}/part.parquet": content for place in places})
     assert [entry.status for entry in loaded.entries] == ["loaded"] * 5
