@@ -14,6 +14,7 @@ from benchmarks.measure import Figure, filemart, measure
 from filemart.lake.ledger import Ledger
 from filemart.lake.storage import LocalStorage
 from filemart.lake.totals import totals
+from filemart.workspace import Workspace
 
 FILES, TYPES, RECORDS = 10_000, 400, 20
 KINDS = ("xml", "csv", "json", "jsonl", "log", "bin")
@@ -24,7 +25,10 @@ def run(folder: Path) -> Iterator[Figure]:
     files = home / "landing" / "devices"
     dlt = measure(sys.executable, dlt_devices.__file__, files, "devices.duckdb", cwd=folder)
     load = filemart(home, "load")
-    assert totals(Ledger(LocalStorage(home)))["devices"].rows_loaded == FILES * RECORDS
+    assert (
+        totals(Ledger(Workspace.here(), LocalStorage(home)))["devices"].rows_loaded
+        == FILES * RECORDS
+    )
     yield Figure(f"`load` {FILES:,} small files of {TYPES} device types", load, "dlt", dlt)
 
 

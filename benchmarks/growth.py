@@ -13,6 +13,7 @@ from filemart.lake.commits import COPIES, Commit
 from filemart.lake.entries import ENTRY_SCHEMA
 from filemart.lake.ledger import CHECKPOINT_EVERY, Ledger
 from filemart.lake.storage import LocalStorage
+from filemart.workspace import Workspace
 
 LOADS = 1_000_000
 PER_COMMIT = 1000
@@ -54,7 +55,7 @@ def _grow(home: Path) -> None:
 
     It ends with as many commits after the last checkpoint as there are on average.
     """
-    ledger = Ledger(LocalStorage(home))
+    ledger = Ledger(Workspace.here(), LocalStorage(home))
     db = duckdb.connect().register("first", ledger.select(load_id=[1]))
     last_load, position = ledger.last_load_id, ledger.position
     sizes = [PER_COMMIT] * (LOADS // PER_COMMIT) + [1] * (CHECKPOINT_EVERY // 2)

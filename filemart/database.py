@@ -12,7 +12,7 @@ from typing import Any
 
 import duckdb
 
-from filemart.home import DEMO_HOME, home, work_dir
+from filemart.workspace import DEMO_HOME, Workspace
 from loaders.errors import FilemartError, UsageError
 
 # BI tools' drivers lag behind DuckDB, and cannot open a later format than their own.
@@ -33,9 +33,9 @@ def connect(path: Path, read_only: bool = False) -> duckdb.DuckDBPyConnection:
 
 
 @contextmanager
-def scratch_database() -> Iterator[duckdb.DuckDBPyConnection]:
+def scratch_database(workspace: Workspace) -> Iterator[duckdb.DuckDBPyConnection]:
     """An empty one, which keeps to the memory limit by spilling into the home."""
-    with TemporaryDirectory(dir=work_dir("scratch")) as scratch:
+    with TemporaryDirectory(dir=workspace.work_dir("scratch")) as scratch:
         settings: dict[str, Any] = {
             "autoinstall_known_extensions": False,
             "memory_limit": os.environ.get("FILEMART_MEMORY_LIMIT") or "1GB",
@@ -76,26 +76,22 @@ def write_tables(
             db.execute("detach filemart_draft")
 
 
-def published_path() -> Path:
-    return home() / "published" / "marts.duckdb"
-
-
 @contextmanager
-def open_published() -> Iterator[duckdb.DuckDBPyConnection]:
+def open_published(workspace: Workspace) -> Iterator[duckdb.DuckDBPyConnection]:
     """The published file or, while a BI tool holds it for writing and so locks it, a copy."""
-    path = published_path()
+    path = workspace.published_path
     if not path.exists():
         advice = "Run `filemart run` first."
-        if (home() / DEMO_HOME / "published").is_dir():
+        if (workspace.home / DEMO_HOME / "published").is_dir():
             advice += f" For the demo's marts, set FILEMART_HOME={DEMO_HOME}."
-        raise FilemartError(f"Nothing is published in {home()} yet. {advice}")
+        raise FilemartError(f"Nothing is published in {workspace.home} yet. {advice}")
     with ExitStack() as held:
         try:
             db = connect(path, read_only=True)
         except duckdb.IOException as error:
             if _DAMAGE.search(str(error)):
                 raise FilemartError(with_memory_advice(str(error))) from error
-            scratch = held.enter_context(TemporaryDirectory(dir=work_dir("scratch")))
+            scratch = held.enter_context(TemporaryDirectory(dir=workspace.work_dir("scratch")))
             db = connect(Path(shutil.copy(path, scratch)), read_only=True)
         yield held.enter_context(db)
 

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from loaders.errors import BadFileError, FilemartError
 from loaders.formats import matching
 from loaders.formats.structured.values import as_json
+from loaders.project import loaders_project
 from loaders.records import Finding, InputFile, RawBatch, RawTable, Reject
 from loaders.settings import SourceSpec
 from loaders.settings.schema import yaml_list
@@ -19,9 +20,8 @@ from loaders.sources import source, sources
 def checked(batches: Iterable[RawBatch], file: InputFile) -> Iterator[RawBatch]:
     """The same batches as declared, and then the file's findings."""
     tables: dict[str, tuple[RawTable, set[str]]] = {}
-    shipped = {
-        t.name for each in sources().values() if each.is_shipped for t in each.tables.values()
-    }
+    known = sources(loaders_project()).values()
+    shipped = {t.name for each in known if each.is_shipped for t in each.tables.values()}
     for batch in batches:
         if batch.table.name not in shipped:
             if batch.rows.num_rows or batch.rejects:

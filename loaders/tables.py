@@ -11,18 +11,19 @@ from loaders import modes
 from loaders.doubts import Doubt, Fix
 from loaders.errors import BadFileError
 from loaders.formats import file_dates, partitions, reader
+from loaders.project import loaders_project
 from loaders.records import InputFile, Placement, RawBatch, RawTable, Reject, mostly_good
 from loaders.settings import Column
 from loaders.sources import source, sources
 
 
 def read(file: InputFile) -> Iterator[RawBatch]:
-    return read_table(file, sources()[file.area].records)
+    return read_table(file, sources(loaders_project())[file.area].records)
 
 
 def identity(file: InputFile) -> str:
     """The same bytes under another date, or with another value in their path, are another file."""
-    table = sources()[file.area].records
+    table = sources(loaders_project())[file.area].records
     dates = sorted(each.isoformat() for each in file_dates.readings(file).values())
     in_path = [
         _in_path(file, each) or ""

@@ -5,12 +5,13 @@ from datetime import date
 
 from filemart.build.marts import reports
 from filemart.results import Answer
+from filemart.workspace import Workspace
 
 
-def answer(sql: str, as_of: int | str | date | None) -> Answer:
+def answer(workspace: Workspace, sql: str, as_of: int | str | date | None) -> Answer:
     if as_of is None:
-        return reports.query(sql)
+        return reports.query(workspace, sql)
     from filemart.past import open_as_of  # slow to import
 
-    with open_as_of(as_of, sql) as past:
-        return replace(reports.query(sql, past.db), notes=list(past.notes))
+    with open_as_of(workspace, as_of, sql) as past:
+        return replace(reports.query(workspace, sql, past.db), notes=list(past.notes))

@@ -85,6 +85,7 @@ class Call:
 
 def serve(folder: str) -> None:
     from filemart.project.stamp import check_is_current
+    from filemart.workspace import Workspace
 
     if os.name == "posix":
         threading.Thread(target=_end_with_parent, daemon=True).start()
@@ -94,8 +95,8 @@ def serve(folder: str) -> None:
         with explained():
             read_dotenv()
             if reads_project:
-                check_is_current()
-            result = resolve_name(function)(*arguments)
+                check_is_current(Workspace.here())
+            result = resolve_name(function)(Workspace.here(), *arguments)
     except FilemartError as error:
         # As a public kind, which the caller can unpickle without importing the engine.
         result = (UsageError if isinstance(error, UsageError) else FilemartError)(str(error))

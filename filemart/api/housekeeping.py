@@ -6,8 +6,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from filemart.build.last_build import LastBuild
-from filemart.database import published_path
-from filemart.home import work_dir
 from filemart.lake import upkeep
 from filemart.lake.checking import checked, record_checksums
 from filemart.lake.dropping import drop_replaced
@@ -19,18 +17,20 @@ def tidy(ledger: Ledger, check_every_part: bool = False) -> None:
     """Check, compact and checkpoint the lake, and sweep it daily. Call it under the build lock."""
     ledger.refresh()
     record_checksums(ledger)
-    with TemporaryDirectory(dir=work_dir("scratch")) as scratch:
-        drop_replaced(ledger, min(LastBuild.recall().position, ledger.position), Path(scratch))
+    with TemporaryDirectory(dir=ledger.workspace.work_dir("scratch")) as scratch:
+        drop_replaced(
+            ledger, min(LastBuild.recall(ledger.workspace).position, ledger.position), Path(scratch)
+        )
         upkeep.compact(ledger, Path(scratch))
     checked(ledger, check_every_part)
     ledger.checkpoint()
-    for draft in published_path().parent.glob(f"{UNFINISHED}*"):
+    for draft in ledger.workspace.published_path.parent.glob(f"{UNFINISHED}*"):
         shutil.rmtree(draft, ignore_errors=True)
 
-    cutoff, swept = time.time() - upkeep.SWEEP_AFTER_SECONDS, work_dir() / "swept"
+    cutoff, swept = time.time() - upkeep.SWEEP_AFTER_SECONDS, ledger.workspace.work_dir() / "swept"
     if not swept.exists() or swept.stat().st_mtime < cutoff:
         upkeep.sweep(ledger)
-        for folder in work_dir("scratch").iterdir():
+        for folder in ledger.workspace.work_dir("scratch").iterdir():
             if folder.stat().st_mtime < cutoff:
                 shutil.rmtree(folder, ignore_errors=True)
         swept.touch()

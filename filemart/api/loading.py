@@ -8,17 +8,19 @@ from filemart.lake.ingest.load import LoadResult, Progress, load_landing, load_p
 from filemart.lake.ledger import Ledger
 from filemart.lake.opening import open_ledger
 from filemart.results import LeftFile, Load, LoadReport
+from filemart.workspace import Workspace
 from loaders.errors import UsageError
 
 
 def load(
+    workspace: Workspace,
     area: str | None,
     paths: Sequence[Path] | None,
     folder: str,
     progress: Progress = lambda done, total: None,
 ) -> LoadReport:
     """These paths, however few, or with None the landing zone."""
-    ledger = open_ledger()
+    ledger = open_ledger(workspace)
     if paths is None:
         return report_of(load_landing(ledger, progress, area), ledger)
     if not area:
@@ -26,8 +28,8 @@ def load(
     return report_of(load_paths(ledger, progress, area, paths, folder), ledger)
 
 
-def withdraw(name: str) -> list[Load]:
-    return list(map(Load.of, amend.withdraw(open_ledger(), name)))
+def withdraw(workspace: Workspace, name: str) -> list[Load]:
+    return list(map(Load.of, amend.withdraw(open_ledger(workspace), name)))
 
 
 def report_of(result: LoadResult, ledger: Ledger) -> LoadReport:

@@ -8,25 +8,28 @@ from filemart.lake.ingest.arrivals import in_landing
 from filemart.lake.opening import open_ledger
 from filemart.lake.totals import Totals, last_problems, totals
 from filemart.results import AreaTotals, Load, StatusReport, in_utc
-from loaders.areas import area_names
+from filemart.workspace import Workspace
 
 LATEST_PROBLEMS = 10  # of each kind
 
 
-def status(every_load: bool = False) -> StatusReport:
-    ledger = open_ledger()
-    by_area, since = totals(ledger), staleness.failing_since()
+def status(workspace: Workspace, every_load: bool = False) -> StatusReport:
+    ledger = open_ledger(workspace)
+    by_area, since = totals(ledger), staleness.failing_since(workspace)
     loads = ledger.loads() if every_load else last_problems(ledger, LATEST_PROBLEMS)
     return StatusReport(
         ledger_position=ledger.position,
-        areas={name: _public(by_area[name]) for name in dict.fromkeys([*area_names(), *by_area])},
-        waiting=sum(1 for _ in in_landing(ledger.storage, area_names())),
+        areas={
+            name: _public(by_area[name])
+            for name in dict.fromkeys([*workspace.area_names, *by_area])
+        },
+        waiting=sum(1 for _ in in_landing(workspace, ledger.storage, workspace.area_names)),
         loads=list(map(Load.of, loads)),
-        stale=reports.stale_marts(),
+        stale=reports.stale_marts(workspace),
         failing_since=in_utc(datetime.fromisoformat(since)) if since else None,
         findings=findings.standing(ledger),
-        firing=reports.firing_alerts(),
-        overdue=reports.overdue_devices(),
+        firing=reports.firing_alerts(workspace),
+        overdue=reports.overdue_devices(workspace),
     )
 
 

@@ -20,8 +20,7 @@ from filemart.build.marts import findings, reports
 from filemart.build.marts.staleness import note_failure
 from filemart.build.selecting import NOT_SELECTED
 from filemart.build.unpublished import build_unpublished
-from filemart.database import published_path, with_memory_advice
-from filemart.home import build_lock, check_project
+from filemart.database import with_memory_advice
 from filemart.lake.ingest.load import Progress, load_landing
 from filemart.lake.ledger import Ledger
 from filemart.lake.opening import open_ledger
@@ -29,6 +28,7 @@ from filemart.notify import Announcer, Notified
 from filemart.notify.clock import note_overdue
 from filemart.past.runs import note_build
 from filemart.results import LoadReport, RunReport
+from filemart.workspace import Workspace
 from loaders.errors import FilemartError, UsageError
 
 
@@ -58,8 +58,10 @@ class _Silent:
     loaded = waiting = overdue = failed = built = _ignore
 
 
-def run_quietly(target: str | None, full_refresh: bool, select: Sequence[str]) -> RunReport:
-    return run(_Silent(), Dbt(target), full_refresh, select)
+def run_quietly(
+    workspace: Workspace, target: str | None, full_refresh: bool, select: Sequence[str]
+) -> RunReport:
+    return run(_Silent(), Dbt(workspace, target), full_refresh, select)
 
 
 def run(
@@ -69,18 +71,18 @@ def run(
     select: Sequence[str] = (),
     send_alerts: bool = True,
 ) -> RunReport:
-    target = Target(dbt.target)
+    target = Target(dbt.workspace, dbt.target)
     target.check_database()
-    check_project()
+    dbt.workspace.check_project()
     artifacts.forget_results(dbt)
-    ledger, started = open_ledger(), time.time()
+    ledger, started = open_ledger(dbt.workspace), time.time()
     with listener.progress("Loading") as progress:
         # dbt starts up on one core for seconds, which a long load hides.
         result = load_landing(ledger, progress, meanwhile=lambda: parse_ahead(dbt))
     loaded = report_of(result, ledger)
     listener.loaded(loaded)
 
-    with build_lock(listener.waiting):
+    with dbt.workspace.build_lock(listener.waiting):
         artifacts.forget_results(dbt)  # those of a run that this one waited for
         notified, stale = Notified(), []
         if publishes := target.publishes:
@@ -91,7 +93,7 @@ def run(
             if note_overdue(ledger, started):
                 listener.overdue()
                 failure = _publish(ledger, listener, dbt, select=select)
-            stale = reports.stale_marts() if failure or select else []
+            stale = reports.stale_marts(dbt.workspace) if failure or select else []
             if announcer:  # an area that failed has not mended by being left out
                 is_failing = bool(failure) or any(each.reason != NOT_SELECTED for each in stale)
                 notified = announcer.finish(is_failing)
@@ -116,7 +118,7 @@ def run(
         left=loaded.left,
         target=target.name,
         is_development=target.is_development,
-        published=published_path() if publishes else None,
+        published=dbt.workspace.published_path if publishes else None,
         models=[each.node.name for each in models if each.status == "success"],
         findings=new_findings,
         stale=stale,
@@ -127,7 +129,7 @@ def run(
 
 def bring_up_to_date(ledger: Ledger, listener: Listener, dbt: Dbt) -> str | None:
     """Build and publish what is stale, and return what failed. Call it under the build lock."""
-    Target(dbt.target).take_home()
+    Target(ledger.workspace, dbt.target).take_home()
     return _publish(ledger, listener, dbt)
 
 
@@ -145,7 +147,7 @@ def _publish(
             return build(dbt, ledger, progress, full_refresh, select, on_alerts)
 
     failure, has_stopped = _attempt(listener, work)
-    note_failure(is_failing=has_stopped)
+    note_failure(ledger.workspace, is_failing=has_stopped)
     if not has_stopped:
         note_build(ledger, dbt)
     return failure
@@ -181,5 +183,5 @@ def _attempt(
 
 def parse_ahead(dbt: Dbt) -> None:
     """Unless another build is at work. If it fails, the next build will say why."""
-    with suppress(Timeout, FilemartError, OSError), build_lock(on_wait=None):
+    with suppress(Timeout, FilemartError, OSError), dbt.workspace.build_lock(on_wait=None):
         dbt.manifest(dbt.project())

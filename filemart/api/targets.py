@@ -7,10 +7,9 @@ import shlex
 from pathlib import Path
 
 from filemart.build.engines import engine_class
-from filemart.database import published_path
 from filemart.project.files import default_target, rendered, targets
+from filemart.workspace import Workspace
 from loaders.errors import UsageError
-from loaders.project import dbt_root
 
 _RANKS = {"dev": -1, "development": -1, "ci": -1, "test": -1, "prod": 1, "production": 1}
 _ENGINES = {"duckdb", "sqlserver", "spark"}  # the shipped targets: one project on three engines
@@ -20,9 +19,10 @@ _UNNOTED = "duckdb"  # the target of a home that has marts and no note
 class Target:
     """One of the profile's; by default, the one that dbt would choose."""
 
-    def __init__(self, name: str | None) -> None:
-        self._known = targets(dbt_root())
-        self.name = name or default_target(dbt_root())
+    def __init__(self, workspace: Workspace, name: str | None) -> None:
+        self._workspace = workspace
+        self._known = targets(workspace.dbt_root)
+        self.name = name or default_target(workspace.dbt_root)
         if name and self._known and name not in self._known:
             known = ", ".join(self._known)
             raise UsageError(f"There is no target {name}. The profile has {known}.")
@@ -36,7 +36,7 @@ class Target:
 
     @property
     def publishes(self) -> bool:
-        owner = publisher()
+        owner = publisher(self._workspace)
         return (
             owner == self.name
             or owner not in self._known
@@ -46,7 +46,7 @@ class Target:
 
     def check_publishes(self) -> None:
         if not self.publishes:
-            raise UsageError(not_published(self.name))
+            raise UsageError(not_published(self._workspace, self.name))
         self.check_database()
 
     def check_database(self) -> None:
@@ -61,10 +61,10 @@ class Target:
         """Note that it publishes here. Call it under the build lock."""
         self.check_publishes()
         if self.name == _UNNOTED:
-            _note().unlink(missing_ok=True)
-        elif self.name != publisher():
-            _note().parent.mkdir(parents=True, exist_ok=True)
-            _note().write_text(f"{self.name}\n", encoding="utf-8")
+            _note(self._workspace).unlink(missing_ok=True)
+        elif self.name != publisher(self._workspace):
+            _note(self._workspace).parent.mkdir(parents=True, exist_ok=True)
+            _note(self._workspace).write_text(f"{self.name}\n", encoding="utf-8")
 
     def _sharing_its_database(self) -> str | None:
         def place(name: str) -> list[str]:
@@ -80,16 +80,17 @@ class Target:
         return rendered(self._known.get(name, {}).get(key, ""))
 
 
-def publisher() -> str | None:
-    if _note().exists():
-        return _note().read_text("utf-8", "replace").strip()
-    return _UNNOTED if published_path().exists() else None
+def publisher(workspace: Workspace) -> str | None:
+    if _note(workspace).exists():
+        return _note(workspace).read_text("utf-8", "replace").strip()
+    return _UNNOTED if workspace.published_path.exists() else None
 
 
-def not_published(name: str) -> str:
+def not_published(workspace: Workspace, name: str) -> str:
     return (
-        f"The target {publisher()} publishes in this home, so {name} does not. To hand the home "
-        f"over for good, run: echo {shlex.quote(name)} > {shlex.quote(str(_note()))}"
+        f"The target {publisher(workspace)} publishes in this home, so {name} does not. "
+        "To hand the home over for good, run: "
+        f"echo {shlex.quote(name)} > {shlex.quote(str(_note(workspace)))}"
     )
 
 
@@ -97,5 +98,5 @@ def _rank(name: str) -> int:
     return _RANKS.get(name.lower(), 0)
 
 
-def _note() -> Path:
-    return published_path().with_name("target.txt")
+def _note(workspace: Workspace) -> Path:
+    return workspace.published_path.with_name("target.txt")

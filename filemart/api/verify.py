@@ -5,7 +5,6 @@ Each repair is one atomic write or commit, so one that is interrupted can be run
 
 from contextlib import suppress
 
-from filemart.home import check_project
 from filemart.lake.ingest.load import Progress
 from filemart.lake.ledger import Ledger
 from filemart.lake.opening import check_not_backwards, remember
@@ -16,16 +15,17 @@ from filemart.lake.verify.originals import check_originals
 from filemart.lake.verify.parts import check_parts
 from filemart.lake.verify.verdict import Verdict
 from filemart.notify.memory import memories
+from filemart.workspace import Workspace
 from loaders.errors import FilemartError
 
 
-def verify(progress: Progress, repair: bool = False) -> Verdict:
+def verify(workspace: Workspace, progress: Progress, repair: bool = False) -> Verdict:
     """To repair, call it under the build lock."""
-    check_project()
-    storage, verdict = open_storage(), Verdict(repair)
+    workspace.check_project()
+    storage, verdict = open_storage(workspace), Verdict(repair)
     check_commits(storage, verdict)
     with suppress(*([] if repair else [DamageError])):  # which the verdict has already
-        ledger = Ledger(storage)
+        ledger = Ledger(workspace, storage)
         _check_channels(ledger, verdict)
         _check_home(ledger, verdict)
         check_originals(ledger, verdict, progress)

@@ -16,7 +16,6 @@ from filemart.build.plan import make_plan
 from filemart.build.publishing import Draft, publish
 from filemart.build.selecting import narrowed, selected, waiting_marts
 from filemart.build.stale import reads_outside
-from filemart.database import published_path
 from filemart.lake.ingest.load import Progress
 from filemart.lake.ledger import Ledger
 from filemart.lake.opening import remember
@@ -44,10 +43,10 @@ def build(
 
     If files were only added, `on_alerts` is called as soon as the alerts have passed their tests.
     """
-    last, project = LastBuild.recall(), dbt.project()
+    last, project = LastBuild.recall(dbt.workspace), dbt.project()
     if not (full_refresh or select) and last.still_stands(project, ledger):
         return None
-    with closing(Draft()) as draft:
+    with closing(Draft(dbt.workspace)) as draft:
         will_add = not full_refresh and last.is_only_added_to(project, ledger)
         # Importing dbt leaves a core and the disk idle. Later on, alerts would wait for them.
         if will_add and not (on_alerts and "dbt.cli.main" in sys.modules):
@@ -91,9 +90,9 @@ def build(
         unfinished=sorted(left_out | attempts.broken),
         marts=graph.mart_names,
         held=held,
-        files=versions([published_path(), *engine.files()]),
+        files=versions([dbt.workspace.published_path, *engine.files()]),
         is_settled=bool(engine.files()) and is_whole and not reads_outside(graph),
-    ).keep()
+    ).keep(dbt.workspace)
     remember(ledger)
     is_news = is_new or dropped or attempts.results or attempts.failures
     built = attempts.results.keys() - attempts.broken
@@ -112,7 +111,7 @@ def summary(dbt: Dbt, engine: Engine, attempts: Attempts, notes: Sequence[str] =
 
 
 def _graph(dbt: Dbt, project: str) -> Graph:
-    graph = Graph(dbt.manifest(project))
+    graph = Graph(dbt.workspace, dbt.manifest(project))
     if not graph.marts:
         raise FilemartError(
             "No model is published. In dbt_project.yml, give the marts +meta: {published: true}."

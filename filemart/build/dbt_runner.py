@@ -12,12 +12,11 @@ from filemart.build import flags
 from filemart.build.importing import dbt_runner_class
 from filemart.build.seeds import tidy_seeds
 from filemart.database import with_memory_advice
-from filemart.home import work_dir
 from filemart.lake.ingest.load import Progress
 from filemart.project import host
 from filemart.project.files import digest, profiles_dir
+from filemart.workspace import Workspace
 from loaders.errors import FilemartError, UsageError
-from loaders.project import dbt_root, project_dir
 
 FAILED = ("error", "fail")  # the statuses of a model and of a test
 
@@ -35,9 +34,14 @@ class Dbt:
     """The project, on one target of its profile; by default, on the profile's own choice."""
 
     def __init__(
-        self, target: str | None = None, folder: Path | None = None, profiles: Path | None = None
+        self,
+        workspace: Workspace,
+        target: str | None = None,
+        folder: Path | None = None,
+        profiles: Path | None = None,
     ) -> None:
         """With a `folder` for its files other than warehouse/, it can work beside a build."""
+        self.workspace = workspace
         self.target = target
         self.results: dict[str, Any] = {}  # of each node that it built, until someone clears them
         self.last_project = ""
@@ -47,7 +51,7 @@ class Dbt:
 
     def project(self) -> str:
         """A digest of the project's files and settings, with the target."""
-        self.last_project = f"{self.target} {digest()}"
+        self.last_project = f"{self.target} {digest(self.workspace)}"
         return self.last_project
 
     def parse(self) -> Any:
@@ -148,22 +152,22 @@ class Dbt:
         return self._place(f"target/{self.target or 'default'}")
 
     def _place(self, name: str) -> Path:
-        path = (self._folder or work_dir()) / name
+        path = (self._folder or self.workspace.work_dir()) / name
         path.mkdir(parents=True, exist_ok=True)
         return path
 
     @cached_property
     def _variables(self) -> dict[str, str]:
-        seeds = tidy_seeds((self._folder or work_dir()) / "seeds")
+        seeds = tidy_seeds(self.workspace, (self._folder or self.workspace.work_dir()) / "seeds")
         return {"filemart_seeds": str(seeds)} if seeds else {}
 
     @cached_property
     def _options(self) -> list[str]:
-        if dbt_root() != project_dir():
-            host.link(dbt_root())
-        profiles = self._profiles or profiles_dir(dbt_root())
+        if self.workspace.is_hosted:
+            host.link(self.workspace.dbt_root)
+        profiles = self._profiles or profiles_dir(self.workspace.dbt_root)
         return [
-            *("--project-dir", str(dbt_root()), "--profiles-dir", str(profiles)),
+            *("--project-dir", str(self.workspace.dbt_root), "--profiles-dir", str(profiles)),
             *(("--target", self.target) if self.target else ()),
             *(("--vars", json.dumps(self._variables)) if self._variables else ()),
             *("--target-path", str(self.target_path())),

@@ -8,17 +8,18 @@ from typing import Any
 
 from filemart.build.edits import Edits
 from filemart.build.engines import Mart
-from loaders.project import PACKAGE, dbt_root, project_dir
+from filemart.workspace import Workspace
+from loaders.project import PACKAGE
 
 AUDIT = "audit"
 LAKE = "lake"
 
 
 class Graph:
-    def __init__(self, manifest: Any) -> None:
-        self.manifest = manifest
+    def __init__(self, workspace: Workspace, manifest: Any) -> None:
+        self.workspace, self.manifest = workspace, manifest
         self._ancestors: dict[str, set[str]] = {}
-        self._is_hosted = dbt_root() != project_dir()
+        self._is_hosted = workspace.is_hosted
         self._package = PACKAGE if self._is_hosted else manifest.metadata.project_name
         self._edits_reaching: dict[str, set[str]] = {}
 

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import TypedDict
 
 from filemart.build.engines import GroupQueries
-from filemart.database import published_path
-from filemart.home import work_dir
 from filemart.lake.ledger import Ledger
+from filemart.workspace import Workspace
 
 
 class Held(TypedDict):
@@ -37,16 +36,16 @@ class LastBuild:
     is_settled: bool = False  # whether only those files, the project or the ledger can outdate it
 
     @classmethod
-    def recall(cls) -> "LastBuild":
+    def recall(cls, workspace: Workspace) -> "LastBuild":
         try:
-            return cls(**json.loads(_path().read_text()))
+            return cls(**json.loads(_path(workspace).read_text()))
         except (FileNotFoundError, ValueError, TypeError):
             return cls()
 
-    def keep(self) -> None:
-        draft = _path().with_suffix(".draft")
+    def keep(self, workspace: Workspace) -> None:
+        draft = _path(workspace).with_suffix(".draft")
         draft.write_text(json.dumps(asdict(self)))
-        draft.replace(_path())
+        draft.replace(_path(workspace))
 
     def changed_areas(self, ledger: Ledger) -> set[str] | None:
         """The areas with loads since, or None if that build was of another lake."""
@@ -62,7 +61,7 @@ class LastBuild:
 
     def is_only_added_to(self, project: str, ledger: Ledger) -> bool:
         """Whether new files are all that has changed, as far as can be told without dbt."""
-        is_same = self.project == project and self.is_published()
+        is_same = self.project == project and self.is_published(ledger.workspace)
         return is_same and bool(self.changed_areas(ledger)) and self.has_only_new_loads(ledger)
 
     def still_stands(self, project: str, ledger: Ledger) -> bool:
@@ -70,9 +69,9 @@ class LastBuild:
         untouched = self.is_settled and self.files == versions([Path(f) for f in self.files])
         return untouched and self.project == project and self.changed_areas(ledger) == set()
 
-    def is_published(self) -> bool:
+    def is_published(self, workspace: Workspace) -> bool:
         """Whether the published file is the one that this build left."""
-        return versions([published_path()]).items() <= self.files.items()
+        return versions([workspace.published_path]).items() <= self.files.items()
 
 
 def versions(files: Collection[Path]) -> dict[str, int]:
@@ -82,5 +81,5 @@ def versions(files: Collection[Path]) -> dict[str, int]:
     return {str(name): name.stat().st_mtime_ns if name.exists() else 0 for name in names}
 
 
-def _path() -> Path:
-    return work_dir() / "last-build.json"
+def _path(workspace: Workspace) -> Path:
+    return workspace.work_dir() / "last-build.json"

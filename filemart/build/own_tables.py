@@ -17,7 +17,7 @@ from filemart.build.graph import Graph
 from filemart.database import identifier
 from filemart.lake.ledger import Ledger
 from filemart.project import stamp
-from loaders.project import PACKAGE, dbt_root, project_dir
+from loaders.project import PACKAGE
 
 _NOTED = "raw.filemart_tables"
 _CREATE = f"create table if not exists {_NOTED} (relation varchar primary key, definition varchar)"
@@ -66,7 +66,7 @@ def built(db: DuckDBPyConnection, graph: Graph, engine: Any) -> list[Table]:
     noted = dict(db.execute(_CREATE).sql(f"from {_NOTED}").fetchall())
     names = _models_ever_built(db, engine.ledger)
     target_schema = engine.credentials.schema
-    own_schema = f"{target_schema}_{PACKAGE}" if dbt_root() != project_dir() else target_schema
+    own_schema = f"{target_schema}_{PACKAGE}" if graph.workspace.is_hosted else target_schema
     schemas = {own_schema, *(graph.nodes[id].schema for id in graph.relations)}
 
     def is_ours(table: Table) -> bool:

@@ -8,15 +8,15 @@ import pyarrow as pa
 from filemart.build.dbt_runner import Dbt
 from filemart.build.graph import Graph
 from filemart.database import identifier, literal, scratch_database
-from filemart.home import home
+from filemart.workspace import Workspace
 from loaders.errors import FilemartError
 
 # Runs report findings, send alerts and notice overdue devices from these.
 _READ_BY_FILEMART = ("fct_findings", "fct_alerts", "dim_device_rhythms")
 
 
-def path_of(name: str) -> Path:
-    return home() / "warehouse" / "private" / f"{name}.parquet"
+def path_of(workspace: Workspace, name: str) -> Path:
+    return workspace.home / "warehouse" / "private" / f"{name}.parquet"
 
 
 def keep(dbt: Dbt, graph: Graph, unfinished: Collection[str]) -> None:
@@ -24,11 +24,11 @@ def keep(dbt: Dbt, graph: Graph, unfinished: Collection[str]) -> None:
     for name in _READ_BY_FILEMART:
         id = graph.named(name)
         if id not in graph.nodes or (id in graph.marts and graph.marts[id].name == name):
-            path_of(name).unlink(missing_ok=True)
+            path_of(dbt.workspace, name).unlink(missing_ok=True)
         elif id not in graph.relations:
             raise FilemartError(f"filemart reads {name} after each build. Make it a table.")
         elif id not in unfinished:
-            _copy(dbt, graph, id, path_of(name))
+            _copy(dbt, graph, id, path_of(dbt.workspace, name))
 
 
 def _copy(dbt: Dbt, graph: Graph, id: str, path: Path) -> None:
@@ -41,7 +41,7 @@ def _copy(dbt: Dbt, graph: Graph, id: str, path: Path) -> None:
     )
     path.parent.mkdir(exist_ok=True)
     draft = path.with_suffix(".draft")
-    with scratch_database() as db:
+    with scratch_database(dbt.workspace) as db:
         db.register("found", pa.table(found))
         db.execute(
             f"copy (select {', '.join(columns)} from found) to {literal(str(draft))} "

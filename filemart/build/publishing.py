@@ -11,8 +11,9 @@ from filemart.build.engines import STALE_MARTS, Engine
 from filemart.build.graph import Graph
 from filemart.build.last_build import Held, LastBuild
 from filemart.build.plan import Plan
-from filemart.database import connect, copy_tables, identifier, published_path
+from filemart.database import connect, copy_tables, identifier
 from filemart.lake.storage.local import UNFINISHED, flush
+from filemart.workspace import Workspace
 from loaders.errors import FilemartError
 
 STALE_COLUMNS = """
@@ -22,11 +23,12 @@ STALE_COLUMNS = """
 class Draft:
     """The next published file. It can be copied from the present one while dbt is at work."""
 
-    def __init__(self) -> None:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
         self._thread = ThreadPoolExecutor(1)
         self._copying: Future[None] | None = None
-        self._folder = published_path().with_name(UNFINISHED + secrets.token_hex(8))
-        self._path = self._folder / published_path().name
+        self._folder = workspace.published_path.with_name(UNFINISHED + secrets.token_hex(8))
+        self._path = self._folder / workspace.published_path.name
 
     def start_copying(self) -> Future[None]:
         self._copying = self._copying or self._thread.submit(self._copy)
@@ -47,7 +49,7 @@ class Draft:
 
     def _copy(self) -> None:
         self._folder.mkdir()
-        shutil.copyfile(published_path(), self._path)
+        shutil.copyfile(self._workspace.published_path, self._path)
         flush(self._path)
 
 
@@ -60,8 +62,8 @@ def publish(
     draft: Draft,
 ) -> bool:
     """Whether there was anything to publish. Readers keep the old file while they hold it open."""
-    path, names = published_path(), graph.mart_names
-    is_ours = last.is_published() and names == last.marts
+    path, names = graph.workspace.published_path, graph.mart_names
+    is_ours = last.is_published(graph.workspace) and names == last.marts
     due = [
         mart
         for id, mart in graph.marts.items()

@@ -24,7 +24,7 @@ _PURGED = f"from raw.{LEDGER_TABLE} where status = 'purged'"
 
 
 def erase(ledger: Ledger, dbt: Dbt) -> None:
-    graph = Graph(dbt.parse())
+    graph = Graph(ledger.workspace, dbt.parse())
     credentials = dbt.credentials(graph.manifest)
     if credentials.type != "duckdb" or not Path(credentials.path).exists():
         return
@@ -50,7 +50,7 @@ def erase(ledger: Ledger, dbt: Dbt) -> None:
 
 def erase_left_on_server(ledger: Ledger, dbt: Dbt, built: LastBuild) -> None:
     """The tables that a build did not make anew: of models that are gone, failed or waited."""
-    graph = Graph(dbt.manifest(dbt.project()))
+    graph = Graph(ledger.workspace, dbt.manifest(dbt.project()))
     credentials = dbt.credentials(graph.manifest)
     if credentials.type == "sqlserver":
         engine: Any = open_engine(ledger, credentials)

@@ -9,15 +9,15 @@ from pathlib import Path
 
 import yaml
 
+from filemart.workspace import Workspace
 from loaders.errors import BadFileError, FilemartError
 from loaders.formats import seed
-from loaders.project import project_dir
 from loaders.records import InputFile
 
 
-def tidy_seeds(copy: Path) -> Path | None:
+def tidy_seeds(workspace: Workspace, copy: Path) -> Path | None:
     """This folder, filled with copies for dbt, or None if it can read the seeds as they are."""
-    seeds = project_dir() / "seeds"
+    seeds = workspace.project / "seeds"
     tidied = {path: _tidy(path, columns) for path, columns in _declared(seeds)}
     if all(_as_dbt_reads(path) == table for path, table in tidied.items()):
         return None

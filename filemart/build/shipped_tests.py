@@ -3,12 +3,11 @@
 from filemart.build.graph import Graph
 from filemart.project import stamp
 from filemart.project.files import files_under
-from loaders.project import dbt_root
 
 
 def passed_as_shipped(graph: Graph) -> set[str]:
     """They read no data, so on DuckDB they pass until some SQL or YAML of the release changes."""
-    root = dbt_root()
+    root = graph.workspace.dbt_root
     if graph.manifest.metadata.adapter_type != "duckdb" or not (root / stamp.STAMP).exists():
         return set()
     shipped = stamp.read(root)

@@ -17,7 +17,7 @@ def build_unpublished(
     dbt: Dbt, ledger: Ledger, progress: Progress, full_refresh: bool, select: Sequence[str]
 ) -> Built:
     """All that is selected, stale or not: what the home remembers is of production's builds."""
-    graph = Graph(dbt.manifest(dbt.project()))
+    graph = Graph(dbt.workspace, dbt.manifest(dbt.project()))
     ids = with_tests(graph, selected(dbt, graph, select)) if select else set(graph.nodes)
     engine = open_engine(ledger, dbt.credentials(graph.manifest))
     with engine.attached():

@@ -18,13 +18,12 @@ from filemart.database import (
     connect,
     identifier,
     literal,
-    published_path,
     scratch_database,
 )
 from filemart.lake.storage.local import flush
 from filemart.lake.verify.verdict import Verdict
 from filemart.project.files import duckdb_files, files_under, folders
-from loaders.project import project_dir
+from filemart.workspace import Workspace
 
 # DuckDB words damage in many ways, so these are the failures that are not the file's fault.
 _NO_DAMAGE = ("set lock", "another process", "Permission denied", "Out of Memory", "version number")
@@ -34,26 +33,26 @@ class _NotCheckedError(Exception):
     """The file may be sound."""
 
 
-def check_warehouses(verdict: Verdict) -> None:
+def check_warehouses(workspace: Workspace, verdict: Verdict) -> None:
     """Call it under the build lock, since a reader makes a build fail."""
-    for path in filter(Path.is_file, [*duckdb_files(), published_path()]):
+    for path in filter(Path.is_file, [*duckdb_files(workspace), workspace.published_path]):
         try:
-            tables = _readable(path)
+            tables = _readable(workspace, path)
             is_sound = tables is not None and all(tables.values())
             if not is_sound and verdict.should_mend(f"{path} is damaged."):
-                LastBuild().keep()  # so that the next run builds and publishes everything
-                if path == published_path():
+                LastBuild().keep(workspace)  # so that the next run builds and publishes everything
+                if path == workspace.published_path:
                     path.unlink()
                 else:
-                    verdict.notes += _salvage(path, tables)
+                    verdict.notes += _salvage(workspace, path, tables)
         except _NotCheckedError as error:
             verdict.notes.append(f"{path} was not checked: {error}")
 
 
-def _readable(path: Path) -> dict[Table, bool] | None:
+def _readable(workspace: Workspace, path: Path) -> dict[Table, bool] | None:
     """Whether each table can be read to its end. None if the file does not even open."""
     try:
-        with scratch_database() as db:
+        with scratch_database(workspace) as db:
             tables = tables_in(_attach(db, path))
     except duckdb.Error as error:
         _raise_unless_damage(error)
@@ -61,7 +60,7 @@ def _readable(path: Path) -> dict[Table, bool] | None:
     found: dict[Table, bool] = {}
     # Damage can end a connection, so each fault starts a new one.
     while waiting := [each for each in tables if each not in found]:
-        with scratch_database() as db:
+        with scratch_database(workspace) as db:
             try:
                 _attach(db, path)
                 for table in waiting:
@@ -74,7 +73,7 @@ def _readable(path: Path) -> dict[Table, bool] | None:
     return found
 
 
-def _salvage(path: Path, tables: dict[Table, bool] | None) -> list[str]:
+def _salvage(workspace: Workspace, path: Path, tables: dict[Table, bool] | None) -> list[str]:
     """Returns notes on what is lost. The file stays in place until its successor is whole."""
     kept = path.with_name(f"{path.name}{DAMAGED}{datetime.now(UTC):%Y%m%d-%H%M%S}")
     draft, log = path.with_name(f"{path.name}.mending"), path.with_name(f"{path.name}.wal")
@@ -82,7 +81,7 @@ def _salvage(path: Path, tables: dict[Table, bool] | None) -> list[str]:
     flush(kept)
     source, notes = path, []
     if tables is None and log.exists():  # The copy has no log, which may be all that is damaged.
-        source, tables = kept, _readable(kept)
+        source, tables = kept, _readable(workspace, kept)
         notes.append(f"The changes that were still in {log} could not be read.")
     for left in path.parent.glob(f"{draft.name}*"):
         left.unlink()
@@ -93,8 +92,12 @@ def _salvage(path: Path, tables: dict[Table, bool] | None) -> list[str]:
             "dbt's snapshots and any tables of your own from a backup."
         )
     else:
-        _copy_sound(source, draft, tables)
-        lost = [each for each, is_sound in tables.items() if not (is_sound or _is_rebuilt(each))]
+        _copy_sound(workspace, source, draft, tables)
+        lost = [
+            each
+            for each, is_sound in tables.items()
+            if not (is_sound or _is_rebuilt(workspace, each))
+        ]
         if names := ", ".join(f"{each.schema}.{each.name}" for each in lost):
             notes.append(f"Restore these tables from a backup, if no build makes them: {names}.")
     shutil.copymode(path, draft)
@@ -106,9 +109,9 @@ def _salvage(path: Path, tables: dict[Table, bool] | None) -> list[str]:
     return [*notes, f"The damaged file is kept as {kept}. Delete it once you need nothing in it."]
 
 
-def _copy_sound(source: Path, draft: Path, tables: dict[Table, bool]) -> None:
+def _copy_sound(workspace: Workspace, source: Path, draft: Path, tables: dict[Table, bool]) -> None:
     """The sound tables with their keys, and the views, macros and sequences."""
-    with scratch_database() as db:
+    with scratch_database(workspace) as db:
         _attach(db, source).execute(f"attach {literal(str(draft))} as mended")
         db.execute("copy from database checked to mended (schema)")
         for table, is_sound in tables.items():
@@ -129,8 +132,8 @@ def _copy_sound(source: Path, draft: Path, tables: dict[Table, bool]) -> None:
                 db.execute(f"create or replace table {copy} as from {table.relation}")
 
 
-def _is_rebuilt(table: Table) -> bool:
-    own = files_under(project_dir(), folders(project_dir(), "model-paths", "seed-paths"))
+def _is_rebuilt(workspace: Workspace, table: Table) -> bool:
+    own = files_under(workspace.project, folders(workspace.project, "model-paths", "seed-paths"))
     is_record = table.schema == "raw" and table.name.startswith(("filemart_", "lake_"))
     return is_record or table.name in {path.stem for path in own}
 

@@ -19,6 +19,7 @@ from filemart.cli.options import (
 from filemart.cli.output import count, say, short, table
 from filemart.project import shipped
 from filemart.project.init import add_area
+from filemart.workspace import Workspace
 from loaders.doubts import Doubt, Fix
 from loaders.errors import UsageError
 from loaders.records import RawTable
@@ -69,11 +70,12 @@ def add(
     column goes above each line `load_id,` of a model, and models without one are listed. It
     refuses a change of mode or key that would undo an edit. It loads nothing.
     """
+    workspace = Workspace.here()
     if not files:
         if name not in shipped.areas() or source_settings(options):
             areas = ", ".join(shipped.areas())
             raise UsageError(f"Name sample files after {name}, or one of the areas {areas}.")
-        say(add_area(name))
+        say(add_area(workspace, name))
         return
     from filemart.project.drafting import add_source
     from filemart.project.drafting.choices import Choices
@@ -90,7 +92,7 @@ def add(
     )
     if sys.stdin.isatty():
         choices.ask, choices.choose = _ask, _choose
-    _show(name, add_source(name, files, choices), files[0])
+    _show(name, add_source(workspace, name, files, choices), files[0])
 
 
 def _ask(question: str, option: str, answers: Sequence[str]) -> str:

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from filemart.project.stamp import check_is_current
+from filemart.workspace import Workspace
 
 app = typer.Typer(
     help="Files in, marts out. Drop files in landing/<area>/ and run `filemart run`.",
@@ -76,4 +77,4 @@ def _options(
 ) -> None:
     is_asking = not {"-h", "--help"}.isdisjoint(sys.argv)
     if context.invoked_subcommand not in _WITHOUT_A_PROJECT and not is_asking:
-        check_is_current()
+        check_is_current(Workspace.here())

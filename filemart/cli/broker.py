@@ -14,6 +14,7 @@ from filemart.cli.output import complain, count, say, short
 from filemart.lake.storage import open_storage
 from filemart.notify.channels import open_channels
 from filemart.notify.notifier import RETRY_SECONDS, Notifier
+from filemart.workspace import Workspace
 from loaders.errors import FilemartError, UsageError, needs_extra
 
 
@@ -65,10 +66,11 @@ def receive(
     ] = False,
 ) -> None:
     """Write a subscription's messages into landing/telemetry/, until SIGTERM or Ctrl-C."""
+    workspace = Workspace.here()
     with needs_extra("amqp"):
         from filemart.broker.receive import Worker
     _check(address)
-    broker, storage, stop = broker_settings(os.environ), open_storage(), stop_on_signal()
+    broker, storage, stop = broker_settings(os.environ), open_storage(workspace), stop_on_signal()
     channels = open_channels() if notify else []
     if notify and not channels:
         raise UsageError("--notify needs channels. Set FILEMART_NOTIFY to Apprise URLs.")

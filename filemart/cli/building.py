@@ -18,13 +18,12 @@ from filemart.cli.app import JsonOption, TargetOption, app
 from filemart.cli.output import complain, count, say, short
 from filemart.cli.summaries import Narrator, show_alerts, show_findings, show_rows
 from filemart.demo import land_samples, own_project, show_own_source
-from filemart.home import DEMO_HOME
 from filemart.lake.opening import open_ledger
 from filemart.notify import never_send_published
 from filemart.notify.channels import has_channels
 from filemart.results import RunReport
+from filemart.workspace import DEMO_HOME, Workspace
 from loaders.errors import UsageError
-from loaders.project import dbt_root, project_dir
 
 _WEATHER_BY_CITY = """
     select origin_city_name as city, round(avg_weather_delay_minutes, 1) as minutes
@@ -52,16 +51,17 @@ def run(
     as_json: JsonOption = False,
 ) -> RunReport | None:
     """Load the landing zone, build and test the marts, publish them and send alerts."""
+    workspace = Workspace.here()
     if not watch:
-        return _run(Dbt(target), select or (), full_refresh)
+        return _run(Dbt(workspace, target), select or (), full_refresh)
     if full_refresh:
         raise typer.BadParameter("run --full-refresh once, then --watch.")
     if as_json:
         raise typer.BadParameter("--json describes one run, so it cannot go with --watch.")
-    Target(target).check_database()
+    Target(workspace, target).check_database()
     say("Watching for files. Ctrl-C stops once any run under way has finished.")
-    once = partial(_run_warm, Dbt(target), select or ())
-    watch_for_changes(partial(as_command, once), interval, complain)
+    once = partial(_run_warm, Dbt(workspace, target), select or ())
+    watch_for_changes(workspace, partial(as_command, once), interval, complain)
     return None
 
 
@@ -76,26 +76,28 @@ def demo(
     from filemart.cli.dashboard import draw_if_installed  # which `run` has no use for
 
     own_home = not os.environ.get("FILEMART_HOME")
-    if own_home and dbt_root() != project_dir():
+    if own_home and Workspace.here().is_hosted:
         raise UsageError(
             "Generated rows would go into this project's own database. Run the demo in another "
             "folder or, where the database is a scratch one, set FILEMART_HOME."
         )
     if own_home:
         os.environ["FILEMART_HOME"] = DEMO_HOME
-    Target(target).check_publishes()
-    files = land_samples(open_ledger())
+    workspace = Workspace.here()
+    Target(workspace, target).check_publishes()
+    files = land_samples(open_ledger(workspace))
     say(f"Generated {count(files, 'sample file')}, some of them zips. A few are bad on purpose.")
-    result = running.run(Narrator(), Dbt(target), send_alerts=False)
-    never_send_published(open_ledger())
-    _show_run(result)
-    if cities := reports.report("agg_weather_delay_by_city", _WEATHER_BY_CITY):
+    result = running.run(Narrator(), Dbt(workspace, target), send_alerts=False)
+    never_send_published(open_ledger(workspace))
+    _show_run(workspace, result)
+    if cities := reports.report(workspace, "agg_weather_delay_by_city", _WEATHER_BY_CITY):
         show_rows("Cities by mean weather delay (generated data):", cities.columns, cities.rows)
     _show_where(result)
     if own_home:
         say(f"Other commands use them if you set FILEMART_HOME={DEMO_HOME}.")
-    say(f"\nYour own files need no Python. In {short(own_project())}/:\n{show_own_source()}")
-    is_drawn = not dashboards or draw_if_installed()
+    place, shown = short(own_project(workspace)), show_own_source(workspace)
+    say(f"\nYour own files need no Python. In {place}/:\n{shown}")
+    is_drawn = not dashboards or draw_if_installed(workspace)
     raise typer.Exit(0 if is_drawn and result.exit_status in (0, 3) else 1)
 
 
@@ -103,9 +105,9 @@ def _run(dbt: Dbt, select: Sequence[str], full_refresh: bool = False) -> RunRepo
     narrator = Narrator("The selected marts") if select else Narrator()
     report = running.run(narrator, dbt, full_refresh, select)
     if not report.published:
-        say(f"Nothing was published or sent. {not_published(report.target)}")
+        say(f"Nothing was published or sent. {not_published(dbt.workspace, report.target)}")
         return report
-    _show_run(report)
+    _show_run(dbt.workspace, report)
     if report.is_development and has_channels():
         say(f"No alerts are sent from {report.target}, which is a target for development.")
     _show_where(report)
@@ -118,14 +120,14 @@ def _run_warm(dbt: Dbt, select: Sequence[str]) -> RunReport:
     return report
 
 
-def _show_run(report: RunReport) -> None:
-    for line in staleness.described() if report.error or report.stale else []:
+def _show_run(workspace: Workspace, report: RunReport) -> None:
+    for line in staleness.described(workspace) if report.error or report.stale else []:
         (complain if report.error else say)(line)
     show_findings("New findings:", report.findings)
     in_the_mart = sum(each.kind != findings.UNKNOWN_SETTING for each in report.findings)
-    if earlier := findings.count() - in_the_mart:
+    if earlier := findings.count(workspace) - in_the_mart:
         say(f"Still open: {count(earlier, 'earlier finding')}. `filemart status` lists them.")
-    show_alerts(reports.firing_alerts(), reports.overdue_devices())
+    show_alerts(reports.firing_alerts(workspace), reports.overdue_devices(workspace))
     for title, sent in Counter(report.alerts_sent).items():
         say(f'Sent "{title}" to {count(sent, "channel")}.')
 

@@ -6,7 +6,7 @@ import typer
 
 from filemart.cli.app import app
 from filemart.cli.output import complain, progress_bar, say, short
-from filemart.home import check_project
+from filemart.workspace import Workspace
 from loaders.errors import FilemartError, needs_extra
 
 
@@ -20,16 +20,17 @@ def dashboard(
     ] = 8765,
 ) -> None:
     """Draw the boards of charts/ as pages in published/dashboards/."""
-    check_project()
+    workspace = Workspace.here()
+    workspace.check_project()
     with needs_extra("dashboards"):
         from filemart import dashboard as boards
     if serve:
-        boards.serve(port, lambda url: say(f"The dashboards are at {url} until Ctrl-C."))
-    elif not _draw():
+        boards.serve(workspace, port, lambda url: say(f"The dashboards are at {url} until Ctrl-C."))
+    elif not _draw(workspace):
         raise typer.Exit(1)
 
 
-def draw_if_installed() -> bool:
+def draw_if_installed(workspace: Workspace) -> bool:
     """False only if a board could not be drawn: the demo does not need the extra."""
     try:
         with needs_extra("dashboards"):
@@ -37,14 +38,14 @@ def draw_if_installed() -> bool:
     except FilemartError as missing:
         say(f"No dashboards were drawn. {missing}")
         return True
-    return _draw()
+    return _draw(workspace)
 
 
-def _draw() -> bool:
+def _draw(workspace: Workspace) -> bool:
     from filemart.dashboard import write_pages
 
     with progress_bar("Drawing") as progress:
-        written = write_pages(progress)
+        written = write_pages(workspace, progress)
     for problem in written.problems:
         complain(f"Not drawn: {problem}")
     if written.first_page.exists():

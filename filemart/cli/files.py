@@ -12,6 +12,7 @@ from filemart.cli.summaries import show_load
 from filemart.lake.ingest import amend
 from filemart.lake.opening import open_ledger
 from filemart.results import LoadReport
+from filemart.workspace import Workspace
 
 
 @app.command()
@@ -26,8 +27,9 @@ def load(
     _: JsonOption = False,
 ) -> LoadReport:
     """Stage the landing zone, or the given files and folders, in the lake."""
+    workspace = Workspace.here()
     with progress_bar("Loading") as progress:
-        report = loading.load(area, paths or None, folder, progress)
+        report = loading.load(workspace, area, paths or None, folder, progress)
     show_load(report)
     return report
 
@@ -46,7 +48,8 @@ def reload(
 
     A loaded file keeps the settings that it was read with, unless it or its folder is named.
     """
-    ledger = open_ledger()
+    workspace = Workspace.here()
+    ledger = open_ledger(workspace)
     with progress_bar("Reloading") as progress:
         result = amend.reload(ledger, progress, files or [], area, quarantined)
     show_load(loading.report_of(result, ledger))
@@ -67,7 +70,8 @@ def accept(
 
     Later files of the same name are checked as usual.
     """
-    ledger = open_ledger()
+    workspace = Workspace.here()
+    ledger = open_ledger(workspace)
     with progress_bar("Loading") as progress:
         result = amend.accept(ledger, progress, file)
     show_load(loading.report_of(result, ledger))
@@ -80,7 +84,8 @@ def withdraw(
     file: Annotated[str, typer.Argument(help="A file's name, a zip's name or a load id.")],
 ) -> None:
     """Take a load out. Its original is kept, and dropping it again loads it anew."""
-    for entry in loading.withdraw(file):
+    workspace = Workspace.here()
+    for entry in loading.withdraw(workspace, file):
         rows = count(entry.rows_loaded, "row")
         say(f"Withdrew load {entry.load_id}, {entry.area}/{entry.path} ({rows}).")
     say("The marts change at the next `filemart run`.")

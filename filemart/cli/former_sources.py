@@ -8,6 +8,7 @@ from filemart.cli.app import app
 from filemart.cli.output import count, say
 from filemart.lake.ingest import former_sources
 from filemart.lake.opening import open_ledger
+from filemart.workspace import Workspace
 
 
 @app.command()
@@ -16,7 +17,8 @@ def rename(
     new: Annotated[str, typer.Argument(help="The name that it has in the project now.")],
 ) -> None:
     """Give a renamed source the loads that it had under its old name."""
-    loads = former_sources.rename(open_ledger(), old, new)
+    workspace = Workspace.here()
+    loads = former_sources.rename(open_ledger(workspace), old, new)
     say(f"{new} now has the {count(len(loads), 'load')} of {old}, with their ids and dates.")
     say(f"Its files belong in landing/{new}/. The marts follow at the next `filemart run`.")
 
@@ -24,5 +26,6 @@ def rename(
 @app.command()
 def retire(name: Annotated[str, typer.Argument(help="The source that you removed.")]) -> None:
     """Confirm that a source was removed on purpose. Its loads and originals are kept."""
-    loads = former_sources.retire(open_ledger(), name)
+    workspace = Workspace.here()
+    loads = former_sources.retire(open_ledger(workspace), name)
     say(f"Retired {name}. Its {count(len(loads), 'load')} will count again if the source returns.")

@@ -15,6 +15,7 @@ from filemart.build.marts.export import export as export_marts
 from filemart.cli.app import JsonOption, app
 from filemart.cli.output import complain, count, progress_bar, say, table
 from filemart.database import chosen_marts, open_published, table_names
+from filemart.workspace import Workspace
 from loaders.errors import FilemartError, UsageError
 
 # What builds is imported where it is used, so that a plain query starts quickly.
@@ -39,8 +40,9 @@ def query(
     as_of: AsOfOption = None,
 ) -> None:
     """Print a result from the published marts."""
-    with open_published() if as_of is None else _open_as_of(as_of, sql) as db:
-        for number, page in enumerate(reports.pages(sql, db)):
+    workspace = Workspace.here()
+    with open_published(workspace) if as_of is None else _open_as_of(workspace, as_of, sql) as db:
+        for number, page in enumerate(reports.pages(workspace, sql, db)):
             if as_json:
                 for row in page.rows:
                     print(json.dumps(dict(zip(page.columns, row, strict=True)), default=str))
@@ -61,14 +63,15 @@ def export(
     ] = None,
 ) -> None:
     """Write the published marts as files."""
+    workspace = Workspace.here()
     if as_of is not None:
         if target:
             raise UsageError("--as-of always builds on DuckDB, so leave out --target.")
-        _export_as_of(as_of, marts or [], folder, file_format)
+        _export_as_of(workspace, as_of, marts or [], folder, file_format)
         return
     if target:
-        _bring_up_to_date(target)
-    with open_published() as db:
+        _bring_up_to_date(workspace, target)
+    with open_published(workspace) as db:
         published = table_names(db)
         export_marts(db, chosen := chosen_marts(published, marts or published), folder, file_format)
     say(f"Wrote {count(len(chosen), 'mart')} to {folder}.")
@@ -99,25 +102,28 @@ def diff(
     from filemart import past as history
     from filemart.cli.differences import show_diff
 
-    found = history.diff(start, end, marts or [], examples, progress_bar)
+    workspace = Workspace.here()
+    found = history.diff(workspace, start, end, marts or [], examples, progress_bar)
     show_diff(found)
     return found
 
 
 @contextmanager
-def _open_as_of(point: str, sql: str) -> Iterator[duckdb.DuckDBPyConnection]:
+def _open_as_of(workspace: Workspace, point: str, sql: str) -> Iterator[duckdb.DuckDBPyConnection]:
     from filemart.past import open_as_of
 
-    with open_as_of(point, sql, progress_bar) as past:
+    with open_as_of(workspace, point, sql, progress_bar) as past:
         for note in past.notes:
             complain(note)
         yield past.db
 
 
-def _export_as_of(point: str, marts: Sequence[str], folder: Path, file_format: Format) -> None:
+def _export_as_of(
+    workspace: Workspace, point: str, marts: Sequence[str], folder: Path, file_format: Format
+) -> None:
     from filemart.past import open_marts_as_of
 
-    with open_marts_as_of(point, marts, progress_bar) as past:
+    with open_marts_as_of(workspace, point, marts, progress_bar) as past:
         export_marts(past.db, past.marts, folder, file_format)
     say(f"Wrote {count(len(past.marts), 'mart')} to {folder}, as of {past.point}.")
     for note in past.notes:
@@ -126,14 +132,13 @@ def _export_as_of(point: str, marts: Sequence[str], folder: Path, file_format: F
         raise FilemartError("\n".join(past.failures))
 
 
-def _bring_up_to_date(target: str) -> None:
+def _bring_up_to_date(workspace: Workspace, target: str) -> None:
     from filemart.api.running import bring_up_to_date
     from filemart.build.dbt_runner import Dbt
     from filemart.cli.summaries import Narrator
-    from filemart.home import build_lock
     from filemart.lake.opening import open_ledger
 
     narrator = Narrator()
-    with build_lock(narrator.waiting):
-        if failure := bring_up_to_date(open_ledger(), narrator, Dbt(target)):
+    with workspace.build_lock(narrator.waiting):
+        if failure := bring_up_to_date(open_ledger(workspace), narrator, Dbt(workspace, target)):
             raise FilemartError(failure)

@@ -16,12 +16,11 @@ from filemart.cli.app import JsonOption, TargetOption, app
 from filemart.cli.dashboard import draw_if_installed
 from filemart.cli.output import complain, count, progress_bar, say
 from filemart.cli.summaries import Narrator
-from filemart.database import published_path
-from filemart.home import build_lock
 from filemart.lake.entries import Entry
 from filemart.lake.ledger import Ledger
 from filemart.lake.opening import open_ledger
 from filemart.lake.verify.verdict import Verdict
+from filemart.workspace import Workspace
 
 
 @app.command()
@@ -32,13 +31,14 @@ def verify(
     _: JsonOption = False,
 ) -> Verdict:
     """Check the lake, the originals and the warehouse, and name what is wrong."""
-    with build_lock(Narrator().waiting) if repair else nullcontext():
+    workspace = Workspace.here()
+    with workspace.build_lock(Narrator().waiting) if repair else nullcontext():
         with progress_bar("Checking") as progress:
-            verdict = verify_lake(progress, repair)
+            verdict = verify_lake(workspace, progress, repair)
         if verdict.mended:
-            start_over()  # a backup may have brought back what was purged since
-    with build_lock(Narrator().waiting):
-        check_warehouses(verdict)
+            start_over(workspace)  # a backup may have brought back what was purged since
+    with workspace.build_lock(Narrator().waiting):
+        check_warehouses(workspace, verdict)
     checked = [
         (verdict.commits, "commit"),
         (verdict.parts, "part"),
@@ -67,25 +67,26 @@ def purge(
     target: TargetOption = None,
 ) -> None:
     """Erase a file's rows, rejects and original for good, and rebuild the marts without them."""
-    Target(target).check_publishes()
-    ledger, narrator = open_ledger(), Narrator()
+    workspace = Workspace.here()
+    Target(workspace, target).check_publishes()
+    ledger, narrator = open_ledger(workspace), Narrator()
     loads = choosing.chosen(ledger, file)
     _show("Erasing" if yes else "This would erase", file, loads)
     if not yes:
         _show_what_stays(ledger, loads)
         say("Nothing was erased. To go ahead, add --yes.")
         return
-    had_pages = any(published_path().parent.glob("dashboards/*.html"))
-    with build_lock(narrator.waiting):
+    had_pages = any(workspace.published_path.parent.glob("dashboards/*.html"))
+    with workspace.build_lock(narrator.waiting):
         choosing.record(ledger, file)
-        start_over()
-        failure = bring_up_to_date(ledger, narrator, Dbt(target))
+        start_over(workspace)
+        failure = bring_up_to_date(ledger, narrator, Dbt(workspace, target))
     if failure:
         complain(f"{failure}\nThe purge is recorded, and the next run that builds finishes it.")
         raise typer.Exit(1)
     say("Erased. The ledger keeps each file's name and hash, and the time.")
     is_all = _show_what_stays(ledger, loads)
-    raise typer.Exit(1 if had_pages and not draw_if_installed() else 0 if is_all else 3)
+    raise typer.Exit(1 if had_pages and not draw_if_installed(workspace) else 0 if is_all else 3)
 
 
 def _show(verb: str, name: str, loads: Sequence[Entry]) -> None:

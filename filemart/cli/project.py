@@ -7,10 +7,10 @@ import typer
 
 from filemart.cli.app import app
 from filemart.cli.output import count, say
-from filemart.home import build_lock
 from filemart.project import changes, shipped, stamp
 from filemart.project import init as starting
-from loaders.project import bundled_project, project_dir
+from filemart.workspace import Workspace
+from loaders.project import bundled_project
 
 _RELOAD = (
     "Release 0.1.0 misread some files, and left others unread. `filemart reload` reads them again "
@@ -44,14 +44,15 @@ def upgrade() -> None:
     from filemart.project.upgrade import upgrade as upgrade_project
 
     changes.finish_interrupted(Path.cwd())
-    if (project := project_dir()) == bundled_project():
+    workspace = Workspace.here()
+    if (project := workspace.project) == bundled_project():
         say("The project in use is the installed release's own, so it has nothing to upgrade.")
         say(_RELOAD)
         return
     stamp.check_is_ours(project)
-    with build_lock(lambda: say("Waiting for a build to finish.")):
-        drafts = upgrade_drafts(project)
-        result = upgrade_project(project, drafts.files)
+    with workspace.build_lock(lambda: say("Waiting for a build to finish.")):
+        drafts = upgrade_drafts(workspace, project)
+        result = upgrade_project(workspace, project, drafts.files)
     result.conflicts += drafts.conflicts
     if result.ignores_secrets:
         say("Added .env to .gitignore. If it was ever committed, change the passwords in it.")

@@ -8,6 +8,7 @@ import typer
 from filemart.build.marts.publish import publish as publish_marts
 from filemart.cli.app import app
 from filemart.cli.output import count, say
+from filemart.workspace import Workspace
 
 
 class Destination(StrEnum):
@@ -22,7 +23,8 @@ def publish(
     ] = None,
 ) -> None:
     """Copy the published marts to SQL Server, swap them in all at once, and drop former ones."""
-    names, place, dropped = publish_marts(marts or [])
+    workspace = Workspace.here()
+    names, place, dropped = publish_marts(workspace, marts or [])
     say(f"Published {count(len(names), 'mart')} to {place}.")
     for line in dropped:
         say(line)

@@ -9,6 +9,7 @@ from filemart.cli.app import app
 from filemart.cli.output import complain, count, say, short, table
 from filemart.cli.summaries import SHOWN
 from filemart.lake.storage import open_storage
+from filemart.workspace import Workspace
 from loaders.errors import BadFileError, UsageError
 
 
@@ -47,9 +48,10 @@ def pack(
     from loaders.areas.racecar.packing.channels import USUAL_NAMES
     from loaders.records import InputFile
 
+    workspace = Workspace.here()
     options = zip(USUAL_NAMES, (time, lat, lon, speed, revs, oil_temp, brake_temp), strict=True)
     named = {channel: column for channel, column in options if column is not None}
-    storage, folder = open_storage(), folder_of(outing)
+    storage, folder = open_storage(workspace), folder_of(outing)
     if not readings.is_file():
         raise UsageError(f"{readings}: no such file.")
     try:

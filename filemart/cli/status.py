@@ -12,6 +12,7 @@ from filemart.cli.summaries import show_alerts, show_findings, show_problems
 from filemart.lake.entries import Status
 from filemart.lake.storage import open_storage
 from filemart.results import AreaTotals, StatusReport
+from filemart.workspace import Workspace
 
 
 @app.command()
@@ -20,7 +21,8 @@ def status(
     _: JsonOption = False,
 ) -> StatusReport:
     """Show what is loaded, rejected, quarantined and firing."""
-    report = overview.status(every_load)
+    workspace = Workspace.here()
+    report = overview.status(workspace, every_load)
     statuses = [each.replace("_", " ") for each in Status]
     table(
         ["area", *statuses, "rows", "rejected rows", "last file (UTC)"],
@@ -28,7 +30,7 @@ def status(
     )
     say(f"  The ledger is at position {report.ledger_position}.")
     if report.waiting:
-        landing = short(open_storage().url("landing"))
+        landing = short(open_storage(workspace).url("landing"))
         say(f"  Waiting in {landing}: {count(report.waiting, 'file')}.")
     if every_load:
         say()
@@ -43,7 +45,7 @@ def status(
         areas = report.areas.values()
         quarantined = sum(area.files[Status.QUARANTINED] for area in areas)
         show_problems(report.loads, quarantined, sum(area.files_with_rejects for area in areas))
-    for line in staleness.described() if report.stale or report.failing_since else []:
+    for line in staleness.described(workspace) if report.stale or report.failing_since else []:
         say(line)
     show_findings("Findings:", report.findings)
     show_alerts(report.firing, report.overdue)

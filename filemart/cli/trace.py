@@ -9,6 +9,7 @@ from filemart.cli.output import count, say, short, table
 from filemart.past import trace as tracing
 from filemart.past.trace import Row, Trace
 from filemart.past.trace.files import Line
+from filemart.workspace import Workspace
 
 _HEADING_WIDTH = 160
 
@@ -27,7 +28,8 @@ def trace(
     needs no warehouse. Rows and lines beyond the limits, which go up to 10,000, are counted.
     A wrong mart or condition exits with 2.
     """
-    found = tracing.trace(mart, where, rows, lines)
+    workspace = Workspace.here()
+    found = tracing.trace(workspace, mart, where, rows, lines)
     for row in found.rows:
         _show(row, found.key)
     if found.ask:

@@ -16,10 +16,9 @@ from dbt_charts.core.project import BoardFile, InMemoryBoard, ProjectPath
 
 from filemart.build.marts import reports
 from filemart.dashboard.drawable import mend_dbt_charts
-from filemart.database import open_published, published_path
-from loaders.areas import area_names
+from filemart.database import open_published
+from filemart.workspace import Workspace
 from loaders.errors import FilemartError
-from loaders.project import project_dir
 from loaders.sources import sources
 
 OVERVIEW = "index"
@@ -38,10 +37,14 @@ class Board(NamedTuple):
 
 
 class Project(FilesystemProject):
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        super().__init__(workspace.project)
+
     def config_document(self) -> tuple[str, Any]:
         """In place of a dbt_charts.yml, whose paths cannot follow FILEMART_HOME."""
         return "dbt_charts.yml", {
-            "sources": {"marts": {"type": "duckdb", "path": str(published_path())}},
+            "sources": {"marts": {"type": "duckdb", "path": str(self.workspace.published_path)}},
             # Its cache would show the last build, and keep the data outside the home.
             "cache": False,
         }
@@ -50,7 +53,9 @@ class Project(FilesystemProject):
         """In the menu's order."""
         found = self.iter_boards(under="charts", recursive=True)
         own = [_board(file) for file in found if not file.is_meta and not file.is_private]
-        bare = _areas(published_path().stat().st_mtime_ns) - {board.name for board in own}
+        bare = _areas(self.workspace, self.workspace.published_path.stat().st_mtime_ns) - {
+            board.name for board in own
+        }
         boards = {each.name: each for each in (*self._of_sources(bare), *own)}
         order = sorted(boards, key=lambda name: (name != OVERVIEW, name == "loads", name))
         return {name: boards[name] for name in order}
@@ -66,7 +71,9 @@ class Project(FilesystemProject):
     def _of_sources(self, areas: set[str]) -> Iterator[Board]:
         """One for each mart that `filemart add` makes."""
         template = Template((files(__package__) / "source.yml").read_text(encoding="utf-8"))
-        marts = reports.query("select table_name, column_count from duckdb_tables()")
+        marts = reports.query(
+            self.workspace, "select table_name, column_count from duckdb_tables()"
+        )
         for mart, columns in marts.rows:
             for area in areas:
                 if found := re.fullmatch(rf"fct_{re.escape(area)}(?:_(history)|__(\w+))?", mart):
@@ -83,13 +90,13 @@ class Project(FilesystemProject):
                     yield Board(name, _in_words(name), file, mart)
 
 
-def open_project() -> Project:
-    with open_published():
+def open_project(workspace: Workspace) -> Project:
+    with open_published(workspace):
         pass  # it says what to do if nothing is published
     os.environ["DBT_SEND_ANONYMOUS_USAGE_STATS"] = "false"
     os.environ["TZ"] = "UTC"  # or time axes would shift to this machine's zone
     mend_dbt_charts()
-    project = Project(project_dir())
+    project = Project(workspace)
     if not project.boards():
         raise FilemartError(
             f"{project.charts_dir} has no boards. Copy it from a folder made by `filemart init`."
@@ -98,10 +105,10 @@ def open_project() -> Project:
 
 
 @lru_cache(1)
-def _areas(published_at: int) -> set[str]:
+def _areas(workspace: Workspace, published_at: int) -> set[str]:
     """Read again after each build, as a source may be added while the server runs."""
     sources.cache_clear()
-    return set(area_names())
+    return set(workspace.area_names)
 
 
 def _board(file: ProjectPath) -> Board:

@@ -10,9 +10,9 @@ from dbt_charts.agent_api import ProjectSession
 
 from filemart.dashboard.boards import OVERVIEW, Board, open_project
 from filemart.dashboard.site import Site, one_build
-from filemart.database import published_path
 from filemart.lake.ingest.load import Progress
 from filemart.lake.storage import LocalStorage
+from filemart.workspace import Workspace
 from loaders.errors import FilemartError
 
 MOST_BYTES = 10_000_000
@@ -27,17 +27,17 @@ class Written(NamedTuple):
     problems: list[str]
 
 
-def write_pages(progress: Progress) -> Written:
+def write_pages(workspace: Workspace, progress: Progress) -> Written:
     """A board that cannot be drawn keeps its last page, and stops no other."""
-    project, problems = open_project(), []
-    folder = published_path().with_name("dashboards")
+    project, problems = open_project(workspace), []
+    folder = workspace.published_path.with_name("dashboards")
     pages = LocalStorage(folder)
     with ProjectSession.from_project(project) as session:
-        site = Site(session, project.boards(), lambda name: quote(_file_name(name)))
+        site = Site(workspace, session, project.boards(), lambda name: quote(_file_name(name)))
         for done, board in enumerate(site.boards.values()):
             progress(done, len(site.boards))
             try:
-                with one_build():
+                with one_build(workspace):
                     pages.put(_file_name(board.name), _page(site, board))
             except FilemartError as error:
                 problems.append(str(error))

@@ -24,6 +24,7 @@ from starlette.staticfiles import StaticFiles
 from filemart.dashboard.boards import OVERVIEW, Project, open_project
 from filemart.dashboard.drawing import Drawing
 from filemart.dashboard.site import Site, one_build
+from filemart.workspace import Workspace
 from loaders.errors import FilemartError
 
 _HOST = "127.0.0.1"
@@ -31,8 +32,8 @@ _FROM_FORM = "_form"
 _LINK_HERE = re.compile(r' href="\?([^"<>]*)"(?=[^<]*>)')
 
 
-def serve(port: int, on_listening: Callable[[str], None]) -> None:
-    app = _app(open_project())
+def serve(workspace: Workspace, port: int, on_listening: Callable[[str], None]) -> None:
+    app = _app(workspace, open_project(workspace))
     server = uvicorn.Server(uvicorn.Config(app, log_level="error", timeout_graceful_shutdown=3))
     try:
         listener = socket.create_server((_HOST, port))
@@ -43,15 +44,15 @@ def serve(port: int, on_listening: Callable[[str], None]) -> None:
         server.run([listener])
 
 
-def _app(project: Project) -> Starlette:
+def _app(workspace: Workspace, project: Project) -> Starlette:
     # A process cannot hold a DuckDB file open with both our settings and dbt-charts'.
     one_at_a_time = Lock()
 
     def page(request: Request) -> Response:
         with one_at_a_time, ProjectSession.from_project(project) as session:
             try:
-                site = Site(session, project.boards(), _address)
-                with one_build():
+                site = Site(workspace, session, project.boards(), _address)
+                with one_build(workspace):
                     return _page(site, request, project.version())
             except (FilemartError, FileNotFoundError) as error:
                 return PlainTextResponse(str(error), 503)

@@ -12,7 +12,7 @@ from filemart.build.marts import staleness
 from filemart.dashboard.boards import Board
 from filemart.dashboard.drawing import Drawing
 from filemart.dashboard.filters import is_typed
-from filemart.database import published_path
+from filemart.workspace import Workspace
 from loaders.errors import FilemartError
 
 _TEMPLATES = Environment(
@@ -23,10 +23,14 @@ _TEMPLATES.tests["typed"] = is_typed
 
 class Site:
     def __init__(
-        self, session: ProjectSession, boards: dict[str, Board], address: Callable[[str], str]
+        self,
+        workspace: Workspace,
+        session: ProjectSession,
+        boards: dict[str, Board],
+        address: Callable[[str], str],
     ) -> None:
         self.boards, self._session, self._address = boards, session, address
-        self._stale = staleness.described()
+        self._stale = staleness.described(workspace)
 
     def drawing(
         self, board: Board, asked: Mapping[str, list[str]], from_form: bool = False
@@ -56,12 +60,12 @@ class Site:
 
 
 @contextmanager
-def one_build() -> Iterator[None]:
+def one_build(workspace: Workspace) -> Iterator[None]:
     """dbt-charts opens the marts anew for each query. While we hold them with the same settings,
     DuckDB gives it our database: quickly, and whatever has been published meanwhile."""
     try:
-        held = duckdb.connect(published_path(), True, {"enable_external_access": False})
+        held = duckdb.connect(workspace.published_path, True, {"enable_external_access": False})
     except duckdb.Error as error:
-        raise FilemartError(f"{published_path()} cannot be read: {error}") from error
+        raise FilemartError(f"{workspace.published_path} cannot be read: {error}") from error
     with held:
         yield

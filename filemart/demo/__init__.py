@@ -10,10 +10,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from filemart.demo.samples import own_files
-from filemart.home import home
 from filemart.lake.entries import Status
 from filemart.lake.ledger import Ledger
-from loaders.areas import area_names
+from filemart.workspace import Workspace
 from loaders.errors import FilemartError, UsageError
 from loaders.project import is_dbt_project
 
@@ -22,7 +21,7 @@ def land_samples(ledger: Ledger) -> int:
     """Put each area's generated files in the landing zone, and return how many."""
     storage = ledger.storage
     with TemporaryDirectory() as scratch:
-        for name in area_names():
+        for name in ledger.workspace.area_names:
             if importlib.util.find_spec(f"filemart.demo.samples.{name}"):
                 Path(scratch, name).mkdir()
                 importlib.import_module(f"filemart.demo.samples.{name}").write(Path(scratch, name))
@@ -43,14 +42,14 @@ def land_samples(ledger: Ledger) -> int:
     return len(samples)
 
 
-def own_project() -> Path:
+def own_project(workspace: Workspace) -> Path:
     """Where a source is added, since the demo's project may be read-only."""
-    return home() / "own_files"
+    return workspace.home / "own_files"
 
 
-def show_own_source() -> str:
+def show_own_source(workspace: Workspace) -> str:
     """The commands and their result."""
-    project = own_project()
+    project = own_project(workspace)
     project.mkdir(exist_ok=True)
     settings = {k: v for k, v in os.environ.items() if not k.startswith(("FILEMART_", "DBT_"))}
     # Set, so that a .env file cannot set them.

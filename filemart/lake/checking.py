@@ -5,7 +5,6 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from filemart.home import work_dir
 from filemart.lake.ledger import Change, Ledger
 from filemart.lake.parts import PARTS, checksum, damaged
 from filemart.lake.storage import LocalStorage
@@ -23,7 +22,7 @@ def checked(ledger: Ledger, everything: bool = False) -> Ledger:
     versions = {file.key: file.version for file in storage.list(PARTS)}
     before: dict[str, list[Any]] = {}
     with suppress(FileNotFoundError, ValueError):
-        before = json.loads((work_dir() / _CHECKED).read_bytes())
+        before = json.loads((ledger.workspace.work_dir() / _CHECKED).read_bytes())
     times = {
         key: at
         for key, (version, at) in before.items()
@@ -41,7 +40,7 @@ def checked(ledger: Ledger, everything: bool = False) -> Ledger:
         times[key] = now
     after = {key: [versions[key], at] for key, at in times.items()}
     if after != before:
-        LocalStorage(work_dir()).put(_CHECKED, json.dumps(after).encode())
+        LocalStorage(ledger.workspace.work_dir()).put(_CHECKED, json.dumps(after).encode())
     return ledger
 
 

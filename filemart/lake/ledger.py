@@ -28,6 +28,7 @@ from filemart.lake.entries import (
 from filemart.lake.pages import fitting, search
 from filemart.lake.parts import REPAIR, DamageError, damaged
 from filemart.lake.storage import Storage
+from filemart.workspace import Workspace
 
 CHECKPOINT_EVERY = 100
 
@@ -42,9 +43,9 @@ class Change:
 class Ledger:
     """The lake as of one position. It moves on only through refresh and commit."""
 
-    def __init__(self, storage: Storage, past: Commit | None = None) -> None:
+    def __init__(self, workspace: Workspace, storage: Storage, past: Commit | None = None) -> None:
         """Given a `past` that holds every entry and part, it reads no file."""
-        self.storage = storage
+        self.workspace, self.storage = workspace, storage
         self.position = 0
         self.parts: dict[str, Part] = {}
         self.retired: dict[str, float] = {}  # and when: a running build may still read them

@@ -2,30 +2,31 @@
 
 from pathlib import Path
 
-from filemart.home import check_project, home, remember_project, work_dir
 from filemart.lake.ledger import Ledger
 from filemart.lake.parts import REPAIR, DamageError
 from filemart.lake.storage import LocalStorage, open_storage
+from filemart.workspace import Workspace
 
 _SEEN = "has-lake"
 
 
-def open_ledger(for_plain_dbt: bool = False) -> Ledger:
+def open_ledger(workspace: Workspace, for_plain_dbt: bool = False) -> Ledger:
     """Refuse a lake that has lost commits, or the next run would publish marts without rows."""
     if not for_plain_dbt:  # which is told its project, and publishes nothing
-        check_project()
-    ledger = Ledger(open_storage())
+        workspace.check_project()
+    ledger = Ledger(workspace, open_storage(workspace))
     check_not_backwards(ledger)
     return ledger
 
 
 def check_not_backwards(ledger: Ledger) -> None:
-    position, commit_id = _last_seen()
+    position, commit_id = _last_seen(ledger.workspace)
     ledger.refresh()  # another loader may have moved both on
     if position and not ledger.position:
         raise DamageError(
             f"{ledger.storage.url('lake')} is empty, but this home had a lake. Mount or restore "
-            f"it, or check FILEMART_STORAGE. To start with an empty one, delete {_path()}."
+            "it, or check FILEMART_STORAGE. To start with an empty one, "
+            f"delete {_path(ledger.workspace)}."
         )
     if ledger.position < position or (
         commit_id and not ledger.ever("commit_id", commit_id=[commit_id])
@@ -38,20 +39,20 @@ def check_not_backwards(ledger: Ledger) -> None:
 
 def remember(ledger: Ledger) -> None:
     """Note the lake and the project that this home works with."""
-    remember_project()
+    ledger.workspace.remember_project()
     if ledger.position:
         seen = f"{ledger.position} {ledger.last_commit_id}"
-        LocalStorage(work_dir()).put(_SEEN, seen.encode())
+        LocalStorage(ledger.workspace.work_dir()).put(_SEEN, seen.encode())
 
 
-def _last_seen() -> tuple[int, int]:
-    if not _path().exists():
+def _last_seen(workspace: Workspace) -> tuple[int, int]:
+    if not _path(workspace).exists():
         return 0, 0
-    numbers = _path().read_bytes().split()
+    numbers = _path(workspace).read_bytes().split()
     if len(numbers) == 2 and all(map(bytes.isdigit, numbers)):
         return int(numbers[0]), int(numbers[1])
     return 1, 0  # release 0.1.0 left it empty
 
 
-def _path() -> Path:
-    return home() / "warehouse" / _SEEN
+def _path(workspace: Workspace) -> Path:
+    return workspace.home / "warehouse" / _SEEN

@@ -51,7 +51,7 @@ def _row_sums(
     from filemart.database import identifier, scratch_database  # a plain load needs no DuckDB
 
     sums: dict[str | None, Counter[tuple[str, ...]]] = defaultdict(Counter)
-    with scratch_database() as db:
+    with scratch_database(ledger.workspace) as db:
         for part in (part for part, its in held.items() if not reads.isdisjoint(its)):
             with open_part(ledger.storage, part) as file:
                 names = sorted(set(file.schema_arrow.names) - {"read_id"})

@@ -9,6 +9,7 @@ from filemart.database import identifier, literal, scratch_database, with_memory
 from filemart.lake.entries import Part
 from filemart.lake.parts import checksum
 from filemart.lake.storage import Storage
+from filemart.workspace import Workspace
 from loaders.errors import FilemartError
 from loaders.records import RawTable
 
@@ -41,10 +42,10 @@ def select_rows(table: RawTable, storage: Storage, parts: Iterable[Part]) -> str
 
 @contextmanager
 def open_rows(
-    table: RawTable, storage: Storage, parts: list[Part]
+    workspace: Workspace, table: RawTable, storage: Storage, parts: list[Part]
 ) -> Iterator[duckdb.DuckDBPyConnection]:
     """A scratch database with the view `stored`, of a table's rows in these parts."""
-    with scratch_database() as db:
+    with scratch_database(workspace) as db:
         if filesystem := storage.filesystem():
             db.register_filesystem(filesystem)
         try:

@@ -13,6 +13,7 @@ from filemart.notify.channels import has_channels, open_channels
 from filemart.notify.memory import Memory, Told
 from filemart.notify.news import Alert, without
 from filemart.notify.notifier import Notifier
+from filemart.workspace import Workspace
 from loaders.errors import FilemartError
 
 _GENERATED = "generated"  # remembered like a channel
@@ -38,9 +39,11 @@ class Announcer:
     def finish(self, is_failing: bool = False) -> Notified:
         """Call it even if nothing was built, since a channel may have missed the last run."""
         if has_channels():
-            if (alerts := published_alerts()) is not None:
+            if (alerts := published_alerts(self._ledger.workspace)) is not None:
                 self._announce(alerts, self._published_position(is_failing))
-            self._notifier.report_build(is_failing, staleness.described() if is_failing else [])
+            self._notifier.report_build(
+                is_failing, staleness.described(self._ledger.workspace) if is_failing else []
+            )
             while self._notifier.catch_up():
                 pass
         return self._notified
@@ -57,7 +60,7 @@ class Announcer:
 
     def _published_position(self, is_failing: bool) -> int:
         """A channel that was told of alerts which were then not published must not go back."""
-        last = LastBuild.recall()
+        last = LastBuild.recall(self._ledger.workspace)
         if held := last.held.get("fct_alerts"):
             return held["position"]
         return last.position if is_failing else self._ledger.position
@@ -70,11 +73,13 @@ class Announcer:
 
 def never_send_published(ledger: Ledger) -> None:
     """Mark the published alerts as generated, so that no later run in this home sends them."""
-    if alerts := published_alerts():
+    if alerts := published_alerts(ledger.workspace):
         Memory(ledger.storage, _GENERATED).keep_told(Told(alerts, ledger.position))
 
 
-def published_alerts() -> list[Alert] | None:
+def published_alerts(workspace: Workspace) -> list[Alert] | None:
     """None in a project with no alerts, which is not the same as all of them having gone."""
-    found = reports.report("fct_alerts", f"select {', '.join(Alert._fields)} from fct_alerts")
+    found = reports.report(
+        workspace, "fct_alerts", f"select {', '.join(Alert._fields)} from fct_alerts"
+    )
     return list(map(Alert._make, found.rows)) if found else None

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from filemart.build.marts import reports
 from filemart.lake.entries import CLOCK, Entry, now
 from filemart.lake.ledger import Change, Ledger
+from filemart.workspace import Workspace
 from loaders.formats.times import EPOCH
 
 
@@ -13,7 +14,7 @@ def note_overdue(ledger: Ledger, run_started: float) -> bool:
 
     The time is that of the run's look at the landing zone: files may have come since, unseen.
     """
-    if next_overdue(after=_last_noted(ledger)) > run_started:
+    if next_overdue(ledger.workspace, after=_last_noted(ledger)) > run_started:
         return False
     # The run's own files were there when it looked, so their devices were not silent then.
     last_load = min(ledger.highest("loaded_at") or EPOCH, now())
@@ -23,10 +24,10 @@ def note_overdue(ledger: Ledger, run_started: float) -> bool:
     return True
 
 
-def next_overdue(after: float) -> float:
+def next_overdue(workspace: Workspace, after: float) -> float:
     """When a device next falls overdue if no file comes, in seconds since 1970. Never is inf."""
     sql = f"select min(overdue_at) from dim_device_rhythms where overdue_at > '{_utc(after)}'"
-    [(moment,)] = reports.rows("dim_device_rhythms", sql) or [(None,)]
+    [(moment,)] = reports.rows(workspace, "dim_device_rhythms", sql) or [(None,)]
     return _seconds(moment) if moment else float("inf")
 
 

@@ -12,10 +12,11 @@ import duckdb
 
 from filemart.build.engines import STALE_MARTS
 from filemart.build.publishing import STALE_COLUMNS
-from filemart.database import chosen_marts, identifier, literal, published_path, scratch_database
+from filemart.database import chosen_marts, identifier, literal, scratch_database
 from filemart.past.catalog import Facts
 from filemart.past.past import Past, ProgressBar, silently
 from filemart.past.points import Point, When
+from filemart.workspace import Workspace
 from loaders.errors import FilemartError
 
 
@@ -29,11 +30,13 @@ class AsOf:
 
 
 @contextmanager
-def open_as_of(when: When, sql: str, progress: ProgressBar = silently) -> Iterator[AsOf]:
+def open_as_of(
+    workspace: Workspace, when: When, sql: str, progress: ProgressBar = silently
+) -> Iterator[AsOf]:
     """With the marts that this SQL reads. Raises FilemartError unless they can all be had."""
-    past = Past(progress)
+    past = Past(workspace, progress)
     point = past.point(when)
-    tables = tables_in(sql)
+    tables = tables_in(workspace, sql)
     with _open(past, point, [name for name in past.marts if name.lower() in tables]) as found:
         if found.failures:
             raise FilemartError("\n".join(found.failures))
@@ -42,10 +45,10 @@ def open_as_of(when: When, sql: str, progress: ProgressBar = silently) -> Iterat
 
 @contextmanager
 def open_marts_as_of(
-    when: When, marts: Collection[str] = (), progress: ProgressBar = silently
+    workspace: Workspace, when: When, marts: Collection[str] = (), progress: ProgressBar = silently
 ) -> Iterator[AsOf]:
     """With as many of these marts, or of all, as can be had."""
-    past = Past(progress)
+    past = Past(workspace, progress)
     with _open(past, past.point(when), chosen_marts(past.marts, marts or past.marts)) as found:
         yield found
 
@@ -56,9 +59,9 @@ def refusals(failed: Mapping[str, str], point: Point) -> Iterator[str]:
         yield f"Could not build {marts} as of {point}: {reason.rstrip('.')}."
 
 
-def tables_in(sql: str) -> set[str]:
+def tables_in(workspace: Workspace, sql: str) -> set[str]:
     """In lower case. Where DuckDB's parser cannot tell, every word that might name one."""
-    with scratch_database() as db:
+    with scratch_database(workspace) as db:
         [(tree,)] = db.execute("select json_serialize_sql(?)", [sql]).fetchall()
     parsed = json.loads(tree)
     if parsed.get("error_type") == "parser":
@@ -82,8 +85,9 @@ def _open(past: Past, point: Point, names: Collection[str]) -> Iterator[AsOf]:
     if not point.position:
         past.note("No file had been loaded by then.")
     built = past.files_at(point.position, names)
-    with scratch_database() as db:
-        db.execute(f"attach ':memory:' as {published_path().stem}; use {published_path().stem}")
+    with scratch_database(past.workspace) as db:
+        catalog = past.workspace.published_path.stem
+        db.execute(f"attach ':memory:' as {catalog}; use {catalog}")
         for name, facts in past.marts.items():
             file = built.files.get(name)
             rows = f"from {attach(db, file)}.{identifier(name)}" if file else _unbuilt(name, facts)

@@ -15,13 +15,13 @@ from filemart.lake.ingest.load import Progress
 from filemart.past import places
 from filemart.past.rewinding import Rewound
 from filemart.past.target import ScratchTarget
-from loaders.sources import raw_tables
+from filemart.workspace import Workspace
 
 
 class Builder:
     def __init__(self, dbt: Dbt) -> None:
         self._dbt, manifest = dbt, dbt.parse()
-        self.graph = Graph(manifest)
+        self.graph = Graph(dbt.workspace, manifest)
         _contain(self.graph)
 
     def build(
@@ -33,7 +33,7 @@ class Builder:
         engine: Any = open_engine(past.ledger, self._dbt.credentials(graph.manifest))
         with engine.attached():
             with engine.warehouse() as db:
-                _keep_to_the_ledger(db, past)
+                _keep_to_the_ledger(self._dbt.workspace, db, past)
                 _lend(db, borrowed)
             failed = self._run(set().union(*needs.values()), engine, progress)
             for id, nodes in needs.items():
@@ -44,7 +44,10 @@ class Builder:
                 ]:
                     failures[mart.name] = causes[0]
                 else:
-                    draft = places.folder("database") / f"{files[mart.name].name}.draft"
+                    draft = (
+                        places.folder(self._dbt.workspace, "database")
+                        / f"{files[mart.name].name}.draft"
+                    )
                     engine.copy_marts([mart], draft)
                     draft.replace(files[mart.name])
         return failures
@@ -74,10 +77,10 @@ class Builder:
 
 
 @contextmanager
-def open_builder(target: ScratchTarget) -> Iterator[Builder]:
+def open_builder(workspace: Workspace, target: ScratchTarget) -> Iterator[Builder]:
     """Call it under the history lock."""
     with target.profiles() as profiles:
-        yield Builder(Dbt(target.name, places.folder(), profiles))
+        yield Builder(Dbt(workspace, target.name, places.folder(workspace), profiles))
 
 
 def _contain(graph: Graph) -> None:
@@ -94,9 +97,9 @@ def _contain(graph: Graph) -> None:
                 node.config.materialized = "table"
 
 
-def _keep_to_the_ledger(db: duckdb.DuckDBPyConnection, past: Rewound) -> None:
+def _keep_to_the_ledger(workspace: Workspace, db: duckdb.DuckDBPyConnection, past: Rewound) -> None:
     """A merged part holds later files' rows too, which a model could read past live_rows()."""
-    for name in raw_tables().keys() - {LEDGER_TABLE}:
+    for name in workspace.raw_tables.keys() - {LEDGER_TABLE}:
         table, stored = identifier(name), identifier(f"{name}__stored")
         rows = f"from raw.{stored}"
         if urls := past.reread.get(name):

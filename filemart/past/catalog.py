@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from filemart.build.graph import AUDIT, Graph
 from filemart.build.stale import stale_nodes
-from loaders.areas import area_names
 
 _NO_AREA = "?"  # a mart that even this changes is changed by every load
 _KEY_TESTS = ("unique_and_not_null", "unique_combination_of_columns", "unique")  # best first
@@ -28,7 +27,7 @@ def describe(graph: Graph, database: str) -> dict[str, Facts]:
     outside = stale_nodes(graph, edited=(), areas=())
     reached = {
         area: stale_nodes(graph, edited=(), areas=[area])
-        for area in dict.fromkeys([*area_names(), "alerts", _NO_AREA])
+        for area in dict.fromkeys([*graph.workspace.area_names, "alerts", _NO_AREA])
     }
     found = {}
     for id, mart in graph.marts.items():
@@ -38,7 +37,7 @@ def describe(graph: Graph, database: str) -> dict[str, Facts]:
             key=_key(graph, id),
             identity=list(graph.nodes[id].config.meta.get("row_identity", [])),
             columns=mart.columns,
-            reads=sorted(graph.areas_read_by(id).intersection(area_names())),
+            reads=sorted(graph.areas_read_by(id).intersection(graph.workspace.area_names)),
             changes_with=None if _NO_AREA in areas else areas,
             is_audit=graph.area_of(id) == AUDIT,
             snapshots=sorted(node.name for node in lineage if node.resource_type == "snapshot"),

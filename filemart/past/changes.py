@@ -15,10 +15,12 @@ from filemart.past.past import Past, ProgressBar, silently
 from filemart.past.points import Point, When
 from filemart.past.results import Diff, FileChange, MartDiff
 from filemart.past.runs import RUNS_NOTED, Run, all_runs
+from filemart.workspace import Workspace
 from loaders.errors import UsageError
 
 
 def diff(
+    workspace: Workspace,
     start: When | None = None,
     end: When | None = None,
     marts: Collection[str] = (),
@@ -28,7 +30,7 @@ def diff(
     """With no start, the last run by `end` that changed these marts, or any."""
     if examples < 0:
         raise UsageError("The number of examples cannot be negative.")
-    past = Past(progress)
+    past = Past(workspace, progress)
     last = past.point(past.ledger.position if end is None else end)
     first = None if start is None else past.point(start)
     comparison = _Comparison(past, chosen_marts(past.marts, marts), examples)
@@ -103,7 +105,9 @@ class _Comparison:
         """Each by the models of its day. A mart that was held back catches up on earlier files."""
         caught_up = [at for name, at in before.held.items() if name not in after.held]
         found = self._begin(min([before.position, *caught_up]), after.position)
-        olds, news = (dict.fromkeys(_tables(file), file) for file in (old, new))
+        olds, news = (
+            dict.fromkeys(_tables(self.past.workspace, file), file) for file in (old, new)
+        )
         is_plain = not is_edit and before.is_whole and after.is_whole
         for name in sorted(olds.keys() | news.keys()):
             facts, is_wanted = self.past.marts.get(name), name in self.chosen or not self.chosen
@@ -129,7 +133,7 @@ class _Comparison:
 
     def _compare(self, found: Diff, olds: Mapping[str, Path], news: Mapping[str, Path]) -> None:
         """A mart that only one side has is empty on the other."""
-        with scratch_database() as db:
+        with scratch_database(self.past.workspace) as db:
             [(limit,)] = db.sql("select current_setting('memory_limit')").fetchall()
             size, unit = limit.split()
             # DuckDB fills whatever it is given with pages, and dbt's share is still taken.
@@ -179,7 +183,7 @@ def _file_changes(ledger: Ledger, start: int, end: int) -> list[FileChange]:
     ]
 
 
-def _tables(file: Path) -> set[str]:
-    with scratch_database() as db:
+def _tables(workspace: Workspace, file: Path) -> set[str]:
+    with scratch_database(workspace) as db:
         names = db.sql(f"show tables from {attach(db, file)}").fetchall()
     return {name for (name,) in names} - {STALE_MARTS}

@@ -11,7 +11,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from filemart.build.dbt_runner import Dbt
-from filemart.home import work_dir
 from filemart.lake.checking import checked
 from filemart.lake.entries import CLOCK, DROPPED, Status
 from filemart.lake.ingest.load import Progress
@@ -25,7 +24,7 @@ from filemart.past.rewinding import rewind
 from filemart.past.runs import noted_runs
 from filemart.past.target import ScratchTarget
 from filemart.project.stamp import check_is_current
-from loaders.areas import area_names
+from filemart.workspace import Workspace
 
 ProgressBar = Callable[[str], AbstractContextManager[Progress]]
 
@@ -45,13 +44,17 @@ class MartFiles:
 class Past:
     """One command's view of the home's past."""
 
-    def __init__(self, progress: ProgressBar = silently) -> None:
-        check_is_current()
-        self.ledger, self._progress = open_ledger(), progress
+    def __init__(self, workspace: Workspace, progress: ProgressBar = silently) -> None:
+        check_is_current(workspace)
+        self.workspace = workspace
+        self.ledger, self._progress = open_ledger(workspace), progress
         self.notes: list[str] = []  # what the user should know of the answer
         self._runs, self._in_use = noted_runs(self.ledger), set[Path]()
         target = self._runs[-1].target if self._runs else None
-        self._target, self._project = ScratchTarget(target, places.folder()), Dbt(target).project()
+        self._target, self._project = (
+            ScratchTarget(workspace, target, places.folder(workspace)),
+            Dbt(workspace, target).project(),
+        )
         self._commits: dict[object, int] = {}
 
     @cached_property
@@ -65,10 +68,12 @@ class Past:
         with suppress(FileNotFoundError, ValueError, TypeError):
             if places.is_cached(path):
                 return {name: Facts(**each) for name, each in json.loads(path.read_bytes()).items()}
-        with places.lock(), open_builder(self._target) as builder:
+        with places.lock(self.workspace), open_builder(self.workspace, self._target) as builder:
             marts = describe(builder.graph, self._target.database.stem)
             described = {name: facts._asdict() for name, facts in marts.items()}
-            LocalStorage(places.folder("cache")).put(path.name, json.dumps(described).encode())
+            LocalStorage(places.folder(self.workspace, "cache")).put(
+                path.name, json.dumps(described).encode()
+            )
         return marts
 
     def point(self, when: When) -> Point:
@@ -125,12 +130,12 @@ class Past:
         target, marts = self._target, {name: self.marts[name] for name in names}
         areas = {area for facts in marts.values() for area in facts.reads}
         if any(facts.changes_with is None for facts in marts.values()):
-            areas = set(area_names())  # for the rejected rows
+            areas = set(self.workspace.area_names)  # for the rejected rows
         with (
             target.borrowed({tuple(e) for f in marts.values() for e in f.borrows}) as borrowed,
-            places.lock(),
-            open_builder(target) as builder,
-            TemporaryDirectory(dir=work_dir("scratch")) as scratch,
+            places.lock(self.workspace),
+            open_builder(self.workspace, target) as builder,
+            TemporaryDirectory(dir=self.workspace.work_dir("scratch")) as scratch,
         ):
             self.ledger.refresh()  # a purge that has ended must not be undone by this
             past = rewind(checked(self.ledger), position, areas, Path(scratch))
@@ -150,7 +155,7 @@ class Past:
             if files:
                 built.failed |= builder.build(past, files, borrowed, progress)
             built.files |= {name: path for name, path in files.items() if name not in built.failed}
-            places.trim_cache(self._in_use)
+            places.trim_cache(self.workspace, self._in_use)
         for note in past.notes:
             self.note(note)
 
@@ -174,7 +179,7 @@ class Past:
 
     def _cached(self, ending: str, *facts: object) -> Path:
         name = hashlib.sha256(repr([self._project, *facts]).encode()).hexdigest()[:32]
-        self._in_use.add(path := places.folder("cache") / f"{name}.{ending}")
+        self._in_use.add(path := places.folder(self.workspace, "cache") / f"{name}.{ending}")
         return path
 
     def _last_commit(self, mart: str, position: int) -> int:

@@ -8,19 +8,19 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from filemart.home import work_dir
+from filemart.workspace import Workspace
 
 CACHE_BYTES = 2 << 30
 
 
-def folder(name: str = "") -> Path:
-    return work_dir(f"history/{name}")
+def folder(workspace: Workspace, name: str = "") -> Path:
+    return workspace.work_dir(f"history/{name}")
 
 
 @contextmanager
-def lock() -> Iterator[None]:
+def lock(workspace: Workspace) -> Iterator[None]:
     """One build of the past at a time. Runs do not take it, unless they finish a purge."""
-    with FileLock(work_dir() / "history.lock"):
+    with FileLock(workspace.work_dir() / "history.lock"):
         yield
 
 
@@ -33,9 +33,9 @@ def is_cached(path: Path) -> bool:
     return True
 
 
-def trim_cache(in_use: Collection[Path]) -> None:
+def trim_cache(workspace: Workspace, in_use: Collection[Path]) -> None:
     """Delete what was used longest ago, until the rest fits. Call it under the lock."""
-    files = {path: path.stat() for path in folder("cache").iterdir()}
+    files = {path: path.stat() for path in folder(workspace, "cache").iterdir()}
     excess = sum(each.st_size for each in files.values()) - CACHE_BYTES
     for path in sorted(files.keys() - set(in_use), key=lambda path: files[path].st_mtime):
         if excess > 0:
@@ -44,7 +44,7 @@ def trim_cache(in_use: Collection[Path]) -> None:
                 excess -= files[path].st_size
 
 
-def erase() -> None:
+def erase(workspace: Workspace) -> None:
     """Waits for a build that is under way, which may have begun before a purge."""
-    with lock():
-        shutil.rmtree(folder())
+    with lock(workspace):
+        shutil.rmtree(folder(workspace))

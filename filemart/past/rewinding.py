@@ -19,7 +19,8 @@ from filemart.lake.ingest.reading import Reader
 from filemart.lake.ledger import Ledger
 from filemart.lake.replaced import REPLACED, declaration_of
 from filemart.lake.storage import LocalStorage
-from loaders.sources import OWN_SOURCES, sources
+from filemart.workspace import Workspace
+from loaders.sources import OWN_SOURCES
 
 _OF_THE_COMMIT = ("ledger_position", "commit_id", "recorded_at", "reason", "series_id")
 
@@ -34,8 +35,10 @@ class Rewound:
 
 def rewind(ledger: Ledger, position: int, areas: Collection[str], scratch: Path) -> Rewound:
     """Only the loads of these areas are sure to have their rows."""
-    past = Ledger(ledger.storage, Commit(position, _entries(ledger, position), [], {}))
-    with scratch_database() as db:
+    past = Ledger(
+        ledger.workspace, ledger.storage, Commit(position, _entries(ledger, position), [], {})
+    )
+    with scratch_database(ledger.workspace) as db:
         rows = _Rows(db, ledger, areas)
         moved = past.loads(load_id=rows.doubtful_loads(past))
         found = rows.readings_of(moved)
@@ -57,7 +60,7 @@ def rewind(ledger: Ledger, position: int, areas: Collection[str], scratch: Path)
         for load in outdated
     ]
     lost = [load for load in unread if load not in outdated]
-    return Rewound(Ledger(ledger.storage, whole), files, lost, notes)
+    return Rewound(Ledger(ledger.workspace, ledger.storage, whole), files, lost, notes)
 
 
 class _Rows:
@@ -70,8 +73,8 @@ class _Rows:
         self._was_repaired = bool(ledger.ever("reason", status=[DROPPED], reason=["lost"]))
         others = {
             table.name
-            for name in sources().keys() - {*areas, *OWN_SOURCES}
-            for table in sources()[name].tables.values()
+            for name in ledger.workspace.sources.keys() - {*areas, *OWN_SOURCES}
+            for table in ledger.workspace.sources[name].tables.values()
         }
         parts = (e._replace(table=e.table.removeprefix(REPLACED)) for e in ledger.parts.values())
         self._parts = [part for part in parts if areas and part.table not in others]
@@ -87,7 +90,7 @@ class _Rows:
         """Those that counted, less the many whose own reading serves as it is."""
         columns = ("load_id", "area", "facts", "read_id", "rows_stored", "rows_rejected")
         self._db.register("loads", past.latest(*columns, area=self._areas, status=[Status.LOADED]))
-        todays = [f"{area} {_todays(area) or ''}" for area in self._areas]
+        todays = [f"{area} {_todays(past.workspace, area) or ''}" for area in self._areas]
         found = self._db.execute(
             """with counts as (select read_id, sum(row_count) as found from held group by all)
             select load_id from loads left join counts using (read_id)
@@ -117,7 +120,7 @@ class _Rows:
         rows = self._ledger.select(load_id=then.keys(), status=[Status.LOADED])
         for read in self.whole(entries_in(rows)):
             is_later = read.ledger_position > then[read.load_id].ledger_position
-            if is_later and declaration_of(read) == _todays(read.area):
+            if is_later and declaration_of(read) == _todays(self._ledger.workspace, read.area):
                 later.setdefault(read.load_id, read)
         return {id: e for id, read in later.items() if (e := self._stand_in(then[id], read))}
 
@@ -152,7 +155,7 @@ def _with_todays_series(ledger: Ledger, entries: pa.Table) -> pa.Table:
 
 def _under_todays_names(ledger: Ledger, entries: pa.Table) -> pa.Table:
     """The past is built with today's project, in which a source may have been renamed."""
-    former = set(entries["area"].unique().to_pylist()) - sources().keys()
+    former = set(entries["area"].unique().to_pylist()) - ledger.workspace.sources.keys()
     loads = ledger.loads(load_id=ledger.ever("load_id", area=former))
     if not (names := {load.load_id: load.area for load in loads if load.area not in former}):
         return entries
@@ -176,11 +179,11 @@ def _read_again(
     originals = [e for e in arrivals.kept(ledger.storage, loads) if isinstance(e, arrivals.Arrival)]
     if not originals:
         return [], {}
-    reading = Reader(storage, scratch, Holders(ledger)).read(originals)
+    reading = Reader(ledger.workspace, storage, scratch, Holders(ledger)).read(originals)
     for part in reading.parts:
         files[part.table].append(storage.url(part.key))
     return reading.entries, files
 
 
-def _todays(area: str) -> str | None:
-    return sources()[area].versions.get("declared")
+def _todays(workspace: Workspace, area: str) -> str | None:
+    return workspace.sources[area].versions.get("declared")

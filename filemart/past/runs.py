@@ -12,12 +12,12 @@ import duckdb
 
 from filemart.build.dbt_runner import Dbt
 from filemart.build.last_build import LastBuild
-from filemart.database import connect, published_path
-from filemart.home import work_dir
+from filemart.database import connect
 from filemart.lake.entries import CLOCK, Status, now
 from filemart.lake.ledger import Ledger
 from filemart.lake.storage import LocalStorage
 from filemart.past import places
+from filemart.workspace import Workspace
 
 RUNS_NOTED = 100
 
@@ -35,7 +35,7 @@ class Run(NamedTuple):
 
     def published(self, ledger: Ledger) -> Path | None:
         """The file that it published, if that is still kept and holds nothing purged."""
-        path = _kept(self.version)
+        path = _kept(ledger.workspace, self.version)
         is_intact = path.exists() and path.stat().st_mtime_ns == self.version
         if is_intact and ledger.last_purge <= self.position:
             # A BI tool that has the published file open for writing locks this link too.
@@ -46,9 +46,9 @@ class Run(NamedTuple):
 
 def note_build(ledger: Ledger, dbt: Dbt) -> None:
     """Call it after each build, under the build lock."""
-    if not published_path().exists():
+    if not ledger.workspace.published_path.exists():
         return
-    last, runs = LastBuild.recall(), noted_runs(ledger)
+    last, runs = LastBuild.recall(ledger.workspace), noted_runs(ledger)
     run = Run(
         last.position,
         last.commit_id,
@@ -58,18 +58,24 @@ def note_build(ledger: Ledger, dbt: Dbt) -> None:
         hashlib.sha256(repr(sorted(last.code.items())).encode()).hexdigest()[:16],
         {mart: why["position"] for mart, why in last.held.items()},
         not last.unfinished,
-        published_path().stat().st_mtime_ns,
+        ledger.workspace.published_path.stat().st_mtime_ns,
     )
-    if not last.is_published() or (runs and run._replace(ended_at=runs[-1].ended_at) == runs[-1]):
+    if not last.is_published(ledger.workspace) or (
+        runs and run._replace(ended_at=runs[-1].ended_at) == runs[-1]
+    ):
         return
     if runs and _goes_on_from(runs[-1], run, ledger, last.is_settled):
         run = run._replace(ended_at=runs.pop().ended_at)
     runs = [*runs, run][-RUNS_NOTED:]
     # A link costs no time, and no space until the next run publishes another file.
     with suppress(OSError):
-        os.link(published_path(), _kept(run.version))
-    LocalStorage(work_dir()).put(_path().name, json.dumps([e._asdict() for e in runs]).encode())
-    for path in set(places.folder("published").iterdir()) - {_kept(e.version) for e in runs[-2:]}:
+        os.link(ledger.workspace.published_path, _kept(ledger.workspace, run.version))
+    LocalStorage(ledger.workspace.work_dir()).put(
+        _path(ledger.workspace).name, json.dumps([e._asdict() for e in runs]).encode()
+    )
+    for path in set(places.folder(ledger.workspace, "published").iterdir()) - {
+        _kept(ledger.workspace, e.version) for e in runs[-2:]
+    }:
         with suppress(PermissionError):  # on Windows, a diff has it open
             path.unlink()
 
@@ -78,7 +84,7 @@ def noted_runs(ledger: Ledger) -> list[Run]:
     """Oldest first. A lake that was restored from a backup may lack what some of them built."""
     runs = []
     with suppress(FileNotFoundError, ValueError, TypeError):
-        runs = [Run(**each) for each in json.loads(_path().read_bytes())]
+        runs = [Run(**each) for each in json.loads(_path(ledger.workspace).read_bytes())]
     known = {0} | ledger.ever("commit_id", commit_id=[run.commit_id for run in runs])
     return [run for run in runs if run.commit_id in known and run.position <= ledger.position]
 
@@ -103,9 +109,9 @@ def _goes_on_from(earlier: Run, run: Run, ledger: Ledger, is_settled: bool) -> b
     return is_settled or earlier.version == run.version
 
 
-def _kept(version: int) -> Path:
-    return places.folder("published") / f"{version}.duckdb"
+def _kept(workspace: Workspace, version: int) -> Path:
+    return places.folder(workspace, "published") / f"{version}.duckdb"
 
 
-def _path() -> Path:
-    return work_dir() / "runs.json"
+def _path(workspace: Workspace) -> Path:
+    return workspace.work_dir() / "runs.json"

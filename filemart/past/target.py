@@ -11,9 +11,9 @@ from typing import Any
 import yaml
 
 from filemart.database import connect, identifier, write_tables
-from filemart.home import build_lock, work_dir
 from filemart.project.files import default_target, settings, targets
-from loaders.project import bundled_project, dbt_root
+from filemart.workspace import Workspace
+from loaders.project import bundled_project
 
 _LAKE_PLUGIN = "filemart.engines.duckdb"  # it would show the lake as it is now
 
@@ -21,11 +21,12 @@ _LAKE_PLUGIN = "filemart.engines.duckdb"  # it would show the lake as it is now
 class ScratchTarget:
     """Under the same name, since a model may ask for that. Any other engine gives way to DuckDB."""
 
-    def __init__(self, name: str | None, folder: Path) -> None:
+    def __init__(self, workspace: Workspace, name: str | None, folder: Path) -> None:
+        self._workspace = workspace
         self._scratch = folder / "database"
-        self._profile = settings(dbt_root() / "dbt_project.yml").get("profile")
-        known = targets(dbt_root())
-        self.name = name if name and name in known else default_target(dbt_root())
+        self._profile = settings(workspace.dbt_root / "dbt_project.yml").get("profile")
+        known = targets(workspace.dbt_root)
+        self.name = name if name and name in known else default_target(workspace.dbt_root)
         own = known.get(self.name, {})
         self.is_duckdb = own.get("type") == "duckdb"
         candidates = [own, *known.values(), *targets(bundled_project()).values()]
@@ -68,11 +69,14 @@ class ScratchTarget:
 
         DuckDB lets no one read a file that is being built, so this takes turns with runs.
         """
-        with TemporaryDirectory(dir=work_dir("scratch")) as scratch:
+        with TemporaryDirectory(dir=self._workspace.work_dir("scratch")) as scratch:
             path = Path(scratch, "borrowed.duckdb")
             if tables:
                 relations = {".".join(each): ".".join(map(identifier, each)) for each in tables}
-                with build_lock(lambda: None), connect(self.warehouse, read_only=True) as db:
+                with (
+                    self._workspace.build_lock(lambda: None),
+                    connect(self.warehouse, read_only=True) as db,
+                ):
                     write_tables(db, path, relations)
             yield path
 

@@ -10,7 +10,8 @@ from typing import Any
 
 import yaml
 
-from loaders.project import dbt_root, is_ours, project_dir
+from filemart.workspace import Workspace
+from loaders.project import is_ours
 
 _FOLDERS = {
     "model-paths": "models",
@@ -53,9 +54,11 @@ def targets(root: Path) -> dict[str, dict[str, Any]]:
     return {}
 
 
-def duckdb_files() -> list[Path]:
+def duckdb_files(workspace: Workspace) -> list[Path]:
     """The database of each DuckDB target of the project in use, whether or not it exists."""
-    on_duckdb = (each for each in targets(dbt_root()).values() if each.get("type") == "duckdb")
+    on_duckdb = (
+        each for each in targets(workspace.dbt_root).values() if each.get("type") == "duckdb"
+    )
     return sorted({Path(rendered(each["path"])).resolve() for each in on_duckdb if "path" in each})
 
 
@@ -87,11 +90,11 @@ def settings(path: Path) -> dict[Any, Any]:
     return {}
 
 
-def digest() -> str:
+def digest(workspace: Workspace) -> str:
     """Changes with any file that dbt reads, and with any variable that those files name."""
-    files = {profiles_dir(dbt_root()) / "profiles.yml"}
-    packages = (each.resolve() for each in packages_dir(dbt_root()).glob("*"))
-    for root in {dbt_root(), project_dir(), *packages}:
+    files = {profiles_dir(workspace.dbt_root) / "profiles.yml"}
+    packages = (each.resolve() for each in packages_dir(workspace.dbt_root).glob("*"))
+    for root in {workspace.dbt_root, workspace.project, *packages}:
         files.update(root.glob("*.yml"), files_under(root, folders(root, *_FOLDERS)))
         # pytest may share dbt's folder of tests.
         files -= {f for f in files_under(root, folders(root, "test-paths")) if ".py" in f.suffix}
@@ -101,7 +104,7 @@ def digest() -> str:
         names = [name.decode() for name in _SETTING.findall(content)]
         if path.name == "profiles.yml":  # a password changes no row, and its digest can be guessed
             names = [name for name in names if not re.search("PASS|SECRET", name)]
-        named = [os.path.relpath(path, dbt_root()), *map(os.environ.get, names)]
+        named = [os.path.relpath(path, workspace.dbt_root), *map(os.environ.get, names)]
         total.update(repr(named).encode(errors="replace") + content)
     return total.hexdigest()
 

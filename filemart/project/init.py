@@ -3,12 +3,12 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from filemart.home import DEMO_HOME, FOLDERS, home
 from filemart.project import changes, gitignore, host, shipped, stamp
 from filemart.project.files import packages_dir
 from filemart.project.shipped import Files
+from filemart.workspace import DEMO_HOME, FOLDERS, Workspace
 from loaders.errors import UsageError
-from loaders.project import PACKAGE, dbt_root, has_filemart, is_dbt_project, project_dir
+from loaders.project import PACKAGE, has_filemart, is_dbt_project
 
 _HOME = sorted([*FOLDERS, DEMO_HOME])
 
@@ -33,27 +33,27 @@ def init(folder: Path, areas: Collection[str]) -> list[str]:
     return told
 
 
-def add_area(name: str) -> str:
+def add_area(workspace: Workspace, name: str) -> str:
     """Returns what it did, for people to read."""
-    project = own_project()
+    project = own_project(workspace)
     present = shipped.areas_in(project)
     if name in present:
         return f"This project has {name} already."
     before, after = shipped.files_of(present), shipped.files_of(shipped.checked([*present, name]))
     new = {path: content for path, content in after.items() if path not in before}
-    if dbt_root() != project:
-        host.check_fits(dbt_root(), new)
+    if workspace.dbt_root != project:
+        host.check_fits(workspace.dbt_root, new)
     stamped = stamp.stamping(project, stamp.read(project) | new)
     changes.apply(project, {**creating(project, new), **stamped})
-    (home() / "landing" / name).mkdir(parents=True, exist_ok=True)
+    (workspace.home / "landing" / name).mkdir(parents=True, exist_ok=True)
     return f"Added {name}, in {len(new)} files. Drop its files in landing/{name}/."
 
 
-def own_project() -> Path:
+def own_project(workspace: Workspace) -> Path:
     """The project in the current folder, for a command that changes it."""
     if not is_dbt_project(Path.cwd()):
         raise UsageError("There is no project in this folder. `filemart init DIR` makes one.")
-    return project_dir()
+    return workspace.project
 
 
 def creating(folder: Path, files: Files) -> changes.Changes:

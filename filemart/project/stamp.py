@@ -7,8 +7,9 @@ from pathlib import Path
 
 from filemart.project import changes
 from filemart.project.shipped import Files, areas_in, files_of
+from filemart.workspace import Workspace
 from loaders.errors import FilemartError, UsageError
-from loaders.project import bundled_project, is_ours, project_dir
+from loaders.project import bundled_project, is_ours
 
 STAMP = ".filemart/shipped.zip"
 RELEASE = version("filemart")
@@ -50,10 +51,10 @@ def check_is_ours(project: Path) -> None:
         raise UsageError(f"{project} is a dbt project without filemart. `filemart init .` adds it.")
 
 
-def check_is_current() -> None:
+def check_is_current(workspace: Workspace) -> None:
     """Machinery of another release would build wrongly, or fail with a misleading error."""
     changes.finish_interrupted(Path.cwd())
-    if (project := project_dir()) != bundled_project():
+    if (project := workspace.project) != bundled_project():
         check_is_ours(project)
         if (release := release_of(project)) != RELEASE:
             raise UsageError(

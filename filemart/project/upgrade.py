@@ -9,8 +9,8 @@ from filemart.project import changes, gitignore, host, merging, shipped, stamp
 from filemart.project.files import files_under
 from filemart.project.merging import Merged
 from filemart.project.shipped import Files
+from filemart.workspace import Workspace
 from loaders.errors import BadFileError
-from loaders.project import dbt_root
 
 # A user's own incremental models, as 0.1.0 had them written.
 _STAMP = rb"\{\{\s*build_stamp\(\)\s*\}\} as build_stamp"
@@ -33,11 +33,11 @@ class Upgraded:
     files: dict[Path, bytes | None] = field(default_factory=dict)  # the change itself
 
 
-def upgrade(project: Path, drafts: changes.Changes) -> Upgraded:
+def upgrade(workspace: Workspace, project: Path, drafts: changes.Changes) -> Upgraded:
     """`drafts` are the changes to drafted sources, which are made with the rest or not at all."""
     result, base = Upgraded(stamp.release_of(project), files=dict(drafts)), stamp.read(project)
     release = shipped.files_of(shipped.areas_in(project))
-    if dbt_root() != project:
+    if workspace.dbt_root != project:
         release = host.as_package(release)
 
     moves = _moves(project, base, release)
@@ -52,7 +52,7 @@ def upgrade(project: Path, drafts: changes.Changes) -> Upgraded:
             result.files[path] = rewritten
             result.merged.append(path.relative_to(project).as_posix())
     _move_test_folders(project, result)
-    ignoring = gitignore.adding(dbt_root(), [gitignore.SECRETS])
+    ignoring = gitignore.adding(workspace.dbt_root, [gitignore.SECRETS])
     result.ignores_secrets = bool(ignoring)
     changes.apply(project, {**result.files, **ignoring, **stamp.stamping(project, release)})
     return result

@@ -10,12 +10,13 @@ import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
 
 from loaders.checks import checked
 from loaders.doubts import Doubt
 from loaders.doubts import Fix as Fix
 from loaders.errors import BadFileError, FilemartError, UsageError
-from loaders.project import project_dir
+from loaders.project import reading_for
 from loaders.records import InputFile, RawBatch
 from loaders.settings.schema import changed as changed
 from loaders.settings.schema import in_yaml as in_yaml
@@ -32,21 +33,18 @@ class Area:
     identity: Callable[[InputFile], str]
 
 
-def area_names() -> list[str]:
-    return [name for name, source in sources().items() if source.loader]
-
-
 @cache
-def area(name: str) -> Area:
-    if name not in area_names():
-        raise UsageError(f"There is no area {name!r}. The areas are {', '.join(area_names())}.")
-    source = sources()[name]
+def area(name: str, project: Path) -> Area:
+    names = [each for each, source in sources(project).items() if source.loader]
+    if name not in names:
+        raise UsageError(f"There is no area {name!r}. The areas are {', '.join(names)}.")
+    source = sources(project)[name]
     loader = str(source.loader).removesuffix(".py")
     # An analyst's own loader sits in the project folder.
-    if str(project_dir()) not in sys.path:
-        sys.path.append(str(project_dir()))
+    if str(project) not in sys.path:
+        sys.path.append(str(project))
     try:
-        module = importlib.import_module(loader)
+        module = reading_for(project).run(importlib.import_module, loader)
         read, identity = module.read, getattr(module, "identity", lambda file: "")
     except Exception as error:  # importing runs the analyst's code, which may raise anything
         frames = traceback.extract_tb(error.__traceback__)
@@ -60,10 +58,12 @@ def area(name: str) -> Area:
         return replace(file, encoding=source.spec.encoding, area=name)
 
     def checked_read(file: InputFile) -> Iterator[RawBatch]:
-        file = placed(file)
+        file, context = placed(file), reading_for(project)
         try:
-            yield from checked(read(file), file)
+            batches = context.run(lambda: checked(read(file), file))
+            while (batch := context.run(next, batches, None)) is not None:
+                yield batch
         except Doubt as doubt:
             raise BadFileError(source.explain(doubt)) from doubt
 
-    return Area(checked_read, lambda file: identity(placed(file)))
+    return Area(checked_read, lambda file: reading_for(project).run(identity, placed(file)))

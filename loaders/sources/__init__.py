@@ -9,7 +9,7 @@ import yaml
 
 from loaders.doubts import Doubt
 from loaders.errors import FilemartError, SourceConfigError
-from loaders.project import project_dir
+from loaders.project import loaders_project
 from loaders.records import RawTable
 from loaders.settings import Column, SourceSpec
 from loaders.sources import digest
@@ -68,31 +68,25 @@ class Source:
 
 
 def source(area: str, table: str) -> RawTable:
+    declared = sources(loaders_project())
     try:
-        return sources()[area].tables[table]
+        return declared[area].tables[table]
     except KeyError:
-        known = ", ".join(
-            f"{name}.{each}" for name, own in sources().items() for each in own.tables
-        )
+        known = ", ".join(f"{name}.{each}" for name, own in declared.items() for each in own.tables)
         raise FilemartError(
             f"A loader asks for the source {area}.{table}, which is not declared. "
             f"The sources are {known}."
         ) from None
 
 
-def raw_tables() -> dict[str, RawTable]:
-    """Every table of the schema `raw`, by its name there."""
-    return {table.name: table for each in sources().values() for table in each.tables.values()}
-
-
 @cache
-def sources() -> dict[str, Source]:
+def sources(project: Path) -> dict[str, Source]:
     found: dict[str, Source] = {}
-    for path in sorted(project_dir().glob("models/**/*sources.yml")):
+    for path in sorted(project.glob("models/**/*sources.yml")):
         read_into(found, path, path.read_bytes())
     if "lake" not in found:
         raise FilemartError(
-            f"{project_dir()} is a dbt project, but not filemart's. Run this from another folder, "
+            f"{project} is a dbt project, but not filemart's. Run this from another folder, "
             "or make a project with `filemart init DIR`."
         )
     return found

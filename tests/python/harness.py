@@ -159,8 +159,9 @@ class Home:
         """The lake's ledger, for a test of loading that needs no build."""
         from filemart.lake.ledger import Ledger
         from filemart.storage import LocalStorage
+        from filemart.workspace import Workspace
 
-        return Ledger(LocalStorage(self.path))
+        return Ledger(Workspace(self.path, Workspace.here().project), LocalStorage(self.path))
 
     def marts(self):
         return {

@@ -11,13 +11,18 @@ import pyarrow.parquet as pq
 import pytest
 
 from filemart.api.verify import verify
+from filemart.lake import opening
 from filemart.lake.ingest import amend, arrivals
 from filemart.lake.ingest.load import load_landing
-from filemart.lake.opening import open_ledger
 from filemart.lake.storage import open_storage
+from filemart.workspace import Workspace
 
 # For a test whose `lake` need not be tried on Blob Storage too.
 FOLDER_ONLY = pytest.mark.parametrize("lake", ["bare_home"], indirect=True)
+
+
+def open_ledger():
+    return opening.open_ledger(Workspace.here())
 
 
 def quietly(done, total):
@@ -34,7 +39,7 @@ class Lake:
         monkeypatch.setattr("os.environ", {**home.env, "FILEMART_HOME": str(home.path)})
         monkeypatch.setattr(arrivals, "SETTLE_SECONDS", 0)
         monkeypatch.chdir(home.path)
-        self.storage = open_storage()
+        self.storage = open_storage(Workspace.here())
 
     def setting(self, name, value):
         self._monkeypatch.setenv(name, value)
@@ -51,7 +56,7 @@ class Lake:
         return amend.reload(open_ledger(), quietly, names, **options)
 
     def verify(self, repair=False):
-        return verify(quietly, repair)
+        return verify(Workspace.here(), quietly, repair)
 
     def states(self):
         return [(load.load_id, load.path, load.status) for load in open_ledger().loads()]

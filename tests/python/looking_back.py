@@ -12,6 +12,7 @@ from harness import Rows
 from filemart import past as history
 from filemart.database import open_published
 from filemart.project.files import files_under
+from filemart.workspace import Workspace
 from loaders.areas import area
 from loaders.sources import sources
 
@@ -26,7 +27,7 @@ class Published(NamedTuple):
 
     @classmethod
     def now(cls, home):
-        with inside(home), open_published() as db:
+        with inside(home), open_published(Workspace.here()) as db:
             marts = read(db, {name for (name,) in db.sql("show tables").fetchall()})
         del marts["fct_stale_marts"]
         project = {path: path.read_bytes() for path in files_under(home.path, _PROJECT)}
@@ -60,14 +61,14 @@ def read(db, names):
 
 
 def as_of(home, point):
-    with inside(home), history.open_marts_as_of(point) as past:
+    with inside(home), history.open_marts_as_of(Workspace.here(), point) as past:
         assert past.failures == []
         return read(past.db, past.marts)
 
 
 def diff(home, *points, marts=()):
     with inside(home):
-        return history.diff(*points, marts=marts, examples=EVERY_ROW)
+        return history.diff(Workspace.here(), *points, marts=marts, examples=EVERY_ROW)
 
 
 def applied(mart_diff, rows):

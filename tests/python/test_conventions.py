@@ -23,7 +23,7 @@ LAYERS = [
     "filemart.project",
     "filemart.lake",
     "filemart.database",
-    "filemart.home filemart.errors filemart.process filemart.results",
+    "filemart.workspace filemart.errors filemart.process filemart.results",
     "loaders.areas",
     "loaders.checks loaders.tables loaders.many_senders",
     "loaders.modes",
@@ -56,6 +56,13 @@ def test_storage_and_the_ledger_know_nothing_of_what_is_built_on_them():
     depth = {"verify": 0, "purge": 0, "ingest": 1, "storage": 3}
     inside = {(a[2], b[2]) for a, b in imports() if a[:2] == b[:2] == ("filemart", "lake")}
     assert [(a, b) for a, b in sorted(inside) if depth.get(a, 2) > depth.get(b, 2)] == []
+
+
+def test_only_a_command_asks_where_it_is():
+    asking = re.compile(r"Workspace\.here\(|project_dir\(")
+    found = [path for path in ROOT.glob("filemart/**/*.py") if asking.search(path.read_text())]
+    others = {path.name for path in found if path.parent.name != "cli"}
+    assert others <= {"workspace.py", "child.py", "duckdb.py"}  # the API's process, dbt's plugin
 
 
 def test_an_area_knows_no_other_area():

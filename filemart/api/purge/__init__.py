@@ -13,10 +13,10 @@ from filemart.api.purge import home
 from filemart.build import purging as warehouse
 from filemart.build.dbt_runner import Dbt
 from filemart.build.last_build import LastBuild
-from filemart.home import work_dir
 from filemart.lake import purge as lake
 from filemart.lake.ledger import Ledger
 from filemart.lake.storage import LocalStorage
+from filemart.workspace import Workspace
 
 
 @contextmanager
@@ -24,44 +24,46 @@ def finishing_purges(ledger: Ledger, dbt: Dbt, publishes: bool = True) -> Iterat
     """Erase round a build, which makes the marts again. Call it under the build lock."""
     ledger.refresh()
     purge = ledger.commit_id_at(position := ledger.last_purge)
-    done, target = _done(), f"target {dbt.target or ''}"
+    done, target = _done(ledger.workspace), f"target {dbt.target or ''}"
 
     def note(*steps: str) -> None:
         done.update(dict.fromkeys(steps, purge))
-        LocalStorage(work_dir()).put(_path().name, json.dumps(done).encode())
+        LocalStorage(ledger.workspace.work_dir()).put(
+            _path(ledger.workspace).name, json.dumps(done).encode()
+        )
 
     if done.get(target, 0) != purge:
         warehouse.erase(ledger, dbt)  # first, since it looks for the rows that are to go
         if done.get("lake") != purge:
             lake.erase(ledger, position)
-        home.erase_build_traces()
+        home.erase_build_traces(ledger.workspace)
         note(target, "lake")
     yield
-    built = LastBuild.recall() if publishes else LastBuild()
+    built = LastBuild.recall(ledger.workspace) if publishes else LastBuild()
     if done.get(f"server of {target}", 0) != purge:  # last, since a server may be out of reach
         warehouse.erase_left_on_server(ledger, dbt, built)
         note(f"server of {target}")
     if not publishes:
         return
     if done.get("published", 0) != purge:
-        home.erase_published(built.held)
+        home.erase_published(ledger.workspace, built.held)
         note("published")
     if done.get("notified", 0) != purge and "fct_alerts" not in built.held:
-        home.forget_gone_alerts(ledger.storage)
+        home.forget_gone_alerts(ledger.workspace, ledger.storage)
         note("notified")
 
 
-def start_over() -> None:
+def start_over(workspace: Workspace) -> None:
     """Have the next build carry out every purge again, as after a restore from a backup."""
-    _path().unlink(missing_ok=True)
+    _path(workspace).unlink(missing_ok=True)
 
 
-def _done() -> dict[str, int]:
+def _done(workspace: Workspace) -> dict[str, int]:
     with suppress(FileNotFoundError, ValueError):
-        return dict(json.loads(_path().read_bytes()))
+        return dict(json.loads(_path(workspace).read_bytes()))
     return {}
 
 
-def _path() -> Path:
+def _path(workspace: Workspace) -> Path:
     # Release 0.2.0 erased less, so the purges that it noted in purged.json are carried out again.
-    return work_dir() / "purges-done.json"
+    return workspace.work_dir() / "purges-done.json"

@@ -6,15 +6,14 @@ from collections.abc import Collection
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from filemart.database import copy_tables, published_path
-from filemart.home import home, work_dir
+from filemart.database import copy_tables
 from filemart.lake.storage import Storage
 from filemart.lake.storage.local import UNFINISHED
 from filemart.notify import published_alerts
 from filemart.notify.memory import memories
 from filemart.notify.news import compare
 from filemart.past import places
-from loaders.project import dbt_root
+from filemart.workspace import Workspace
 
 # Logs quote rows in errors, and compiled SQL can hold the results of a macro's query.
 _IN_WAREHOUSE = """logs/* target/*/compiled target/*/run target/*/manifest.json
@@ -22,17 +21,17 @@ _IN_WAREHOUSE = """logs/* target/*/compiled target/*/run target/*/manifest.json
 _OF_PLAIN_DBT = "logs/dbt.log* target/compiled target/run target/run_results.json"
 
 
-def erase_build_traces() -> None:
+def erase_build_traces(workspace: Workspace) -> None:
     """With its record gone, the next build makes and publishes everything anew."""
-    _delete(work_dir(), _IN_WAREHOUSE)
-    places.erase()
-    for folder in {home(), dbt_root()}:
+    _delete(workspace.work_dir(), _IN_WAREHOUSE)
+    places.erase(workspace)
+    for folder in {workspace.home, workspace.dbt_root}:
         _delete(folder, _OF_PLAIN_DBT)
 
 
-def erase_published(held: Collection[str]) -> None:
+def erase_published(workspace: Workspace, held: Collection[str]) -> None:
     """After a build. The marts that it failed to make are still those from before the purge."""
-    path = published_path()
+    path = workspace.published_path
     _delete(path.parent, f"{UNFINISHED}* dashboards/*.html dashboards/{UNFINISHED}*")
     if held:
         with TemporaryDirectory(prefix=UNFINISHED, dir=path.parent) as folder:
@@ -41,9 +40,9 @@ def erase_published(held: Collection[str]) -> None:
             os.replace(draft, path)
 
 
-def forget_gone_alerts(storage: Storage) -> None:
+def forget_gone_alerts(workspace: Workspace, storage: Storage) -> None:
     """A channel's memory keeps only the alerts that the marts still have, as they now have them."""
-    alerts = published_alerts() or []
+    alerts = published_alerts(workspace) or []
     for memory in memories(storage).values():
         told = memory.told()
         news = set(compare(alerts, told.alerts)[0])

@@ -13,9 +13,8 @@ from filemart.lake.ledger import Ledger
 from filemart.lake.storage import LocalStorage, Storage, Stored, open_storage
 from filemart.notify.clock import next_overdue
 from filemart.project.files import digest
-from loaders.areas import area_names
+from filemart.workspace import Workspace
 from loaders.errors import FilemartError
-from loaders.project import project_dir
 from loaders.sources import sources
 
 RETRY_SECONDS = 60.0
@@ -24,10 +23,12 @@ GLANCE_SECONDS = 0.1
 _FAILED = f"That run failed. The next is on a change, or in {RETRY_SECONDS:.0f} s."
 
 
-def watch(run: Callable[[], int], interval: float, say: Callable[[str], None]) -> None:
+def watch(
+    workspace: Workspace, run: Callable[[], int], interval: float, say: Callable[[str], None]
+) -> None:
     """Call `run`, in a process of its own, until a signal comes. It returns an exit status."""
-    stop, ledger = stop_on_signal(), Ledger(open_storage())
-    runner, code = Runner(run), _code()
+    stop, ledger = stop_on_signal(), Ledger(workspace, open_storage(workspace))
+    runner, code = Runner(run), _code(workspace)
     seen: object = None
     failed = False
     retry_at = overdue_at = float("inf")
@@ -36,7 +37,7 @@ def watch(run: Callable[[], int], interval: float, say: Callable[[str], None]) -
             landing = None
             try:
                 landing = _glance(ledger.storage)
-                if (code_now := _code()) != code or runner.is_worn:
+                if (code_now := _code(workspace)) != code or runner.is_worn:
                     runner.close()
                     # A run warms the new process. But one that killed the last must wait its turn.
                     seen = seen if failed and code_now == code else None
@@ -49,7 +50,7 @@ def watch(run: Callable[[], int], interval: float, say: Callable[[str], None]) -
                     seen = inputs
                     retry_at = time.monotonic() + RETRY_SECONDS if failed else float("inf")
                     # One that was due before the run is that run's to note, or its retry's.
-                    overdue_at = next_overdue(after=now)
+                    overdue_at = next_overdue(workspace, after=now)
                     if failed:
                         say(_FAILED)
             except (OSError, FilemartError) as error:
@@ -70,14 +71,17 @@ def stop_on_signal() -> threading.Event:
 
 def _inputs(ledger: Ledger) -> object:
     ledger.refresh()
-    found = [*in_landing(ledger.storage, area_names()), *in_inboxes(ledger, area_names())]
+    found = [
+        *in_landing(ledger.workspace, ledger.storage, ledger.workspace.area_names),
+        *in_inboxes(ledger, ledger.workspace.area_names),
+    ]
     return set(map(_state, found)), ledger.last_commit_id
 
 
-def _code() -> object:
+def _code(workspace: Workspace) -> object:
     """The project, and the loaders that an analyst keeps beside it."""
-    loaders = [*project_dir().glob("*.py"), *project_dir().glob("*/*.py")]
-    return digest(), {(path, path.stat().st_mtime_ns) for path in loaders}
+    loaders = [*workspace.project.glob("*.py"), *workspace.project.glob("*/*.py")]
+    return digest(workspace), {(path, path.stat().st_mtime_ns) for path in loaders}
 
 
 def _glance(storage: Storage) -> set[Stored] | None:

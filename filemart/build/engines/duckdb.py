@@ -24,14 +24,13 @@ from filemart.build.engines.base import (
     marking_current,
 )
 from filemart.database import identifier, write_tables
-from filemart.home import is_building, work_dir
 from filemart.lake.checking import checked
 from filemart.lake.ledger import Ledger
 from filemart.lake.opening import open_ledger
 from filemart.lake.rows import select_rows
 from filemart.lake.storage import Storage, open_storage
+from filemart.workspace import Workspace
 from loaders.errors import FilemartError, UsageError
-from loaders.sources import raw_tables
 
 _NO_FILE = (":memory:", "md:")
 _VERSIONS = """select view_name, comment from duckdb_views()
@@ -40,17 +39,21 @@ _VERSIONS = """select view_name, comment from duckdb_views()
 
 class Plugin(BasePlugin):  # type: ignore[misc]
     def initialize(self, plugin_config: dict[str, Any]) -> None:
-        work_dir()  # DuckDB does not create a missing folder
+        workspace = Workspace.here()
+        workspace.work_dir()  # DuckDB does not create a missing folder
         if self.creds and not self.creds.path.startswith(_NO_FILE):
             Path(self.creds.path).parent.mkdir(parents=True, exist_ok=True)
 
     def configure_connection(self, conn: duckdb.DuckDBPyConnection) -> None:
         """dbt connects once, so a load in mid-build cannot split the build."""
+        workspace = Workspace.here()
         try:
-            storage = open_storage()
+            storage = open_storage(workspace)
             _reach(conn, storage)
-            if not is_building():  # a run has shown it already, at the position that it builds
-                _show_lake(conn, checked(open_ledger(for_plain_dbt=True)))
+            if (
+                not workspace.is_building()
+            ):  # a run has shown it already, at the position that it builds
+                _show_lake(conn, checked(open_ledger(workspace, for_plain_dbt=True)))
         except (FilemartError, OSError, duckdb.Error) as error:
             conn.close()  # or dbt's next try would trip over this one, and hide the cause
             raise DbtRuntimeError(_storage_failure(error) or str(error)) from None  # no traceback
@@ -160,7 +163,7 @@ def _show_lake(db: duckdb.DuckDBPyConnection, ledger: Ledger) -> None:
     db.execute(f"create or replace table raw.{LEDGER_TABLE} as from ledger_entries")
     db.unregister("ledger_entries")
     versions = dict(db.sql(_VERSIONS).fetchall())
-    for name, table in raw_tables().items():
+    for name, table in ledger.workspace.raw_tables.items():
         if name != LEDGER_TABLE:
             view = f"raw.{identifier(name)}"
             rows = select_rows(table, ledger.storage, ledger.parts.values())

@@ -20,13 +20,12 @@ from pyspark.sql.pandas.types import from_arrow_schema
 from filemart.build.engines.base import LEDGER_TABLE, Engine, Mart, T
 from filemart.build.engines.parts import as_declared
 from filemart.database import connect, identifier, literal
-from filemart.home import work_dir
 from filemart.lake.entries import Part
 from filemart.lake.ledger import Ledger
 from filemart.lake.storage import Storage
+from filemart.workspace import Workspace
 from loaders.errors import FilemartError, UsageError
 from loaders.records import RawTable
-from loaders.sources import raw_tables
 
 WORKER_WAIT_SECONDS = 120
 SNAPSHOT_SCHEMA = "filemart_snapshots"
@@ -62,18 +61,20 @@ DELTA_SETTINGS = {
 class Spark(Engine):
     @contextmanager
     def attached(self) -> Iterator[None]:
-        if set(str(work_dir())) & set("*?[]{}\\"):
-            raise UsageError(f"Spark takes {work_dir()} for a pattern. Move FILEMART_HOME.")
+        if set(str(self.ledger.workspace.work_dir())) & set("*?[]{}\\"):
+            raise UsageError(
+                f"Spark takes {self.ledger.workspace.work_dir()} for a pattern. Move FILEMART_HOME."
+            )
         # The catalog lasts one session, so the last build's tables would only be in the way.
-        shutil.rmtree(work_dir("spark/tables"))
+        shutil.rmtree(self.ledger.workspace.work_dir("spark/tables"))
         # dbt-spark's session method finds the session that is running.
-        with _session() as spark:
+        with _session(self.ledger.workspace) as spark:
             spark.sql("create schema raw")
             for name, (columns, folder) in _raw_folders(self.ledger).items():
                 schema = from_arrow_schema(columns, prefer_timestamp_ntz=True)
                 spark.catalog.createTable(f"raw.`{name}`", str(folder), "parquet", schema)
             if _has_delta():
-                _attach_snapshots(spark)
+                _attach_snapshots(self.ledger.workspace, spark)
             yield
 
     def retrying(self, build: Callable[[], T]) -> T:
@@ -86,12 +87,14 @@ class Spark(Engine):
 
     def files(self) -> list[Path]:
         """Only a run writes there, so one that finds nothing new need not start Spark."""
-        return [work_dir("spark/tables")]
+        return [self.ledger.workspace.work_dir("spark/tables")]
 
     def fault_of(self, view: Mart) -> str | None:
         """Reading it makes the copy that is published."""
         try:
-            SparkSession.active().table(view.relation).write.parquet(str(_copy_folder(view)))
+            SparkSession.active().table(view.relation).write.parquet(
+                str(_copy_folder(self.ledger.workspace, view))
+            )
         except (Py4JError, PySparkException) as error:
             return _cause(error)
         return None
@@ -101,22 +104,25 @@ class Spark(Engine):
         spark = SparkSession.active()
         with connect(database) as db:
             for mart in marts:
-                folder = work_dir("spark/tables") / mart.relation.replace(".", ".db/").lower()
+                folder = (
+                    self.ledger.workspace.work_dir("spark/tables")
+                    / mart.relation.replace(".", ".db/").lower()
+                )
                 if not any(folder.glob("*.parquet")):  # a view, or stored in another way
-                    folder = _copy_folder(mart)
+                    folder = _copy_folder(self.ledger.workspace, mart)
                     spark.table(mart.relation).write.mode("ignore").parquet(str(folder))
                 rows = db.read_parquet(str(folder / "*.parquet"), hive_partitioning=False)
                 rows.create(identifier(mart.name))
 
 
-def _copy_folder(mart: Mart) -> Path:
-    return work_dir("spark/tables") / "copies" / mart.name
+def _copy_folder(workspace: Workspace, mart: Mart) -> Path:
+    return workspace.work_dir("spark/tables") / "copies" / mart.name
 
 
 @contextmanager
-def _session() -> Iterator[SparkSession]:
+def _session(workspace: Workspace) -> Iterator[SparkSession]:
     master = os.environ.get("FILEMART_SPARK_MASTER") or "local[*]"
-    settings = {**SETTINGS, "spark.sql.warehouse.dir": str(work_dir("spark/tables"))}
+    settings = {**SETTINGS, "spark.sql.warehouse.dir": str(workspace.work_dir("spark/tables"))}
     if master.startswith("local"):
         settings |= LOCAL_SETTINGS
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
@@ -125,7 +131,7 @@ def _session() -> Iterator[SparkSession]:
     os.environ.setdefault("SPARK_DRIVER_MEMORY", "2g")
     logging.getLogger("SQLQueryContextLogger").disabled = True  # it repeats dbt's errors, as JSON
 
-    log, spark = work_dir("logs") / "spark.log", None
+    log, spark = workspace.work_dir("logs") / "spark.log", None
     try:
         with _errors_into(log):
             spark = (
@@ -184,13 +190,13 @@ def _cause(error: Exception) -> str:
 
 def _raw_folders(ledger: Ledger) -> dict[str, tuple[pa.Schema, Path]]:
     """A folder for each table with exactly the ledger's parts; the lake's has dead ones too."""
-    folder = work_dir(f"spark/raw/{LEDGER_TABLE}")
+    folder = ledger.workspace.work_dir(f"spark/raw/{LEDGER_TABLE}")
     pq.write_table(ledger.entries, folder / "entries.parquet")
     folders = {LEDGER_TABLE: (ledger.entries.schema, folder)}
-    for name, table in raw_tables().items():
+    for name, table in ledger.workspace.raw_tables.items():
         if name == LEDGER_TABLE:
             continue
-        folder = work_dir(f"spark/raw/{name}")
+        folder = ledger.workspace.work_dir(f"spark/raw/{name}")
         shape = hashlib.sha256(str(table.schema.types + table.schema.names).encode()).hexdigest()
         wanted = {
             folder / f"{shape[:8]}-{part.key.rpartition('/')[2]}": part
@@ -230,9 +236,9 @@ def _has_delta() -> bool:
     return os.environ.get("FILEMART_SPARK_DELTA", "").lower() == "true"
 
 
-def _attach_snapshots(spark: SparkSession) -> None:
+def _attach_snapshots(workspace: Workspace, spark: SparkSession) -> None:
     """Snapshots are the only tables that outlive a build."""
-    folder = work_dir("spark/snapshots")
+    folder = workspace.work_dir("spark/snapshots")
     spark.sql(f"create schema {SNAPSHOT_SCHEMA} location {literal(str(folder))}")
     for log in folder.glob("*/_delta_log"):
         spark.catalog.createTable(f"{SNAPSHOT_SCHEMA}.{log.parent.name}", str(log.parent), "delta")

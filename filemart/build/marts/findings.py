@@ -4,10 +4,9 @@ import hashlib
 from collections.abc import Collection, Iterator
 
 from filemart.build.marts import reports
-from filemart.home import work_dir
 from filemart.lake.ledger import Ledger
 from filemart.results import Finding
-from loaders.sources import sources
+from filemart.workspace import Workspace
 
 UNKNOWN_SETTING = "unknown_setting"
 
@@ -15,7 +14,7 @@ _STANDING = "select area, kind, load_id, detail, advice from fct_findings order 
 
 
 def standing(ledger: Ledger) -> list[Finding]:
-    found = reports.rows("fct_findings", _STANDING)
+    found = reports.rows(ledger.workspace, "fct_findings", _STANDING)
     loads = ledger.loads(load_id={row[2] for row in found} - {None})
     paths = {load.load_id: load.path for load in loads}
     return [
@@ -24,8 +23,8 @@ def standing(ledger: Ledger) -> list[Finding]:
     ]
 
 
-def count() -> int:
-    return len(reports.rows("fct_findings", _STANDING))
+def count(workspace: Workspace) -> int:
+    return len(reports.rows(workspace, "fct_findings", _STANDING))
 
 
 def take_new(ledger: Ledger, left_out: Collection[str] = ()) -> list[Finding]:
@@ -33,18 +32,20 @@ def take_new(ledger: Ledger, left_out: Collection[str] = ()) -> list[Finding]:
 
     Those of areas that were `left_out` wait: they may come of new files meeting old tables.
     """
-    path = work_dir() / "findings-reported"
+    path = ledger.workspace.work_dir() / "findings-reported"
     reported = set(path.read_text().split()) if path.exists() else set()
-    found = {_digest(each): each for each in (*standing(ledger), *_unknown_settings())}
+    found = {
+        _digest(each): each for each in (*standing(ledger), *_unknown_settings(ledger.workspace))
+    }
     new = {key: e for key, e in found.items() if key not in reported and e.area not in left_out}
     if (kept := (reported if left_out else reported & found.keys()) | new.keys()) != reported:
         path.write_text("\n".join(sorted(kept)))
     return list(new.values())
 
 
-def _unknown_settings() -> Iterator[Finding]:
+def _unknown_settings(workspace: Workspace) -> Iterator[Finding]:
     """They may be the user's own keys, so they are told once and stand in no mart."""
-    for area, source in sources().items():
+    for area, source in workspace.sources.items():
         for owner, key in source.unknown_settings():
             detail = (
                 f"`{key}`, in the meta of {owner}, is no setting of filemart's, and does nothing."

@@ -7,20 +7,23 @@ from filemart.build.engines import Mart
 from filemart.build.graph import Graph
 from filemart.database import chosen_marts, open_published, table_names
 from filemart.lake.opening import open_ledger
+from filemart.workspace import Workspace
 
 
-def publish(names: Sequence[str]) -> tuple[list[str], str, list[str]]:
+def publish(workspace: Workspace, names: Sequence[str]) -> tuple[list[str], str, list[str]]:
     """Publish these marts, or all. Returns their names, where they went, and what was dropped."""
     from filemart.build.engines import sqlserver
 
     # One open file is one build, whatever is published meanwhile.
-    with open_published() as db:
+    with open_published(workspace) as db:
         published = table_names(db)
         chosen = chosen_marts(published, names or published)
         # DuckDB keeps neither the length of a varchar nor a key, so those come from the YAML.
-        declared = {mart.name: mart for mart in Graph(Dbt().parse()).marts.values()}
+        declared = {
+            mart.name: mart for mart in Graph(workspace, Dbt(workspace).parse()).marts.values()
+        }
         marts = [declared.get(name, Mart(name, name, {}, ())) for name in chosen]
         # A mart that failed may be missing from the file. It stays, unless it may hold purged rows.
-        ledger = open_ledger()
+        ledger = open_ledger(workspace)
         kept = published if ledger.last_purge else [*published, *declared]
         return chosen, *sqlserver.publish(sqlserver.serving.lake_id(ledger), marts, db, kept)

@@ -4,35 +4,35 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from filemart.build.marts import reports
-from filemart.home import home
+from filemart.workspace import Workspace
 
 _BY_CAUSE = """
     select string_agg(mart, ', ' order by mart), stale_since, reason
     from fct_stale_marts group by stale_since, reason order by all"""
 
 
-def note_failure(is_failing: bool) -> None:
+def note_failure(workspace: Workspace, is_failing: bool) -> None:
     """Note a build that published nothing at all, and so could not say so in the marts."""
     if not is_failing:
-        _note().unlink(missing_ok=True)
-    elif not _note().exists():
-        _note().write_text(f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S}")
+        _note(workspace).unlink(missing_ok=True)
+    elif not _note(workspace).exists():
+        _note(workspace).write_text(f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S}")
 
 
-def described() -> list[str]:
+def described(workspace: Workspace) -> list[str]:
     lines = [
         f"Stale since {since} UTC: {marts}. {reason}"
-        for marts, since, reason in reports.rows("fct_stale_marts", _BY_CAUSE)
+        for marts, since, reason in reports.rows(workspace, "fct_stale_marts", _BY_CAUSE)
     ]
-    if since := failing_since():
+    if since := failing_since(workspace):
         lines.append(f"No build has finished since {since} UTC. `filemart run` says why.")
     return lines
 
 
-def failing_since() -> str | None:
+def failing_since(workspace: Workspace) -> str | None:
     """The time, in UTC, since which no build has got as far as publishing."""
-    return _note().read_text() if _note().exists() else None
+    return _note(workspace).read_text() if _note(workspace).exists() else None
 
 
-def _note() -> Path:
-    return home() / "warehouse" / "failing-since"
+def _note(workspace: Workspace) -> Path:
+    return workspace.home / "warehouse" / "failing-since"

@@ -13,7 +13,6 @@ from filemart.lake.ingest.load import LoadResult, Progress, take_in
 from filemart.lake.ingest.settings import TODAYS
 from filemart.lake.ledger import Change, Ledger
 from filemart.lake.opening import remember
-from loaders.areas import area, area_names
 from loaders.errors import UsageError
 
 _STANDING = (Status.LOADED, Status.QUARANTINED, Status.NOT_READ)
@@ -46,8 +45,8 @@ def reload(
     It keeps its settings too, unless it is named or was not loaded.
     """
     if only_area:
-        area(only_area)
-    areas = [only_area] if only_area else area_names()
+        ledger.workspace.area(only_area)
+    areas = [only_area] if only_area else ledger.workspace.area_names
     statuses = [Status.QUARANTINED] if only_quarantined else None
     if names:
         chosen = {

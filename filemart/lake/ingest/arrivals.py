@@ -9,11 +9,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from filemart.home import FOLDERS, home
 from filemart.lake.entries import Entry
 from filemart.lake.storage import LocalStorage, Storage, Stored
 from filemart.lake.storage.base import Readable
 from filemart.lake.storage.retained import landing_key, retained
+from filemart.workspace import FOLDERS, Workspace
 from loaders.errors import UsageError
 from loaders.formats.clutter import is_clutter
 from loaders.formats.containers import as_meant
@@ -52,9 +52,11 @@ class Left(NamedTuple):
     needs_a_look: bool = False
 
 
-def in_landing(storage: Storage, areas: Sequence[str]) -> Iterator[Arrival | Left]:
+def in_landing(
+    workspace: Workspace, storage: Storage, areas: Sequence[str]
+) -> Iterator[Arrival | Left]:
     by_folder = {area.lower(): area for area in areas}
-    linked, unfollowed = _behind_links(storage, "landing")
+    linked, unfollowed = _behind_links(workspace, storage, "landing")
     yield from unfollowed
     closed = set[str]()
     if isinstance(storage, LocalStorage):
@@ -79,7 +81,9 @@ def in_landing(storage: Storage, areas: Sequence[str]) -> Iterator[Arrival | Lef
             yield Left(storage.url(file.key), reason, needs_a_look=True)
 
 
-def at_paths(area: str, paths: Sequence[Path], folders: tuple[str, ...]) -> list[Arrival | Left]:
+def at_paths(
+    workspace: Workspace, area: str, paths: Sequence[Path], folders: tuple[str, ...]
+) -> list[Arrival | Left]:
     """Files and folders, as if each had been copied into landing/<area>/<folders>/."""
     found, left = [], []
     for given in paths:
@@ -87,7 +91,7 @@ def at_paths(area: str, paths: Sequence[Path], folders: tuple[str, ...]) -> list
         storage = LocalStorage(path.parent)
         if path.is_dir():
             skipped = 1 if path.name.lower() == area.lower() else 0
-            linked, unfollowed = _behind_links(storage, path.name)
+            linked, unfollowed = _behind_links(workspace, storage, path.name)
             left += unfollowed
             for file in [*storage.list(path.name), *linked]:
                 *inside, name = file.key.split("/")
@@ -128,13 +132,18 @@ def _written_after_loading(storage: Storage) -> Iterator[Stored]:
             yield now
 
 
-def _behind_links(storage: Storage, folder: str) -> tuple[set[Stored], list[Left]]:
+def _behind_links(
+    workspace: Workspace, storage: Storage, folder: str
+) -> tuple[set[Stored], list[Left]]:
     """The files in linked folders below this one, and the links that cannot be followed."""
     if not isinstance(storage, LocalStorage):
         return set(), []
     files: set[Stored] = set()
     left = []
-    own = [each.resolve() for each in (Path(storage.url(folder)), *map(home().joinpath, FOLDERS))]
+    own = [
+        each.resolve()
+        for each in (Path(storage.url(folder)), *map(workspace.home.joinpath, FOLDERS))
+    ]
     for link in storage.links(folder):
         target, problem = Path(os.path.realpath(storage.url(link))), ""
         if is_clutter(link.split("/")[1:]):

@@ -10,16 +10,14 @@ from filemart.lake.ledger import Change, Ledger
 from filemart.lake.opening import remember
 from filemart.lake.replaced import REPLACED
 from filemart.lake.storage import LocalStorage
-from loaders.areas import area, area_names
 from loaders.errors import UsageError
-from loaders.sources import raw_tables, sources
 
 RETIRED = "retired"  # the status of an entry that is no load, and says that its source was removed
 
 
 def rename(ledger: Ledger, old: str, new: str) -> Sequence[Entry]:
     """Give the old source's loads to the new one, in one commit. Returns them as they were."""
-    area(new)
+    ledger.workspace.area(new)
     before = _loads_of(ledger, old)
 
     def decide() -> Change:
@@ -72,14 +70,16 @@ def _move(old: Path, new: Path) -> None:
 
 
 def _loads_of(ledger: Ledger, name: str) -> list[Entry]:
-    if name in area_names():
+    if name in ledger.workspace.area_names:
         raise UsageError(
-            f"The project still has the source {name}, in {sources()[name].path}. "
+            f"The project still has the source {name}, in {ledger.workspace.sources[name].path}. "
             "Rename or delete its folders under models/ first."
         )
     if loads := ledger.loads(area=[name]):
         return loads
-    former = sorted(set(ledger.latest("area")["area"].unique().to_pylist()) - {*area_names()})
+    former = sorted(
+        set(ledger.latest("area")["area"].unique().to_pylist()) - {*ledger.workspace.area_names}
+    )
     others = f"The former sources are {', '.join(former)}." if former else "Each has its source."
     raise UsageError(f"No load belongs to {name}. {others}")
 
@@ -103,9 +103,9 @@ def _counting_once(entries: Sequence[Entry]) -> list[Entry]:
 
 def _relabelled(ledger: Ledger, old: str, new: str) -> Iterator[Part]:
     """The parts of the tables that were named after the source, under their new names."""
-    own = {table.name for table in sources()[new].tables.values()}
+    own = {table.name for table in ledger.workspace.sources[new].tables.values()}
     for part in ledger.parts.values():
         table = part.table.removeprefix(REPLACED)
         successor = new + table.removeprefix(old)
-        if table.startswith(old) and table not in raw_tables() and successor in own:
+        if table.startswith(old) and table not in ledger.workspace.raw_tables and successor in own:
             yield part._replace(table=part.table.removesuffix(table) + successor)

@@ -7,17 +7,15 @@ from pathlib import Path
 
 import pyarrow.compute as pc
 
-from filemart.home import FOLDERS, home
 from filemart.lake.entries import Status
 from filemart.lake.ingest.arrivals import Arrival, Left, in_order
 from filemart.lake.ledger import Ledger
 from filemart.lake.storage import LocalStorage
 from filemart.lake.storage.listing import Listing, in_folder
 from filemart.lake.storage.remote import Remote
+from filemart.workspace import FOLDERS, Workspace
 from loaders.errors import FilemartError
 from loaders.formats.clutter import is_clutter
-from loaders.project import dbt_root
-from loaders.sources import sources
 
 _FIRST_WILD_STEP = re.compile(r"(?:^|/)(?=[^/]*[*?\[])")
 _NOTHING_THERE = (
@@ -29,7 +27,7 @@ _NOTHING_THERE = (
 def in_inboxes(ledger: Ledger, areas: Sequence[str]) -> Iterator[Arrival | Left]:
     """One that cannot be reached fails the run, but holds up no other files."""
     for area in areas:
-        for address in sources()[area].inboxes:
+        for address in ledger.workspace.sources[area].inboxes:
             try:
                 yield from _in_inbox(ledger, area, address)
             except (OSError, FilemartError) as error:
@@ -53,7 +51,9 @@ def named_in_inboxes(ledger: Ledger, area: str, paths: Sequence[Path]) -> dict[P
 def _in_inbox(ledger: Ledger, area: str, address: str) -> Iterator[Arrival | Left]:
     """Keys start at the last folder before any wildcard, so those below it are a file's folders."""
     path = address.removeprefix("file://")
-    origin, listing = _on_server(area, path) if "://" in path else _in_folder(path)
+    origin, listing = (
+        _on_server(area, path) if "://" in path else _in_folder(ledger.workspace, path)
+    )
     if listing.may_be_mistyped and not _ever_gave_a_file(ledger, area, origin.url("")):
         yield Left(address, _NOTHING_THERE, needs_a_look=True)
     for key, error in sorted(listing.unreadable.items()):
@@ -87,15 +87,15 @@ def _on_server(area: str, address: str) -> tuple[Remote, Listing]:
     return remote, remote.matching("".join(pattern))
 
 
-def _in_folder(address: str) -> tuple[LocalStorage, Listing]:
+def _in_folder(workspace: Workspace, address: str) -> tuple[LocalStorage, Listing]:
     place, *wild = _FIRST_WILD_STEP.split(address, maxsplit=1)
     pattern = "".join(wild)
-    folder = (dbt_root() / Path(place).expanduser()).resolve()
+    folder = (workspace.dbt_root / Path(place).expanduser()).resolve()
     if not pattern and folder.is_file():
         folder, pattern = folder.parent, glob.escape(folder.name)
     storage = LocalStorage(folder)
     listing = in_folder(storage, pattern)
-    own = [home() / name for name in FOLDERS]
+    own = [workspace.home / name for name in FOLDERS]
     keys = ["", *(file.key for file in listing.files)]
     if any((folder / key).is_relative_to(each) for key in keys for each in own):
         raise FilemartError("it takes in filemart's own folders. Name another")

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from filemart.home import work_dir
 from filemart.lake.entries import Entry, Status
 from filemart.lake.ingest import arrivals, landing, workers
 from filemart.lake.ingest.arrivals import Arrival, Left
@@ -18,7 +17,6 @@ from filemart.lake.ingest.revisiting import came_back, redeclared, unjudged
 from filemart.lake.ingest.workers import Meanwhile
 from filemart.lake.ledger import Ledger
 from filemart.lake.opening import remember
-from loaders.areas import area, area_names
 from loaders.errors import UsageError
 
 Progress = Callable[[int, int], None]  # how much is done, of how much
@@ -42,14 +40,14 @@ def load_landing(
     ledger: Ledger, progress: Progress, only: str | None = None, meanwhile: Meanwhile = None
 ) -> LoadResult:
     if only:
-        area(only)
-    for name in area_names():
+        ledger.workspace.area(only)
+    for name in ledger.workspace.area_names:
         ledger.storage.prepare(f"landing/{name}")
-    areas = [only] if only else area_names()
+    areas = [only] if only else ledger.workspace.area_names
     held = judge(ledger, unjudged(ledger, areas))
     found = [
         *arrivals.kept(ledger.storage, redeclared(ledger, areas)),
-        *arrivals.in_landing(ledger.storage, area_names()),
+        *arrivals.in_landing(ledger.workspace, ledger.storage, ledger.workspace.area_names),
         *in_inboxes(ledger, areas),
     ]
     found = [each for each in found if isinstance(each, Left) or each.area in areas]
@@ -62,12 +60,14 @@ def load_landing(
 def load_paths(
     ledger: Ledger, progress: Progress, area_name: str, paths: Sequence[Path], folder: str = ""
 ) -> LoadResult:
-    area(area_name)
+    ledger.workspace.area(area_name)
     folders = tuple(filter(None, folder.split("/")))
     if ".." in folders:
         raise UsageError("--folder names a folder below the area's, so it cannot hold '..'.")
     asked = {} if folders else named_in_inboxes(ledger, area_name, paths)
-    others = arrivals.at_paths(area_name, [each for each in paths if each not in asked], folders)
+    others = arrivals.at_paths(
+        ledger.workspace, area_name, [each for each in paths if each not in asked], folders
+    )
     held = judge(ledger, unjudged(ledger, [area_name]))
     result = take_in(ledger, [*asked.values(), *others], progress)
     result.entries[:0] = held
@@ -100,8 +100,10 @@ def take_in(
     progress(done, total)
     parts = list(ledger.parts.values()) if any(each.earlier for each in waiting) else []
     purged = PurgedFiles.of(ledger, {each.area for each in waiting if not each.is_asked_for})
-    scratch = work_dir("scratch")
-    reader = Reader(ledger.storage, scratch, Holders(ledger), ledger.position, parts, purged)
+    scratch = ledger.workspace.work_dir("scratch")
+    reader = Reader(
+        ledger.workspace, ledger.storage, scratch, Holders(ledger), ledger.position, parts, purged
+    )
     for batch, reading in workers.read_all(reader, waiting, meanwhile):
         result.entries += record(ledger, reading)
         result.left += reading.left

@@ -5,19 +5,19 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from filemart.home import work_dir
 from filemart.lake.entries import Entry
 from filemart.lake.storage import Storage
+from filemart.workspace import Workspace
 from loaders.formats import containers
 from loaders.records import InputFile
 
 
-def starts_with(storage: Storage, load: Entry, other: Entry) -> bool:
+def starts_with(workspace: Workspace, storage: Storage, load: Entry, other: Entry) -> bool:
     """Whether one load's bytes begin with all of another's."""
     return any(
         _starts_with(whole, start)
-        for whole in _unpacked(storage, load)
-        for start in _unpacked(storage, other)
+        for whole in _unpacked(workspace, storage, load)
+        for start in _unpacked(workspace, storage, other)
     )
 
 
@@ -27,11 +27,11 @@ def _starts_with(whole: InputFile, start: InputFile) -> bool:
         return all(ours.read(len(block)) == block for block in blocks)
 
 
-def _unpacked(storage: Storage, load: Entry) -> Iterator[InputFile]:
+def _unpacked(workspace: Workspace, storage: Storage, load: Entry) -> Iterator[InputFile]:
     with (
         suppress(FileNotFoundError),  # `verify` reports a missing original
         storage.open(f"archive/{load.original_path}") as stream,
-        TemporaryDirectory(dir=work_dir("scratch")) as scratch,
+        TemporaryDirectory(dir=workspace.work_dir("scratch")) as scratch,
         containers.snapshot(stream, Path(scratch), 2 * containers.MAX_FILE_BYTES) as copy,
     ):
         members = containers.members(InputFile(load.file_name, copy[0]), copy[1], Path(scratch))

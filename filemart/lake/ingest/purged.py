@@ -9,7 +9,6 @@ from typing import Any
 from filemart.lake.entries import Status
 from filemart.lake.ingest.arrivals import Arrival, Left, as_unicode
 from filemart.lake.ledger import Ledger
-from loaders.areas import area_names
 from loaders.formats import containers
 from loaders.records import InputFile
 
@@ -69,7 +68,7 @@ def _loads(ledger: Ledger, areas: Collection[str]) -> Iterator[tuple[str, tuple[
     count as each one's.
     """
     with_purges = ledger.ever("area", status=[Status.PURGED]) if areas else set()
-    former = with_purges.difference(area_names())
+    former = with_purges.difference(ledger.workspace.area_names)
     for area in areas:
         if former or area in with_purges:
             loads = ledger.latest(*_FIELDS, area={area, *former}).sort_by("load_id")

@@ -23,12 +23,12 @@ from filemart.lake.parts import PartWriter
 from filemart.lake.storage import Storage
 from filemart.lake.storage.base import UnavailableError, UnreachableError, put_unless_archived
 from filemart.lake.storage.local import flushing
-from loaders.areas import area
+from filemart.workspace import Workspace
+from loaders.areas import Area
 from loaders.errors import BadFileError, FilemartError, NotReadError
 from loaders.formats import containers
 from loaders.formats.containers import MAX_FILE_BYTES, Member, as_meant
 from loaders.records import InputFile, RawBatch, RawTable, ReadResult, Reject
-from loaders.sources import source
 
 _NOT_THE_ORIGINAL = "its kept original is damaged or was changed. Drop the file again, then reload."
 
@@ -46,6 +46,7 @@ class Reading:
 
 @dataclass(frozen=True)
 class Reader:
+    workspace: Workspace
     storage: Storage
     scratch: Path
     loaded: Holders
@@ -166,13 +167,15 @@ class _Batch:
         try:
             if member.problem:
                 raise member.problem
-            if context := area(entry.area).identity(member.file):
+            if context := self.reader.workspace.area(entry.area).identity(member.file):
                 entry = entry._replace(file_key=f"{entry.file_key}/{context}")
             if earlier and earlier.first_key == entry.file_key:
                 entry = entry._replace(file_key=earlier.file_key)
             if (holder := self.reader.loaded.get(entry.file_key, entry.load_id)) != entry.load_id:
                 return entry.as_duplicate_of(holder)
-            kept = self.settings.of(earlier, member.file, partial(_batches, entry.area))
+            kept = self.settings.of(
+                earlier, member.file, partial(_batches, self.reader.workspace.area(entry.area))
+            )
             member.file.result.settings = kept
             return self._stage(member.file, entry)
         except BadFileError as error:
@@ -183,10 +186,14 @@ class _Batch:
     def _stage(self, file: InputFile, entry: Entry) -> Entry:
         loaded = rejected = stored = 0
         columns, declared = set[str](), set[str]()
-        for batch in _batches(entry.area, file):
+        for batch in _batches(self.reader.workspace.area(entry.area), file):
             self._write(batch.table, batch.rows, entry.read_id)
             if batch.rejects:
-                self._write(source("lake", "rejects"), _reject_rows(batch.rejects), entry.read_id)
+                self._write(
+                    self.reader.workspace.sources["lake"].tables["rejects"],
+                    _reject_rows(batch.rejects),
+                    entry.read_id,
+                )
             loaded += batch.rows_loaded
             rejected += len(batch.rejects)
             stored += batch.rows.num_rows
@@ -219,10 +226,10 @@ def drop_id(arrival: Arrival) -> str | None:
     return arrival.drop and as_unicode(arrival.drop)
 
 
-def _batches(area_name: str, file: InputFile) -> Iterator[RawBatch]:
+def _batches(loader: Area, file: InputFile) -> Iterator[RawBatch]:
     """An area's rows. Whatever its reader trips over, one file must not block the others."""
     try:
-        yield from area(area_name).read(file)
+        yield from loader.read(file)
     except (FilemartError, MemoryError):
         raise
     except Exception as error:

@@ -11,8 +11,8 @@ from filemart.lake.ledger import Change, Ledger
 from filemart.lake.replaced import declaration_of
 from filemart.lake.storage.base import copy
 from filemart.lake.upkeep import COMMIT_WITHIN_SECONDS
+from filemart.workspace import Workspace
 from loaders.errors import BadFileError, FilemartError
-from loaders.sources import sources
 
 
 def record(ledger: Ledger, reading: Reading) -> Sequence[Entry]:
@@ -39,7 +39,11 @@ def _decide(ledger: Ledger, reading: Reading) -> Change:
     same_content = ledger.loads(file_key={entry.file_key for entry in reading.entries})
     holders = {load.file_key: load.load_id for load in same_content if load.status == Status.LOADED}
     numbered = list(_numbered(ledger, reading.entries, same_content))
-    due = {entry.load_id: entry for entry, before in numbered if _needs_guards(entry, before)}
+    due = {
+        entry.load_id: entry
+        for entry, before in numbered
+        if _needs_guards(ledger.workspace, entry, before)
+    }
     reread = [e for e, _ in numbered if e.status == Status.LOADED and e.load_id not in due]
 
     entries = []
@@ -78,7 +82,7 @@ def _numbered(
             yield entry._replace(load_id=last_load_id), None
 
 
-def _needs_guards(entry: Entry, before: Entry | None) -> bool:
+def _needs_guards(workspace: Workspace, entry: Entry, before: Entry | None) -> bool:
     """A file that counts is judged again only if how appended files relate may have changed."""
     if entry.status != Status.LOADED:
         return False
@@ -86,7 +90,9 @@ def _needs_guards(entry: Entry, before: Entry | None) -> bool:
         return True
     is_judged_as_stored = entry.read_id == before.read_id
     is_redeclared = declaration_of(entry) != declaration_of(before)
-    return sources()[entry.area].records.mode == "append" and (is_judged_as_stored or is_redeclared)
+    return workspace.sources[entry.area].records.mode == "append" and (
+        is_judged_as_stored or is_redeclared
+    )
 
 
 def _guarded(ledger: Ledger, guards: Guards, entry: Entry) -> Entry:
@@ -95,7 +101,7 @@ def _guarded(ledger: Ledger, guards: Guards, entry: Entry) -> Entry:
     except BadFileError as error:
         path = entry.original_path
         with suppress(FileNotFoundError):  # `verify` reports a missing original
-            copy(ledger.storage, f"archive/{path}", f"quarantine/{path}")
+            copy(ledger.workspace, ledger.storage, f"archive/{path}", f"quarantine/{path}")
         return entry.set_aside(Status.QUARANTINED, str(error))
 
 

@@ -8,13 +8,12 @@ import pyarrow.compute as pc
 from filemart.lake.entries import AGAIN, Entry, Status
 from filemart.lake.ledger import Ledger
 from loaders.records import Placement
-from loaders.sources import sources
 
 
 def redeclared(ledger: Ledger, areas: Sequence[str]) -> Iterator[Entry]:
     """The loads that were read before their sources file last changed."""
-    for name in (each for each in areas if sources()[each].versions):
-        today = sources()[name].versions
+    for name in (each for each in areas if ledger.workspace.sources[each].versions):
+        today = ledger.workspace.sources[name].versions
         loads = ledger.latest("load_id", "facts", area=[name], status=[Status.LOADED])
         is_current = pc.fill_null(pc.match_substring(loads["facts"], today["declared"]), False)
         outdated = loads["load_id"].filter(pc.invert(is_current)).to_pylist()
@@ -29,10 +28,14 @@ def unjudged(ledger: Ledger, areas: Sequence[str]) -> list[Entry]:
 
     Those that are `redeclared` are judged when they are read again.
     """
-    appended = [name for name in areas if sources()[name].records.mode == "append"]
+    appended = [name for name in areas if ledger.workspace.sources[name].records.mode == "append"]
     loads = ledger.latest("load_id", "series_id", area=appended, status=[Status.LOADED])
     due = ledger.loads(load_id=loads.filter(pc.field("series_id").is_null())["load_id"].to_pylist())
-    return [load for load in due if sources()[load.area].versions.items() <= load.noted.items()]
+    return [
+        load
+        for load in due
+        if ledger.workspace.sources[load.area].versions.items() <= load.noted.items()
+    ]
 
 
 def came_back(ledger: Ledger, areas: Sequence[str]) -> Iterator[Entry]:
@@ -41,7 +44,7 @@ def came_back(ledger: Ledger, areas: Sequence[str]) -> Iterator[Entry]:
     Each gets a file key of its own.
     """
     for area in areas:
-        table = sources()[area].records
+        table = ledger.workspace.sources[area].records
         if table.mode not in ("replace", "snapshot") and table.spec.same_name != "replaces":
             continue
 

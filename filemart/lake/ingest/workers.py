@@ -13,7 +13,6 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from filemart.home import work_dir
 from filemart.lake.ingest.arrivals import Arrival, Left
 from filemart.lake.ingest.reading import Reader, Reading
 from filemart.process import tune
@@ -46,7 +45,7 @@ def read_all(
     has_company = bool(meanwhile) or len(arrivals) > 1
     # Starting a worker costs more than a short load. But the system may kill whichever process
     # reads, so this one leaves a note, and the next load then keeps out of harm's way.
-    note = work_dir() / "reading"
+    note = reader.workspace.work_dir() / "reading"
     with suppress(MemoryError, BrokenProcessPool):
         if limit > 1 and (len(waiting) > 1 or (is_long and has_company)):
             yield from _read_side_by_side(reader, waiting, min(len(waiting), limit), meanwhile)

@@ -7,7 +7,6 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from filemart.home import work_dir
 from filemart.lake import commits
 from filemart.lake.commits import CHECKPOINTS, COPIES, key_of
 from filemart.lake.dropping import drop_rows
@@ -20,7 +19,6 @@ from filemart.lake.parts import PARTS
 from filemart.lake.purge.zips import repack
 from filemart.lake.storage import Storage
 from filemart.lake.upkeep import unfinished
-from loaders.areas import area_names
 from loaders.errors import FilemartError
 from loaders.formats.containers import DAMAGE, as_meant, is_machine_fault
 
@@ -33,7 +31,7 @@ def erase(ledger: Ledger, position: int) -> None:
     # A crash may have left one in the landing zone, from where it would be archived again.
     drops = ledger.ever("drop_id", load_id=purged)
     landing.erase_retained(ledger.storage, drops)
-    for each in in_landing(ledger.storage, area_names()):
+    for each in in_landing(ledger.workspace, ledger.storage, ledger.workspace.area_names):
         if isinstance(each, Arrival) and each.in_landing and drop_id(each) in drops:
             ledger.storage.remove(each.file.key, each.file.version)
 
@@ -43,8 +41,8 @@ def _erase_rows(ledger: Ledger, position: int) -> None:
     storage = ledger.storage
     # Listed before the commit, which stops every writer that is at work on one of them.
     before = {file.key for file in [*storage.list(PARTS), *unfinished(storage)]}
-    scratch_before = list(work_dir("scratch").iterdir())
-    with TemporaryDirectory(dir=work_dir("scratch")) as scratch:
+    scratch_before = list(ledger.workspace.work_dir("scratch").iterdir())
+    with TemporaryDirectory(dir=ledger.workspace.work_dir("scratch")) as scratch:
         drop_rows(ledger, position, Status.PURGED, Path(scratch))
     retired = {file.key for file in storage.list(PARTS)} & ledger.retired.keys()
     for key in (before | retired) - ledger.parts.keys():
@@ -97,7 +95,10 @@ def _erase_originals(ledger: Ledger, purged: Collection[int]) -> None:
 
 def _take_out(ledger: Ledger, key: str, members: Collection[str]) -> None:
     storage = ledger.storage
-    with TemporaryDirectory(dir=work_dir("scratch")) as scratch, storage.open(key) as stream:
+    with (
+        TemporaryDirectory(dir=ledger.workspace.work_dir("scratch")) as scratch,
+        storage.open(key) as stream,
+    ):
         try:
             repacked = repack(stream, members, Path(scratch))
         except DAMAGE as error:

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO, NamedTuple, Protocol
 
-from filemart.home import work_dir
+from filemart.workspace import Workspace
 
 
 class Stored(NamedTuple):
@@ -64,9 +64,12 @@ class Storage(Readable, Protocol):
         """Delete a file if it is there and, given a version, only if it is still that one."""
 
 
-def copy(storage: Storage, source: str, key: str) -> None:
+def copy(workspace: Workspace, storage: Storage, source: str, key: str) -> None:
     """By way of the disk, since an original may be larger than memory."""
-    with TemporaryDirectory(dir=work_dir("scratch")) as scratch, storage.open(source) as stream:
+    with (
+        TemporaryDirectory(dir=workspace.work_dir("scratch")) as scratch,
+        storage.open(source) as stream,
+    ):
         with Path(scratch, "copy").open("wb") as file:
             shutil.copyfileobj(stream, file)
         storage.put(key, Path(scratch, "copy"))

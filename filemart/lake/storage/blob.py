@@ -14,11 +14,11 @@ from azure.core import MatchConditions
 from azure.core.exceptions import AzureError
 from azure.storage.blob import BlobClient, BlobProperties
 
-from filemart.home import work_dir
 from filemart.lake.storage.base import Stored
 from filemart.lake.storage.blob_client import container_client, error_code, translated
 from filemart.lake.storage.blob_filesystem import LakeFileSystem
 from filemart.lake.storage.blob_settings import BlobSettings
+from filemart.workspace import Workspace
 
 PAGE_SIZE = 5000
 FIRST_FLUSH_SECONDS = 3600
@@ -29,13 +29,13 @@ _ATTEMPTS = 3
 
 
 class BlobStorage:
-    def __init__(self, settings: BlobSettings) -> None:
-        self._settings = settings
+    def __init__(self, workspace: Workspace, settings: BlobSettings) -> None:
+        self._workspace, self._settings = workspace, settings
         self._container = container_client(settings)
         self._outage: tuple[float, str] = (0.0, "")  # until when it is assumed, and its cause
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return BlobStorage, (self._settings,)
+        return BlobStorage, (self._workspace, self._settings)
 
     def url(self, key: str) -> str:
         return f"az://{self._settings.container}/{self._settings.prefix}{key}"
@@ -74,7 +74,7 @@ class BlobStorage:
         """A whole copy, so that what happens to the blob afterwards cannot break the read."""
         with ExitStack() as on_failure:
             copy = on_failure.enter_context(
-                SpooledTemporaryFile(_IN_MEMORY_BYTES, dir=str(work_dir("scratch")))
+                SpooledTemporaryFile(_IN_MEMORY_BYTES, dir=str(self._workspace.work_dir("scratch")))
             )
             for _ in range(_ATTEMPTS):
                 copy.seek(0)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from filemart.home import work_dir
 from filemart.lake.commits import COPIES
 from filemart.lake.entries import PLACES, Entry, Status
 from filemart.lake.ingest.load import Progress
@@ -14,6 +13,7 @@ from filemart.lake.parts import sha256_of
 from filemart.lake.storage import Storage
 from filemart.lake.storage.base import copy
 from filemart.lake.verify.verdict import Verdict
+from filemart.workspace import Workspace
 from loaders.formats import containers
 from loaders.records import InputFile
 
@@ -35,7 +35,7 @@ def check_originals(ledger: Ledger, verdict: Verdict, progress: Progress) -> Non
     repacked = ledger.ever("original_path", load_id=purged)
     for done, (path, loads) in enumerate(loads_of.items()):
         progress(done, len(loads_of))
-        _check(storage, kept[path], loads, path in repacked, verdict)
+        _check(ledger.workspace, storage, kept[path], loads, path in repacked, verdict)
 
     ledger.refresh()
     for path in sorted(kept.keys() - ledger.ever("original_path")):
@@ -47,6 +47,7 @@ def check_originals(ledger: Ledger, verdict: Verdict, progress: Progress) -> Non
 
 
 def _check(
+    workspace: Workspace,
     storage: Storage,
     keys: Sequence[str],
     loads: Sequence[Entry],
@@ -60,7 +61,9 @@ def _check(
         url = storage.url(f"archive/{first.original_path}")
         verdict.unmendable(f"{url}, {whose}, is missing. {advice}")
     try:
-        sound = [key for key in keys if _is_sound(storage, key, loads if is_repacked else ())]
+        sound = [
+            key for key in keys if _is_sound(workspace, storage, key, loads if is_repacked else ())
+        ]
     except PermissionError as error:
         verdict.notes.append(f"{error.filename} was not checked: {error.strerror}.")
         return
@@ -70,10 +73,10 @@ def _check(
         if not sound:
             verdict.unmendable(f"{fault} {advice}")
         elif verdict.should_mend(fault):  # a zip with good and bad members is in both places
-            copy(storage, sound[0], key)
+            copy(workspace, storage, sound[0], key)
 
 
-def _is_sound(storage: Storage, key: str, members: Sequence[Entry]) -> bool:
+def _is_sound(workspace: Workspace, storage: Storage, key: str, members: Sequence[Entry]) -> bool:
     """A file is kept under its hash. A zip that lost a member to a purge is known by the others."""
     with storage.open(key) as stream:
         if sha256_of(stream).startswith(key.split("/")[2]):
@@ -82,7 +85,7 @@ def _is_sound(storage: Storage, key: str, members: Sequence[Entry]) -> bool:
             return False
         stream.seek(0)
         with (
-            TemporaryDirectory(dir=work_dir("scratch")) as scratch,
+            TemporaryDirectory(dir=workspace.work_dir("scratch")) as scratch,
             containers.snapshot(stream, Path(scratch), 2 * containers.MAX_FILE_BYTES) as copy,
         ):
             held = containers.members(InputFile(key, copy[0]), copy[1], Path(scratch))

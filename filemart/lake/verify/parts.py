@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from filemart.home import work_dir
 from filemart.lake.dropping import drop_rows
 from filemart.lake.entries import Entry, Status
 from filemart.lake.ingest import arrivals
@@ -13,7 +12,6 @@ from filemart.lake.ingest.load import Progress, take_in
 from filemart.lake.ledger import Ledger
 from filemart.lake.parts import DamageError, open_part
 from filemart.lake.verify.verdict import Verdict
-from loaders.areas import area_names
 
 
 def check_parts(ledger: Ledger, verdict: Verdict, progress: Progress) -> None:
@@ -46,7 +44,7 @@ def check_parts(ledger: Ledger, verdict: Verdict, progress: Progress) -> None:
     for fault in damaged.values():
         (verdict.unmendable if unrestored else verdict.should_mend)(fault)
     if verdict.is_repair and (short or damaged) and not unrestored:
-        with TemporaryDirectory(dir=work_dir("scratch")) as scratch:
+        with TemporaryDirectory(dir=ledger.workspace.work_dir("scratch")) as scratch:
             drop_rows(ledger, ledger.position, "lost", Path(scratch), lost=damaged)
 
 
@@ -54,8 +52,8 @@ def _restore(
     ledger: Ledger, loads: Sequence[Entry], verdict: Verdict, progress: Progress
 ) -> set[int]:
     """Read them again with the settings that they had. Returns those that could not be."""
-    known = [load for load in loads if load.area in area_names()]
-    for name in {load.area for load in loads} - set(area_names()):
+    known = [load for load in loads if load.area in ledger.workspace.area_names]
+    for name in {load.area for load in loads} - set(ledger.workspace.area_names):
         verdict.unmendable(f"This project has no area {name} to read its files with.")
     for file in take_in(ledger, arrivals.kept(ledger.storage, known), progress).left:
         verdict.unmendable(f"Left {file.url}: {file.reason}.")

@@ -14,6 +14,7 @@ from filemart.lake.opening import open_ledger
 from filemart.past.trace.files import Files, Line
 from filemart.past.trace.finding import Finder
 from filemart.past.trace.project import Project, open_project
+from filemart.workspace import Workspace
 from loaders.errors import UsageError
 
 ROWS, LINES = 20, 20  # shown by default
@@ -39,22 +40,24 @@ class Trace:
     notes: list[str] = field(default_factory=list)
 
 
-def trace(mart: str, where: str = "true", rows: int = ROWS, lines: int = LINES) -> Trace:
+def trace(
+    workspace: Workspace, mart: str, where: str = "true", rows: int = ROWS, lines: int = LINES
+) -> Trace:
     """The first `rows` that match, in the order of the mart's key, each with its first `lines`."""
     if not (1 <= rows <= MOST and 1 <= lines <= MOST):
         raise UsageError(f"--rows and --lines take a number from 1 to {MOST:,}.")
-    with open_published() as published, scratch_database() as db:
+    with open_published(workspace) as published, scratch_database(workspace) as db:
         # Attached, since the tables of a trace cannot be made in a database that is read-only.
         [(path,)] = published.sql("select path from duckdb_databases() where path > ''").fetchall()
         db.execute(f"attach {literal(path)} as {PUBLISHED} (read_only)")
         columns = _columns(db)
         found = Trace(chosen_marts(columns, [mart])[0])
         matching = _matching(db, found, where)  # before dbt is started, which takes seconds
-        with open_project(columns) as project:
+        with open_project(workspace, columns) as project:
             if not project.is_fact(found.mart):
                 found.ask, found.notes = project.facts_behind(found.mart)
             else:
-                _follow(db, project, found, matching, rows, lines)
+                _follow(workspace, db, project, found, matching, rows, lines)
     return found
 
 
@@ -81,6 +84,7 @@ def _matching(db: duckdb.DuckDBPyConnection, found: Trace, where: str) -> duckdb
 
 
 def _follow(
+    workspace: Workspace,
     db: duckdb.DuckDBPyConnection,
     project: Project,
     found: Trace,
@@ -89,7 +93,7 @@ def _follow(
     most_lines: int,
 ) -> None:
     found.key = project.key(found.mart)
-    ledger = open_ledger()
+    ledger = open_ledger(workspace)
     if filesystem := ledger.storage.filesystem():
         db.register_filesystem(filesystem)
     files = Files(db, ledger, project.areas(found.mart), found.mart)

@@ -13,7 +13,6 @@ from filemart.lake.ledger import Ledger
 from filemart.lake.rows import select_rows
 from filemart.past.trace.project import Project
 from loaders.errors import FilemartError
-from loaders.sources import raw_tables
 
 _IN_GROUPS = re.compile(r"1 = 1 /\* in changed groups: (.*?) \*/", re.DOTALL)
 _MOST_LISTED = 1000
@@ -77,7 +76,7 @@ class Models:
         if node.unique_id in self._project.graph.lake_sources:
             if node.identifier == LEDGER_TABLE:
                 return "table", "from entries"
-            table, ledger = raw_tables()[node.identifier], self._ledger
+            table, ledger = self._ledger.workspace.raw_tables[node.identifier], self._ledger
             return "view", select_rows(table, ledger.storage, ledger.parts.values())
         if node.resource_type == "seed":
             return "table", self._seed(node)

@@ -9,22 +9,24 @@ from filelock import FileLock
 
 from filemart.build.dbt_runner import Dbt
 from filemart.build.graph import AUDIT, Graph
-from filemart.home import work_dir
 from filemart.past.target import ScratchTarget
+from filemart.workspace import Workspace
 from loaders.errors import FilemartError
-from loaders.sources import OWN_SOURCES, sources
+from loaders.sources import OWN_SOURCES
 
 _LINE = {"load_id", "line_number"}
 _PARSED = "target/default/partial_parse.msgpack"
 
 
 class Project:
-    def __init__(self, manifest: Any, columns: Mapping[str, list[str]]) -> None:
+    def __init__(
+        self, workspace: Workspace, manifest: Any, columns: Mapping[str, list[str]]
+    ) -> None:
         """`columns` are those of each published mart."""
         from dbt.adapters.factory import get_adapter_by_type
 
         manifest.build_flat_graph()
-        self.graph, self.columns = Graph(manifest), columns
+        self.graph, self.columns = Graph(workspace, manifest), columns
         self._adapter: Any = get_adapter_by_type("duckdb")
         self._ids = {m.name: id for id, m in self.graph.marts.items() if m.name in columns}
         self._macros = {macro.name: macro for macro in manifest.macros.values()}
@@ -39,7 +41,7 @@ class Project:
     def areas(self, mart: str) -> set[str]:
         """Those whose files it may hold."""
         read = self.graph.areas_read_by(self._ids[mart]).difference(OWN_SOURCES)
-        return read if read and not self._is_audit(mart) else set(sources())
+        return read if read and not self._is_audit(mart) else set(self.graph.workspace.sources)
 
     def is_fact(self, mart: str) -> bool:
         if mart not in self._ids:
@@ -71,7 +73,7 @@ class Project:
         """The lines that held the rows in `traced`, if more is known than the mart's own."""
         if f"trace_{mart}" in self._macros:
             return self._call(f"trace_{mart}")
-        for area, source in sources().items():
+        for area, source in self.graph.workspace.sources.items():
             drafted = {f"fct_{area}_history", *(f"fct_{name}" for name in (area, *source.tables))}
             if source.records.mode and mart in drafted and set(self.columns[mart]) >= _LINE:
                 return self._call("trace_source", area, mart)
@@ -133,17 +135,17 @@ class Project:
 
 
 @contextmanager
-def open_project(columns: Mapping[str, list[str]]) -> Iterator[Project]:
+def open_project(workspace: Workspace, columns: Mapping[str, list[str]]) -> Iterator[Project]:
     """dbt works in a folder of its own, so that a build may go on meanwhile."""
-    folder = work_dir("trace")
+    folder = workspace.work_dir("trace")
     with FileLock(folder / "lock"):
-        if (work_dir() / _PARSED).exists() and not (folder / _PARSED).exists():
+        if (workspace.work_dir() / _PARSED).exists() and not (folder / _PARSED).exists():
             (folder / _PARSED).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(work_dir() / _PARSED, folder / _PARSED)
+            shutil.copy(workspace.work_dir() / _PARSED, folder / _PARSED)
         # If the project's own profile will do, so does what a build has parsed.
-        target = ScratchTarget(None, folder)
+        target = ScratchTarget(workspace, None, folder)
         with nullcontext() if target.is_duckdb else target.profiles() as profiles:
-            yield Project(Dbt(None, folder, profiles).parse(), columns)
+            yield Project(workspace, Dbt(workspace, None, folder, profiles).parse(), columns)
 
 
 @contextmanager

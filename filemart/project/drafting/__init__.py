@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from filemart.home import home
 from filemart.project import shipped
 from filemart.project.drafting import infer, layout, modes, names, trial, writing
 from filemart.project.drafting.choices import Choices
@@ -14,13 +13,14 @@ from filemart.project.drafting.samples import Samples, blamed_on
 from filemart.project.drafting.sources_file import sources_file
 from filemart.project.drafting.survey import Survey
 from filemart.project.init import own_project
+from filemart.workspace import Workspace
 from loaders.doubts import Doubt
 from loaders.errors import FilemartError, SourceConfigError, UsageError
 from loaders.formats import headers, matching, text
 from loaders.records import RawTable
 from loaders.settings import SourceSpec
 from loaders.settings.schema import changed, updated
-from loaders.sources import ANY_TABLE, Source, read_into, sources
+from loaders.sources import ANY_TABLE, Source, read_into
 
 _OWN_NAMES = ("alerts", "audit", "filemart", "lake", "loaders")
 
@@ -35,24 +35,29 @@ class Added:
     written: writing.Written
 
 
-def add_source(name: str, paths: Sequence[Path], choices: Choices) -> Added:
-    project, before = own_project(), sources().get(name)
-    _check_name(name, before)
+def add_source(workspace: Workspace, name: str, paths: Sequence[Path], choices: Choices) -> Added:
+    project, before = own_project(workspace), workspace.sources.get(name)
+    _check_name(workspace, name, before)
     try:
-        return _added(project, name, before, Samples.at(paths), choices)
+        return _added(workspace, project, name, before, Samples.at(paths), choices)
     except Doubt as doubt:
         # A setting that was given, and did not settle it, would be asked for again and again.
         fixes = [each for each in doubt.fixes if each.as_options() and not each.column]
         if len(fixes) < 2 or not choices.settings.keys().isdisjoint(fixes[0].settings):
             raise UsageError(f"{doubt.in_options()} Nothing was written.") from None
         settings = {**choices.settings, **choices.choose(Doubt(doubt.cause, fixes)).settings}
-        return add_source(name, paths, replace(choices, settings=settings))
+        return add_source(workspace, name, paths, replace(choices, settings=settings))
     except SourceConfigError as error:
         raise UsageError(str(error)) from None
 
 
 def _added(
-    project: Path, name: str, before: Source | None, samples: Samples, choices: Choices
+    workspace: Workspace,
+    project: Path,
+    name: str,
+    before: Source | None,
+    samples: Samples,
+    choices: Choices,
 ) -> Added:
     source = before or _new_source(project, name)
     source = replace(source, spec=updated(source.spec, changed(choices.given, "source"), name))
@@ -65,27 +70,29 @@ def _added(
     may_check = totals == "skip" and not before and not choices.given.totals
     for setting in ("check", totals) if may_check else (totals,):
         tables[0] = replace(tables[0], spec=updated(tables[0].spec, {"totals": setting}, name))
-        after = _as_written(name, source, tables)
+        after = _as_written(workspace, name, source, tables)
         tried = trial.tried(name, after.records, samples)
         if not tried.has_unmet_totals:
             break
     if tried.unread:  # lists beside the records, and what follows the last one
         spec = tables[0].spec
         tables[0] = replace(tables[0], spec=replace(spec, ignore=(*spec.ignore, *tried.unread)))
-        after = _as_written(name, source, tables)
+        after = _as_written(workspace, name, source, tables)
     modes.check(after.records, tried)
     is_open = not before and choices.settings.keys().isdisjoint((*modes.SETTINGS, "overlap"))
     if is_open and (doubt := modes.doubt(after.records, tried)):
         settings = {**choices.settings, **choices.choose(doubt).settings}
-        return _added(project, name, before, samples, replace(choices, settings=settings))
-    written = writing.write(project, name, before, after)
-    (home() / "landing" / name).mkdir(parents=True, exist_ok=True)
+        return _added(
+            workspace, project, name, before, samples, replace(choices, settings=settings)
+        )
+    written = writing.write(workspace, project, name, before, after)
+    (workspace.home / "landing" / name).mkdir(parents=True, exist_ok=True)
     wants_key = not before and not choices.given.key and tried.largest
     key = trial.likely_key(tables[0], tried.largest) if wants_key else ()
     return Added(before, after, survey, tried, key, written)
 
 
-def _check_name(name: str, before: Source | None) -> None:
+def _check_name(workspace: Workspace, name: str, before: Source | None) -> None:
     if name in (*shipped.areas(), *_OWN_NAMES) and not (before and before.loader == ANY_TABLE):
         raise UsageError(f"{name} is one of filemart's own areas. Choose another name.")
     if not re.fullmatch(r"[a-z][a-z0-9]*(_[a-z0-9]+)*", name) or len(name) > 50:
@@ -93,7 +100,7 @@ def _check_name(name: str, before: Source | None) -> None:
         raise UsageError(f"Name the source first, in lower case with _ between words: {example}.")
     if before and len(before.tables) > 1 + len(before.records.lists):
         raise UsageError(f"{name} has several tables. Add columns in {before.path} by hand.")
-    if "loaders" not in sources():
+    if "loaders" not in workspace.sources:
         raise UsageError("This project is from an earlier release. Run `filemart upgrade` first.")
 
 
@@ -164,11 +171,11 @@ def _column(table: RawTable, given: str) -> str:
     raise UsageError(f"The samples have no column {given}. They have {', '.join(known)}.")
 
 
-def _as_written(name: str, source: Source, tables: list[RawTable]) -> Source:
+def _as_written(workspace: Workspace, name: str, source: Source, tables: list[RawTable]) -> Source:
     """The source as a run will read it from the sources file."""
     table_names = [*source.tables, *(each.name for each in tables[len(source.tables) :])]
     drafted = replace(source, tables=dict(zip(table_names, tables, strict=False)))
-    found = {other: each for other, each in sources().items() if other != name}
+    found = {other: each for other, each in workspace.sources.items() if other != name}
     try:
         read_into(found, source.path, sources_file(name, drafted).encode(errors="replace"))
     except FilemartError as error:

@@ -10,8 +10,8 @@ from filemart.project.drafting import edits
 from filemart.project.drafting.models import Models
 from filemart.project.drafting.sources_file import sources_file
 from filemart.project.init import creating
+from filemart.workspace import Workspace
 from loaders.errors import UsageError
-from loaders.project import dbt_root
 from loaders.sources import ANY_TABLE, Source
 
 Texts = dict[Path, str]
@@ -25,10 +25,12 @@ class Written:
     by_hand: list[Path] = field(default_factory=list)  # where new columns could not be put
 
 
-def write(project: Path, name: str, before: Source | None, after: Source) -> Written:
+def write(
+    workspace: Workspace, project: Path, name: str, before: Source | None, after: Source
+) -> Written:
     old, new = (_texts(project, name, each) if each else {} for each in (before, after))
     written = Written(added=[path for path in new if path not in old])
-    _refuse_taken(written.added)
+    _refuse_taken(workspace, written.added)
     texts: Texts = {}
     for path in (each for each in old if old[each] != new.get(each)):
         try:
@@ -81,11 +83,11 @@ def _edited(path: Path, before: str, after: str) -> str:
     return (edits.in_sql if path.suffix == ".sql" else edits.in_yaml)(text, before, after)
 
 
-def _refuse_taken(new: list[Path]) -> None:
+def _refuse_taken(workspace: Workspace, new: list[Path]) -> None:
     """dbt knows a model by its name alone, also in a project that hosts filemart."""
     wanted = {path.name for path in new if path.suffix == ".sql"}
     for pattern in ("models/**/*.sql", "filemart/models/**/*.sql"):
-        for path in dbt_root().glob(pattern):
+        for path in workspace.dbt_root.glob(pattern):
             if path.name in wanted:
                 raise UsageError(
                     f"{path} exists already, so nothing was written. Choose another name."

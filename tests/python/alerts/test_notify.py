@@ -7,10 +7,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from filemart.database import published_path
 from filemart.notify import Announcer, never_send_published
 from filemart.notify.channels import open_channels
 from filemart.notify.notifier import Notifier
+from filemart.workspace import Workspace
 from loaders.errors import FilemartError
 
 TEN = datetime(2026, 1, 1, 10)
@@ -33,11 +33,11 @@ def alert(status, since, until, device="pump", start=TEN):
 def run(bare_home, webhook, monkeypatch):
     monkeypatch.setenv("FILEMART_HOME", str(bare_home.path))
     monkeypatch.setenv("FILEMART_NOTIFY", f"json://me:hunter2@{webhook.address}/hunter2")
-    published_path().parent.mkdir()
+    Workspace.here().published_path.parent.mkdir()
 
     def publish_and_notify(*alerts, position=0, demo=False):
         """The statuses in the webhook's new message, if it got one."""
-        with duckdb.connect(published_path()) as db:
+        with duckdb.connect(Workspace.here().published_path) as db:
             db.execute(
                 "create or replace table fct_alerts (rule_id text, device_id text, severity text, "
                 "status text, met_since timestamp, fired_at timestamp, held_until timestamp)"
@@ -147,7 +147,7 @@ def test_history_in_many_runs_is_one_message_a_day_and_none_of_it_is_lost(run, c
 
 def test_a_project_with_no_alerts_sends_and_keeps_nothing(run, bare_home, webhook):
     run(alert("firing", 0, 40))
-    with duckdb.connect(published_path()) as db:
+    with duckdb.connect(Workspace.here().published_path) as db:
         db.execute("drop table fct_alerts")
     never_send_published(bare_home.ledger())
     assert Announcer(bare_home.ledger()).finish().failures == []

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from filemart.api.targets import Target
-from filemart.database import published_path
+from filemart.workspace import Workspace
 from loaders.errors import UsageError
 
 
@@ -26,9 +26,9 @@ def profile(tmp_path, monkeypatch):
 
 
 def publish(name):
-    Target(name).take_home()
-    published_path().parent.mkdir(exist_ok=True)
-    published_path().touch()
+    Target(Workspace.here(), name).take_home()
+    Workspace.here().published_path.parent.mkdir(exist_ok=True)
+    Workspace.here().published_path.touch()
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,10 @@ def publish(name):
 def test_who_publishes_after_whom(profile, first, then, publishes):
     profile("duckdb spark dev ci alice prod")
     publish(first)
-    assert (Target(then).publishes, Target(then).is_development) == (publishes, not publishes)
+    assert (
+        Target(Workspace.here(), then).publishes,
+        Target(Workspace.here(), then).is_development,
+    ) == (publishes, not publishes)
     if not publishes:
         with pytest.raises(UsageError, match=f"{first} publishes in this home"):
             publish(then)
@@ -56,31 +59,34 @@ def test_who_publishes_after_whom(profile, first, then, publishes):
 
 def test_a_development_target_is_silent_in_its_own_home_unless_it_is_the_only_one(profile):
     profile("dev prod")
-    assert (Target("dev").publishes, Target("dev").is_development) == (True, True)
+    assert (
+        Target(Workspace.here(), "dev").publishes,
+        Target(Workspace.here(), "dev").is_development,
+    ) == (True, True)
     profile("dev")
-    assert not Target("dev").is_development
+    assert not Target(Workspace.here(), "dev").is_development
 
 
 def test_a_renamed_target_keeps_its_home(profile):
     profile("old")
     publish("old")
     profile("new")
-    assert Target("new").publishes
+    assert Target(Workspace.here(), "new").publishes
 
 
 def test_the_default_is_the_one_that_dbt_would_take(profile, monkeypatch):
     profile("dev prod", default="{{ env_var('STAGE', 'dev') }}")
-    assert Target(None).name == "dev"
+    assert Target(Workspace.here(), None).name == "dev"
     monkeypatch.setenv("STAGE", "prod")
-    assert Target(None).name == "prod"
+    assert Target(Workspace.here(), None).name == "prod"
     monkeypatch.setenv("DBT_TARGET", "dev")
-    assert Target(None).name == "dev"
+    assert Target(Workspace.here(), None).name == "dev"
 
 
 def test_development_may_not_serve_from_productions_database(profile):
     server = {"type": "sqlserver", "host": "{{ env_var('NO_SUCH', 'db.test') }}", "database": "a"}
     profile("dev prod", "dev", dev=server | {"schema": "mine"}, prod=server)
     with pytest.raises(UsageError, match="dev and prod share a database"):
-        Target(None).check_publishes()
+        Target(Workspace.here(), None).check_publishes()
     profile("dev prod", "dev", dev=server | {"database": "b"}, prod=server)
-    Target(None).check_publishes()
+    Target(Workspace.here(), None).check_publishes()

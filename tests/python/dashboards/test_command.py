@@ -8,6 +8,8 @@ import duckdb
 import pytest
 from harness import ROOT
 
+from filemart.workspace import Workspace
+
 MANUAL = (ROOT / "docs" / "dashboards.md").read_text()
 
 HUGE = """
@@ -144,7 +146,10 @@ def test_a_drawing_does_not_see_a_build_published_meanwhile(marts, monkeypatch):
 
     monkeypatch.setenv("FILEMART_HOME", str(marts.path))
     flights = marts.value("select count(*) from fct_flights")
-    with ProjectSession.from_project(Project(ROOT)) as session, one_build():
+    with (
+        ProjectSession.from_project(Project(Workspace(Workspace.here().home, ROOT))) as session,
+        one_build(Workspace.here()),
+    ):
         duckdb.connect(marts.path / "empty.duckdb").close()
         (marts.path / "empty.duckdb").replace(marts.path / "published" / "marts.duckdb")
         answer = session.execute_query("select count(*) as n from fct_flights", source="marts")

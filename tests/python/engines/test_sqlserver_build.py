@@ -272,7 +272,7 @@ def test_each_commit_is_copied_once_wherever_a_copy_dies(database, tmp_path, mon
     from loaders.sources import source
 
     messages = source("telemetry", "messages")
-    monkeypatch.setattr(raw, "raw_tables", lambda: {messages.name: messages})
+    monkeypatch.setattr("filemart.workspace.Workspace.raw_tables", {messages.name: messages})
 
     class Dying(Server):
         statements_left = -1

@@ -16,7 +16,7 @@ from saved_tables import (
     workbook,
 )
 
-from loaders.areas import area
+from filemart.workspace import Workspace
 from loaders.errors import BadFileError
 from loaders.formats import delimited
 from loaders.formats.tabular import dialect, rows
@@ -180,7 +180,7 @@ def test_real_files_give_what_the_csv_module_gives(real_data):
     paths = sorted(real_data.glob("flights/allfields_*.csv"))
     assert paths
     for path in paths:
-        [batch] = area("flights").read(InputFile(path.name, path))
+        [batch] = Workspace.here().area("flights").read(InputFile(path.name, path))
         with path.open(encoding="cp1252", newline="") as stream:
             expected = list(csv.DictReader(stream))
         assert batch.rows["tail_number"].to_pylist() == [r["TAIL_NUM"] or None for r in expected]

@@ -11,8 +11,8 @@ from harness import Home
 from lakes import decoded
 
 from filemart import past as history
-from filemart.home import build_lock
 from filemart.past import places
+from filemart.workspace import Workspace
 from loaders.errors import FilemartError
 
 pytestmark = pytest.mark.slow
@@ -45,7 +45,7 @@ def shop(made_once, tmp_path):
 
 
 def ask(home, point, sql=QUANTITIES):
-    with looking_back.inside(home), history.open_as_of(point, sql) as past:
+    with looking_back.inside(home), history.open_as_of(Workspace.here(), point, sql) as past:
         return past.db.sql(sql).fetchall()
 
 
@@ -66,7 +66,7 @@ def test_the_past_is_built_beside_a_run_only_once_and_changes_nothing(shop, monk
     before = files(shop, *own)
     with (
         looking_back.inside(shop),
-        build_lock(None),
+        Workspace.here().build_lock(None),
         duckdb.connect(shop.path / "warehouse/filemart.duckdb", read_only=True),
     ):
         output = shop.filemart("query", "--json", "--as-of", 2, QUANTITIES)

@@ -9,7 +9,7 @@ import duckdb
 import first_release
 import pytest
 from harness import flights
-from lakes import Lake
+from lakes import Lake, open_ledger
 
 from filemart.api.housekeeping import tidy
 from filemart.api.purge import choosing
@@ -19,11 +19,11 @@ from filemart.lake import upkeep
 from filemart.lake.commits import key_of
 from filemart.lake.dropping import drop_replaced
 from filemart.lake.ingest import amend
-from filemart.lake.opening import open_ledger
 from filemart.past.as_of import tables_in
 from filemart.past.points import Timeline
 from filemart.past.rewinding import rewind
 from filemart.past.runs import all_runs
+from filemart.workspace import Workspace
 from loaders.errors import UsageError
 
 JUNE_1, JANUARY_6 = datetime(2024, 6, 1, 10), datetime(2024, 1, 6, 10)
@@ -166,4 +166,4 @@ def test_a_lake_of_the_first_release_has_its_past_too(lake):
     ],
 )
 def test_only_the_marts_that_a_query_reads_are_built(lake, sql):
-    assert tables_in(sql) & {"a", "b", "delays"} == {"a", "b"}
+    assert tables_in(Workspace.here(), sql) & {"a", "b", "delays"} == {"a", "b"}

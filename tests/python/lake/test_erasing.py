@@ -12,10 +12,9 @@ import first_release
 import pytest
 from first_release import firing, well
 from harness import flights, zipped
-from lakes import Lake, decoded
+from lakes import Lake, decoded, open_ledger
 
 from filemart.api.purge import choosing
-from filemart.lake.opening import open_ledger
 
 pytestmark = pytest.mark.slow
 

@@ -17,6 +17,7 @@ from filemart.lake.ingest.load import load_landing
 from filemart.lake.ingest.reading import Reader
 from filemart.lake.ingest.recording import record
 from filemart.lake.ledger import CHECKPOINT_EVERY
+from filemart.workspace import Workspace
 from loaders.errors import FilemartError
 from loaders.sources import source
 
@@ -37,7 +38,9 @@ def load_each(home, numbers):
 def read_landing(home):
     """What a loader holds just before it commits."""
     storage = home.ledger().storage
-    return Reader(storage, home.path, {}).read(list(in_landing(storage, ["flights"])))
+    return Reader(Workspace.here(), storage, home.path, {}).read(
+        list(in_landing(Workspace.here(), storage, ["flights"]))
+    )
 
 
 def live_flights(home):

@@ -6,12 +6,12 @@ import sys
 
 import pytest
 from harness import COMMAND, flights
+from lakes import open_ledger
 
 from filemart.api.purge import choosing
 from filemart.lake import purge as lake
 from filemart.lake.ingest import landing
 from filemart.lake.ingest.load import load_landing
-from filemart.lake.opening import open_ledger
 
 NOBODY = 65534
 ROW = flights(2).splitlines(keepends=True)[1]

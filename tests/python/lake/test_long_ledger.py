@@ -16,6 +16,7 @@ from filemart.lake.ingest import amend
 from filemart.lake.ingest.load import load_landing
 from filemart.lake.parts import DamageError
 from filemart.lake.totals import last_problems, totals
+from filemart.workspace import Workspace
 
 
 @pytest.fixture
@@ -86,7 +87,7 @@ def test_a_lost_checkpoint_that_others_follow_is_refused_and_mended(long):
         (long.path / commits.key_of(2, root)).unlink()
     with pytest.raises(DamageError, match=r"000009\.parquet is missing"):
         long.ledger()
-    verify(quietly, repair=True)
+    verify(Workspace.here(), quietly, repair=True)
     assert long.ledger().entries == before
     assert commits.read(long.ledger().storage, commits.key_of(2)).entries == before.slice(1, 1)
 

@@ -5,11 +5,10 @@ from datetime import datetime
 import first_release
 import pytest
 from harness import flights, zipped
-from lakes import Lake
+from lakes import Lake, open_ledger
 
 from filemart.api.housekeeping import tidy
 from filemart.lake.dropping import drop_replaced
-from filemart.lake.opening import open_ledger
 
 JUNE_1, JANUARY_6 = datetime(2024, 6, 1, 10), datetime(2024, 1, 6, 10)
 FEBRUARY_7, JULY_2 = datetime(2024, 2, 7, 10), datetime(2024, 7, 2, 10)

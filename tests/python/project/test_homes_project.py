@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from harness import Home, flights
 
-from filemart.home import check_project, remember_project
+from filemart.workspace import Workspace
 from loaders.errors import UsageError
 
 
@@ -19,8 +19,8 @@ def use(tmp_path, monkeypatch):
         (tmp_path / folder).mkdir(exist_ok=True)
         monkeypatch.chdir(tmp_path / folder)
         monkeypatch.setenv("FILEMART_HOME", str(tmp_path / home))
-        check_project()
-        remember_project()
+        Workspace.here().check_project()
+        Workspace.here().remember_project()
 
     for project in ("site/ours", "theirs", "host/filemart"):
         (tmp_path / project / "models/filemart/lake").mkdir(parents=True)

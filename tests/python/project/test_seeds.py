@@ -7,6 +7,7 @@ import pytest
 from harness import flights
 
 from filemart.build.seeds import tidy_seeds
+from filemart.workspace import Workspace
 from loaders.errors import FilemartError
 
 CLEAN = "name,factor,note\nAñasco,0.5,\nb,2,\n"
@@ -24,7 +25,7 @@ def tidied(tmp_path, monkeypatch):
 
     def tidy(content):
         Path("seeds/units.csv").write_bytes(content)
-        with Path(tidy_seeds(Path("tidied")) or "seeds", "units.csv").open(
+        with Path(tidy_seeds(Workspace.here(), Path("tidied")) or "seeds", "units.csv").open(
             encoding="utf-8", newline=""
         ) as file:
             return list(csv.DictReader(file))

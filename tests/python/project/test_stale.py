@@ -8,6 +8,7 @@ import pytest
 from harness import Home, flights
 
 from filemart.project.files import digest
+from filemart.workspace import Workspace
 
 pytestmark = pytest.mark.slow
 
@@ -174,9 +175,9 @@ def test_an_edit_in_another_package_is_a_change_of_the_project(bare_home, monkey
     macro = bare_home.path / "dbt_packages/shared/macros/rate.sql"
     macro.parent.mkdir(parents=True)
     macro.write_text("{% macro rate() %}1{% endmacro %}")
-    before = digest()
+    before = digest(Workspace.here())
     bare_home.edit(macro, "1", "2")
-    assert digest() != before
+    assert digest(Workspace.here()) != before
 
 
 def test_a_backlog_that_is_most_of_a_table_has_it_built_whole(home):

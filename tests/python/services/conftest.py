@@ -6,6 +6,7 @@ from services import azurite as emulator
 from services import rabbitmq as broker
 
 from filemart.lake.storage import open_storage
+from filemart.workspace import Workspace
 
 
 @pytest.fixture(scope="session")
@@ -45,7 +46,7 @@ def storage_of(monkeypatch):
     def open_for(home):
         with monkeypatch.context() as patch:
             patch.setattr("os.environ", {**home.env, "FILEMART_HOME": str(home.path)})
-            storage = open_storage()
+            storage = open_storage(Workspace.here())
         monkeypatch.setenv("FILEMART_HOME", str(home.path))
         return storage
 

@@ -15,6 +15,7 @@ from services.azurite import ACCOUNT, KEY, connection_string, endpoint
 from services.servers import free_port
 
 from filemart.lake.ledger import Ledger
+from filemart.workspace import Workspace
 from loaders.errors import UsageError
 
 pytestmark = pytest.mark.slow
@@ -97,7 +98,7 @@ def test_two_racing_loaders_commit_each_file_once(blob_home, storage_of, proxy, 
         assert loader.returncode == 0, output
 
     assert commits[0] == commits[1]
-    loads = Ledger(storage).loads()
+    loads = Ledger(Workspace.here(), storage).loads()
     assert sorted((e.file_name, e.status, e.rows_loaded) for e in loads) == sorted(
         (f"{number}.csv", "loaded", 1) for number in range(1, 31)
     )
@@ -150,7 +151,7 @@ def test_storage_that_goes_away_in_mid_load_loses_nothing(blob_home, container, 
 
     proxy.fault = lambda request: None
     blob_home.filemart("load")
-    assert [load.status for load in Ledger(storage).loads()] == ["loaded"] * 2
+    assert [load.status for load in Ledger(Workspace.here(), storage).loads()] == ["loaded"] * 2
     assert not list(storage.list("landing"))
 
 

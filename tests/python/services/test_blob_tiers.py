@@ -2,11 +2,10 @@
 
 import pytest
 from harness import flights, wait_for, zipped
-from lakes import Lake
+from lakes import Lake, open_ledger
 from services.azurite import PREFIX, connection_string
 
 from filemart.api.purge import choosing
-from filemart.lake.opening import open_ledger
 from filemart.lake.purge import erase
 
 pytestmark = pytest.mark.slow

@@ -6,12 +6,11 @@ from datetime import datetime
 
 import pytest
 from harness import flights, zipped
-from lakes import FOLDER_ONLY
+from lakes import FOLDER_ONLY, open_ledger
 
 from filemart.api.housekeeping import tidy
 from filemart.lake import checking, commits, ledger
 from filemart.lake.ingest import amend
-from filemart.lake.opening import open_ledger
 from filemart.lake.parts import DamageError
 from filemart.notify.memory import Memory, Told
 from loaders.errors import FilemartError

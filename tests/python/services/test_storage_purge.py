@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 from harness import flights, zipped
-from lakes import FOLDER_ONLY
+from lakes import FOLDER_ONLY, open_ledger
 
 from filemart.api.purge import choosing
 from filemart.lake import ledger
@@ -14,8 +14,8 @@ from filemart.lake.ingest import amend
 from filemart.lake.ingest.arrivals import in_landing
 from filemart.lake.ingest.reading import Reader
 from filemart.lake.ingest.recording import record
-from filemart.lake.opening import open_ledger
 from filemart.lake.purge import erase
+from filemart.workspace import Workspace
 from loaders.errors import FilemartError, UsageError
 
 SECRET = "Hushville"
@@ -30,8 +30,8 @@ def purge(name):
 
 def read_landing(lake):
     """What a loader holds just before it commits."""
-    reader = Reader(lake.storage, lake.home.path, {}, open_ledger().position)
-    return reader.read(list(in_landing(lake.storage, ["flights"])))
+    reader = Reader(Workspace.here(), lake.storage, lake.home.path, {}, open_ledger().position)
+    return reader.read(list(in_landing(Workspace.here(), lake.storage, ["flights"])))
 
 
 @pytest.fixture

@@ -5,11 +5,12 @@ import sys
 
 import pytest
 from harness import Home
+from lakes import open_ledger
 
 from filemart.lake.ingest.load import load_landing
-from filemart.lake.opening import open_ledger
 from filemart.project.drafting import add_source
 from filemart.project.drafting.choices import Choices
+from filemart.workspace import Workspace
 from loaders.areas import area
 from loaders.records import InputFile
 from loaders.sources import sources
@@ -34,9 +35,11 @@ class Project(Home):
         paths = [self.save(f"samples/{each}", files[each]) for each in files]
         own = [key for key in choices if key not in Choices.__dataclass_fields__]
         choices["settings"] = {key: choices.pop(key) for key in own}
-        self.added = add_source("t", paths, Choices(**choices))
+        self.added = add_source(Workspace.here(), "t", paths, Choices(**choices))
         forget()
-        return {each.name: each.data_type for each in sources()["t"].tables["t"].columns}
+        return {
+            each.name: each.data_type for each in Workspace.here().sources["t"].tables["t"].columns
+        }
 
     def text(self, name="_t__sources.yml"):
         return next(self.path.glob(f"models/**/{name}")).read_text()
@@ -50,7 +53,7 @@ class Project(Home):
         """Each table's rows as tuples that start with the line, and the rejects under `rejects`."""
         file = InputFile(name, content.encode() if isinstance(content, str) else content, **placed)
         found, counted = {"rejects": [], "loaders_findings": []}, 0
-        for batch in area(source).read(file):
+        for batch in Workspace.here().area(source).read(file):
             names = ["line_number", *(each.name for each in batch.table.columns)]
             rows = [tuple(map(row.get, names)) for row in batch.rows.to_pylist()]
             found.setdefault(batch.table.name, []).extend(rows)

@@ -7,10 +7,10 @@ from datetime import datetime
 
 import pytest
 import time_machine
+from lakes import open_ledger
 
 from filemart.api.purge.choosing import chosen
 from filemart.lake.ingest import amend
-from filemart.lake.opening import open_ledger
 from loaders.errors import UsageError
 
 LOG = "day,n\r\n2024-06-01,17\r\n2024-06-02,25\r\n"

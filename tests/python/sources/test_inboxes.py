@@ -9,13 +9,13 @@ from pathlib import Path
 
 import pytest
 from harness import COMMAND, zipped
+from lakes import open_ledger
 from sources import servers
 
 from filemart.api.purge import choosing
 from filemart.lake import purge as lake
 from filemart.lake.ingest.amend import reload, withdraw
 from filemart.lake.ingest.load import load_paths
-from filemart.lake.opening import open_ledger
 from filemart.lake.storage import remote
 from loaders.settings.addresses import secret_in
 

@@ -5,8 +5,8 @@ import shlex
 
 import pytest
 
+from filemart.workspace import Workspace
 from loaders.errors import UsageError
-from loaders.sources import sources
 
 DAYS = "day,shop,amount\n2024-06-01,a,1\n2024-06-01,b,2\n2024-06-02,a,3\n"
 
@@ -31,7 +31,7 @@ def test_samples_that_repeat_each_other_are_asked_about(project, later, offered)
     assert answers == [offered, *others]
     assert not list(project.path.glob("models/*/t"))
     added(project, samples, *shlex.split(answers[2]))
-    assert sources()["t"].records.spec.per == ("day",)
+    assert Workspace.here().sources["t"].records.spec.per == ("day",)
 
 
 def test_at_a_terminal_the_answer_becomes_a_setting(project):

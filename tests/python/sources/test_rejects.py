@@ -5,14 +5,14 @@ import json
 import pyarrow as pa
 import pytest
 
-from loaders.areas import area
+from filemart.workspace import Workspace
 from loaders.records import InputFile
 
 GOOD = "".join(f"{number},111-11-1111,1.50\n" for number in range(9))
 
 
 def rejects(content, name="a.csv"):
-    batches = area("t").read(InputFile(name, content.encode()))
+    batches = Workspace.here().area("t").read(InputFile(name, content.encode()))
     return [reject for batch in batches for reject in batch.rejects]
 
 

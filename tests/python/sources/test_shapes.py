@@ -136,7 +136,7 @@ def test_a_slip_in_a_sources_file_is_one_line(project, old, new, message):
     project.add("a,b\nx,true\n", key=("a",))
     project.edit(old, new)
     with pytest.raises(FilemartError) as raised:
-        sources()
+        sources(project.path)
     [line] = str(raised.value).splitlines()
     assert "_t__sources.yml: " in line
     assert message in line

@@ -6,6 +6,8 @@ import sys
 from contextlib import contextmanager
 from functools import cache
 
+from filemart.workspace import Workspace
+
 
 class Tracer:
     def __init__(self, process):
@@ -45,7 +47,7 @@ def _serve():
     Dbt.parse = lambda dbt: parsed.append(dbt) or once()
     for line in sys.stdin:
         try:
-            result = trace(**json.loads(line))
+            result = trace(Workspace.here(), **json.loads(line))
         except FilemartError as error:
             result = document.Failure(error.exit_status, str(error))
         print(document.as_json(result), file=output, flush=True)

@@ -17,13 +17,12 @@ from filemart.build.engines.sqlserver.settings import login_of, served_schema
 from filemart.build.engines.sqlserver.tables import Table
 from filemart.database import connect, identifier
 from filemart.lake.ledger import Ledger
-from loaders.project import dbt_root, project_dir
 
 
 class SqlServer(Engine):
     def __init__(self, ledger: Ledger, credentials: Any) -> None:
         super().__init__(ledger, credentials)
-        self._server = Server(login_of(credentials, is_hosted=dbt_root() != project_dir()))
+        self._server = Server(login_of(credentials, is_hosted=ledger.workspace.is_hosted))
 
     @property
     def _lake(self) -> int:

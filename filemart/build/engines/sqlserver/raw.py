@@ -19,7 +19,6 @@ from filemart.build.engines.sqlserver.connection import ROWS_PER_BATCH, Server
 from filemart.build.engines.sqlserver.tables import Table
 from filemart.lake.ledger import Ledger
 from loaders.errors import FilemartError
-from loaders.sources import raw_tables
 
 # Every model joins on it, and SQL Server joins unlimited text slowly.
 READ_ID_LENGTH = {"read_id": 64}
@@ -35,7 +34,11 @@ COPIED = Table(
 
 def copy_lake(server: Server, ledger: Ledger) -> None:
     server.retrying(partial(_prepare, server, ledger))
-    schemas = {name: table.schema for name, table in raw_tables().items() if name != LEDGER_TABLE}
+    schemas = {
+        name: table.schema
+        for name, table in ledger.workspace.raw_tables.items()
+        if name != LEDGER_TABLE
+    }
     # The ledger goes last: a row counts only once the ledger names it.
     for name, columns in [*schemas.items(), (LEDGER_TABLE, ledger.entries.schema)]:
         table = Table("raw", name, columns, READ_ID_LENGTH)
@@ -92,7 +95,7 @@ def _rows_after(ledger: Ledger, position: int, table: Table) -> Iterator[pa.Reco
     read_ids = ledger.entries["read_id"]
     is_copied = pc.is_in(read_ids, read_ids.filter(pc.invert(is_new)).combine_chunks())
     wanted = read_ids.filter(pc.invert(is_copied)).unique()
-    declared = raw_tables()[table.name]
+    declared = ledger.workspace.raw_tables[table.name]
     for part in ledger.parts.values():
         if part.table == table.name and part.ledger_position > position:
             with ledger.storage.open(part.key) as file:

@@ -13,7 +13,6 @@ from filemart.lake.ingest.guards.merging import MergeGuard
 from filemart.lake.ingest.guards.replacing import ReplaceGuard
 from filemart.lake.ingest.guards.units import UnitGuard
 from filemart.lake.ledger import Ledger
-from loaders.sources import sources
 
 _BY_MODE: dict[str, type[Guard]] = {
     "append": AppendGuard,
@@ -36,7 +35,7 @@ class Guards(ExitStack):
         super().__init__()
         self._guards: dict[str, list[Guard]] = {}
         for area in {entry.area for entry in arriving}:
-            table = sources()[area].records
+            table = ledger.workspace.sources[area].records
             new, old = ([e for e in some if e.area == area] for some in (arriving, reread))
             peers = Peers(ledger, area, table, new, old, parts, self)
             self._guards[area] = [UnitGuard(peers)]

@@ -15,7 +15,6 @@ from filemart.lake.ingest.originals import starts_with
 from loaders.doubts import Doubt, Fix
 from loaders.errors import BadFileError
 from loaders.records import RECORD_HASH
-from loaders.sources import sources
 
 _SHARED_ROWS = """
     select new.read_id, old.read_id, count(*), min(new.line_number)
@@ -64,7 +63,7 @@ class AppendGuard(Guard):
         ]
         doubt = Doubt(f"load {other.load_id} has the same name and other rows.", fixes)
         raise BadFileError(
-            f"{sources()[entry.area].explain(doubt)} To replace only that load, run `filemart "
+            f"{self.peers.source.explain(doubt)} To replace only that load, run `filemart "
             f"withdraw {other.load_id}`, then `filemart reload {entry.load_id}`."
         )
 
@@ -77,7 +76,8 @@ class AppendGuard(Guard):
             left join ({lines} {reads([new])}) as new using (line_number)""").fetchall()
         # A copy that was cut in mid-line has 2 for the last line's 25, which only the bytes show.
         return first_changed is None or (
-            first_changed == last and starts_with(self.peers.ledger.storage, new, old)
+            first_changed == last
+            and starts_with(self.peers.workspace, self.peers.ledger.storage, new, old)
         )
 
     def _check_overlap(self, entry: Entry) -> None:
@@ -90,7 +90,7 @@ class AppendGuard(Guard):
                     Fix("If files repeat earlier rows", {"overlap": "skip"}),
                     Fix("If equal rows are separate records", {"overlap": "keep"}),
                 ]
-                raise suspicion(entry, sources()[entry.area].explain(Doubt(cause, fixes)))
+                raise suspicion(entry, self.peers.source.explain(Doubt(cause, fixes)))
 
     def _standing_load(self, read_id: str) -> Entry | None:
         """None for an arriving file that was held, or is yet to be judged."""

@@ -12,8 +12,10 @@ import pyarrow.compute as pc
 
 from filemart.lake.entries import Entry, Part, Status, as_rows
 from filemart.lake.ledger import Ledger
+from filemart.workspace import Workspace
 from loaders.errors import BadFileError
 from loaders.records import RawTable
+from loaders.sources import Source
 
 if TYPE_CHECKING:
     import duckdb
@@ -32,6 +34,14 @@ class Peers:
     reread: Sequence[Entry]  # loaded files that were read again, and are committed with those
     new_parts: Sequence[Part]
     _open: ExitStack
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.ledger.workspace
+
+    @property
+    def source(self) -> Source:
+        return self.workspace.sources[self.area]
 
     def loaded(self, *columns: str) -> pa.Table:
         """The load_id and these columns of the loaded files, less those that are judged again."""
@@ -52,7 +62,9 @@ class Peers:
         from filemart.lake.rows import open_rows
 
         parts = [*self.ledger.parts.values(), *self.new_parts]
-        return self._open.enter_context(open_rows(self.table, self.ledger.storage, parts))
+        return self._open.enter_context(
+            open_rows(self.workspace, self.table, self.ledger.storage, parts)
+        )
 
     def compared(self, column_lists: Iterable[str | None]) -> list[str]:
         """The columns that make two rows equal, of those in all of these `column_names`."""

@@ -12,7 +12,6 @@ from filemart.lake.entries import Entry, now
 from filemart.lake.ingest.guards.base import Guard, Peers, in_sql, named, reads, suspicion
 from loaders.doubts import Doubt, Fix
 from loaders.records import Placement
-from loaders.sources import sources
 
 if TYPE_CHECKING:
     import duckdb
@@ -80,7 +79,7 @@ class ReplaceGuard(Guard):
             cause = f"its name has {has}, where the source expects {expected}. Rename it."
             when = "If all names are like this, and files go by the last date"
             fix = Fix(when, {"dates_in_name": placement.dates})
-            yield sources()[entry.area].explain(Doubt(cause, [fix]))
+            yield self.peers.source.explain(Doubt(cause, [fix]))
         if self._last and bool(placement.dated_at) != (self._last.load_id in self._dates):
             own, other = ("a date", "none") if placement.dated_at else ("no date", "one")
             yield (

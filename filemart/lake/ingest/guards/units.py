@@ -6,7 +6,6 @@ from filemart.lake.entries import Entry
 from filemart.lake.ingest.guards.base import Guard
 from loaders.errors import BadFileError
 from loaders.records import ReadResult
-from loaders.sources import sources
 
 
 class UnitGuard(Guard):
@@ -17,7 +16,7 @@ class UnitGuard(Guard):
                 raise BadFileError(
                     f"its unit of {name} is {unit}, where load {load_id} has {usual}. Convert the "
                     "file, or declare a column for it. If the units are one, list both headers in "
-                    f"that column's `aliases` in {sources()[entry.area].path.name}, then run "
+                    f"that column's `aliases` in {self.peers.source.path.name}, then run "
                     "`filemart reload --quarantined`."
                 )
         return entry

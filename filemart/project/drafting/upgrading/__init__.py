@@ -10,9 +10,10 @@ from filemart.project.drafting import edits
 from filemart.project.drafting.sources_file import sources_file
 from filemart.project.drafting.upgrading import settings
 from filemart.project.drafting.upgrading.models import OldDraft
+from filemart.workspace import Workspace
 from loaders.settings import SourceSpec
 from loaders.settings.schema import updated, yaml_pairs
-from loaders.sources import Source, sources
+from loaders.sources import Source
 
 # `filemart accept` has taken the place of the one, and the guard on shared keys that of the other.
 _RETIRED = re.compile(r"(?m)^( +)(accept|whole):.*\n(\1[ -] .*\n)*")
@@ -25,12 +26,12 @@ class Upgraded:
     conflicts: list[str] = field(default_factory=list)
 
 
-def upgrade_drafts(project: Path) -> Upgraded:
+def upgrade_drafts(workspace: Workspace, project: Path) -> Upgraded:
     result = Upgraded()
-    for name, source in sources().items():
+    for name, source in workspace.sources.items():
         if source.records.mode and (draft := OldDraft(project, name, source.records)).is_due():
             draft.rewrite()
-            kept, notes = settings.keeping_rows(open_ledger(), name, source.records)
+            kept, notes = settings.keeping_rows(open_ledger(workspace), name, source.records)
             result.notes += [f"{name}: {note}" for note in (*draft.notes, *notes)]
             result.conflicts += [f"{name}: {each}" for each in draft.conflicts]
             for path, text in draft.texts.items():

@@ -8,13 +8,14 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
-from filemart.database import identifier, open_published, published_path
+from filemart.database import identifier, open_published
 from filemart.lake.entries import Entry, Status, as_rows
 from filemart.lake.ingest.guards.appending import AppendGuard
 from filemart.lake.ingest.guards.base import Peers, in_sql, named
 from filemart.lake.ledger import Ledger
 from filemart.lake.rows import select_rows
 from filemart.project.drafting.modes import parts_in_path
+from filemart.workspace import Workspace
 from loaders.formats import file_dates
 from loaders.records import InputFile, RawTable
 
@@ -54,7 +55,9 @@ def keeping_rows(ledger: Ledger, area: str, table: RawTable) -> tuple[dict[str, 
         with ExitStack() as stack:
             lenient = replace(table, spec=replace(table.spec, same_name="adds", overlap="keep"))
             return _of_appended(
-                Peers(ledger, area, lenient, loads, (), (), stack), table.spec.overlap
+                ledger.workspace,
+                Peers(ledger, area, lenient, loads, (), (), stack),
+                table.spec.overlap,
             )
     return {key: value for key, value in found.items() if value}, []
 
@@ -64,14 +67,16 @@ def _by_name(load: Entry) -> InputFile:
     return InputFile(name, b"", tuple(load.folder.split("/")), packed_in=tuple(zips))
 
 
-def _of_appended(peers: Peers, declared: str) -> tuple[dict[str, Any], list[str]]:
+def _of_appended(
+    workspace: Workspace, peers: Peers, declared: str
+) -> tuple[dict[str, Any], list[str]]:
     guard, latest = AppendGuard(peers), {}
     for load in map(guard.check, peers.arriving):
         guard.add(load)
         latest[load.series] = load
     files = list(latest.values())
     found = {"same_name": "adds"} if len({load.path for load in files}) < len(files) else {}
-    if not (counted := _published_lines(peers.area)):
+    if not (counted := _published_lines(workspace, peers.area)):
         return found, []  # a run then holds any file that shares rows, and says what to declare
     built, lines = counted
     files = [load for load in files if load.load_id in built]
@@ -87,10 +92,10 @@ def _of_appended(peers: Peers, declared: str) -> tuple[dict[str, Any], list[str]
     return found, list(_differences(peers.db, files, found.get("overlap", declared)))
 
 
-def _published_lines(area: str) -> tuple[set[int], pa.Table] | None:
+def _published_lines(workspace: Workspace, area: str) -> tuple[set[int], pa.Table] | None:
     """The loads that the marts were built from, and the lines that are in this source's mart."""
-    if published_path().exists():
-        with open_published() as db, suppress(duckdb.ProgrammingError):
+    if workspace.published_path.exists():
+        with open_published(workspace) as db, suppress(duckdb.ProgrammingError):
             built = db.sql("select load_id from fct_file_loads where status = 'loaded'").fetchall()
             lines = f"select distinct load_id, line_number from {identifier(f'fct_{area}')}"
             return {load_id for (load_id,) in built}, db.sql(lines).to_arrow_table()
