@@ -151,16 +151,15 @@ def test_incremental_equals_rebuilt_and_no_row_vanishes(seed, tmp_path):
 
     play(10)
     first = run()
-    play(7)
+    play(8)
     unedited = run()
     looking_back.assert_leads_to(looking_back.diff(home), first.marts, unedited.marts)
 
     edit_staging(home, rng, *areas)
     edit_staging(home, rng, *reversed(areas))
     looking_back.assert_same(run("--full-refresh").marts, unedited.marts)
-    play(2)
     edit(home, list(EDITABLE)[seed % len(EDITABLE)], rng)
-    for area in areas:
+    for area in areas * 2:  # only files, since a reload or a seed's edit rebuilds tables anyway
         home.drop(*area["random_file"](rng))
     edited = run()
     looking_back.assert_leads_to(looking_back.diff(home), unedited.marts, edited.marts)

@@ -149,3 +149,30 @@ def test_an_analysts_model_redoes_the_groups_whose_input_changed(home):
     mark_old_rows(home, ("fct_telemetry_readings", "temperature"))
     home.dbt("run", "--select", "fct_telemetry_readings", "totals")
     assert home.in_warehouse("from totals order by 1") == [("fan", 30), ("pump", 20)]
+
+
+@pytest.mark.slow
+def test_a_drafted_source_costs_what_changed_until_its_step_is_edited(home_with):
+    home, step = home_with("none"), "models/staging/orders/base_orders__rows.sql"
+    for name in ("orders", "rates"):
+        home.filemart("add", name, home.drop(f"{name}/a.csv", "id,amount\n1,10\n"), "--key", "id")
+    home.edit("models/staging/orders/stg_orders__rows.sql", "select", "-- Mine.\nselect")
+    home.edit(step.replace("orders", "rates"), "}}", "}} limit 100")
+    home.write(
+        {
+            # Its SQL changes with the rows, though it is a view.
+            "models/staging/stg_count.sql": "{% set rows = ref('fct_orders') %}"
+            "select {{ run_query('from ' ~ rows) | length if execute }} as n",
+            # It reads every area's files, though the only source that it names is `rates`.
+            "models/counts.sql": "select (select count(*) from {{ ref('stg_lake__reads') }}) "
+            "from {{ ref('fct_rates') }}",
+            "models/orders_count.sql": "from {{ ref('stg_count') }}",
+        }
+    )
+    assert "base_rates__rows.sql, 1 table is rebuilt whole" in home.filemart("run")
+
+    home.in_warehouse("update main_staging.base_orders__rows set amount = -1")
+    home.drop("orders/b.csv", "id,amount\n2,20\n")
+    assert "Because of your SQL" not in home.filemart("run")
+    assert home.rows("select amount from fct_orders order by id") == [(10,), (20,)]
+    assert home.rows("from counts, orders_count") == [(3, 2)]
