@@ -6,11 +6,11 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import duckdb
 
 from filemart.build.engines import STALE_MARTS
+from filemart.build.engines.changed_rows.syntax import descendants
 from filemart.build.publishing import STALE_COLUMNS
 from filemart.database import chosen_marts, identifier, literal, scratch_database
 from filemart.past.catalog import Facts
@@ -66,7 +66,7 @@ def tables_in(workspace: Workspace, sql: str) -> set[str]:
     parsed = json.loads(tree)
     if parsed.get("error_type") == "parser":
         return set()  # running it will say what is wrong
-    nodes = list(_nodes(parsed))
+    nodes = list(descendants(parsed))
     # It serializes only a plain SELECT, and these functions take a table's name as text.
     if parsed["error"] or any(e.get("function_name") in ("query", "query_table") for e in nodes):
         return {*re.findall(r"\w+", sql.lower()), *re.findall(r'"([^"]+)"', sql.lower())}
@@ -101,12 +101,3 @@ def _unbuilt(name: str, facts: Facts) -> str:
     columns = [f"cast(null as {kind}) as {identifier(e)}" for e, kind in facts.columns.items()]
     refusal = literal(f"{name} was not built, since the query does not name it plainly.")
     return f"select {', '.join(columns) or 'null as unknown'} where error({refusal})"
-
-
-def _nodes(tree: Any) -> Iterator[dict[str, Any]]:
-    if isinstance(tree, dict):
-        yield tree
-        tree = list(tree.values())
-    if isinstance(tree, list):
-        for branch in tree:
-            yield from _nodes(branch)
