@@ -15,6 +15,7 @@ class Fix(NamedTuple):
     when: str  # the case in which it is right, as in "If the day comes first"
     settings: Mapping[str, Any]  # by key
     column: Column | None = None
+    also: Sequence["Fix"] = ()  # changes to other columns, which only `add` offers
 
     def as_yaml(self) -> str:
         """A column is shown with all of its settings, so that they can be pasted over the old."""
@@ -30,14 +31,27 @@ class Fix(NamedTuple):
 
     def as_options(self) -> str | None:
         """The same for `filemart add`, if that has an option for each setting."""
-        known, words = settings_of(Column if self.column else SourceSpec), []
-        for key, value in self.settings.items():
-            if key not in known or known[key].option is None:
-                return None
-            text = ",".join(value) if isinstance(value, tuple) else str(value)
-            text = f"{self.column.name}={text}" if self.column else text
-            words += [known[key].flag] if value is True else [known[key].flag, shlex.quote(text)]
-        return f"`{' '.join(words)}`"
+        options = [
+            _as_option(key, value, fix.column)
+            for fix in (self, *self.also)
+            for key, value in fix.settings.items()
+        ]
+        return f"`{' '.join(options)}`" if all(options) else None
+
+
+def _as_option(key: str, value: Any, column: Column | None) -> str:
+    """Empty if `add` has no option for it. An option is repeated if its values may hold commas."""
+    if column and key == "data_type":
+        return shlex.join(["--data-type", f"{column.name}={value}"])
+    known = settings_of(Column if column else SourceSpec).get(key)
+    if not known or known.option is None:
+        return ""
+    if value is True:
+        return known.flag
+    texts = list(map(str, value)) if isinstance(value, tuple | list) else [str(value)]
+    prefix = f"{column.name}=" if column else ""
+    texts = texts if known.verbatim else [",".join(texts)]
+    return " ".join(shlex.join([known.flag, prefix + each]) for each in texts)
 
 
 class Doubt(BadFileError):  # noqa: N818

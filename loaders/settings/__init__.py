@@ -8,6 +8,7 @@ import codecs
 import re
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
+from zoneinfo import ZoneInfo
 
 import pyarrow as pa
 
@@ -22,6 +23,7 @@ ARROW_TYPES = {
     "date": pa.date32(),
     "timestamp": pa.timestamp("us"),  # UTC, without a zone: the one form all engines share
 }
+UNPIVOTED = "value"  # the column for the cells of unpivoted columns
 _DECIMAL = re.compile(r"decimal\((\d+), ?(\d+)\)")
 
 
@@ -71,6 +73,27 @@ def _pattern(given: Any) -> str:
         raise ValueError(f"That is no regular expression: {error}.") from None
 
 
+def _unpivot(given: Any) -> str:
+    name, _, pattern = str(given).partition("=")
+    if not (re.fullmatch(r"[a-z][a-z0-9_]*", name) and _pattern(pattern)) or name == UNPIVOTED:
+        raise ValueError("Give a new column's name, then = and a pattern, as month=^20.")
+    return str(given)
+
+
+def _zone(given: Any) -> str:
+    try:
+        return ZoneInfo(str(given)).key
+    except (KeyError, ValueError, OSError):
+        raise ValueError("Give a zone's IANA name, such as Europe/Berlin or UTC.") from None
+
+
+def _fingerprints(given: Any) -> tuple[str, ...]:
+    found = tuple(each.replace(" ", "").upper() for each in names(given))
+    if not all(re.fullmatch("[0-9A-F]{40}|[0-9A-F]{64}", each) for each in found):
+        raise ValueError("Give a key's whole fingerprint, as `gpg --show-keys KEY` prints it.")
+    return found
+
+
 @dataclass(frozen=True, kw_only=True)
 class SourceSpec:
     """How the files of one table are found, read and related to each other."""
@@ -91,6 +114,14 @@ class SourceSpec:
         option="NAME",
         level="source",
         parse=_encoding,
+    )
+    signer: tuple[str, ...] = setting(
+        (),
+        "Fingerprints of PGP keys. A file that none of them has signed is held.",
+        option="FINGERPRINT",
+        level="source",
+        parse=_fingerprints,
+        rereads=False,
     )
 
     # How files relate.
@@ -159,6 +190,23 @@ class SourceSpec:
     )
 
     # What the cells mean.
+    unpivot: str = setting(
+        "",
+        "Columns whose headers match become rows of NAME and `value`. NAME has the header, or "
+        "the pattern's first group.",
+        option="NAME=REGEX",
+        parse=_unpivot,
+        verbatim=True,
+    )
+    missing: tuple[str, ...] = setting(
+        (), "A mark for no number or date, such as `:` or `Pending`.", "TEXT", verbatim=True
+    )
+    time_zone: str = setting(
+        "", "The zone of times that have no offset. Times are stored in UTC.", "ZONE", parse=_zone
+    )
+    check: tuple[str, ...] = setting(
+        (), "DuckDB's SQL. A row for which it is false is rejected.", "SQL", verbatim=True
+    )
     merged: Literal["", "each", "once"] = setting(
         "", "Whether a number merged over a workbook's rows is in each, or counts once.", option=""
     )
@@ -201,6 +249,11 @@ class SourceSpec:
 
     extra: dict[str, Any] = field(default_factory=dict, compare=False)  # other keys of its meta
 
+    @property
+    def unpivot_name(self) -> str:
+        """The column that tells apart the rows that one line becomes."""
+        return self.unpivot.partition("=")[0]
+
 
 @dataclass(frozen=True)
 class Column:
@@ -211,10 +264,19 @@ class Column:
     aliases: tuple[str, ...] = setting(
         (), "Other headers, the best first. `../` starts a member outside the records."
     )
-    spelling: Literal["", "accounting", "clock", "flag", "id", "json", "padded"] = setting(
+    spelling: Literal[
+        "", "accounting", "clock", "either_mark", "flag", "hours", "id", "json", "padded"
+    ] = setting(
         "",
         "A form of its type. `accounting` reads `(5)` and `5-` as -5, `clock` 7:05 as 705, `flag` "
-        "yes as 1, and `padded` 007 as 7. `id` rejects `1.2E+17`, and `json` all but objects.",
+        "yes as 1, `padded` 007 as 7, `hours` 37:30 as 37.5, and `either_mark` both 1,5 and 1.5. "
+        "`id` rejects `1.2E+17`, and `json` all but objects.",
+        option="SPELLING",
+    )
+    beside: str = setting(
+        "",
+        "The column, with `from: beside`, that takes the flag or currency beside this number.",
+        option="NAME",
     )
     symbol: str = setting("", "Its one currency, or `%`, which every value must then have.")
     parts: tuple[tuple[str, ...], ...] = setting(
@@ -222,10 +284,12 @@ class Column:
         "The headers of a date that is given as year, month and day.",
         parse=lambda given: tuple(map(names, given)),
     )
-    origin: Literal["", "file_date", "path", "sheet", "position", "parent_position"] = setting(
-        "",
-        "Where it comes from, if not from under a header.",
-        key="from",
+    origin: Literal["", "file_date", "path", "sheet", "position", "parent_position", "beside"] = (
+        setting(
+            "",
+            "Where it comes from, if not from under a header.",
+            key="from",
+        )
     )
     pattern: str = setting(
         "",

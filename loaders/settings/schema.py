@@ -109,7 +109,7 @@ def yaml_pairs(kind: type, values: Mapping[str, Any]) -> list[str]:
     for key, value in values.items():
         if key in known and known[key].verbatim:
             is_lone = isinstance(value, tuple) and len(value) == 1
-            pairs.append(f"{key}: {json.dumps(value[0] if is_lone else value)}")
+            pairs.append(f"{key}: {json.dumps(value[0] if is_lone else value, ensure_ascii=False)}")
         else:
             pairs.append(f"{key}: {in_yaml(value)}")
     return pairs
