@@ -92,7 +92,7 @@ def test_a_column_may_be_optional_or_ignored(project):
 
 def test_a_unit_that_is_declared_nowhere_must_be_that_of_earlier_files(project):
     project.add("site,rain\na,1\n")
-    files = {f"{unit}.csv": f"site,rain ({unit})\na,1\n" for unit in ("mm", "in", "MM")}
+    files = {f"{unit}.csv": f"site,rain ({unit})\n{unit},1\n" for unit in ("mm", "in", "MM")}
     entries = project.load(**files).entries
     assert [each.status for each in entries] == ["loaded", "quarantined", "loaded"]
     assert "unit of rain is in, where load 1 has mm" in entries[1].reason
