@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import os
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -19,7 +18,7 @@ from loaders.errors import BadFileError, SourceConfigError
 from loaders.formats import seed, text
 from loaders.formats.headers import key
 from loaders.formats.seed import SeedRow
-from loaders.project import bundled_project, project_dir
+from loaders.project import bundled_project, loaders_project
 from loaders.records import InputFile
 from loaders.settings.schema import settings_of
 
@@ -156,17 +155,12 @@ def _rows_of(name: str, device_type: str) -> list[SeedRow]:
 
 def _version(name: str) -> tuple[Path, int, int]:
     """What `_read` is keyed by, so that an edit is seen."""
-    path = _path(os.getcwd(), name)
+    path = loaders_project() / name
     try:
         stat = path.stat()
     except FileNotFoundError:
         return path, 0, 0
     return path, stat.st_mtime_ns, stat.st_size
-
-
-@lru_cache(maxsize=len(_KNOWN))
-def _path(working_folder: str, name: str) -> Path:
-    return project_dir() / name
 
 
 @lru_cache(maxsize=6)
