@@ -13,11 +13,10 @@ from math import isclose
 from pathlib import Path
 
 import duckdb
-import warm_dbt
+import forks
 
 ROOT = Path(__file__).parents[2]
 COMMAND = [sys.executable, "-m", "filemart"]
-USE_DBT = {"run", "demo", "purge", "diff", "trace", "--as-of"}
 PARSED = Path("warehouse/target/default/partial_parse.msgpack")
 
 # Long ago and rising, so that files load in the order dropped and nobody waits for them to settle.
@@ -164,9 +163,9 @@ class Home:
         return Ledger(Workspace(self.path, Workspace.here().project), LocalStorage(self.path))
 
     def marts(self):
-        return {
-            name: Rows(self.rows(f'select * from "{name}"')) for (name,) in self.rows("show tables")
-        }
+        with duckdb.connect(self.path / "published" / "marts.duckdb", read_only=True) as db:
+            names = [name for (name,) in db.execute("show tables").fetchall()]
+            return {name: Rows(db.execute(f'from "{name}"').fetchall()) for name in names}
 
     def assert_equals_full_refresh(self):
         """Rebuild a copy from the lake, so that this home's incremental history goes on."""
@@ -179,31 +178,43 @@ class Home:
         # By name, since pytest would take minutes to print how two large marts differ.
         assert [name for name, rows in self.marts().items() if rows != rebuilt[name]] == []
 
-    def _warm_module(self, command):
-        """The module and arguments of a dbt command, unless a test changed how Python starts."""
-        start = {k: v for k, v in self.env.items() if k.startswith(("PYTHON", "LC_", "LANG"))}
-        if start.items() <= (os.environ | {"PYTHONPATH": str(ROOT)}).items() and hasattr(
-            os, "fork"
-        ):
-            if command[:3] == COMMAND and not USE_DBT.isdisjoint(command[3:]):
-                return "filemart", command[3:]
-            if Path(command[0]).name == "dbt":
-                return "dbt.cli.main", command[1:]
-        return None
+    def script(self, source, *arguments, status=0):
+        """Run Python that starts filemart in some special way."""
+        return _checked(self._finish(["-c", source, *map(str, arguments)]), status)
 
     def call(self, command, status=0, stdin=None):
         """Run any program in this home, and return all that it printed. `status` may be a tuple."""
+        return _checked(self.complete(command, stdin), status)
+
+    def complete(self, command, stdin=None):
+        """The CompletedProcess of any program, with its two outputs apart and in bytes."""
         command = list(map(str, command))
-        if (module := self._warm_module(command)) and not stdin:
-            returncode, output = warm_dbt.run(*module, self.path, self.env)
-        else:
-            options = {"cwd": self.path, "env": self.env, "input": stdin or "", "timeout": 900}
-            done = subprocess.run(command, capture_output=True, text=True, **options)
-            returncode, output = done.returncode, done.stdout + done.stderr
-        assert "Traceback" not in output, output
-        expected = status if isinstance(status, tuple) else (status,)
-        assert status is None or returncode in expected, f"exit status {returncode}\n{output}"
-        return output
+        if command[:3] == COMMAND and not stdin:
+            return self._finish(command[1:])
+        if Path(command[0]).name == "dbt":
+            return self._fork(["dbt", *command[1:]]) or self._run(command)
+        return self._run(command, stdin)
+
+    def _finish(self, arguments):
+        return self._fork(arguments) or self._run([sys.executable, *arguments])
+
+    def _fork(self, arguments):
+        """None if a test has changed how Python starts."""
+        start = {k: v for k, v in self.env.items() if k.startswith(("PYTHON", "LC_", "LANG"))}
+        is_usual = start.items() <= (os.environ | {"PYTHONPATH": str(ROOT)}).items()
+        return forks.run(arguments, self.path, self.env) if is_usual else None
+
+    def _run(self, command, stdin=None):
+        options = {"cwd": self.path, "env": self.env, "input": (stdin or "").encode()}
+        return subprocess.run(command, capture_output=True, timeout=900, **options)
+
+
+def _checked(done, status):
+    output = io.TextIOWrapper(io.BytesIO(done.stdout + done.stderr)).read()
+    assert "Traceback" not in output, output
+    expected = status if isinstance(status, tuple) else (status,)
+    assert status is None or done.returncode in expected, f"exit status {done.returncode}\n{output}"
+    return output
 
 
 def flights(*numbers, day="2024-06-01", weather=10):

@@ -1,71 +1,81 @@
-"""Run commands as forks of a process that has imported dbt, which takes longer than most builds.
+"""Do once the work that dbt repeats in every process, and whose result is always the same."""
 
-Each is still a process of its own, with its own folder and environment, and imports filemart anew.
-"""
-
-import json
+import gc
+import hashlib
+import marshal
 import os
-import runpy
-import signal
-import subprocess
+import shutil
 import sys
-import time
-from functools import cache
-from importlib import import_module
+import tempfile
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from threading import Lock
 
-_one_at_a_time = Lock()
+import psutil
 
+ROOT = Path(__file__).parents[2]
+TEMPLATES = ROOT / ".pytest_cache" / "templates"
 
-def run(module, arguments, folder, environment):
-    """The exit status of `python -m module arguments`, and all that it printed."""
-    with TemporaryDirectory() as scratch, _one_at_a_time:
-        outputs = [f"{scratch}/stdout", f"{scratch}/stderr"]
-        request = [module, arguments, str(folder), environment, outputs]
-        print(json.dumps(request), file=_server().stdin, flush=True)
-        status = int(_server().stdout.readline())
-        return status, "".join(Path(path).read_text() for path in outputs)
-
-
-@cache
-def _server():
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    # -P keeps this folder's modules from hiding any of filemart's or dbt's.
-    return subprocess.Popen([sys.executable, "-P", __file__], **pipes)
+# dbt compiles the classes of each kind of node when it first meets one. Unit tests and exposures
+# are left out, since they start the threads of its static parser.
+PROJECT = {
+    "dbt_project.yml": "{name: warm, profile: warm, flags: {send_anonymous_usage_stats: false}}",
+    "profiles.yml": "warm: {target: warm, outputs: {warm: {type: duckdb}}}",
+    "seeds/given.csv": "n\n1\n",
+    "models/made.sql": "select n from {{ ref('given') }}",
+    "models/given.yml": "sources: [{name: outside, tables: [{name: rows, columns: [{name: n}]}]}]",
+    "models/made.yml": """models:
+      - name: made
+        config: {materialized: table, contract: {enforced: true}}
+        columns: [{name: n, data_type: integer, data_tests: [unique]}]""",
+}
 
 
-def _serve():
-    import dbt.cli.main
-    import dbt.task.build  # noqa: F401
+def warm_up():
+    """Build a small project, which fills dbt's caches for the forks of this process."""
+    from dbt.adapters.duckdb import DuckDBConnectionManager
+    from dbt.cli.main import dbtRunner
 
-    for line in sys.stdin:
-        if not (child := os.fork()):
-            return json.loads(line)
-        print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), flush=True)
-    sys.exit()
-
-
-def _become(module, arguments, folder, environment, outputs):
-    os.chdir(folder)
-    os.environ.clear()
-    os.environ.update(environment)
-    time.tzset()
-    signal.alarm(900)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    for number, path in enumerate(outputs, 1):
-        os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT), number)
-    sys.path[:0] = [folder, environment["PYTHONPATH"]]
-    sys.argv = [module, *arguments]
-    if module == "filemart":
-        if environment.get("DBT_EXCLUDE_RESOURCE_TYPES") == "unit_test":
-            # filemart ignores this variable. Only these forks heed it, to save time.
-            import_module("filemart.build.flags").ALLOWED.add("exclude_resource_types")
-        runpy.run_module(module, run_name="__main__", alter_sys=True)
-    else:
-        sys.modules[module].cli()
+    skip_repeated_work()
+    threads = psutil.Process().num_threads()
+    with tempfile.TemporaryDirectory() as folder:
+        for name, text in PROJECT.items():
+            Path(folder, name).parent.mkdir(exist_ok=True)
+            Path(folder, name).write_text(text)
+        options = ["--project-dir", folder, "--profiles-dir", folder]
+        options += ["--log-level", "none", "--log-level-file", "none", "--no-static-parser"]
+        built = dbtRunner().invoke(["build", *options])
+        assert built.success, built.exception or built.result
+        shutil.copytree(ROOT / "macros", Path(folder, "macros"))
+        dbtRunner().invoke(["parse", *options])
+    DuckDBConnectionManager.close_all_connections()
+    gc.collect()
+    assert psutil.Process().num_threads() <= threads, "A fork would wait for a thread that it lacks."
 
 
-if __name__ == "__main__":
-    _become(*_serve())
+def skip_repeated_work():
+    """Have dbt keep the Jinja that it parses, and every process share what Jinja compiles."""
+    import jinja2
+    from dbt_common.behavior_flags import BehaviorFlagRendered
+    from dbt_common.clients.jinja import MacroFuzzEnvironment
+    from dbt_common.tests import enable_test_caching
+
+    enable_test_caching()
+    # To name an adapter in a warning, dbt reads the source of the whole stack for each flag.
+    BehaviorFlagRendered._default_source = staticmethod(lambda: "the adapter")
+    TEMPLATES.mkdir(parents=True, exist_ok=True)
+    versions = hashlib.sha256((ROOT / "constraints.txt").read_bytes()).hexdigest()
+
+    def compile_once(environment, source, *arguments, **options):
+        if arguments or options or not isinstance(source, str):
+            return jinja2.Environment.compile(environment, source, *arguments, **options)
+        kind = type(environment).__name__, environment.undefined.__qualname__
+        key = repr((sys.version, versions, kind, source)).encode()
+        path = TEMPLATES / hashlib.sha256(key).hexdigest()
+        if path.exists():
+            return marshal.loads(path.read_bytes())
+        code = jinja2.Environment.compile(environment, source)
+        with tempfile.NamedTemporaryFile(dir=TEMPLATES, delete=False) as draft:
+            draft.write(marshal.dumps(code))
+        os.replace(draft.name, path)
+        return code
+
+    MacroFuzzEnvironment.compile = compile_once

@@ -1,6 +1,5 @@
 """Files stop coming. Time passes because each command is started with its clock set."""
 
-import sys
 import time
 from datetime import datetime, timedelta
 
@@ -22,7 +21,7 @@ def at(hour):
 
 
 def filemart_at(home, hour, *arguments):
-    return home.call([sys.executable, "-c", WITH_CLOCK, at(hour), *arguments])
+    return home.script(WITH_CLOCK, at(hour), *arguments)
 
 
 def deliver(home, hour, *devices):

@@ -1,15 +1,13 @@
 """Read what a command prints with --json."""
 
 import json
-import subprocess
 
 from harness import COMMAND
 
 
 def document(home, *arguments, status=0):
     """Standard output must be one document and nothing else. Also gives standard error."""
-    command = [*COMMAND, *arguments, "--json"]
-    done = subprocess.run(command, cwd=home.path, env=home.env, capture_output=True)
+    done = home.complete([*COMMAND, *arguments, "--json"])
     found = json.loads(done.stdout.decode("ascii"), parse_constant=_refuse)
     assert found["exit_status"] == done.returncode == status, done.stderr
     assert b"Traceback" not in done.stderr
@@ -17,8 +15,8 @@ def document(home, *arguments, status=0):
 
 
 def run(home, *arguments, status=0):
-    """The document of a run, which is quicker where dbt is imported already."""
-    return json.loads(home.filemart("run", "--json", *arguments, status=status).splitlines()[0])
+    """The document of a run."""
+    return document(home, "run", *arguments, status=status)[0]
 
 
 def _refuse(constant):
