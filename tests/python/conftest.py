@@ -24,7 +24,7 @@ def made_once(tmp_path_factory, worker_id):
             if not done.exists():
                 make(home)
                 done.touch()
-        if name in ("built", "demo"):
+        if name == "demo":
             Home.parsed = home.path / PARSED
         return home
 
@@ -38,17 +38,10 @@ def bare_home(tmp_path):
 
 
 @pytest.fixture
-def home(tmp_path, made_once):
-    """A home with no files whose first build is done, so that `run` builds only what changes."""
-    built = made_once("built", lambda home: home.filemart("run"))
-    return Home(shutil.copytree(built.path, tmp_path / "home"))
-
-
-@pytest.fixture
 def home_with(tmp_path, made_once):
-    """home_with("flights") is like `home`, in a project of its own with only those areas.
+    """home_with("flights") is a project of only those areas, with no files and its first build done.
 
-    Its seeds and models may be edited, and its first build costs a fraction of the whole project's.
+    Its seeds and models may be edited. Choose the smallest that shows the point: "none" if you can.
     """
 
     def copy(areas):

@@ -157,7 +157,7 @@ class Home:
     def ledger(self):
         """The lake's ledger, for a test of loading that needs no build."""
         from filemart.lake.ledger import Ledger
-        from filemart.storage import LocalStorage
+        from filemart.lake.storage import LocalStorage
         from filemart.workspace import Workspace
 
         return Ledger(Workspace(self.path, Workspace.here().project), LocalStorage(self.path))

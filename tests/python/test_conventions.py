@@ -18,7 +18,7 @@ LAYERS = [
     "filemart.cli filemart.__init__",
     "filemart.api",
     "filemart.broker filemart.dashboard filemart.demo",
-    "filemart.notify filemart.past filemart.engines filemart.storage",
+    "filemart.notify filemart.past filemart.engines",
     "filemart.build",
     "filemart.project",
     "filemart.lake",

@@ -115,7 +115,8 @@ def test_filemart_joins_a_dbt_project(bare_home):
     (host / "dbt_project.yml").write_text("name: shop\nprofile: shop\n")
     outputs = {"dev": {"type": "duckdb", "path": "shop.duckdb"}}
     (host / "profiles.yml").write_text(yaml.dump({"shop": {"target": "dev", "outputs": outputs}}))
-    shell(bare_home, block("projects.md", "sh", 1))
+    [script] = [e.code for e in manual.examples("projects.md") if "my-dbt-project" in e.code]
+    shell(bare_home, script)
     assert (host / "filemart/models/marts/flights/fct_flights.sql").exists()
 
 

@@ -42,7 +42,8 @@ def test_query_before_any_build_says_what_to_do(bare_home):
     assert "filemart run" in bare_home.filemart("query", "select 1", status=1)
 
 
-def test_export_keeps_text_as_text_and_numbers_as_numbers(home):
+def test_export_keeps_text_as_text_and_numbers_as_numbers(home_with):
+    home = home_with("flights")
     home.drop(
         "flights/a.csv",
         "FL_DATE,ORIGIN,ORIGIN_CITY_NAME,CRS_DEP_TIME,DEP_DELAY,TAIL_NUM\n"

@@ -11,6 +11,11 @@ from harness import Home, flights, read_until
 COUNT = "select count(*) from fct_flights"
 
 
+@pytest.fixture
+def home(home_with):
+    return home_with("flights")
+
+
 def test_a_reader_neither_blocks_a_build_nor_sees_it(home):
     home.drop("flights/a.csv", flights(1) + "never,AA,2,OMA,Omaha,0\n")
     with duckdb.connect(home.path / "published" / "marts.duckdb") as reader:
@@ -41,7 +46,7 @@ def test_a_lake_that_lost_rows_fails_the_build_and_publishes_nothing(home):
 
 @pytest.mark.slow
 def test_plain_dbt_builds_with_no_data_and_then_with_what_was_staged(tmp_path):
-    home = Home(tmp_path / "it's a [new] home=1")
+    home = Home(tmp_path / "it's a [new] home=1").own_project("flights")
     home.env["FILEMART_HOME"] = str(home.path / "not made yet")
     home.dbt("build")
     (home.path / "a.csv").write_text(flights(1, 2))
@@ -61,8 +66,7 @@ def test_deleting_the_warehouse_loses_no_mart(demo, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_lake_restored_from_a_backup_rebuilds_the_incremental_models(home_with, tmp_path):
-    home = home_with("flights")
+def test_a_lake_restored_from_a_backup_rebuilds_the_incremental_models(home, tmp_path):
     home.drop("flights/a.csv", flights(1))
     home.filemart("load")
     for folder in ("lake", "archive"):
@@ -82,8 +86,7 @@ def test_a_lake_restored_from_a_backup_rebuilds_the_incremental_models(home_with
 
 
 @pytest.mark.slow
-def test_an_analysts_edits_reach_rows_that_were_built_before(home_with):
-    home = home_with("flights")
+def test_an_analysts_edits_reach_rows_that_were_built_before(home):
     home.drop("flights/a.csv", flights(1))
     home.filemart("run")
 
