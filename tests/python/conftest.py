@@ -39,7 +39,7 @@ def bare_home(tmp_path):
 
 @pytest.fixture
 def home_with(tmp_path, made_once):
-    """home_with("flights") is a project of only those areas, with no files and its first build done.
+    """home_with("flights") is a project of only those areas, built once and with no files.
 
     Its seeds and models may be edited. Choose the smallest that shows the point: "none" if you can.
     """

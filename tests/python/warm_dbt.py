@@ -48,9 +48,7 @@ def warm_up():
         dbtRunner().invoke(["parse", *options])
     DuckDBConnectionManager.close_all_connections()
     gc.collect()
-    assert psutil.Process().num_threads() <= threads, (
-        "A fork would wait for a missing thread."
-    )
+    assert psutil.Process().num_threads() <= threads, "A fork would wait for a missing thread."
 
 
 def skip_repeated_work():
