@@ -46,8 +46,8 @@ def _as_option(key: str, value: Any, column: Column | None) -> str:
     known = settings_of(Column if column else SourceSpec).get(key)
     if not known or known.option is None:
         return ""
-    if value is True:
-        return known.flag
+    if isinstance(value, bool):
+        return known.flag if value else f"--no-{known.flag[2:]}"
     texts = list(map(str, value)) if isinstance(value, tuple | list) else [str(value)]
     prefix = f"{column.name}=" if column else ""
     texts = texts if known.verbatim else [",".join(texts)]

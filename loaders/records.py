@@ -58,6 +58,7 @@ class ReadResult:
     asked: dict[str, str] = field(default_factory=dict)  # today's value of each of those
     versions: dict[str, str] = field(default_factory=dict)  # the digests of its source's settings
     records: int | None = None  # as its format's reader counted them, before any was judged
+    skipped: dict[str, int] = field(default_factory=dict)  # lines that are no records, by sheet
     headers: dict[str, bool] = field(default_factory=dict)  # whether each was read
     units: dict[str, str] = field(default_factory=dict)  # by column, where none is declared
     sheets: dict[int, str] = field(default_factory=dict)  # by the number of lines before each
@@ -91,6 +92,8 @@ class InputFile:
     content: bytes | Path
     folders: tuple[str, ...] = ()  # below landing/<area>/, then those inside its zip
     packed_in: tuple[str, ...] = field(default=(), kw_only=True)  # its zips' names, outermost first
+    # The paths of all the members of its zip.
+    beside: frozenset[str] = field(default=frozenset(), kw_only=True, compare=False, repr=False)
     result: ReadResult = field(default_factory=ReadResult, compare=False)
     encoding: str = field(default="", compare=False)  # as declared, for text that is not Unicode
     area: str = field(default="", compare=False)

@@ -69,5 +69,6 @@ def _annotation(setting: Setting) -> Any:
         kind = Literal[tuple(map(str, setting.choices))]
     elif setting.verbatim and get_origin(setting.annotation) is tuple:
         kind = list[str]
-    described = option(setting.help.replace("`", ""), setting.option or None, setting.flag)
+    flag = f"{setting.flag}/--no-{setting.flag[2:]}" if kind is bool else setting.flag
+    described = option(setting.help.replace("`", ""), setting.option or None, flag)
     return Annotated[kind | None, described]

@@ -60,6 +60,7 @@ class Entry(NamedTuple):
     dropped_up_to: int | None = None
     # Those of formats 1 and 2 have none.
     series_id: int | None = None
+    rows_skipped: int | None = None
 
     @property
     def path(self) -> str:
@@ -104,6 +105,7 @@ class Entry(NamedTuple):
             status=status,
             reason=reason,
             rows_read=None,
+            rows_skipped=None,
             rows_loaded=0,
             rows_rejected=0,
             rows_stored=0,
@@ -140,6 +142,7 @@ ENTRY_SCHEMA = pa.schema(
         "facts": pa.string(),
         "dropped_up_to": pa.int64(),
         "series_id": pa.int64(),
+        "rows_skipped": pa.int64(),
     }
 )
 NO_ENTRIES = ENTRY_SCHEMA.empty_table()

@@ -23,6 +23,7 @@ ARROW_TYPES = {
     "date": pa.date32(),
     "timestamp": pa.timestamp("us"),  # UTC, without a zone: the one form all engines share
 }
+NONE = "none"  # as a delimiter, a quote or an escape
 UNPIVOTED = "value"  # the column for the cells of unpivoted columns
 _DECIMAL = re.compile(r"decimal\((\d+), ?(\d+)\)")
 
@@ -61,9 +62,23 @@ def _inboxes(given: Any) -> tuple[str, ...]:
 
 
 def _sign(given: Any) -> str:
-    if len(str(given)) != 1 or given in ('"', "\n", "\r"):
-        raise ValueError('Give one character, such as ";" or "\\t".')
-    return str(given)
+    sign = "\t" if given in ("tab", "\\t") else str(given)
+    if sign != NONE and (len(sign) != 1 or sign in "\n\r"):
+        raise ValueError(f'Give one character, such as ";" or "\\t", or {NONE}.')
+    return sign
+
+
+def _delimiter(given: Any) -> str:
+    if given == '"':
+        raise ValueError("That is the quote.")
+    return _sign(given)
+
+
+def _widths(given: Any) -> tuple[int, ...]:
+    widths = [each.strip() for each in ",".join(names(given)).split(",")]
+    if not all(re.fullmatch("[1-9][0-9]{0,5}", each) for each in widths):
+        raise ValueError("Give each field's number of characters, as in 1,8,12.")
+    return tuple(map(int, widths))
 
 
 def _pattern(given: Any) -> str:
@@ -71,6 +86,16 @@ def _pattern(given: Any) -> str:
         return re.compile(str(given)).pattern
     except re.error as error:
         raise ValueError(f"That is no regular expression: {error}.") from None
+
+
+def _patterns(given: Any) -> tuple[str, ...]:
+    return tuple(map(_pattern, filter(None, names(given))))
+
+
+def _controls(given: Any) -> tuple[str, ...]:
+    if not all(re.compile(each).groupindex for each in _patterns(given)):
+        raise ValueError("Name a group `rows` or after a column, as in ^T,(?P<rows>[0-9]+).")
+    return _patterns(given)
 
 
 def _unpivot(given: Any) -> str:
@@ -155,6 +180,13 @@ class SourceSpec:
     )
 
     # Where the records are.
+    table: tuple[str, ...] = setting(
+        (),
+        "Which of a file's tables: a zip's member, a sheet, a list, or a block of lines by its "
+        "first headers. `*` stands for any text. `add` also takes a number from its list.",
+        option="N|NAME",
+        verbatim=True,
+    )
     sheet: str = setting("", "The one sheet of a workbook to read.", option="NAME")
     records: str = setting(
         "",
@@ -163,13 +195,46 @@ class SourceSpec:
     )
     list_path: str = setting("", "The path of the list whose items this table holds.", key="list")
     delimiter: str = setting(
-        "", "What separates fields. By default, what suits each file.", parse=_sign, verbatim=True
+        "",
+        "What separates fields, or `none`. By default, what suits each file.",
+        option="CHAR",
+        parse=_delimiter,
+        verbatim=True,
     )
-    comment: str = setting("", "What starts the lines that are comments.", verbatim=True)
+    quote: str = setting(
+        "", 'What encloses a field, or `none`. By default `"`.', "CHAR", parse=_sign, verbatim=True
+    )
+    escape: str = setting(
+        "",
+        "What makes plain text of the quote or delimiter after it, such as a backslash.",
+        option="CHAR",
+        parse=_sign,
+        verbatim=True,
+    )
+    comment: str = setting("", "What starts the lines that are comments.", "TEXT", verbatim=True)
+    ragged: bool = setting(False, "Whether rows may be shorter or longer than the header.", "")
+    widths: tuple[int, ...] = setting(
+        (), "In fixed-width text, each field's number of characters.", "1,8,12", parse=_widths
+    )
+    names: tuple[str, ...] = setting((), "The headers of files that have none.", option="A,B,C")
     header: bool = setting(True, "Whether files have a header. Without one, columns go by order.")
     header_rows: Literal[1, 2, 3, 4] = setting(1, "How many lines are joined to make the header.")
     optional_fields: int = setting(
         0, "How many of the last columns a row may leave out.", within=range(1, 1000)
+    )
+    only: tuple[str, ...] = setting(
+        (), "Lines that match none of these are skipped.", "REGEX", parse=_patterns, verbatim=True
+    )
+    skip: tuple[str, ...] = setting(
+        (), "Lines that match are skipped.", "REGEX", parse=_patterns, verbatim=True
+    )
+    control: tuple[str, ...] = setting(
+        (),
+        "A line that states the count of records, in the group `rows`, or a column's sum, in a "
+        "group of its name. A file is held if that is missing or wrong.",
+        option="REGEX",
+        parse=_controls,
+        verbatim=True,
     )
     totals: Literal["", "check", "skip", "keep"] = setting(
         "",
@@ -277,6 +342,12 @@ class Column:
         "",
         "The column, with `from: beside`, that takes the flag or currency beside this number.",
         option="NAME",
+    )
+    implied_decimals: int = setting(
+        0,
+        "How many of its last digits are decimals: with 2, `001250` is 12.50.",
+        option="N",
+        within=range(1, 13),
     )
     symbol: str = setting("", "Its one currency, or `%`, which every value must then have.")
     parts: tuple[tuple[str, ...], ...] = setting(

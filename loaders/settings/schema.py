@@ -57,6 +57,8 @@ class Setting:
             return spelt[str(value)]
         if self.annotation is bool and not isinstance(value, bool):
             raise ValueError("The choices are true, false.")
+        if self.within and isinstance(value, str) and value.isdecimal():
+            value = int(value)  # as the options of columns give it
         if self.within and (type(value) is not int or value not in self.within):
             raise ValueError(f"Give a number from {self.within[0]} to {self.within[-1]}.")
         return names(value) if get_origin(self.annotation) is tuple else self.annotation(value)

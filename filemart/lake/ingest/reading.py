@@ -208,6 +208,7 @@ class _Batch:
             rows_read=result.records,
             rows_loaded=loaded,
             rows_rejected=rejected,
+            rows_skipped=sum(result.skipped.values()),
             rows_stored=stored,
             column_names=f",{','.join(sorted(columns - {'line_number'}))},",
             declared_columns=f",{','.join(sorted(declared))},",

@@ -17,6 +17,7 @@ select
     coalesce(loads.rows_read, loads.rows_loaded + loads.rows_rejected) as rows_read,
     loads.rows_loaded,
     loads.rows_rejected,
+    loads.rows_skipped,
     loads.reason,
     left(loads.file_key, 64) as sha256,
     loads.original_path,

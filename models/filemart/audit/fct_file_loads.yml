@@ -35,6 +35,11 @@ models:
       - name: rows_rejected
         data_type: bigint
         description: Rows that were rejected; fct_rejected_rows has each of them.
+      - name: rows_skipped
+        data_type: bigint
+        description: >
+          Lines of a table that are neither its header nor among rows_read: titles, and what a
+          setting such as skip leaves out. Null if the file was not read, or read by release 0.2.0.
       - name: reason
         data_type: varchar
         description: Why the file does not count, or could not be read again, and what to do about it.

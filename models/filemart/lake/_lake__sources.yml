@@ -86,6 +86,9 @@ sources:
             description: >
               In the mode append, the first load of the file that this one is a version of. Of the
               loads that share it, only the last counts. It is null before format 3.
+          - name: rows_skipped
+            data_type: bigint
+            description: Lines that were left out as no records. It is null before format 3.
 
       - name: rejects
         identifier: lake_rejects

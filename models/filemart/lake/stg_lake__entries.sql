@@ -16,6 +16,7 @@ select
     rows_read,
     rows_loaded,
     rows_rejected,
+    rows_skipped,
     rows_stored,
     column_names,
     declared_columns,

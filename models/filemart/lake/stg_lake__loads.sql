@@ -11,6 +11,7 @@ select
     rows_read,
     rows_loaded,
     rows_rejected,
+    rows_skipped,
     rows_stored,
     column_names,
     loaded_at,
