@@ -40,7 +40,7 @@ def test_each_type_holds_every_value_of_the_samples(project):
 
 def test_the_last_row_of_the_last_sample_counts(project):
     samples = {"a.csv": "n,m\n1,1\n", "b.csv": "n,m\n" + "1,1\n" * 5000 + "007,1.5\n"}
-    assert project.add(samples) == {"n": "varchar", "m": "decimal(18,2)"}
+    assert project.add(samples, overlap="keep") == {"n": "varchar", "m": "decimal(18,2)"}
 
 
 def test_headers_become_names_and_each_keeps_its_own_values(project):
@@ -158,7 +158,9 @@ def test_the_date_in_a_name(name, found):
 
 def test_a_files_date_and_folder_are_columns_and_part_of_its_identity(project):
     text = "a,b\nx,1\n"
-    project.add({"east/2024-06-01.csv": text}, from_path={"region": "([^/]+)/[^/]+$"})
+    project.add(
+        {"east/2024-06-01.csv": text}, from_path={"region": "([^/]+)/[^/]+$"}, overlap="keep"
+    )
     assert project.read(text, "2024-06-02.csv", folders=("west",))["t"] == [
         (2, "x", 1, date(2024, 6, 2), "west")
     ]
@@ -227,7 +229,7 @@ def test_totals_that_do_not_add_up_in_the_samples_are_only_skipped(project):
     [
         (["2024-06-01.csv"], "Updated At", "", "updated_at"),
         (["2024-06-01.csv"], "Shipped", "", "file_date"),
-        (["2024-06-01.csv"], "Updated At", "load_id", ""),
+        (["2024-06-01.csv"], "Updated At", "load_id", "load_id"),
         (["2024-06-01.csv", "a.csv"], "Shipped", "", ""),
     ],
 )
