@@ -1,17 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Each worker takes a file at a time, in the order that tests/python/conftest.py gives them.
+PYTEST := $(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder
 export DO_NOT_TRACK := 1
 
-.PHONY: demo test test-slow lint bench checksums
+.PHONY: demo test test-slow test-all lint bench checksums
 
 demo: .venv/has-dashboards  ## Generate sample files and build every mart from them
 	@$(BIN)/filemart demo
 
 test: .venv/has-test  ## The everyday tests
-	$(BIN)/pytest -n auto --dist worksteal -m "not slow"
+	$(PYTEST) -m "not slow"
 
 test-slow: .venv/has-dev  ## All the others; CONTRIBUTING.md lists the servers they need
-	$(BIN)/pytest -n auto --dist worksteal -m slow --durations 60
+	$(PYTEST) -m slow --durations 60
+
+test-all: .venv/has-dev  ## Both kinds in one run, which builds each shared home once
+	$(PYTEST) --durations 60
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

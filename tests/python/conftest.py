@@ -10,6 +10,18 @@ from mailboxes import Mailbox
 pytest.register_assert_rewrite("harness", "looking_back")
 from harness import PARSED, Home  # noqa: E402
 
+# Each takes minutes, and builds homes that other files would wait for.
+FIRST_FILES = ["engines/test_spark.py", "dashboards/test_boards.py"]
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Start the long files first and end with the quick ones, so that workers finish together."""
+    first = {Path(__file__).parent / name for name in FIRST_FILES}
+    slow = {item.path for item in items if item.get_closest_marker("slow")}
+    if os.environ.get("PYTEST_XDIST_WORKER"):
+        items.sort(key=lambda item: (item.path not in first, item.path not in slow))
+
 
 @pytest.fixture(scope="session")
 def made_once(tmp_path_factory, worker_id):

@@ -18,6 +18,8 @@ from importlib import import_module
 from pathlib import Path
 from threading import Lock
 
+import warm_dbt
+
 LIBRARIES = [
     *("dotenv", "duckdb", "filelock", "lxml.etree", "regex", "typer", "yaml"),
     *("pyarrow.compute", "pyarrow.csv", "pyarrow.dataset", "pyarrow.json", "pyarrow.parquet"),
@@ -49,18 +51,19 @@ def run(arguments, folder, environment):
 @cache
 def _server():
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    # -P keeps this folder's modules from hiding any of filemart's or dbt's.
-    return subprocess.Popen([sys.executable, "-P", __file__], cwd=Path(__file__).parent, **pipes)
+    return subprocess.Popen([sys.executable, __file__], cwd=Path(__file__).parent, **pipes)
 
 
 def _serve():
     """Returns only in a fork, with its request."""
+    del sys.path[0]  # so that this folder's modules hide none of filemart's or dbt's
     for name in LIBRARIES:
         import_module(name)
+    gc.set_threshold(50_000)  # as filemart sets it, so that plain dbt gains too
     for line in sys.stdin:
         request = json.loads(line)
         if "dbt" not in sys.modules and not USE_DBT.isdisjoint(request[0]):
-            runpy.run_path(str(Path(__file__).with_name("warm_dbt.py")))["warm_up"]()
+            warm_dbt.warm_up()
         gc.freeze()  # or a fork's collections would copy every page
         if not (child := os.fork()):
             return request
@@ -84,19 +87,13 @@ def _become(arguments, folder, environment, outputs):
         sys.argv = arguments
         sys.modules["dbt.cli.main"].cli()
     if not USE_DBT.isdisjoint(arguments):
-        _heed_excluded_unit_tests()
+        warm_dbt.heed_excluded_unit_tests()
     option, program, *rest = arguments
     sys.argv = [option, *rest]
     if option == "-m":
         runpy.run_module(program, run_name="__main__", alter_sys=True)
     else:
         exec(program, {"__name__": "__main__"})
-
-
-def _heed_excluded_unit_tests():
-    """filemart ignores this variable. Only these forks heed it, to save time."""
-    if os.environ.get("DBT_EXCLUDE_RESOURCE_TYPES") == "unit_test":
-        import_module("filemart.build.flags").ALLOWED.add("exclude_resource_types")
 
 
 def _leave_at_once(statuses):

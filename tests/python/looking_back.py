@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 import pytest
+import warm_dbt
 from harness import Rows
 
 from filemart import past as history
@@ -42,8 +43,10 @@ class Published(NamedTuple):
 def inside(home):
     """As if this process were a command of that home."""
     with pytest.MonkeyPatch.context() as patch:
+        warm_dbt.skip_repeated_work()
         patch.chdir(home.path)
         patch.setattr(os, "environ", dict(home.env))
+        warm_dbt.heed_excluded_unit_tests()
         sources.cache_clear(), area.cache_clear()
         try:
             yield

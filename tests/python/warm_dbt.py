@@ -7,6 +7,8 @@ import os
 import shutil
 import sys
 import tempfile
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 
 import psutil
@@ -51,6 +53,13 @@ def warm_up():
     assert psutil.Process().num_threads() <= threads, "A fork would wait for a missing thread."
 
 
+def heed_excluded_unit_tests():
+    """filemart ignores DBT_EXCLUDE_RESOURCE_TYPES. Homes of tests set it, to save time."""
+    if os.environ.get("DBT_EXCLUDE_RESOURCE_TYPES") == "unit_test":
+        import_module("filemart.build.flags").ALLOWED.add("exclude_resource_types")
+
+
+@cache
 def skip_repeated_work():
     """Have dbt keep the Jinja that it parses, and every process share what Jinja compiles."""
     import jinja2

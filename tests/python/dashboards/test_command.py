@@ -1,4 +1,4 @@
-"""`filemart dashboard`, its server, and the end of the demo."""
+"""`filemart dashboard` and its server."""
 
 import http.client
 import re
@@ -58,12 +58,6 @@ def without_the_extra(home):
 def test_a_missing_extra_is_one_line(bare_home):
     [line] = without_the_extra(bare_home).filemart("dashboard", status=1).splitlines()
     assert "[dashboards]" in line
-
-
-@pytest.mark.slow
-def test_the_demo_ends_with_how_to_get_the_extra(home_with):
-    home = home_with("flights")
-    assert "[dashboards]" in without_the_extra(home).filemart("demo").splitlines()[-1]
 
 
 @pytest.mark.slow

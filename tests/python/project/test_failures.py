@@ -121,12 +121,3 @@ def test_a_project_that_dbt_cannot_parse_or_start_publishes_nothing_and_says_so(
     home.edit("dbt_project.yml", '"{{ create_build_records() }}"', "select no_such_thing")
     assert "No build has finished since" in home.filemart("run", status=1)
     assert [post["title"] for post in webhook.posts] == ["filemart: the build is failing"]
-
-
-def test_a_failed_unit_test_is_printed_as_plain_text(home_with):
-    home = home_with("none")
-    del home.env["DBT_EXCLUDE_RESOURCE_TYPES"]
-    home.edit("models/filemart/audit/steps/int_audit__findings.sql", "'no_rows'", "'no_lines'")
-    output = home.filemart("run", status=1)
-    assert "no_rows→no_lines\n" in output
-    assert "[3" not in output

@@ -51,4 +51,6 @@ def test_shipped_unit_tests_wait_for_an_edit_and_a_users_own_do_not(home_with):
     assert log.count("START unit_test") == log.count("PASS one::no_loads_count_as_none") == 1
 
     home.edit("models/filemart/audit/steps/int_audit__findings.sql", "'no_rows'", "'no_lines'")
-    assert "no_rows→no_lines" in home.filemart("run", status=1)
+    output = home.filemart("run", status=1)
+    assert "no_rows→no_lines\n" in output
+    assert "[3" not in output, "dbt's colours are left out"

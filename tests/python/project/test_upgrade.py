@@ -114,6 +114,10 @@ def test_a_conflict_keeps_the_users_text_and_shows_ours(old):
 
 @pytest.mark.slow
 def test_edits_survive_and_the_marts_are_the_same(old):
+    # Only flights is built. With no edit, the other areas become the very files that `init` gives.
+    for area in ("devices", "drilling", "racecar", "telemetry", "alerts"):
+        for path in old.path.glob(f"models/*/{area}/*"):
+            path.unlink()
     old.write(WEATHER | OWN_INCREMENTAL)
     old.edit(
         "models/marts/flights/fct_flights.sql",

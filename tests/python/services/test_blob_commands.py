@@ -160,6 +160,7 @@ def test_storage_that_goes_away_in_mid_build_publishes_nothing(
     blob_home, container, storage_of, proxy, reads_before
 ):
     """The first read is of the part's footer, as dbt connects. The second is a model's."""
+    blob_home.own_project("telemetry")
     rng = random.Random(5)  # the part must be larger than the 2 MB that DuckDB reads at once
     rows = (f"{rng.randbytes(120).hex()},d,1,2,3,2024-06-01 00:00:00\n" for _ in range(20_000))
     storage_of(blob_home).put("landing/telemetry/1.csv", "".join(rows).encode())
