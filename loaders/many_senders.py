@@ -13,6 +13,7 @@ _SETTINGS = {
     "footer": False,
     "merged": "each",
     "coerce": True,
+    "time_zone": "UTC",
     "last_year": USUAL_LAST_YEAR,
     "environment": True,
 }

@@ -77,15 +77,21 @@ class KeyCheck:
         return int(rows.num_rows - rows.group_by(rows.column_names).aggregate([]).num_rows)
 
 
-def with_hashes(batches: Iterable[RawBatch], table: RawTable) -> Iterator[RawBatch]:
-    """Each batch of records is followed by those of its items, which are part of their hashes."""
+def with_items(batches: Iterable[RawBatch], table: RawTable) -> Iterator[list[RawBatch]]:
+    """Each batch of records, with the batches of its items, which follow it."""
     group: list[RawBatch] = []
     for batch in batches:
         if batch.table is table and group:
-            yield from _hashed(*group)
+            yield group
             group = []
         group.append(batch)
-    yield from _hashed(*group) if group else ()
+    if group:
+        yield group
+
+
+def with_hashes(batches: Iterable[RawBatch], table: RawTable) -> Iterator[RawBatch]:
+    """A record's items are part of its hash."""
+    return (each for group in with_items(batches, table) for each in _hashed(*group))
 
 
 def _hashed(records: RawBatch, *lists: RawBatch) -> list[RawBatch]:

@@ -7,7 +7,7 @@ from datetime import datetime
 
 import pyarrow as pa
 
-from loaders import modes
+from loaders import modes, rules
 from loaders.doubts import Doubt, Fix
 from loaders.errors import BadFileError
 from loaders.formats import file_dates, partitions, reader
@@ -43,7 +43,7 @@ def read_table(file: InputFile, table: RawTable) -> Iterator[RawBatch]:
     )
     batches = reader.read(file, table)
     batches = (_with(given, each) if each.table is table else each for each in batches)
-    batches = mostly_good(map(modes.cleaned, batches), advice)
+    batches = mostly_good(rules.applied(map(modes.cleaned, batches), table), advice)
     for batch in modes.with_hashes(batches, table) if table.has_hash else batches:
         if batch.table is table:
             keys.add(batch.rows)

@@ -41,6 +41,9 @@ def add(
         option("A column from a file's path, as 'region=([^/]+)/[^/]+$'.", "NAME=REGEX"),
     ] = None,
     same: Annotated[list[str] | None, option("A column's new header.", "COLUMN=HEADER")] = None,
+    data_type: Annotated[
+        list[str] | None, option("A column's type, such as varchar for text.", "COLUMN=TYPE")
+    ] = None,
     optional: Annotated[
         bool, typer.Option("--optional", help="Files may lack the columns that these lack.")
     ] = False,
@@ -90,6 +93,8 @@ def add(
         from_path=dict(pairs(from_path, "--from-path")),
         renamed={header: column for column, header in pairs(same, "--same")},
     )
+    for column, given in pairs(data_type, "--data-type"):
+        choices.column_settings.setdefault(column, {})["data_type"] = given
     if sys.stdin.isatty():
         choices.ask, choices.choose = _ask, _choose
     _show(name, add_source(workspace, name, files, choices), files[0])
@@ -169,6 +174,7 @@ def _row(column: Column, values: "Values", was: str | None) -> list[str]:
         was and f"was {was}",
         column.origin and f"from: {column.origin}",
         column.spelling == "flag" and "a flag: 0 or 1",
+        column.spelling == "hours" and "in hours",
         column.symbol and f"in {column.symbol}",
         column.spelling == "accounting" and "(1) is -1",
         column.optional and "optional",

@@ -20,8 +20,8 @@ MISSING = frozenset(["", "na", "n/a", "#n/a", "null", "none", "nan", "\\n", "-"]
 
 _PLAIN = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([, '\u2019\xa0\u202f])\d{3}(\1\d{3})*(\.\d*)?", re.ASCII)
-# A minus sign, and the full-width forms that East Asian keyboards type.
-_TO_ASCII = {0x2212: "-"} | {ord(sign) + 0xFEE0: sign for sign in "0123456789+-.,"}
+# A minus sign, the dash typed for one, and the full-width forms that East Asian keyboards type.
+_TO_ASCII = {0x2212: "-", 0x2013: "-"} | {ord(sign) + 0xFEE0: sign for sign in "0123456789+-.,"}
 _SWAP_MARKS = str.maketrans(",.", ".,")
 _CLOCK = re.compile(r"(\d{1,2}):(\d\d)(?::00)?\s*(?:([ap])m)?", re.ASCII | re.IGNORECASE)
 _CLOCKS = pa.array([hhmm for hhmm in range(2401) if hhmm % 100 < 60], pa.int32())
@@ -31,13 +31,13 @@ _FLAGS = {"true": 1, "yes": 1, "y": 1, "t": 1, "false": 0, "no": 0, "n": 0, "f":
 
 def number(text: str, decimal_comma: bool | None = None) -> float | None:
     """A finite number: NaN and Infinity are not readings of anything."""
-    plain = _plain(text, decimal_comma)
+    plain = as_plain(text, decimal_comma)
     return value if plain and math.isfinite(value := float(plain)) else None
 
 
 def integer(text: str, decimal_comma: bool | None = None, bits: int = 64) -> int | None:
     """A whole number that fits a signed integer of so many bits: 15.00 is one, 1.5 is not."""
-    plain = _plain(text, decimal_comma)
+    plain = as_plain(text, decimal_comma)
     if plain and abs(value := Decimal(plain)) < 1 << (bits - 1) and value == int(value):
         return int(value)
     return None
@@ -45,7 +45,7 @@ def integer(text: str, decimal_comma: bool | None = None, bits: int = 64) -> int
 
 def decimal(text: str, decimal_comma: bool | None, kind: pa.Decimal128Type) -> Decimal | None:
     """A number that fits exactly. 0.30000000000000004 is how a float spells 0.3."""
-    if plain := _plain(text, decimal_comma):
+    if plain := as_plain(text, decimal_comma):
         for value in Decimal(plain), _AS_A_FLOAT_MEANS.create_decimal(plain):
             with suppress(ValueError, TypeError):
                 pa.scalar(value, kind)
@@ -148,7 +148,8 @@ def each(texts: pa.Array, parse: Callable[[str], Any], kind: pa.DataType) -> pa.
     return pa.array(map(parse, coded.dictionary.to_pylist()), kind).take(coded.indices)
 
 
-def _plain(text: str, decimal_comma: bool | None) -> str | None:
+def as_plain(text: str, decimal_comma: bool | None) -> str | None:
+    """The number as Python would write it."""
     text = text.strip() if text.isascii() else text.strip().translate(_TO_ASCII)
     if decimal_comma:
         text = text.translate(_SWAP_MARKS)

@@ -9,11 +9,11 @@ from dataclasses import replace
 
 import pyarrow.compute as pc
 
-from loaders.formats import detect, structured, tabular
+from loaders.formats import detect, reshape, structured, tabular
 from loaders.formats.ahead import WORTH_A_THREAD, ahead
 from loaders.formats.convert import convert
 from loaders.formats.table import Table
-from loaders.records import InputFile, RawBatch, RawTable, Reject
+from loaders.records import InputFile, RawBatch, RawTable, ReadResult, Reject
 
 
 def read(file: InputFile, declared: RawTable) -> Iterator[RawBatch]:
@@ -24,9 +24,19 @@ def read(file: InputFile, declared: RawTable) -> Iterator[RawBatch]:
 
 def tables(file: InputFile, declared: RawTable, header_line: int = 0) -> list[Table]:
     """Where the file has records. A table that is being drafted has no columns to go by yet."""
+    if not declared.spec.unpivot:
+        return _as_written(file, declared, header_line)
+    # The columns to unpivot are known once the header is found, and are then as good as declared.
+    looked_at = replace(file, result=ReadResult(dict(file.result.settings)))
+    found = _as_written(looked_at, reshape.as_in_file(declared), header_line)
+    wide = reshape.as_in_file(declared, [name for table in found for name in table.headers])
+    return [reshape.unpivoted(each, declared.spec) for each in _as_written(file, wide, header_line)]
+
+
+def _as_written(file: InputFile, declared: RawTable, header_line: int) -> list[Table]:
     if kind := detect.format_of(file):
         return structured.tables(file, kind, declared)
-    return tabular.tables(file, declared, header_line)
+    return list(map(reshape.without_formulas, tabular.tables(file, declared, header_line)))
 
 
 def _batches(file: InputFile, declared: RawTable) -> Iterator[RawBatch]:

@@ -125,6 +125,10 @@ def _add(found: dict[str, Source], path: Path, entry: Entry) -> None:
     lists = tuple(each for _, each in others if each.spec.list_path)
     if is_read_again and len(lists) < len(others):
         raise SourceConfigError(f"each table of {name} after its first needs `list:` in its meta.")
+    if lists and records.spec.unpivot:
+        raise SourceConfigError(
+            f"{name} is unpivoted, so it can have no lists. Leave them out with `ignore`."
+        )
     own.tables[first] = replace(records, lists=lists)
 
 

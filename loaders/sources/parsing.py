@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from loaders.errors import SourceConfigError
 from loaders.records import RawTable
-from loaders.settings import ARROW_TYPES, Column, Need, SourceSpec, arrow_type
+from loaders.settings import ARROW_TYPES, UNPIVOTED, Column, Need, SourceSpec, arrow_type
 from loaders.settings.schema import settings_of, updated
 
 Entry = dict[str, Any]
@@ -33,7 +33,9 @@ _NUMBERS = ["decimal", "bigint", "integer", "double"]
 _TYPES_BY_SPELLING = {
     "accounting": _NUMBERS,
     "clock": ["integer"],
+    "either_mark": _NUMBERS,
     "flag": ["integer"],
+    "hours": ["double"],
     "id": ["varchar"],
     "json": ["varchar"],
     "padded": ["bigint", "integer"],
@@ -80,6 +82,7 @@ def raw_table(entry: Entry, defaults: SourceSpec, is_read_again: bool) -> RawTab
     spec = spec if is_read_again else replace(spec, key=(), per=(), latest_by="")
     if is_read_again:
         _check_mode(name, spec, columns)
+    _check_made_columns(name, spec, columns)
     needs = (*spec.needs, *_needs_of_the_mode(spec, columns))
     if unknown := [each for need in needs for each in need.columns if each not in known]:
         raise SourceConfigError(
@@ -107,6 +110,26 @@ def _check_mode(name: str, spec: SourceSpec, columns: list[Column]) -> None:
             f"a part of a snapshot is named by the path, and {min(wrong)} is in the rows of "
             f"{name}. Use the mode replace."
         )
+
+
+def _check_made_columns(name: str, spec: SourceSpec, columns: list[Column]) -> None:
+    """Those that `unpivot` and `beside` fill."""
+    if spec.unpivot and not {spec.unpivot_name, UNPIVOTED} <= {each.name for each in columns}:
+        raise SourceConfigError(
+            f"{name} is unpivoted, so it needs the columns {spec.unpivot_name} and {UNPIVOTED}."
+        )
+    if spec.unpivot and spec.key and spec.unpivot_name not in (*spec.key, *spec.per):
+        raise SourceConfigError(
+            f"a line of {name} gives a row for each {spec.unpivot_name}, so its key needs that too."
+        )
+    free = [c.name for c in columns if (c.origin, c.data_type) == ("beside", "varchar")]
+    for column in (each for each in columns if each.beside):
+        if not column.is_number or column.beside not in free:
+            raise SourceConfigError(
+                f"{column.name} has `beside`, so it must be a number, and {column.beside} a "
+                "varchar of its own with `from: beside`."
+            )
+        free.remove(column.beside)
 
 
 def _needs_of_the_mode(spec: SourceSpec, columns: list[Column]) -> Iterator[Need]:

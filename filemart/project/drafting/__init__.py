@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from filemart.project import shipped
-from filemart.project.drafting import infer, layout, modes, names, trial, writing
+from filemart.project.drafting import infer, layout, modes, names, nearly_typed, trial, writing
 from filemart.project.drafting.choices import Choices
 from filemart.project.drafting.samples import Samples, blamed_on
 from filemart.project.drafting.sources_file import sources_file
@@ -18,7 +18,7 @@ from loaders.doubts import Doubt
 from loaders.errors import FilemartError, SourceConfigError, UsageError
 from loaders.formats import headers, matching, text
 from loaders.records import RawTable
-from loaders.settings import SourceSpec
+from loaders.settings import Column, SourceSpec
 from loaders.settings.schema import changed, updated
 from loaders.sources import ANY_TABLE, Source, read_into
 
@@ -63,6 +63,9 @@ def _added(
     source = replace(source, spec=updated(source.spec, changed(choices.given, "source"), name))
     samples = replace(samples, encoding=source.spec.encoding)
     tables, survey = _inferred(list(source.tables.values()), samples, choices, is_new=not before)
+    if doubt := _nearly_typed(tables[0], before, survey, choices):
+        choices = choices.with_fix(choices.choose(doubt))
+        return _added(workspace, project, name, before, samples, choices)
     if not (before or source.spec.encoding) and text.WESTERN in survey.words:
         source = replace(source, spec=replace(source.spec, encoding=text.WESTERN))
     totals = tables[0].spec.totals
@@ -114,12 +117,14 @@ def _inferred(
 ) -> tuple[list[RawTable], Survey]:
     given = {k: v for k, v in choices.settings.items() if k not in modes.SETTINGS}
     spec = updated(tables[0].spec, given, tables[0].name)
+    # Past files are read again, and still have the marks that they had.
+    spec = replace(spec, missing=tuple(dict.fromkeys((*tables[0].spec.missing, *spec.missing))))
     if is_new:
         spec = layout.located(samples, spec, choices)
     lists = {headers.key(each.spec.list_path): at for at, each in enumerate(tables)}
     wanted = (lists.keys() - {""}) | layout.lists_in(samples, spec)
     renamed = {headers.key(new): old for new, old in choices.renamed.items()}
-    survey = Survey(renamed, layout.header_lines(choices)[0])
+    survey = Survey(renamed, layout.header_lines(choices)[0], _given_columns(tables[0], choices))
     if not is_new:
         tables[0] = _with_aliases(tables[0], choices.renamed)
     known = None if is_new else tables[0]
@@ -139,9 +144,9 @@ def _inferred(
             tables[at] = infer.with_columns(tables[at], seen, spec, choices)
     columns = (*tables[0].columns, *infer.from_names(tables[0], survey, samples, choices))
     tables[0] = _with_aliases(replace(tables[0], columns=columns), choices.renamed)
+    tables[0] = _with_column_settings(tables[0], survey, choices)
     table = replace(tables[0], spec=spec)
     tables[0] = replace(table, spec=modes.chosen(table, samples, choices, partial(_column, table)))
-    tables[0] = _with_column_settings(tables[0], choices)
     return tables, survey
 
 
@@ -157,10 +162,49 @@ def _with_aliases(table: RawTable, renamed: Mapping[str, str]) -> RawTable:
     return replace(table, columns=tuple(columns.values()))
 
 
-def _with_column_settings(table: RawTable, choices: Choices) -> RawTable:
-    given = {_column(table, name): each for name, each in choices.column_settings.items()}
-    columns = (updated(each, given.get(each.name, {}), each.name) for each in table.columns)
-    return replace(table, columns=tuple(columns))
+def _given_columns(table: RawTable, choices: Choices) -> dict[str, Column]:
+    """How to read columns' cells, as far as that is declared or given before they are surveyed."""
+    known = {headers.key(name): c for c in table.columns for name in (c.name, *c.aliases)}
+    for name, given in choices.column_settings.items():
+        column = known.get(headers.key(name), Column(name, "varchar"))
+        for each in (column.name, *column.aliases):
+            known[headers.key(each)] = _with_given(column, given)
+    return known
+
+
+def _with_column_settings(table: RawTable, survey: Survey, choices: Choices) -> RawTable:
+    columns = {each.name: each for each in table.columns}
+    for name, given in choices.column_settings.items():
+        column = columns[_column(table, name)]
+        values = survey.values(table, column)
+        if "data_type" not in given and column.data_type == "varchar":
+            if {"beside", "spelling"} & given.keys():
+                kind, _ = values.data_type(column.name, table.spec.decimal_mark or ".", "")
+                given = {"data_type": kind, **given}
+        elif column.data_type == "varchar" and str(given["data_type"]).startswith(("dec", "dou")):
+            spelling = "accounting" if values.symbol not in ("", "%") else ""
+            given = {"symbol": values.symbol, "spelling": spelling, **given}
+        columns[column.name] = _with_given(column, given)
+    return nearly_typed.with_beside(replace(table, columns=tuple(columns.values())))
+
+
+def _with_given(column: Column, given: Mapping[str, str]) -> Column:
+    """A column that is made text loses what made it a number."""
+    if (data_type := given.get("data_type", column.data_type)) != column.data_type:
+        column = replace(column, data_type=data_type)
+        if not column.is_number or column.spelling in ("flag", "hours", "id"):
+            column = replace(column, spelling="", symbol="", beside="")
+    return updated(column, {k: v for k, v in given.items() if k != "data_type"}, column.name)
+
+
+def _nearly_typed(
+    table: RawTable, before: Source | None, survey: Survey, choices: Choices
+) -> Doubt | None:
+    """For the new columns that the user has said nothing of."""
+    settled = {_column(table, name) for name in choices.column_settings}
+    settled |= {each.name for each in before.records.columns} if before else set()
+    columns = (each for each in table.columns if each.name not in settled)
+    return nearly_typed.doubt(table, ((each, survey.values(table, each)) for each in columns))
 
 
 def _column(table: RawTable, given: str) -> str:

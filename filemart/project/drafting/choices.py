@@ -1,7 +1,7 @@
 """What the user says about a source, with the command or when asked."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from loaders.doubts import Doubt, Fix
@@ -39,6 +39,18 @@ class Choices:
     renamed: dict[str, str] = field(default_factory=dict)  # the column that each header is
     ask: Ask = refuse_to_guess
     choose: Callable[[Doubt], Fix] = refuse_to_choose
+
+    def with_fix(self, fix: Fix) -> "Choices":
+        settings, by_column = dict(self.settings), dict(self.column_settings)
+        for each in (fix, *fix.also):
+            if not each.column:
+                settings |= each.settings
+            elif each.settings:
+                by_column[each.column.name] = {
+                    **by_column.get(each.column.name, {}),
+                    **each.settings,
+                }
+        return replace(self, settings=settings, column_settings=by_column)
 
     @property
     def given(self) -> SourceSpec:

@@ -149,7 +149,7 @@ def _with_losses_settled(column: Column, values: Values, choices: Choices) -> Co
 def _widened(column: Column, seen: Seen, spec: SourceSpec, choices: Choices) -> Column:
     """Never to text for a stray word, which is its own row's fault."""
     new = _column(column.name, seen, spec)
-    if column.spelling not in ("", "accounting") or column.parts:
+    if column.spelling not in ("", "accounting", "either_mark") or column.parts:
         return column
     if column.is_number and new.is_number and column.symbol in ("", new.symbol):
         if not column.spelling and new.spelling == "accounting":

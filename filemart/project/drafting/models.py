@@ -25,6 +25,7 @@ _VALIDITY = [
 _BY_ORIGIN = {
     "file_date": "The date in the name of the file, or else of its zip or folders.",
     "sheet": "The sheet that it is on.",
+    "beside": "The flag or currency that stands beside the number in the file.",
     "position": "Its place among the items of its record, from 1.",
     "parent_position": "The list_position of the item that holds it.",
 }
@@ -51,11 +52,17 @@ class Models:
         spec = self.table.spec
         return tuple(dict.fromkeys((*spec.per, *spec.key))) if spec.key else ()
 
+    @property
+    def _place(self) -> tuple[str, ...]:
+        """Where a row stands in the files. Unpivoting makes several rows of one line."""
+        return ("load_id", "line_number", *filter(None, [self.table.spec.unpivot_name]))
+
     def _records(self) -> dict[str, str]:
         name, described = self.name, [*_described(self.table.columns), *_LINEAGE]
         step = f"current_rows('{name}', '{self.table.name}')"
-        grain = f"One row per {_words(self.key) or 'line of the files'} that is current."
-        unique = self.key or ("load_id", "line_number")
+        line = _words(("line of the files", *self._place[2:]))
+        grain = f"One row per {_words(self.key) or line} that is current."
+        unique = self.key or self._place
         files = self._selects(f"{name}__rows", name, step, described)
         return files | self._contract(f"fct_{name}", grain, unique, described)
 
@@ -82,7 +89,7 @@ class Models:
         mart, ends = f"fct_{name}_history", f"base_{name}__version_ends"
         what = _words(self.key) or "row"
         grain = f"One row per version of each {what}, as its first snapshot has it."
-        unique = (*self.key, "load_id") if self.key else ("load_id", "line_number")
+        unique = (*self.key, "load_id") if self.key else self._place
         return {
             f"staging/{name}/{ends}.sql": f"{_STEP.format(mart)}{{{{ version_ends({names}) }}}}\n",
             f"marts/{name}/{mart}.sql": (

@@ -44,6 +44,8 @@ def chosen(
     kept = spec if mode == spec.mode else SourceSpec(key=() if mode == "append" else spec.key)
     key = tuple(dict.fromkeys(map(column, given.key))) or kept.key
     per = tuple(dict.fromkeys(map(column, given.per))) or kept.per
+    if key and spec.unpivot and spec.unpivot_name not in (*key, *per):
+        key = (*key, spec.unpivot_name)
     if mode == "merge" and not key:
         raise UsageError("The mode merge needs --key: the columns that make two rows the same.")
     if mode == "replace" and not per:

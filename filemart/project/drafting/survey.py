@@ -1,21 +1,23 @@
 """See every value of every column in the samples, as the reader scans them."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
+from functools import partial
 from itertools import combinations
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from filemart.project.drafting.names import column_name
 from filemart.project.drafting.values import Values
 from loaders.formats import headers, matching, reader, text
 from loaders.formats.table import AROUND, Part, Table, Total
 from loaders.formats.tabular import dialect, header
 from loaders.formats.tabular.rows import Row
 from loaders.records import InputFile, RawTable
-from loaders.settings import Column
+from loaders.settings import Column, SourceSpec
 
 _TYPED_FORMATS = ("parquet", "avro")
 
@@ -36,7 +38,9 @@ class SeenTable:
     rows: int = 0
     columns: dict[tuple[str, str, int], Seen] = field(default_factory=dict)
 
-    def add(self, table: Table, part: Part, renamed: Mapping[str, str]) -> None:
+    def add(
+        self, table: Table, part: Part, renamed: Mapping[str, str], start: Callable[[str], Values]
+    ) -> None:
         rows, alike = len(part.line_numbers), Counter[tuple[str, str]]()
         self.rows += rows
         # JSON and XML leave out what is empty, and an empty member may stand for many.
@@ -50,7 +54,7 @@ class SeenTable:
             name = renamed.get(headers.key(written), written)
             key = (AROUND * name.startswith(AROUND) + headers.key(name), headers.unit_of(name))
             alike[key] += 1
-            new = Seen(name, Values(has_marks=bool(table.headers) or table.format == "xml"))
+            new = Seen(name, start(name))
             seen = self.columns.setdefault((*key, alike[key]), new)
             is_string = table.format in _TYPED_FORMATS and values.type == pa.string()
             seen.values.add(values, is_text=is_string or written in table.text_columns)
@@ -67,6 +71,7 @@ class Survey:
 
     renamed: Mapping[str, str]  # by `headers.key`
     header_line: int = 0
+    given: Mapping[str, Column] = field(default_factory=dict)  # by `headers.key` of their names
     tables: dict[str, SeenTable] = field(default_factory=lambda: {"": SeenTable()})
     delimiters: set[str] = field(default_factory=set)  # of text, as against workbooks
     has_several_sheets: bool = False
@@ -91,9 +96,16 @@ class Survey:
                         part = _named(part, table) if declared.spec.header else part
                         part = part if number else _without_units(part)
                     seen = self.tables.setdefault(path, SeenTable())
-                    seen.add(table, part, {} if path else self.renamed)
+                    start = partial(self._started, table, spec, path)
+                    seen.add(table, part, {} if path else self.renamed, start)
         if "encoding" in file.result.settings and (words := text.examples(file)):
             self.words.setdefault(file.result.settings["encoding"], words)
+
+    def _started(self, table: Table, spec: SourceSpec, path: str, name: str) -> Values:
+        keys = () if path else (headers.key(name), headers.key(column_name(name, ())))
+        given = next((self.given[key] for key in keys if key in self.given), None)
+        has_marks = bool(table.headers) or table.format == "xml"
+        return Values(has_marks, table.format == "workbook", spec.missing, given)
 
     def values(self, table: RawTable, column: Column) -> Values:
         """What was seen of a declared column."""
@@ -104,10 +116,10 @@ class Survey:
     def likely_renames(self) -> Iterator[tuple[str, str]]:
         """Pairs of headers of which every file has just one."""
         table = self.tables[""]
-        partial = [each for each in table.columns.values() if each.rows < table.rows]
+        sparse = [each for each in table.columns.values() if each.rows < table.rows]
         pairs = [
             (old.header, new.header)
-            for old, new in combinations(partial, 2)
+            for old, new in combinations(sparse, 2)
             if old.rows + new.rows == table.rows and old.shapes.isdisjoint(new.shapes)
         ]
         paired = set[str]()

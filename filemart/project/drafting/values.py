@@ -8,15 +8,19 @@ from functools import partial
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from loaders.formats import amounts, decimal_mark, numbers, times
+from filemart.project.drafting.shapes import Shapes
+from loaders.formats import amounts, decimal_mark, numbers, spellings, times
 from loaders.formats.text import trimmed
+from loaders.settings import Column
 
 _FLAGS = [{"true", "false"}, {"yes", "no"}, {"y", "n"}, {"t", "f"}]
 # 007, a telephone number and 12E3 would not survive as numbers.
 _CODE = r"^(-?0\d[\d.,]*$|\+\d{7,}$|\d+[eE]\d+$)"
 _LONG_ID = r"^\d{16,}$"  # more digits than a float, and so a spreadsheet or a BI tool, keeps
 _VERSION = r"^(\d\.\d\d?|\d\d?\.\d)\.\d\d$"
+_OVER_A_DAY = r"^(-|2[5-9]|[3-9]\d|\d{3})"
 _A_FEW = 20
+_ENOUGH = 2000
 
 
 @dataclass
@@ -52,6 +56,9 @@ class Values:
     """Each reading is kept until a value rules it out."""
 
     has_marks: bool = True  # whether its format leaves numbers' decimal marks open
+    is_in_workbook: bool = False
+    missing: tuple[str, ...] = ()
+    given: Column | None = None  # with the settings that the user has given it
     example: str = ""
     odd_one: str = ""  # what ruled out numbers or times, in a column that is mostly of them
     in_doubt: str = ""  # such as 1.234
@@ -63,6 +70,10 @@ class Values:
     is_wordy: bool = False  # whether some file, or a block of one, starts with no number in it
     is_text: bool = False
     has_time: bool = False
+    may_be_hours: bool = True
+    over_a_day: str = ""  # such as 37:30
+    is_duration: bool = False  # whether some value can only be one
+    shapes: Shapes = field(default_factory=Shapes)
     native: set[pa.DataType] = field(default_factory=set)
     words: set[str] = field(default_factory=set)
     marks: dict[str, _Numbers] = field(default_factory=lambda: {".": _Numbers(), ",": _Numbers()})
@@ -72,8 +83,11 @@ class Values:
         """`is_text` is for cells that their format stores as text, whatever they look like."""
         self.native.add(values.type)
         self.is_text |= is_text and values.null_count < len(values)
-        texts = pc.unique(trimmed(pc.unique(values).cast(pa.string()))).drop_null()
-        texts = texts.filter(numbers.is_filled(texts))
+        distinct, counts = pc.value_counts(values).flatten()
+        written = self._as_given(trimmed(distinct.cast(pa.string())))
+        is_filled = numbers.is_filled(written)
+        written, counts = written.filter(is_filled), counts.filter(is_filled)
+        texts = pc.unique(written)
         if len(texts):
             self.example = self.example or texts[0].as_py()
             if len(self.words) < 3:
@@ -82,11 +96,18 @@ class Values:
             self.is_wordy |= not _first(plain[:_A_FEW], r"^[-+\d., ]+([eE][-+]?\d+)?$")
             self._try_numbers(plain, texts)
             self._try_times(texts)
+            self._try_durations(texts)
+            # While they are all typed, some of them show as much as the rest.
+            some = _ENOUGH if self.marks or self.orders else len(written)
+            self.shapes.add(written[:some], counts[:some])
 
     def data_type(self, header: str, mark: str, order: str) -> tuple[str, str | None]:
         """Its type and spelling, in a table with this decimal mark and this order of dates."""
         if len(self.native) == 1 and (own := _own_type(*self.native)):
             return own, None
+        spelling = self.given.spelling if self.given else ""
+        if spelling == "hours" or (self.may_be_hours and self.is_duration and not self.is_text):
+            return "double", "hours"
         if self.is_text or not self.example:
             return "varchar", None
         if self.words in _FLAGS or self.words <= _FLAGS[0]:
@@ -96,6 +117,8 @@ class Values:
         # 20240601 may be any number.
         if is_time and (not self.example.isdigit() or "date" in header.lower()):
             return "timestamp" if self.has_time else "date", None
+        if spelling == "either_mark" and "." in self.marks:
+            return self.marks["."].data_type, spelling
         if as_numbers:
             is_money = self.symbol not in ("", "%")
             may_have_decimals = self.symbol and as_numbers.data_type == "bigint"
@@ -105,6 +128,27 @@ class Values:
 
     def scale(self, mark: str) -> int:
         return max(self.marks.get(mark, _Numbers()).scales, default=0)
+
+    def _as_given(self, texts: pa.Array) -> pa.Array:
+        texts = spellings.without_marks(texts, self.missing)
+        if self.given and self.given.beside:
+            texts = spellings.bare(texts)
+        if self.given and self.given.spelling == "either_mark":
+            self.has_marks = False  # so it has no say in the table's
+            if symbol := re.search(amounts.SYMBOL, _first(texts, amounts.SYMBOL)):
+                self.symbol = self.symbol or symbol[0]
+            texts = spellings.with_points(amounts.plain(texts, self.symbol, has_losses=False))
+        return texts
+
+    def _try_durations(self, texts: pa.Array) -> None:
+        form = f"{spellings.DURATION}|{spellings.ISO_DURATION}"
+        for some in (texts[:_A_FEW], texts):
+            self.may_be_hours = self.may_be_hours and times.all_match(some, form)
+        if self.may_be_hours:
+            self.over_a_day = self.over_a_day or _first(texts, _OVER_A_DAY)
+            # A workbook's times of day come with two digits for the hour, and its durations not.
+            short = r"|^\d:\d\d:" * self.is_in_workbook
+            self.is_duration |= bool(_first(texts, rf"P|{_OVER_A_DAY}.*:.*:{short}"))
 
     def _as_plain_numbers(self, texts: pa.Array) -> pa.Array:
         if not self.symbol and (found := re.search(amounts.SYMBOL, _first(texts, amounts.SYMBOL))):

@@ -14,7 +14,7 @@ from loaders.errors import BadFileError
 from loaders.formats import headers, matching
 from loaders.formats.convert.conventions import Conventions
 from loaders.formats.convert.sums import Sums
-from loaders.formats.convert.values import typed
+from loaders.formats.convert.values import beside, typed
 from loaders.formats.table import Chunk, Part, Table
 from loaders.formats.text import trimmed
 from loaders.records import RawBatch, RawTable, Reject
@@ -70,15 +70,21 @@ class _Converter:
         self.result.headers |= {name: self.result.headers.get(name, False) for name in unread}
 
         bad = pa.array(reasons, pa.int64())
-        count = len(chunk.records.line_numbers) + len(chunk.rejects)
+        count = self._lines_among(chunk.records.line_numbers) + len(chunk.rejects)
         rejects, headings = self._rejects(chunk, reasons, has_unread=bool(unread))
         self.records += count - headings
         batches = []
         for declared, rows in converted:
             rows = rows.filter(pc.invert(pc.is_in(rows["line_number"], bad))) if reasons else rows
-            is_list = declared is not self.declared
-            batches.append(RawBatch(declared, rows, *(((), 0) if is_list else (rejects, None))))
+            own = (rejects, self._lines_among(rows["line_number"]))
+            batches.append(
+                RawBatch(declared, rows, *(own if declared is self.declared else ((), 0)))
+            )
         return batches
+
+    def _lines_among(self, line_numbers: pa.Array) -> int:
+        """Records are counted as the file has them, though one may be unpivoted to many rows."""
+        return len(pc.unique(line_numbers) if self.declared.spec.unpivot else line_numbers)
 
     def rows(self, declared: RawTable, part: Part) -> tuple[pa.Table, dict[int, str]]:
         """All of a part's rows, and why some of them do not fit, by their places in it."""
@@ -91,6 +97,8 @@ class _Converter:
                 own = [names[at] for at in places[column.name]]
                 values[column.name], faults = typed(column, part, own, self.conventions)
                 reasons = faults | reasons
+                if column.beside:
+                    values[column.beside] = beside(part.columns[own[0]], self.conventions)
             elif column.origin == "position":
                 values[column.name] = part.positions
             elif column.origin == "parent_position":
@@ -100,6 +108,8 @@ class _Converter:
                 values[column.name] = pa.repeat(
                     pa.scalar(sheet, pa.string()), len(part.line_numbers)
                 )
+        if labels := reasons and part.columns.get(declared.spec.unpivot_name):
+            reasons = {at: f"{reason}, under {labels[at]}" for at, reason in reasons.items()}
         if others := _for_rest(declared, part):
             values[declared.spec.rest] = pa.array(_as_json(part, others), pa.string())
         return pa.table(values), _unmet_needs(declared, values) | reasons

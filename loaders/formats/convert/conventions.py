@@ -6,7 +6,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from loaders.errors import BadFileError
-from loaders.formats import date_order, decimal_mark, headers, matching, numbers
+from loaders.formats import date_order, decimal_mark, headers, matching, numbers, spellings
+from loaders.formats.convert.zones import Zone
 from loaders.formats.open_questions import answer
 from loaders.formats.table import Chunk, Part, Table
 from loaders.formats.tabular import dialect
@@ -21,12 +22,17 @@ def _is_time(column: Column) -> bool:
     return column.data_type in ("date", "timestamp")
 
 
+def _has_the_mark(column: Column) -> bool:
+    return column.is_number and column.spelling not in ("either_mark", "hours")
+
+
 class Conventions:
     """The first chunk that needs one settles it if it can. Otherwise the table is read twice."""
 
     def __init__(self, table: Table, declared: RawTable) -> None:
         self.spec = declared.spec
         self.decimal_comma: bool | None = None  # None where numbers have no thousands separators
+        self.zone = Zone(declared.spec.time_zone)
         self._table, self._declared = table, declared
         self._order: Order | None = None
         self._days: dict[tuple[str, int | None], str] = {}  # a date, by its day and its row's month
@@ -54,6 +60,7 @@ class Conventions:
         return self._order
 
     def check(self) -> None:
+        self._table.file.result.findings += self.zone.findings()
         order = date_order.settle(self._dates(), self._table.file, self.spec)
         if order and order != self._order:
             raise BadFileError(
@@ -90,7 +97,7 @@ class Conventions:
         """The first rows, and then all of them where the delimiter leaves the mark open."""
 
         def columns(chunk: Chunk) -> list[pa.Array]:
-            return [cells for _, cells in self._cells("", chunk.records, lambda c: c.is_number)]
+            return [cells for _, cells in self._cells("", chunk.records, _has_the_mark)]
 
         yield [each[: dialect.HEAD_ROWS].drop_null().to_pylist() for each in columns(first)]
         is_long = len(first.records.line_numbers) + len(first.rejects) > dialect.HEAD_ROWS
@@ -110,4 +117,5 @@ class Conventions:
                     len(at := places.get(column.name, ())) == 1
                     and arrays[at[0]].type == pa.string()
                 ):
-                    yield column, arrays[at[0]]
+                    cells = spellings.without_marks(arrays[at[0]], self.spec.missing)
+                    yield column, spellings.bare(cells) if column.beside else cells

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from loaders.doubts import Doubt, Fix
-from loaders.formats import amounts, numbers, times
+from loaders.formats import amounts, numbers, spellings, times
 from loaders.formats.convert.conventions import Conventions
 from loaders.formats.table import Part
 from loaders.formats.text import trimmed
@@ -25,6 +25,7 @@ _EXPECTED = {
     "timestamp": "a date and time",
     "clock": "a time of day from 0000 to 2400",
     "flag": "0 or 1",
+    "hours": "a duration such as 37:30",
     "json": "a JSON object",
     "id": "an id, but what Excel leaves of a long one",
 }
@@ -36,17 +37,27 @@ def typed(
 ) -> tuple[pa.Array, dict[int, str]]:
     """The values under these headers, and why some cells give none, by their places."""
     cells = [part.columns[name] for name in names]
+    if pa.types.is_timestamp(cells[0].type):
+        is_local, cells[0] = not cells[0].type.tz, cells[0].cast(pa.timestamp("us"))
+        if not is_local and column.data_type == "timestamp":
+            return cells[0], {}
+    missing = () if column.data_type == "varchar" else conventions.spec.missing
     if len(cells) > 1:
         texts = pc.binary_join_element_wise(*(each.cast(pa.string()) for each in cells), "/")
         values = numbers.each(texts, partial(_date_of_parts, conventions), pa.date32())
-    elif _is_typed(cells[0], column):
-        return cells[0], {}
+    elif _is_typed(cells[0], column) and not missing:
+        texts = values = cells[0]
+        if column.data_type == "timestamp":
+            values = conventions.zone.in_utc(values)
     else:
-        texts = cells[0].cast(pa.string())
+        texts = spellings.without_marks(cells[0].cast(pa.string()), missing)
+        texts = spellings.bare(texts) if column.beside else texts
         values = _parsed(texts, column, part, conventions)
     if values.null_count == texts.null_count or not (expected := _expected(column)):
         return values, {}
-    texts = trimmed(texts)
+    if column.data_type == "timestamp" and conventions.zone.name not in ("", "UTC"):
+        expected += f" in {conventions.zone.name}"
+    texts = trimmed(texts.cast(pa.string()))
     failed = pc.indices_nonzero(pc.and_(numbers.is_filled(texts), values.is_null()))
     return values, {
         index: f"{'/'.join(names)} is {text[:60]!r}, not {expected}"
@@ -54,11 +65,21 @@ def typed(
     }
 
 
+def beside(cells: pa.Array, conventions: Conventions) -> pa.Array:
+    """The flags or currencies beside these numbers."""
+    texts = spellings.without_marks(cells.cast(pa.string()), conventions.spec.missing)
+    return spellings.beside(texts)
+
+
 def _parsed(texts: pa.Array, column: Column, part: Part, conventions: Conventions) -> pa.Array:
     comma, spec = conventions.decimal_comma, conventions.spec
     if column.symbol or column.spelling == "accounting":
         texts = amounts.plain(trimmed(texts), column.symbol, column.spelling == "accounting")
+    if column.spelling == "either_mark":
+        texts, comma = spellings.with_points(texts), None
     match _form(column):
+        case "hours":
+            return numbers.each(trimmed(texts), spellings.hours, pa.float64())
         case "varchar":
             return trimmed(texts)
         case "id":
@@ -82,10 +103,15 @@ def _parsed(texts: pa.Array, column: Column, part: Part, conventions: Convention
                 return days
             return pc.if_else(pc.match_substring_regex(texts, _MIDNIGHT), days, None)
         case "timestamp" if (values := times.from_iso(texts)) is not None:
-            return values
+            # Arrow reads them only if all or none have an offset, so one stands for the rest.
+            first, zone = texts.drop_null()[:1], conventions.zone
+            if not zone.name:
+                zone.applied(column.name, values.drop_null()[:1], first)
+            return zone.applied(column.name, values, texts) if zone.name else values
         case "timestamp":
             order = conventions.order_of(texts, part, column)
-            return times.timestamps(_with_centuries(texts, spec.last_year), order, serials=True)
+            values = times.timestamps(_with_centuries(texts, spec.last_year), order, serials=True)
+            return conventions.zone.applied(column.name, values, texts)
     return numbers.decimals(texts, comma, column.arrow_type)
 
 
@@ -103,13 +129,16 @@ def _is_typed(values: pa.Array, column: Column) -> bool:
 
 
 def _form(column: Column) -> str:
-    return column.data_type if column.spelling in ("", "accounting") else column.spelling
+    is_of_its_type = column.spelling in ("", "accounting", "either_mark")
+    return column.data_type if is_of_its_type else column.spelling
 
 
 def _expected(column: Column) -> str | None:
     expected = _EXPECTED.get(_form(column))
     if column.data_type.startswith("decimal"):
         expected = f"a number that fits {column.data_type}"
+    if column.spelling == "either_mark":
+        expected = f"{expected} and shows its decimal mark"
     return f"{expected}, in {column.symbol}" if column.symbol else expected
 
 

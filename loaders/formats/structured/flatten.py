@@ -232,6 +232,8 @@ def _array(values: list[Any], kinds: set[type]) -> pa.Array:
         if kinds == {SizedDecimal}:
             first = next(value for value in values if value is not None)
             kind = pa.decimal128(first.precision, -first.as_tuple().exponent)
+        if kinds == {datetime} and next(filter(None, values)).tzinfo:
+            kind = pa.timestamp("us", "UTC")
         if kind or kinds == {bool}:
             return pa.array(values, kind)
     return pa.array(list(map(as_text, values)), pa.string())
@@ -244,7 +246,7 @@ def _storable(values: pa.Array) -> pa.Array:
         return _storable(values.dictionary_decode())
     values = parquet.as_meant(values)
     if pa.types.is_timestamp(kind):
-        return values.cast(pa.timestamp("us"))
+        return values.cast(pa.timestamp("us", kind.tz and "UTC"))
     if pa.types.is_decimal(kind) and 0 <= kind.scale <= kind.precision <= 38:
         return values.cast(pa.decimal128(kind.precision, kind.scale))
     if pa.types.is_integer(kind) or values.type in (pa.float64(), pa.date32(), pa.bool_()):
