@@ -51,7 +51,7 @@ def _working(file: InputFile, row: Mapping[str, str], doubt: Doubt) -> Iterator[
     waiting = deque(Fix(fix.when, {**row, **fix.settings}) for fix in doubt.fixes)
     tried = [dict(row)]
     while waiting and len(tried) <= MAX_TRIALS:
-        when, settings, _ = waiting.popleft()
+        when, settings, *_ = waiting.popleft()
         if (cells := {name: cell for name, cell in settings.items() if cell}) in tried:
             continue
         tried.append(cells)

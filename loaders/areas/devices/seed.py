@@ -111,7 +111,7 @@ def offer(device_type: str, fixes: Sequence[Fix]) -> str:
         + f"Put {'one of these rows' if fixes[1:] else 'this row'} in {TYPES}"
         + (f" in place of line {old[-1].line_number}." if old else ".")
     ]
-    for when, cells, _ in fixes:
+    for when, cells, *_ in fixes:
         row, cells = io.StringIO(), {"device_type": device_type, **notes, **cells}
         writer = csv.writer(row, delimiter=delimiter, lineterminator="")
         writer.writerow(cells.get(name, "") for name in [*header, *missing])

@@ -21,7 +21,7 @@ COLUMNS = {
     "version": (["1.2.10", "1.3.11", ""], "varchar", ["1.2.10", "1.3.11", None]),
     "flag": (["Yes", "no", ""], "integer", [1, 0, None]),
     "country": (["NO", "NA", "NO"], "varchar", ["NO", "NA", "NO"]),
-    "late_word": (["1", "2", "soon"], "varchar", ["1", "2", "soon"]),
+    "late_word": (["1", "no", "soon"], "varchar", ["1", "no", "soon"]),
     "day": (["1/2/2024", "13/2/2024", ""], "date", [date(2024, 2, 1), date(2024, 2, 13), None]),
     "ship_date": (["20240601", "", ""], "date", [date(2024, 6, 1), None, None]),
     "ticket": (["20240601", "", ""], "bigint", [20240601, None, None]),

@@ -41,7 +41,7 @@ def test_a_duration_keeps_its_sign(project):
         book.active.append(row)
     book.save(content := io.BytesIO())
     project.add(content.getvalue())
-    assert [row[2] for row in project.read(content.getvalue())["t"]] == ["-1:30:00", "26:00:00"]
+    assert [row[2] for row in project.read(content.getvalue())["t"]] == [-1.5, 26]
 
 
 def test_a_formula_with_no_saved_value_rejects_its_row(project):
