@@ -5,12 +5,14 @@ import pytest
 from engines.typed_rules import faults_in_names, faults_in_types
 
 COLUMNS = "whole integer, fraction double, label varchar, day date, moment timestamp, flag boolean"
+# Not the tests' own models/marts/dialect_cases.sql, whose values are compared instead.
+MODELS = "models/*/*/**/*.sql"
 
 
 def faults_in_warehouse(warehouse):
     """{file: faults} of the models and data tests that were built there."""
     compiled = warehouse / "target/default/compiled/filemart"
-    models = (each for each in compiled.glob("models/**/*.sql") if ".yml" not in str(each))
+    models = (each for each in compiled.glob(MODELS) if ".yml" not in str(each))
     files = [*models, *compiled.glob("tests/data/**/*.sql")]
     schema = {}
     with duckdb.connect() as db:
@@ -34,7 +36,7 @@ def faults_in_warehouse(warehouse):
 @pytest.mark.slow
 def test_no_model_or_data_test_has_such_sql(on_duckdb):
     found = faults_in_warehouse(on_duckdb.path / "warehouse")
-    assert found.keys() >= {path.name for path in on_duckdb.path.glob("models/**/*.sql")}
+    assert found.keys() >= {path.name for path in on_duckdb.path.glob(MODELS)}
     assert {name: each for name, each in found.items() if each} == {}
 
 
