@@ -3,9 +3,7 @@
 import shutil
 
 import pytest
-from harness import ROOT, flights
-
-from filemart.project import shipped
+from harness import ROOT, Home, flights
 
 AREAS = ["devices", "drilling", "flights", "racecar", "telemetry"]
 
@@ -19,15 +17,20 @@ def published(home):
     return {name for (name,) in home.rows("show tables")} - {"fct_stale_marts"}
 
 
-def test_every_area_can_be_chosen_and_has_its_own_files():
-    assert shipped.areas() == AREAS
-    bare = shipped.files_of([])
+def files_of(areas, tmp_path):
+    """What `init` writes."""
+    project = Home(tmp_path / areas).own_project(areas).path
+    return {path.relative_to(project).as_posix() for path in project.rglob("*") if path.is_file()}
+
+
+def test_an_area_has_its_own_files(tmp_path):
+    bare, with_flights = files_of("none", tmp_path), files_of("flights", tmp_path)
     assert [name for name in bare if name.startswith(("seeds", "snapshots"))] == []
     assert {name for name in bare if name.startswith("charts")} == {
         f"charts/{board}.yml" for board in ("_trace", "index", "loads", "meta")
     }
-    assert "seeds/carriers.csv" in shipped.files_of(["flights"])
-    assert "seeds/alert_rules.csv" not in shipped.files_of(["flights"])
+    assert "seeds/carriers.csv" in with_flights
+    assert "seeds/alert_rules.csv" not in with_flights
 
 
 @pytest.mark.slow
@@ -38,7 +41,7 @@ def test_an_area_builds_alone_and_publishes_only_its_marts_and_the_audit(home_wi
 
 
 def test_all_areas_are_published_by_default(demo):
-    assert published(demo) >= marts_of("*")
+    assert published(demo) >= marts_of(*AREAS, "alerts", "audit")
 
 
 def test_init_overwrites_nothing(bare_home):
@@ -48,13 +51,14 @@ def test_init_overwrites_nothing(bare_home):
 
 
 def test_an_unknown_area_is_refused_with_the_choices(bare_home):
-    assert "flights, racecar" in bare_home.filemart("init", "p", "--areas", "fligts", status=2)
+    said = bare_home.filemart("init", "p", "--areas", "fligts", status=2)
+    assert f" {', '.join(AREAS)}" in said
     assert not (bare_home.path / "p").exists()
     assert "no project in this folder" in bare_home.filemart("add", "flights", status=2)
 
 
 @pytest.mark.slow
-def test_an_area_is_added_later_drawn_and_deleted_again(home_with):
+def test_an_area_is_added_later_drawn_and_deleted_again(home_with, tmp_path):
     pytest.importorskip("dbt_charts")
     home = home_with("none")
     home.dbt("parse")
@@ -71,7 +75,7 @@ def test_an_area_is_added_later_drawn_and_deleted_again(home_with):
     pages = {page.stem for page in home.path.glob("published/dashboards/*.html")}
     assert pages == {"flights", "index", "loads"}
 
-    for name in shipped.files_of(["flights"]).keys() - shipped.files_of([]).keys():
+    for name in files_of("flights", tmp_path) - files_of("none", tmp_path):
         (home.path / name).unlink()
     shutil.rmtree(home.path / "landing/flights")
     home.filemart("retire", "flights")

@@ -3,9 +3,9 @@
 import zipfile
 
 import pytest
-from harness import ROOT, flights
+from harness import ROOT, Home, flights
 
-from filemart.project import merging, shipped
+from filemart.project import merging
 
 WEATHER = {
     "models/staging/weather/_weather__sources.yml": """sources:
@@ -73,14 +73,14 @@ def project_files(home):
     return {n: c for n, c in files.items() if not n.startswith((".filemart", ".git", "warehouse"))}
 
 
-def test_an_old_copy_gets_one_line_and_then_becomes_a_new_one(old):
+def test_an_old_copy_gets_one_line_and_then_becomes_a_new_one(old, tmp_path):
     for command in ("run", "load", "status"):
         [line] = old.filemart(command, status=2).splitlines()
         assert "`filemart upgrade`" in line
     crlf = old.path / "dbt_project.yml"
     crlf.write_bytes(crlf.read_bytes().replace(b"\n", b"\r\n"))
     assert "`filemart reload`" in old.filemart("upgrade")
-    assert project_files(old) == shipped.files_of(shipped.areas())
+    assert project_files(old) == project_files(Home(tmp_path / "new").own_project())
     assert "already" in old.filemart("upgrade")
     old.filemart("status")
 

@@ -10,12 +10,11 @@ from pathlib import Path
 from urllib.parse import parse_qs, unquote
 
 import pytest
+from automation.documents import document
 from harness import Home, Rows, flights
 from services.azurite import ACCOUNT, KEY, connection_string, endpoint
 from services.servers import free_port
 
-from filemart.lake.ledger import Ledger
-from filemart.workspace import Workspace
 from loaders.errors import UsageError
 
 pytestmark = pytest.mark.slow
@@ -41,6 +40,11 @@ def assert_no_trace_of(token, home, output):
     assert secret not in output
     for path in filter(Path.is_file, home.path.rglob("*")):
         assert secret.encode() not in path.read_bytes(), path
+
+
+def loads(home):
+    found, _ = document(home, "status", "--all")
+    return sorted((each["path"], each["status"], each["rows_loaded"]) for each in found["loads"])
 
 
 def timeless(home):
@@ -98,10 +102,7 @@ def test_two_racing_loaders_commit_each_file_once(blob_home, storage_of, proxy, 
         assert loader.returncode == 0, output
 
     assert commits[0] == commits[1]
-    loads = Ledger(Workspace.here(), storage).loads()
-    assert sorted((e.file_name, e.status, e.rows_loaded) for e in loads) == sorted(
-        (f"{number}.csv", "loaded", 1) for number in range(1, 31)
-    )
+    assert loads(blob_home) == sorted((f"{number}.csv", "loaded", 1) for number in range(1, 31))
     assert (len(list(storage.list("landing"))), len(list(storage.list("archive/flights")))) == (
         0,
         30,
@@ -151,7 +152,7 @@ def test_storage_that_goes_away_in_mid_load_loses_nothing(blob_home, container, 
 
     proxy.fault = lambda request: None
     blob_home.filemart("load")
-    assert [load.status for load in Ledger(Workspace.here(), storage).loads()] == ["loaded"] * 2
+    assert loads(blob_home) == [("1.csv", "loaded", 1), ("2.csv", "loaded", 1)]
     assert not list(storage.list("landing"))
 
 
