@@ -1,5 +1,6 @@
 """Files stop coming. Time passes because each command is started with its clock set."""
 
+import sys
 import time
 from datetime import datetime, timedelta
 
@@ -24,6 +25,11 @@ def filemart_at(home, hour, *arguments):
     return home.script(WITH_CLOCK, at(hour), *arguments)
 
 
+def imports_dbt(home, hour):
+    """Whether a run does. It starts Python afresh, since a fork has dbt already."""
+    return "dbt was imported" in home.call([sys.executable, "-c", WITH_CLOCK, at(hour), "run"])
+
+
 def deliver(home, hour, *devices):
     """Its readings are a month old, which says nothing of when the next file is due."""
     taken = at(hour) - timedelta(days=30)
@@ -45,7 +51,7 @@ def test_a_device_that_stops_is_noticed_by_its_own_rhythm(home_with, webhook):
         deliver(home, hour, "hourly")
         filemart_at(home, hour, "load" if hour < 2 else "run")
     position = home.ledger().position
-    assert "dbt was imported" not in filemart_at(home, 3.9, "run")
+    assert not imports_dbt(home, 3.9)
     assert home.ledger().position == position
 
     output = filemart_at(home, 4.1, "run")
@@ -61,7 +67,7 @@ def test_a_device_that_stops_is_noticed_by_its_own_rhythm(home_with, webhook):
         "filemart alerts: 1 firing, 1 no_data",
     ]
 
-    assert "dbt was imported" not in filemart_at(home, 99, "run")
+    assert not imports_dbt(home, 99)
     assert home.ledger().position == position + 1
     assert home.rows("select load_id from fct_file_loads order by 1") == [(1,), (2,), (3,), (4,)]
     assert "clock" not in home.filemart("status", "--all")
