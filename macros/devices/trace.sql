@@ -1,29 +1,13 @@
 {#- Every field that gave this metric of the device at this time. -#}
 {% macro trace_fct_device_readings() -%}
-    with fields as (
-        select
-            *,
-            case
-                when min(device_part) over metric_day <> max(device_part) over metric_day
-                    then concat_ws('.', device_part, metric)
-                else metric
-            end as named_metric
-        from {{ ref('fct_device_fields') }}
-        where outcome = 'reading' and {{ in_changed_groups('cast(reading_at as date)') }}
-        window metric_day as (partition by device_type, device_id, metric, cast(reading_at as date))
-    )
+    {{ with_ranked_readings() }}
 
     select
-        traced_row,
-        fields.load_id,
-        fields.line_number,
-        {{ first_counts('fields.load_id desc, record_number desc, field_position desc') }} as role,
-        hash(fields.reading_value, fields.unit) as content,
-        concat(fields.field_name, ' = ', fields.field_text) as note
+        {{ line_of('readings', counts='recency = 1') }},
+        hash(readings.reading_value, readings.unit) as content,
+        concat(field_name, ' = ', field_text) as note
     from traced
-    inner join fields
-        on traced.device_type = fields.device_type and traced.device_id = fields.device_id
-            and traced.reading_at = fields.reading_at and traced.metric = fields.named_metric
+    inner join readings using (device_type, device_id, metric, reading_at)
 {%- endmacro %}
 
 

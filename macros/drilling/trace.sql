@@ -1,73 +1,44 @@
 {#- Every value of the curve at this time or depth. -#}
 {% macro trace_fct_log_values() -%}
+    {{ with_ranked_log_values() }}
+
     select
-        traced_row,
-        curves.load_id,
-        log_values.data_row as line_number,
-        {{ first_counts('curves.load_id desc, log_values.data_row desc') }} as role,
-        hash(log_values.log_value, log_values.log_text, curves.unit) as content,
+        {{ line_of('ranked', counts='recency = 1', line='data_row') }},
+        hash(ranked.log_value, ranked.log_text, curves.unit) as content,
         'a data row, not a line' as note
     from traced
-    inner join {{ ref('int_drilling__curves') }} as own using (load_id, curve_number)
-    inner join {{ ref('int_drilling__curves') }} as curves using (series_number)
-    inner join {{ ref('stg_drilling__log_values') }} as log_values
-        on curves.load_id = log_values.load_id and curves.curve_number = log_values.curve_number
-            and traced.measured_at is not distinct from log_values.measured_at
-            and coalesce(traced.depth_m, traced.index_value) is not distinct from coalesce(
-                {{ to_the_micrometre('log_values.index_value * curves.metres_per_index_unit') }},
-                log_values.index_value
-            )
-    where not coalesce(log_values.log_value = curves.inherited_null_number, false)
+    inner join curves as own using (load_id, curve_number)
+    inner join ranked on own.series_number = ranked.series_number
+        and (traced.measured_at, coalesce(traced.depth_m, traced.index_value))
+            is not distinct from (ranked.measured_at, coalesce(ranked.depth_m, ranked.index_value))
+    inner join curves on ranked.load_id = curves.load_id and ranked.curve_number = curves.curve_number
 {%- endmacro %}
 
 
 {#- Another file's station with this uid or depth, and this file's with both. -#}
 {% macro trace_fct_trajectory_stations() -%}
-    with stations as (
-        select
-            traced.traced_row,
-            stations.*,
-            stations.load_id = traced.load_id as is_same_file,
-            stations.station_uid is not distinct from traced.station_uid as is_same_uid,
-            coalesce(
-                {{ to_the_micrometre('stations.md_m') }} = {{ to_the_micrometre('traced.md_m') }},
-                (stations.md, lower(stations.md_unit))
-                    is not distinct from (traced.file_md, lower(traced.file_md_unit))
-            ) as is_same_depth
-        from traced
-        inner join {{ ref('stg_drilling__trajectories') }} as trajectories using (trajectory_key)
-        inner join {{ ref('stg_drilling__stations') }} as stations
-            on trajectories.load_id = stations.load_id
-                and trajectories.trajectory_number = stations.trajectory_number
-        where stations.md is not null
-    )
+    {{ with_ranked_stations() }}
 
     select
-        traced_row,
-        load_id,
-        line_number,
-        {{ first_counts('is_same_file desc, line_number desc') }} as role,
-        hash(md_m, tvd_m, inclination_deg, azimuth_deg, north_m, east_m) as content
-    from stations
+        {{ line_of('ranked', counts='ranked.is_current = 1') }},
+        hash(ranked.md_m, ranked.tvd_m, ranked.inclination_deg, ranked.azimuth_deg, ranked.north_m, ranked.east_m)
+            as content
+    from traced
+    inner join ranked as own on (own.trajectory_key, own.load_id, own.station_uid, own.md, own.md_unit)
+        is not distinct from (traced.trajectory_key, traced.load_id, traced.station_uid, traced.file_md, traced.file_md_unit)
+    inner join ranked on own.trajectory_key = ranked.trajectory_key
     where case
-        when is_same_file then is_same_uid and is_same_depth
-        else is_same_depth or (is_same_uid and station_uid is not null)
+        when (own.unknown_unit, own.depth) = (ranked.unknown_unit, ranked.depth)
+            then own.load_id <> ranked.load_id or own.station_uid is not distinct from ranked.station_uid
+        else own.load_id <> ranked.load_id and own.station_uid = ranked.station_uid
     end
 {%- endmacro %}
 
 
 {% macro trace_fct_header_deliveries() -%}
-    with headers as (
-        select 'well' as object_type, well_uid as object_key, load_id, line_number, record_number
-        from {{ ref('stg_drilling__wells') }}
-        union all
-        select 'wellbore', wellbore_key, load_id, line_number, record_number
-        from {{ ref('stg_drilling__wellbores') }}
-    )
+    {{ with_numbered_headers() }}
 
-    select traced_row, headers.load_id, line_number, 'counts' as role
+    select {{ line_of('numbered') }}
     from traced
-    inner join headers using (object_type, object_key)
-    qualify delivery_number
-        = row_number() over (partition by traced_row order by headers.load_id, record_number)
+    inner join numbered using (object_type, object_key, load_id, delivery_number)
 {%- endmacro %}

@@ -2,18 +2,13 @@
 {% macro trace_fct_drilling_fields() -%}
     {%- set place = "case when {0}.item_uid is null then {0}.field_place
         else regexp_replace({0}.field_place, '^[^/]*', '') end" -%}
+    {{ with_ranked_objects() }}
+
     select
-        traced_row,
-        fields.load_id,
-        fields.line_number,
-        case
-            when (fields.load_id, fields.object_number) = (traced.load_id, traced.object_number)
-                then 'counts'
-            else 'replaced'
-        end as role,
+        {{ line_of('fields', counts='recency = standing_recency') }},
         hash(fields.field_value, fields.unit) as content
     from traced
-    inner join ({{ delivered_fields() }}) as fields using (object_key, field_path)
+    inner join deliveries as fields using (object_key, field_path)
     where traced.item_uid is not distinct from fields.item_uid
         and {{ place.format('traced') }} = {{ place.format('fields') }}
         and ((fields.load_id, fields.object_number) <> (traced.load_id, traced.object_number)
@@ -33,21 +28,23 @@
 
 {#- The activity in each delivery of its report, and in other reports of the same start and end. -#}
 {% macro trace_fct_drilling_activities() -%}
-    with activities as (
+    {{ with_ranked_objects() }},
+
+    activities as (
         select
             object_key,
             wellbore_key,
             load_id,
-            object_number,
+            recency,
             item_uid,
             min(line_number) as line_number,
             row_number() over (partition by load_id, object_number order by item_number) as place,
             {{ field('activity/dTimStart', 'time_value') }} as started_at,
             {{ field('activity/dTimEnd', 'time_value') }} as ended_at,
             bit_xor(hash(field_path, field_value, unit)) as content
-        from ({{ delivered_fields() }})
+        from deliveries
         where lower(field_path) like 'activity/%'
-        group by object_key, wellbore_key, load_id, object_number, item_number, item_uid
+        group by object_key, wellbore_key, load_id, object_number, recency, item_number, item_uid
     ),
 
     compared as (
@@ -65,10 +62,7 @@
     )
 
     select
-        traced_row,
-        load_id,
-        line_number,
-        {{ first_counts('is_same_file desc, object_number desc') }} as role,
+        {{ line_of('compared', counts='is_same_file and recency = 1') }},
         content
     from compared
     where case
@@ -78,24 +72,16 @@
 {%- endmacro %}
 
 
-{#- Where each delivery of an object starts. The last replaces the others whole. -#}
+{#- Where each delivery of an object starts. -#}
 {% macro deliveries_of(key) -%}
+    {{ with_ranked_objects() }}
+
     select
-        traced_row,
-        objects.load_id,
-        objects.line_number,
-        {{ first_counts('objects.load_id desc, objects.object_number desc') }} as role,
+        {{ line_of('objects', counts='objects.recency = 1') }},
         bit_xor(hash(fields.field_place, fields.field_value, fields.unit)) as content
     from traced
-    inner join {{ ref('stg_drilling__objects') }} as objects on traced.{{ key }} = objects.object_key
+    inner join objects on traced.{{ key }} = objects.object_key
     left join {{ ref('stg_drilling__fields') }} as fields
         on objects.load_id = fields.load_id and objects.object_number = fields.object_number
-    group by traced_row, objects.load_id, objects.object_number, objects.line_number
-{%- endmacro %}
-
-
-{% macro delivered_fields() -%}
-    select objects.object_key, objects.wellbore_key, fields.*
-    from {{ ref('stg_drilling__objects') }} as objects
-    inner join {{ ref('stg_drilling__fields') }} as fields using (load_id, object_number)
+    group by traced_row, objects.load_id, objects.line_number, objects.recency
 {%- endmacro %}

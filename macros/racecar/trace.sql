@@ -38,31 +38,20 @@
     ),
 
     copies as (
-        select
-            readings.*,
-            coalesce(starts.readings_before, 0) + row_number() over (
-                partition by readings.load_id, reading_time order by line_number
-            ) as reading_number
-        from {{ ref('stg_racecar__readings') }} as readings
-        left join {{ ref('int_racecar__first_seconds') }} as starts
-            on readings.load_id = starts.load_id and readings.reading_time = starts.first_time
-        where reading_time in (select reading_time from wanted)
+        {{ with_ranked_records('readings.reading_time in (select reading_time from wanted)') }}
+        select * from copies
     )
 
     select
-        wanted.traced_row,
-        copies.load_id,
-        copies.line_number,
-        case when joined.load_id is null then 'replaced' else 'counts' end as role,
-        hash(sensor, copies.lat, copies.lon, copies.speed, copies.revs, copies.oil_temp, copies.brake_temp)
-            as content,
+        {{ line_of('copies', counts='joined.load_id is not null') }},
+        hash(sensor, lat, lon, speed, revs, oil_temp, brake_temp) as content,
         sensor as note
     from wanted
     inner join copies using (sensor, reading_time, reading_number)
     left join (select traced_row, load_id, line_number from joined) as joined
         using (traced_row, load_id, line_number)
-    where copies.outing_slot = wanted.outing_group
-        or (copies.outing_slot like '/%' and wanted.outing_group like '/%')
+    where copies.current_group = wanted.outing_group
+        or (copies.current_group like '/%' and wanted.outing_group like '/%')
 {%- endmacro %}
 
 

@@ -1,29 +1,13 @@
-{#- Every delivery of the message. The fact is asked anew for their span, which a withdrawn
-    delivery may widen. -#}
+{#- Every delivery of the message. A withdrawn delivery may have been its first. -#}
 {% macro trace_fct_telemetry_readings() -%}
-    with deliveries as (
-        select
-            traced.traced_row,
-            deliveries.*,
-            hash(deliveries.temperature, deliveries.light, deliveries.sound) as content,
-            deliveries.load_id = traced.load_id
-                and content = hash(traced.temperature, traced.light, traced.sound) as could_count
-        from traced
-        inner join {{ ref('fct_telemetry_readings') }} as messages
-            on traced.device_id = messages.device_id and traced.message_id = messages.message_id
-                and traced.enqueued_at between messages.enqueued_at and messages.last_enqueued_at
-        inner join {{ ref('stg_telemetry__messages') }} as deliveries
-            on traced.device_id = deliveries.device_id and traced.message_id = deliveries.message_id
-                and deliveries.enqueued_at between messages.enqueued_at and messages.last_enqueued_at
-    )
+    {{ with_ranked_messages() }}
 
     select
-        traced_row,
-        load_id,
-        line_number,
-        {{ first_counts('could_count desc, enqueued_at, line_number desc') }} as role,
-        content
-    from deliveries
+        {{ line_of('deliveries', counts='recency = 1') }},
+        hash(deliveries.temperature, deliveries.light, deliveries.sound) as content
+    from traced
+    inner join deliveries using (device_id, message_id)
+    where traced.enqueued_at between deliveries.message_at and deliveries.last_enqueued_at
 {%- endmacro %}
 
 

@@ -3,9 +3,24 @@
 {#- Each key's latest row: by `latest_by`, then by its file's date, then by arrival. A deletion
     competes like any other row, so an older update that comes late does not bring its key back. -#}
 {% macro merged(table) -%}
+    {{ with_ranked_versions(table) }}
+
+    select {{ stored_columns(table) | join(', ') }}
+    from ranked
+    where filemart_rank = 1{{ ' and filemart_is_deletion = 0' if table.deleted_when }}
+{%- endmacro %}
+
+
+{#- `ranked`: every row of each key, with the latest at filemart_rank 1. The trace reads this too. -#}
+{% macro with_ranked_versions(table) -%}
     with ranked as (
         select
             live_rows.*,
+            {%- if table.deleted_when %}
+            case when (
+                {{ table.deleted_when }}
+            ) then 1 else 0 end as filemart_is_deletion,
+            {%- endif %}
             row_number() over (
                 partition by {{ table.key | join(', ') }}
                 order by
@@ -21,15 +36,6 @@
         left join ({{ file_order(table) }}) as files on load_id = files.filemart_load_id
         where {{ in_changed_groups() }}
     )
-
-    select {{ stored_columns(table) | join(', ') }}
-    from ranked
-    where filemart_rank = 1
-    {%- if table.deleted_when %}
-        and case when (
-            {{ table.deleted_when }}
-        ) then 1 else 0 end = 0
-    {%- endif %}
 {%- endmacro %}
 
 

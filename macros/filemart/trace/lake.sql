@@ -14,12 +14,10 @@
 {%- endmacro %}
 
 
-{#- The role of a line, where a traced row's first in this order is the one that counts. -#}
-{% macro first_counts(order) -%}
-    case
-        when row_number() over (partition by traced_row order by {{ order }}) = 1 then 'counts'
-        else 'replaced'
-    end
+{#- The columns that a trace_<fact> must select, from a relation that has each line. -#}
+{% macro line_of(lines, counts='true', line='line_number') -%}
+    traced_row, {{ lines }}.load_id, {{ lines }}.{{ line }} as line_number,
+    case when {{ counts }} then 'counts' else 'replaced' end as role
 {%- endmacro %}
 
 

@@ -11,15 +11,37 @@
         inner join ({{ file_order(table) }}) as files on alike.load_id = files.filemart_load_id
         inner join ({{ file_order(table) }}) as own on alike.own_load_id = own.filemart_load_id
         inner join {{ ref('stg_lake__files') }} as dates on alike.load_id = dates.load_id
+    {%- elif table.mode == 'merge' -%}
+        {{ with_ranked_versions(table) }}
+
+        select
+            {{ line_of('live_rows', counts='live_rows.filemart_rank = 1') }},
+            {{ content_of_line(table) }} as content
+            {%- if table.deleted_when %},
+            case when live_rows.filemart_is_deletion = 1 then 'deletes the key' end as note
+            {%- endif %}
+        from traced
+        inner join ranked as own using (load_id, line_number)
+        inner join ranked as live_rows
+            on (own.{{ table.key | join(', own.') }}) = (live_rows.{{ table.key | join(', live_rows.') }})
     {%- else -%}
         select alike.* exclude (own_load_id), 'replaced' as role
         from ({{ lines_alike(table, 'asc') }}) as alike
-        {%- if table.mode == 'append' %}
         anti join {{ published(mart) }} as counted
             on alike.load_id = counted.load_id and alike.line_number = counted.line_number
                 and alike.load_id <> alike.own_load_id
-        {%- endif %}
     {%- endif -%}
+{%- endmacro %}
+
+
+{#- The rows that have deleted a key of a source in `merge`, and that nothing has undone. -#}
+{% macro trace_deletions(area) -%}
+    {%- set table = declared(area, tables_of(area)[0]) -%}
+    {{ with_ranked_versions(table) }}
+
+    select {{ stored_columns(table) | join(', ') }}
+    from ranked
+    where filemart_rank = 1 and filemart_is_deletion = 1
 {%- endmacro %}
 
 

@@ -1,28 +1,7 @@
 -- A flight in several files counts once. Each column comes from the latest file that has it.
 {{ by_group('flight_date', changes_in='stg_flights__changes') }}
 
-with counted as (
-    select
-        flights.*,
-        coalesce(pairs.twin_line, 0) as twin_line
-    from {{ ref('int_flights__counted') }} as flights
-    left join {{ ref('int_flights__twin_pairs') }} as pairs
-        on flights.load_id = pairs.load_id and flights.line_number = pairs.line_number
-    where {{ in_changed_groups('flights.flight_date') }}
-),
-
-latest as (
-    select
-        flight_date,
-        flight_key,
-        twin_line,
-        {%- for column in reported_columns() %}
-            max(case when has_{{ column }} = 1 then load_id end) as {{ column }}_load_id,
-        {%- endfor %}
-        max(load_id) as load_id
-    from counted
-    group by flight_date, flight_key, twin_line
-)
+{{ with_latest_files() }}
 
 select
     latest.load_id,

@@ -1,40 +1,10 @@
 -- From the lake, not the snapshots: those miss a change between two builds, and Spark has none.
-with headers as (
-    select
-        {{ as_text("'well'") }} as object_type,
-        well_uid as object_key,
-        load_id,
-        loaded_at,
-        record_number,
-        well_name as object_name,
-        well_status as object_status,
-        well_purpose as purpose,
-        operator_name,
-        {{ as_double('null') }} as md_m,
-        {{ as_double('null') }} as planned_md_m
-    from {{ ref('stg_drilling__wells') }}
-    union all
-    select
-        {{ as_text("'wellbore'") }} as object_type,
-        wellbore_key as object_key,
-        load_id,
-        loaded_at,
-        record_number,
-        wellbore_name as object_name,
-        wellbore_status as object_status,
-        wellbore_purpose as purpose,
-        {{ as_text('null') }} as operator_name,
-        {{ header_depth('md_m') }} as md_m,
-        {{ header_depth('planned_md_m') }} as planned_md_m
-    from {{ ref('stg_drilling__wellbores') }}
-)
+{{ with_numbered_headers() }}
 
 select
     object_type,
     object_key,
-    cast(row_number() over (
-        partition by object_type, object_key order by load_id, record_number
-    ) as integer) as delivery_number,
+    cast(delivery_number as integer) as delivery_number,
     object_name,
     object_status,
     purpose,
@@ -43,4 +13,4 @@ select
     planned_md_m,
     load_id,
     loaded_at
-from headers
+from numbered

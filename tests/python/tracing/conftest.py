@@ -1,4 +1,5 @@
 import json
+import shlex
 
 import pytest
 from harness import zipped
@@ -30,11 +31,16 @@ FILES = {
     "flights/twins.csv": flights("CRS_DEP_TIME", (7, "0800"), (7, "1500")),
     "flights/twin.csv": flights("CRS_DEP_TIME,TAIL_NUM", (7, "1500,N7")),
     "orders/monday.jsonl": orders(("a1", "new"), ("b2", "new"), ("c3", "new")),
+    "orders/opened.jsonl": orders(("d4", "new"), ("e5", "new")),
+    "orders/closed.jsonl": orders(("d4", "gone"), ("e5", "gone")),
+    "orders/reopened.jsonl": orders(("e5", "back")),
     "orders/tuesday.jsonl": orders(("b2", "new"), ("A1", "paid")) + orders(("c3", "new"), sku="z"),
     "orders/wrong.jsonl": orders(("a1", "lost")),
     "stock/2024-06-01.csv": "sku,price\ncup,4\npot,21\n",
     "stock/2024-06-03.csv": "sku,price\npot,18\ncup,4\n",
     "stock/2024-06-02.csv": "sku,price\njug,9\ncup,4\npot,21\n",
+    "sales/first.csv": "month,shop,sum\n1,a,10\n1,b,20\n2,a,30\n2,b,40\n",
+    "sales/restated.csv": "month,shop,sum\n2,b,40\n2,a,31\n",
     "visits/log.csv": "page,ms\nhome,1\nhome,1\nshop,2\n",
     "visits/longer.csv": "page,ms\nhome,1\nhome,1\nshop,2\ncart,3\n",
     "visits/book.xlsx": workbook(
@@ -42,9 +48,10 @@ FILES = {
     ),
 }
 SOURCES = {
-    "orders": ("monday.jsonl", "--key id"),
+    "orders": ("monday.jsonl", "--key id --clean id='lower(id)' --deleted-when state=\"'gone'\""),
     "stock": ("2024-06-01.csv", "--key sku --mode snapshot"),
-    "visits": ("log.csv", ""),
+    "visits": ("log.csv", "--overlap skip"),
+    "sales": ("first.csv", "--mode replace --per month --key shop"),
 }
 MODELS = {
     "fct_late": "select flight_number, load_id, line_number from {{ ref('fct_flights') }}",
@@ -80,9 +87,7 @@ def traced_home(made_once):
         for name, content in FILES.items():
             home.drop(name, content)
         for name, (sample, options) in SOURCES.items():
-            home.filemart("add", name, f"landing/{name}/{sample}", *options.split())
-        for model in ("rows", "changes"):
-            home.edit(f"models/staging/orders/stg_orders__{model}.sql", " id,", " lower(id) as id,")
+            home.filemart("add", name, f"landing/{name}/{sample}", *shlex.split(options))
         home.write({f"models/marts/{name}.sql": sql for name, sql in MODELS.items()})
         home.write({"macros/own.sql": MACROS, "models/marts/fct_late.yml": KEY_OF_SOME_ROWS})
         home.filemart("load", status=3)

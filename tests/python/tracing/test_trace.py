@@ -53,12 +53,29 @@ def test_every_line_leads_to_an_original_with_its_checksum(trace):
         assert hashlib.sha256(content).hexdigest() == line["sha256"]
 
 
-def test_merged_source_is_traced_by_its_key_as_staging_cleans_it(trace):
+def test_merged_source_is_traced_by_its_key_as_its_source_cleans_it(trace):
     assert trace.lines("fct_orders", "id = 'a1'") == CORRECTED_ORDER
     assert trace.lines("fct_orders", "id = 'b2'") == [
         ("counts", "tuesday.jsonl", 1),
         ("copy", "monday.jsonl", 2),
     ]
+
+
+def test_key_that_came_back_names_the_line_that_deleted_it(trace):
+    assert trace.lines("fct_orders", "id = 'e5'", "note") == [
+        ("counts", "reopened.jsonl", 1, None),
+        ("replaced", "closed.jsonl", 2, "deletes the key"),
+        ("replaced", "opened.jsonl", 2, None),
+    ]
+
+
+def test_restated_period_names_its_own_earlier_lines_and_no_other_periods(trace):
+    assert trace.lines("fct_sales", "month = 2 and shop = 'a'") == [
+        ("counts", "restated.csv", 3),
+        ("replaced", "first.csv", 4),
+    ]
+    assert trace.lines("fct_sales", "month = 2 and shop = 'b'")[1] == ("copy", "first.csv", 5)
+    assert trace.lines("fct_sales", "month = 1 and shop = 'a'") == [("counts", "first.csv", 2)]
 
 
 def test_item_of_a_list_is_traced_as_its_record(trace):
@@ -82,13 +99,13 @@ def test_snapshots_go_by_their_dates(trace):
     ]
 
 
-def test_appended_row_names_its_line_in_the_shorter_file_but_no_equal_row_that_counts(trace):
+def test_appended_row_names_its_line_in_other_files_but_no_equal_row_that_counts(trace):
     rows = trace("fct_visits", "page in ('home', 'shop')")["rows"]
     assert sorted(
         sorted((line["file"][7:], line["line_number"]) for line in row["lines"]) for row in rows
     ) == [
-        [("book.xlsx", 3), ("log.csv", 4)],
-        *([("log.csv", line), ("longer.csv", line)] for line in (2, 3, 4)),
+        [("book.xlsx", 3), ("log.csv", 4), ("longer.csv", 4)],
+        *([("log.csv", line), ("longer.csv", line)] for line in (2, 3)),
     ]
 
 
