@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -16,6 +17,7 @@ from loaders.settings import Column, Need, SourceSpec
 
 RECORD_HASH = "filemart_hash"  # a raw column of the tables that `has_hash`
 
+_WRAPPERS = re.compile(r"(\.(gz|bz2|xz|zst|pgp|gpg)|(?<=\.json)\.asc|(?<=\.(xls|xml|csv))\.asc)+$")
 _SHEET, _UNIT = "sheet after line ", "unit of "
 _PLACEMENT = ("part", "dates", "text length", "first reject")
 
@@ -86,7 +88,7 @@ class ReadResult:
 
 @dataclass(frozen=True)
 class InputFile:
-    """One file, already out of its zip or gzip."""
+    """One file, already out of its wrappers."""
 
     name: str
     content: bytes | Path
@@ -109,7 +111,8 @@ class InputFile:
 
     @property
     def suffix(self) -> str:
-        return PurePosixPath(self.name.lower().removesuffix(".gz")).suffix
+        """That of its content: .csv for a.csv.gz."""
+        return PurePosixPath(_WRAPPERS.sub("", self.name.lower())).suffix
 
     def open(self) -> BinaryIO:
         if isinstance(self.content, bytes):

@@ -14,6 +14,9 @@ _BY_START = {
     "json": re.compile(rb'\{\s*["}]|\[\s*([\[{]|\]\s*$)|\[[ \t]*[\r\n]'),
 }
 _BY_SUFFIX = {".json": "json", ".xml": "xml", ".avro": "avro"}
+_SPREADSHEET_ML = re.compile(rb"<(\w+:)?Workbook\s[^>]*schemas-microsoft-com:office:spreadsheet")
+_HTML = re.compile(rb"(?i)<(html|body|table)[\s>]")
+_MAY_BE_HTML = (".xls", ".xlsx", ".htm", ".html")
 _LIST_OF_SEVERAL_LINES = re.compile(rb"\[[ \t]*[\r\n]")
 _NOT_ASCII_TEXT = bytes([*range(9), *range(127, 256)])
 
@@ -32,7 +35,22 @@ def format_of(file: InputFile, lines_may_be_lists: bool = False) -> str | None:
         signs = _signs(head)
         is_list = _LIST_OF_SEVERAL_LINES.match(signs) if lines_may_be_lists else signs[:1] == b"["
         return "json" if is_list else "jsonl"
-    return by_start(head) or _BY_SUFFIX.get(suffix)
+    return None if _markup(head, suffix) else by_start(head) or _BY_SUFFIX.get(suffix)
+
+
+def markup_of(file: InputFile) -> str:
+    """html or spreadsheetml for a workbook that is written in one of those, and otherwise ""."""
+    with file.open() as stream:
+        return _markup(stream.read(1 << 16), file.suffix)
+
+
+def _markup(head: bytes, suffix: str) -> str:
+    """HTML under the name of another format is a server's error page."""
+    if not (signs := _signs(head)).startswith(b"<"):
+        return ""
+    if _SPREADSHEET_ML.search(signs[:4096]):
+        return "spreadsheetml"
+    return "html" if suffix in _MAY_BE_HTML and _HTML.search(signs) else ""
 
 
 def by_start(head: bytes) -> str | None:

@@ -1,4 +1,4 @@
-"""The bytes of a load, out of the zip or gzip that the archive keeps."""
+"""The bytes of a load, out of the wrappers that the archive keeps."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -34,5 +34,6 @@ def _unpacked(workspace: Workspace, storage: Storage, load: Entry) -> Iterator[I
         TemporaryDirectory(dir=workspace.work_dir("scratch")) as scratch,
         containers.snapshot(stream, Path(scratch), 2 * containers.MAX_FILE_BYTES) as copy,
     ):
-        members = containers.members(InputFile(load.file_name, copy[0]), copy[1], Path(scratch))
+        file = InputFile(load.file_name, copy[0], area=load.area)
+        members = containers.members(file, copy[1], Path(scratch))
         yield from (each.file for each in members if each.sha256 == load.sha256)

@@ -28,6 +28,7 @@ from loaders.areas import Area
 from loaders.errors import BadFileError, FilemartError, NotReadError
 from loaders.formats import containers
 from loaders.formats.containers import MAX_FILE_BYTES, Member, as_meant
+from loaders.formats.containers.keys import LockedError
 from loaders.records import InputFile, RawBatch, RawTable, ReadResult, Reject
 
 _NOT_THE_ORIGINAL = "its kept original is damaged or was changed. Drop the file again, then reload."
@@ -109,13 +110,17 @@ class _Batch:
 
     def _read_delivery(self, arrival: Arrival, content: bytes | Path, sha256: str) -> None:
         name, folders = as_unicode(arrival.name), tuple(map(as_unicode, arrival.folders))
-        file = InputFile(name, content, folders)
+        file = InputFile(name, content, folders, area=arrival.area)
         if refusal := self.reader.purged.refusal(arrival, file, sha256, self.scratch):
             self.reading.left.append(refusal)
             return
         original = f"{arrival.area}/{sha256[:16]}/{original_name(name)}"
         entries, unread = [], dict(arrival.earlier or {})
-        for member in containers.members(file, sha256, self.scratch):
+        source, why_unread = self.reader.workspace.sources.get(arrival.area), _NOT_THE_ORIGINAL
+        signers = source.spec.signer if source else ()
+        for member in containers.members(file, sha256, self.scratch, signers):
+            if isinstance(member.problem, LockedError):
+                why_unread = str(member.problem)
             entry = Entry(
                 area=arrival.area,
                 folder="/".join(folders),
@@ -133,7 +138,7 @@ class _Batch:
                 unread.pop(as_meant(earlier.file_name), None)
                 entries += self._read_again(member, entry, earlier)
         for load in unread.values():
-            self._leave(load, _NOT_THE_ORIGINAL)
+            self._leave(load, why_unread)
         for place in _places({entry.status for entry in entries}):
             if f"{place}/{original}" != arrival.file.key:
                 put_unless_archived(self.reader.storage, f"{place}/{original}", content)
@@ -178,6 +183,9 @@ class _Batch:
             )
             member.file.result.settings = kept
             return self._stage(member.file, entry)
+        except LockedError as error:
+            reason = f"{error} Then run `filemart reload --quarantined`."
+            return entry._replace(status=Status.QUARANTINED, reason=reason)
         except BadFileError as error:
             return entry._replace(status=Status.QUARANTINED, reason=as_unicode(str(error)))
         except NotReadError as error:

@@ -16,10 +16,10 @@ from filemart.lake.ingest.arrivals import Arrival, in_landing
 from filemart.lake.ingest.reading import drop_id
 from filemart.lake.ledger import Ledger, blanked
 from filemart.lake.parts import PARTS
-from filemart.lake.purge.zips import repack
+from filemart.lake.purge.repacking import Repacker
 from filemart.lake.storage import Storage
 from filemart.lake.upkeep import unfinished
-from loaders.errors import FilemartError
+from loaders.errors import BadFileError, FilemartError
 from loaders.formats.containers import DAMAGE, as_meant, is_machine_fault
 
 
@@ -76,10 +76,11 @@ def _blank(storage: Storage, key: str, purged: Collection[int]) -> None:
 
 
 def _erase_originals(ledger: Ledger, purged: Collection[int]) -> None:
-    storage, needed = ledger.storage, defaultdict(set)
+    storage, needed, areas = ledger.storage, defaultdict(set), {}
     for load in ledger.loads():
         if load.status != Status.PURGED:
             needed[load.original_path].add(_member(load.file_name))
+            areas[load.original_path] = load.area
     paths = ledger.ever("original_path", load_id=purged)
     # A file's folder is named for its hash, so it also has the copies under other names.
     folders = {f"{place}/{path.rpartition('/')[0]}" for place in PLACES for path in paths}
@@ -89,18 +90,23 @@ def _erase_originals(ledger: Ledger, purged: Collection[int]) -> None:
         if path not in needed:
             storage.remove(file.key)
         elif members := set(map(_member, names)) - needed[path] - {""}:
-            _take_out(ledger, file.key, members)
+            _take_out(ledger, file.key, members, areas[path])
     storage.sync()
 
 
-def _take_out(ledger: Ledger, key: str, members: Collection[str]) -> None:
-    storage = ledger.storage
+def _take_out(ledger: Ledger, key: str, members: Collection[str], area: str) -> None:
+    storage, source = ledger.storage, ledger.workspace.sources.get(area)
+    signers = source.spec.signer if source else ()
     with (
         TemporaryDirectory(dir=ledger.workspace.work_dir("scratch")) as scratch,
         storage.open(key) as stream,
     ):
         try:
-            repacked = repack(stream, members, Path(scratch))
+            repacked = Repacker(Path(scratch), area, signers).repack(stream, members)
+        except BadFileError as error:
+            raise FilemartError(
+                f"{storage.url(key)} still holds a purged file: {error} Then purge again."
+            ) from error
         except DAMAGE as error:
             if is_machine_fault(error):
                 raise

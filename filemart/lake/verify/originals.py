@@ -15,6 +15,7 @@ from filemart.lake.storage.base import copy
 from filemart.lake.verify.verdict import Verdict
 from filemart.workspace import Workspace
 from loaders.formats import containers
+from loaders.formats.containers.keys import LockedError
 from loaders.records import InputFile
 
 
@@ -88,6 +89,9 @@ def _is_sound(workspace: Workspace, storage: Storage, key: str, members: Sequenc
             TemporaryDirectory(dir=workspace.work_dir("scratch")) as scratch,
             containers.snapshot(stream, Path(scratch), 2 * containers.MAX_FILE_BYTES) as copy,
         ):
-            held = containers.members(InputFile(key, copy[0]), copy[1], Path(scratch))
-            hashes = {member.sha256 for member in held}
+            file, hashes = InputFile(key, copy[0], area=members[0].area), set()
+            for member in containers.members(file, copy[1], Path(scratch)):
+                if isinstance(member.problem, LockedError):
+                    raise PermissionError(0, str(member.problem).rstrip("."), storage.url(key))
+                hashes.add(member.sha256)
     return all(load.sha256 in hashes for load in members if load.status == Status.LOADED)

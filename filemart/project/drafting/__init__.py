@@ -61,7 +61,7 @@ def _added(
 ) -> Added:
     source = before or _new_source(project, name)
     source = replace(source, spec=updated(source.spec, changed(choices.given, "source"), name))
-    samples = replace(samples, encoding=source.spec.encoding)
+    samples = replace(samples, encoding=source.spec.encoding, area=name, signers=source.spec.signer)
     tables, survey = _inferred(list(source.tables.values()), samples, choices, is_new=not before)
     if doubt := _nearly_typed(tables[0], before, survey, choices):
         choices = choices.with_fix(choices.choose(doubt))

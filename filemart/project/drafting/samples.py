@@ -21,6 +21,8 @@ from loaders.records import InputFile, ReadResult
 class Samples:
     paths: list[Path]
     encoding: str = ""
+    area: str = ""
+    signers: tuple[str, ...] = ()
 
     @classmethod
     def at(cls, given: Sequence[Path]) -> "Samples":
@@ -48,8 +50,8 @@ class Samples:
                 above = takewhile(lambda each: "=" in each, reversed(folder.parent.parts))
                 folders = (*reversed(list(above)), folder.name)
             with TemporaryDirectory() as scratch:
-                delivery = InputFile(path.name, path, folders)
-                for member in containers.members(delivery, "", Path(scratch)):
+                delivery = InputFile(path.name, path, folders, area=self.area)
+                for member in containers.members(delivery, "", Path(scratch), self.signers):
                     if isinstance(member.problem, BadFileError):
                         raise UsageError(f"{path.name}: {member.problem}")
                     if not member.problem:

@@ -1,4 +1,4 @@
-"""Excel workbooks, as CSV text whose line numbers are the sheet's row numbers."""
+"""Workbooks of any kind, as CSV text whose line numbers are the sheet's row numbers."""
 
 import csv
 import io
@@ -6,40 +6,26 @@ import re
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date, timedelta
-from functools import reduce
-from typing import IO, Any, NamedTuple
-from xml.etree import ElementTree
-from zipfile import BadZipFile, ZipFile
+from typing import Any, NamedTuple
+from zipfile import BadZipFile
 
-from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
+from python_calamine import CalamineError, CellError, PasswordError
 
 from loaders.errors import BadFileError
-from loaders.formats import times
+from loaders.formats import amounts, detect, numbers, times, unread
+from loaders.formats.tabular.books import Cell, Grid, binary, markup
 from loaders.records import InputFile
-
-# Calamine holds a sheet's whole rectangle in memory, empty cells too.
-MAX_CELLS = 10_000_000
-MAX_UNZIPPED_BYTES = 500_000_000
 
 # calamine gives a formula with no saved value as an empty cell, so such cells are marked.
 UNSAVED = "#UNSAVED!"
 UNSAVED_REASON = "a formula has no saved value: open the workbook in a spreadsheet, and save it"
 
-_XLSX, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_CELL = rb""" r=["']([A-Za-z]{1,9})(\d{1,12})["']([^<>/]{0,200})>"""
-_FILLED_CELL = re.compile(_CELL)
-_EMPTY_FORMULA = re.compile(
-    _CELL + rb"\s*<(?:\w+:)?f\b[^<]*(?:</(?:\w+:)?f>\s*)?(<[\w:]+ ?/>|<[\w:]+></[\w:]+>)?\s*</"
-    rb"(?:\w+:)?c>"
-)
-_LONGEST_CELL = 50_000  # bytes: a formula has up to 8,192 characters
 _DECIMALS = re.compile(r"\d+\.(\d+)")
 _DAMAGE = (
-    *(CalamineError, BadZipFile, zlib.error, ElementTree.ParseError),
-    *(EOFError, KeyError, OSError, RuntimeError, ValueError),
+    *(CalamineError, BadZipFile, zlib.error, SyntaxError),  # the last is for XML
+    *(EOFError, LookupError, OSError, RuntimeError, ValueError),
 )
-
-Cell = tuple[int, int]  # its row and its column, from 0
+_MARKUPS = {"html": markup.html_tables, "spreadsheetml": markup.xml_sheets}
 
 
 class Sheet(NamedTuple):
@@ -48,27 +34,24 @@ class Sheet(NamedTuple):
     merged: Sequence[int]  # the places of columns in which a merged number is on several rows
     texts: Sequence[int]  # those of columns whose text cells look like decimals, as versions do
     has_unsaved: bool
+    delimiter: str = ""  # stands for one where numbers are text, so that 1.234 may have thousands
 
 
 def is_workbook(file: InputFile) -> bool:
-    return _signature(file) in (_XLSX, _XLS)
+    """Raises BadFileError for what is neither that nor text, such as a PDF."""
+    unread.refuse(file)
+    with file.open() as stream:
+        return stream.read(4) in (binary.ZIP, binary.OLE) or bool(detect.markup_of(file))
 
 
 def sheets(file: InputFile, numbers_once: bool = False) -> Iterator[Sheet]:
     """Each sheet that is neither hidden nor empty. `numbers_once` is for `_fill_merged`."""
     try:
-        unsaved = _inspect(file) if _signature(file) == _XLSX else {}
-        with file.open() as stream, CalamineWorkbook.from_filelike(stream) as book:
-            for each in book.sheets_metadata:
-                if each.visible == SheetVisibleEnum.Visible:
-                    sheet = book.get_sheet_by_name(each.name, load_merged_cells=True)
-                    if rows := sheet.to_python(skip_empty_area=False, preserve_errors=True):
-                        _mark_unsaved(rows, unsaved.get(each.name, ()))
-                        columns = list(zip(*rows, strict=True))
-                        _refuse_half_converted_dates(columns)
-                        texts = [at for at, cells in enumerate(columns) if _is_text(cells)]
-                        merged = _fill_merged(rows, sheet.merged_cell_ranges, numbers_once)
-                        yield Sheet(each.name, _as_csv(rows), merged, texts, each.name in unsaved)
+        for grid in _MARKUPS.get(detect.markup_of(file), binary.sheets)(file):
+            if grid.rows:
+                yield _sheet(grid, numbers_once)
+    except PasswordError:
+        raise unread.named() from None
     except BaseException as error:
         # Rust's panics cannot be imported, and are no kind of Exception.
         if isinstance(error, _DAMAGE) or type(error).__name__ == "PanicException":
@@ -78,52 +61,14 @@ def sheets(file: InputFile, numbers_once: bool = False) -> Iterator[Sheet]:
         raise
 
 
-def _signature(file: InputFile) -> bytes:
-    with file.open() as stream:
-        return stream.read(4)
-
-
-def _inspect(file: InputFile) -> dict[str, set[Cell]]:
-    """Refuse a workbook that is too large. Gives each sheet's formulas that have no saved value."""
-    with file.open() as stream, ZipFile(stream) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNZIPPED_BYTES:
-            raise BadFileError(
-                f"it unzips to over the limit of {MAX_UNZIPPED_BYTES:,} bytes for a workbook. "
-                "Save it as CSV."
-            )
-        found = {}
-        for path in (each for each in archive.namelist() if "worksheets/" in each.lower()):
-            with archive.open(path) as sheet:
-                if cells := _inspect_sheet(sheet):
-                    found[_sheet_name(archive, path)] = cells
-        return found
-
-
-def _inspect_sheet(sheet: IO[bytes]) -> set[Cell]:
-    """Its reach goes by its cells: a stated size may be missing, or count mere formatting."""
-    column, row, chunk, unsaved = b"", 0, b"", set()
-    while more := sheet.read(1 << 20):
-        chunk = chunk[-_LONGEST_CELL:] + more
-        cells = _FILLED_CELL.findall(chunk)
-        column = max({column, *(cell[0] for cell in cells)}, key=_column_number)
-        row = max([row, *map(int, {cell[1] for cell in cells})])
-        if _column_number(column) * row > MAX_CELLS:
-            raise BadFileError(
-                f"a sheet reaches to cell {column.decode()}{row}, over the limit of "
-                f"{MAX_CELLS:,} cells. Delete any stray cells, or save it as CSV."
-            )
-        if b"<f" in chunk or b":f" in chunk:
-            for letters, digits, attributes, value in _EMPTY_FORMULA.findall(chunk):
-                if not (value and b"str" in attributes):  # which is how ="" is saved
-                    unsaved.add((int(digits) - 1, _column_number(letters) - 1))
-    return unsaved
-
-
-def _sheet_name(archive: ZipFile, path: str) -> str:
-    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    ids = {each.get("Id") for each in links if f"/{path}".endswith(each.attrib["Target"])}
-    sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
-    return next((each.attrib["name"] for each in sheets if ids & {*each.attrib.values()}), "")
+def _sheet(grid: Grid, numbers_once: bool) -> Sheet:
+    _mark_unsaved(grid.rows, grid.unsaved)
+    columns = list(zip(*grid.rows, strict=True))
+    _refuse_half_converted_dates(columns)
+    texts = [at for at, cells in enumerate(columns) if grid.has_types and _is_text(cells)]
+    merged = _fill_merged(grid, numbers_once)
+    delimiter = "" if grid.has_types else "\t"
+    return Sheet(grid.name, _as_csv(grid.rows), merged, texts, bool(grid.unsaved), delimiter)
 
 
 def _mark_unsaved(rows: list[list[Any]], cells: Collection[Cell]) -> None:
@@ -144,10 +89,6 @@ def _is_text(column: Collection[object]) -> bool:
     return len(scales) > 1 or (scales == {1} and not any(type(c) is float for c in column))
 
 
-def _column_number(letters: bytes) -> int:
-    return reduce(lambda number, letter: number * 26 + letter - ord("A") + 1, letters.upper(), 0)
-
-
 def _refuse_half_converted_dates(columns: Iterable[Collection[object]]) -> None:
     """Excel in another country reads 2/1/2021 the wrong way round, and leaves 2/13/2021 as text."""
     for column in columns:
@@ -161,27 +102,32 @@ def _refuse_half_converted_dates(columns: Iterable[Collection[object]]) -> None:
                 )
 
 
-def _fill_merged(
-    rows: list[list[Any]], ranges: Sequence[Sequence[Sequence[int]]], numbers_once: bool
-) -> list[int]:
+def _fill_merged(grid: Grid, numbers_once: bool) -> list[int]:
     """A merged cell belongs to each of its rows. Rows with nothing else are one tall row.
 
     The first column names its rows. In any other, a number may be a sum over them.
     """
-    if not ranges:
+    rows = grid.rows
+    if not grid.merged:
         return []
     is_own = [any(cell != "" for cell in row) for row in rows]
     first = next((at for at in range(len(rows[0])) if any(row[at] != "" for row in rows)), 0)
     merged = set()
-    for (top, left), (bottom, _) in ranges:
+    for (top, left), (bottom, _) in grid.merged:
         for at in range(top + 1, min(bottom + 1, len(rows))):
             if is_own[at] and left < len(rows[at]):
-                if left > first and type(rows[top][left]) in (int, float):
+                if left > first and _is_number(rows[top][left], grid):
                     if numbers_once:
                         break
                     merged.add(left)
                 rows[at][left] = rows[top][left]
     return sorted(merged)
+
+
+def _is_number(cell: object, grid: Grid) -> bool:
+    if grid.has_types:
+        return type(cell) in (int, float)
+    return any(numbers.as_plain(amounts.digits(str(cell)), comma) for comma in (False, True))
 
 
 def _as_csv(rows: Sequence[Sequence[object]]) -> str:

@@ -124,7 +124,7 @@ def test_deflate64_is_read_in_little_memory():
     content[8] = content[content.rindex(b"PK\x01\x02") + 10] = 9
     archive = zipfile.ZipFile(io.BytesIO(content))
     tracemalloc.start()
-    with containers.open_member(archive, archive.infolist()[0]) as stream:
+    with containers.zips.open_member(archive, archive.infolist()[0]) as stream:
         size = sum(map(len, iter(lambda: stream.read(1 << 16), b"")))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
