@@ -41,7 +41,7 @@ def tables(file: InputFile, declared: RawTable, header_line: int = 0) -> list[Ta
             partial(scan, each, declared),
             name=sheet.name if sheet else "",
             headers=each.layout.headers,
-            delimiter="" if sheet else each.layout.dialect.delimiter,
+            delimiter=sheet.delimiter if sheet else each.layout.dialect.delimiter,
             lines_before=lines_before,
             text_columns=[names[at] for at in (sheet.texts if sheet else ()) if at < len(names)],
             is_heading=partial(DeclaredHeader(declared).is_repeated, each.layout),

@@ -190,12 +190,14 @@ def test_a_purge_keeps_every_wrapper_and_the_rest_still_reloads(project, keys, u
     purge.erase(ledger, ledger.last_purge)
     [kept] = (project.path / "archive").rglob("x.zip.pgp")
     assert unpack(kept.read_bytes(), bank) == {"x.tar.xz/in/b.csv": FILES["in/b.csv"]}
-    assert not amend.reload(ledger, quietly).left
     verdict = verify(ledger.workspace, quietly)
     assert (verdict.faults, verdict.notes) == ([], [])
 
     monkeypatch.delenv("FILEMART_ZIP_PASSWORD")
     assert "FILEMART_ZIP_PASSWORD" in amend.reload(ledger, quietly).left[0].reason
     assert "was not checked: it is encrypted" in verify(ledger.workspace, quietly).notes[0]
+    monkeypatch.setenv("FILEMART_ZIP_PASSWORD", PASSWORD)
+    again = amend.reload(ledger, quietly)
+    assert (again.left, sum(each.rows_loaded for each in again.entries)) == ([], 1)
     stored = b"".join(each.read_bytes() for each in project.path.rglob("*") if each.is_file())
     assert PASSWORD.encode() not in stored

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from zipfile import ZipFile
 
-from python_calamine import CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from loaders.formats.tabular.books import Grid, check_size, ods, xlsb, xlsx
 from loaders.records import InputFile
@@ -24,7 +24,7 @@ def sheets(file: InputFile) -> Iterator[Grid]:
         stream.seek(0)
         with CalamineWorkbook.from_filelike(stream) as book:
             for each in book.sheets_metadata:
-                if each.visible == SheetVisibleEnum.Visible:
+                if (each.visible, each.typ) == (SheetVisibleEnum.Visible, SheetTypeEnum.WorkSheet):
                     sheet = book.get_sheet_by_name(each.name, load_merged_cells=not is_ods)
                     rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
                     grid = inspected.get(each.name, Grid(each.name, []))._replace(rows=rows)
