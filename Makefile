@@ -22,6 +22,7 @@ lint: .venv/has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	mkdir -p .venv/lint/warehouse
 	FILEMART_HOME=.venv/lint $(BIN)/sqlfluff lint models tests/data
 
 bench: .venv/has-dev  ## Every speed ratio and memory figure of docs/performance.md

@@ -10,15 +10,13 @@ flags:
   # By default dbt does not hash a seed over 1 MB, so incremental models would miss its edits.
   maximum_seed_size_mib: 0
 
-on-run-start: "{{ create_build_records() }}"
+on-run-start: "{{ prepare_build() }}"
 
 models:
   filemart:
     +materialized: table
     # A model is a mart, and is published, unless it or its folder says otherwise.
     +meta: {published: true}
-    # Notes what each model was built from, so that only stale ones are built again.
-    +post-hook: "{{ record_build() }}"
     # SQL Server's adapter would make columnstores, which Azure SQL's small tiers lack.
     +as_columnstore: false
     staging:
@@ -38,7 +36,6 @@ models:
 seeds:
   filemart:
     +schema: seeds
-    +post-hook: "{{ record_build() }}"
     # So that adding a column to a seed needs no flag.
     +full_refresh: true
     # DuckDB's own reader fails on mixed line ends, and on rows that stop early.

@@ -5,10 +5,6 @@ filemart:
       type: duckdb
       path: "{{ env_var('FILEMART_HOME', '.') or '.' }}/warehouse/filemart.duckdb"
       threads: 1
-      # Shows the lake as the schema `raw`.
-      plugins:
-        - module: filemart.engines.duckdb
-      module_paths: [.]
       config_options:
         autoinstall_known_extensions: false
         # Past this, DuckDB spills to disk.

@@ -88,8 +88,8 @@ class LoadReport:
 @dataclass(frozen=True)
 class RunReport(LoadReport):
     target: str
-    is_development: bool  # if so, it sent no alerts
-    published: Path | None  # the marts' file, unless another target publishes in this home
+    is_development: bool  # if so, it published nothing and sent no alerts
+    published: Path | None  # the marts' file, if the target is one that publishes
     models: list[str]  # those that this run built
     findings: list[Finding]  # those that no earlier run reported
     stale: list[StaleMart]

@@ -26,6 +26,9 @@ FOLDERS = ("archive", "lake", "landing", "published", "quarantine", "warehouse")
 # The demo has a home of its own, so that generated rows never mix with real ones.
 DEMO_HOME = "demo"
 
+# In warehouse/, for the database of the shipped target `dev`. DuckDB creates no missing folder.
+DEV_FOLDER = "dev"
+
 # Not in warehouse/, which people delete. Its lines are the project's path from the home and its
 # whole path, so that the two can move together or apart. A home that is its project needs none.
 PROJECT_NOTE = ".filemart-project"
@@ -146,8 +149,3 @@ class Workspace:
             yield
         finally:
             lock.release()
-
-    def is_building(self) -> bool:
-        with suppress(Timeout), self.build_lock(on_wait=None):
-            return False
-        return True

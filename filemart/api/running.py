@@ -72,7 +72,6 @@ def run(
     send_alerts: bool = True,
 ) -> RunReport:
     target = Target(dbt.workspace, dbt.target)
-    target.check_database()
     dbt.workspace.check_project()
     artifacts.forget_results(dbt)
     ledger, started = open_ledger(dbt.workspace), time.time()
@@ -86,8 +85,7 @@ def run(
         artifacts.forget_results(dbt)  # those of a run that this one waited for
         notified, stale = Notified(), []
         if publishes := target.publishes:
-            target.take_home()
-            announcer = Announcer(ledger) if send_alerts and not target.is_development else None
+            announcer = Announcer(ledger) if send_alerts else None
             on_alerts = announcer.on_alerts if announcer else None
             failure = _publish(ledger, listener, dbt, full_refresh, select, on_alerts)
             if note_overdue(ledger, started):
@@ -117,7 +115,7 @@ def run(
         loads=loaded.loads,
         left=loaded.left,
         target=target.name,
-        is_development=target.is_development,
+        is_development=not publishes,
         published=dbt.workspace.published_path if publishes else None,
         models=[each.node.name for each in models if each.status == "success"],
         findings=new_findings,
@@ -129,7 +127,7 @@ def run(
 
 def bring_up_to_date(ledger: Ledger, listener: Listener, dbt: Dbt) -> str | None:
     """Build and publish what is stale, and return what failed. Call it under the build lock."""
-    Target(ledger.workspace, dbt.target).take_home()
+    Target(ledger.workspace, dbt.target).check_publishes()
     return _publish(ledger, listener, dbt)
 
 

@@ -59,39 +59,40 @@ def build(
             plan, left_out = make_plan(dbt, graph, engine, since, project), set[str]()
             if select:
                 plan, left_out = narrowed(plan, graph, chosen, full_refresh)
-            engine.check_only(plan.checked)
-            attempts = Attempts(dbt, graph, engine, progress, full_refresh, plan.compared)
+            attempts = Attempts(dbt, graph, engine, progress, full_refresh, plan)
             if on_alerts and plan.only_adds:
                 attempts.alerts_first(plan.stale, last.unfinished, on_alerts)
             if will_add:
                 draft.start_copying()
             attempts.the_rest(plan.stale)
             attempts.try_views()
-            compared = in_place.note_inputs(graph, engine, attempts.results, plan.compared)
+            rebuilt = plan.stale - plan.updates.keys()
+            known = {id: each for id, each in last.compared.items() if id not in rebuilt}
+            compared = in_place.note_inputs(graph, engine, attempts.results, known)
             held = waiting_marts(graph, chosen, left_out, last) if left_out else {}
             held |= held_marts(graph, attempts.statuses, last, ledger)
-            if is_whole := not (attempts.failures or left_out):
-                engine.mark_current()
+            code = plan.code or graph.code(each.node for each in attempts.results.values())
+            unfinished = left_out | attempts.broken
+            engine.keep_records(graph.relations, _built_logic(graph, code, unfinished))
             records = engine.records(graph.relations)
             own_tables.note(engine, graph, attempts.results.keys() - attempts.broken)
-            private_marts.keep(dbt, graph, left_out | attempts.broken)
-            is_new = publish(engine, graph, plan, last, held, draft)
+            private_marts.keep(dbt, graph, unfinished)
+            is_new = publish(engine, graph, plan, last, held, draft, attempts.changed_rows)
             dropped = engine.drop_former_marts([*graph.mart_names, STALE_MARTS])
-            engine.check_only({})
+            engine.drop_groups([each.rows for each in plan.updates.values()])
 
     LastBuild(
         project=project,
         position=ledger.position,
         commit_id=ledger.last_commit_id,
-        code=plan.code or graph.code(each.node for each in attempts.results.values()),
-        records=records,
-        not_vouched_for=sorted(graph.by_group - in_place.unedited(graph)),
+        code=code,
+        records={id: list(records.get(id, ())) for id in graph.relations},
         compared=compared,
-        unfinished=sorted(left_out | attempts.broken),
+        unfinished=sorted(unfinished),
         marts=graph.mart_names,
         held=held,
         files=versions([dbt.workspace.published_path, *engine.files()]),
-        is_settled=bool(engine.files()) and is_whole and not reads_outside(graph),
+        is_settled=bool(engine.files()) and not (unfinished or reads_outside(graph)),
     ).keep(dbt.workspace)
     remember(ledger)
     is_news = is_new or dropped or attempts.results or attempts.failures
@@ -108,6 +109,15 @@ def summary(dbt: Dbt, engine: Engine, attempts: Attempts, notes: Sequence[str] =
     tests = kinds.count("test") + kinds.count("unit_test")
     warnings = [dbt.describe(each) for each in results if each.status == "warn"]
     return Built(engine.credentials.type, kinds.count("model"), tests, [*warnings, *notes], failure)
+
+
+def _built_logic(graph: Graph, code: dict[str, str], unfinished: set[str]) -> dict[str, str]:
+    """An audit mart that was built on another area's last good tables is of no known logic."""
+    return {
+        id: logic if unfinished.isdisjoint(graph.ancestors(id)) else ""
+        for id, logic in graph.logic(code).items()
+        if id not in unfinished
+    }
 
 
 def _graph(dbt: Dbt, project: str) -> Graph:

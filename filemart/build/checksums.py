@@ -8,6 +8,7 @@ import re
 from functools import cache
 from pathlib import Path
 
+from filemart.project import unions
 from loaders.project import bundled_project
 
 LIST = Path(__file__).with_suffix(".txt")
@@ -53,6 +54,8 @@ def current_list() -> str:
 
 
 def renew() -> None:
+    for path, content in unions.renewing(bundled_project(), {}).items():
+        path.write_bytes(content or b"")
     LIST.write_text(current_list(), newline="\n")
 
 

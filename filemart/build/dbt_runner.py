@@ -1,19 +1,20 @@
 """Run dbt in this process, quietly, and say in a few lines what failed."""
 
+import atexit
+import gc
 import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from filemart.build import flags
-from filemart.build.importing import dbt_runner_class
 from filemart.build.seeds import tidy_seeds
 from filemart.database import with_memory_advice
 from filemart.lake.ingest.load import Progress
-from filemart.project import host
+from filemart.project import host, unions
 from filemart.project.files import digest, profiles_dir
 from filemart.workspace import Workspace
 from loaders.errors import FilemartError, UsageError
@@ -56,12 +57,7 @@ class Dbt:
 
     def parse(self) -> Any:
         """dbt's manifest. It keeps what it parsed, so a second call is quick."""
-        manifest = self._invoke("parse")
-        return (
-            self._invoke("parse", ["--no-partial-parse"])
-            if _has_stale_union(manifest)
-            else manifest
-        )
+        return self._invoke("parse")
 
     def manifest(self, project: str) -> Any:
         """The same, kept for as long as the project has this digest."""
@@ -78,17 +74,10 @@ class Dbt:
         adapter: Any = get_adapter_by_type(manifest.metadata.adapter_type)
         return adapter.config.credentials
 
-    def rows(self, manifest: Any, sql: str) -> dict[str, list[Any]]:
+    def rows(self, sql: str) -> dict[str, list[Any]]:
         """The result of a small query on the target, by column."""
-        from dbt.adapters.factory import get_adapter_by_type
-        from dbt_common.exceptions import DbtRuntimeError
-
-        adapter: Any = get_adapter_by_type(manifest.metadata.adapter_type)
-        try:
-            with adapter.connection_named("filemart"):
-                table = adapter.execute(sql, fetch=True)[1]
-        except DbtRuntimeError as error:
-            raise FilemartError(f"The query `{sql}` failed: {error}") from error
+        options = ["--inline", sql, "--limit", "-1", "--quiet", "--no-populate-cache"]
+        table = self._invoke("show", options).results[-1].agate_table
         return {column.name: list(column.values()) for column in table.columns}
 
     def matching(self, manifest: Any, selector: str) -> set[str]:
@@ -113,9 +102,8 @@ class Dbt:
     ) -> list[Any]:
         """The result of each node. Raises BuildFailedError if any failed."""
         self._said.clear()
-        for node in manifest.nodes.values():  # or a second build would leave ephemeral models out
-            if getattr(node, "extra_ctes_injected", False):
-                node.compiled, node.extra_ctes_injected, node.extra_ctes = False, False, []
+        if any(node.is_ephemeral for node in manifest.nodes.values()):
+            manifest = self.parse()  # a second build of one manifest would leave these out
 
         def report(event: Any) -> None:
             if event.info.name in ("LogModelResult", "LogSeedResult"):
@@ -157,9 +145,11 @@ class Dbt:
         return path
 
     @cached_property
-    def _variables(self) -> dict[str, str]:
+    def _variables(self) -> dict[str, Any]:
+        """Those that dbt parses the project with."""
+        found = {"filemart_run": True, "filemart_unioned": unions.members(self.workspace.project)}
         seeds = tidy_seeds(self.workspace, (self._folder or self.workspace.work_dir()) / "seeds")
-        return {"filemart_seeds": str(seeds)} if seeds else {}
+        return found | ({"filemart_seeds": str(seeds)} if seeds else {})
 
     @cached_property
     def _options(self) -> list[str]:
@@ -169,7 +159,7 @@ class Dbt:
         return [
             *("--project-dir", str(self.workspace.dbt_root), "--profiles-dir", str(profiles)),
             *(("--target", self.target) if self.target else ()),
-            *(("--vars", json.dumps(self._variables)) if self._variables else ()),
+            *("--vars", json.dumps(self._variables)),
             *("--target-path", str(self.target_path())),
             *("--log-path", str(self._place("logs")), "--log-level", "none"),
             *("--log-level-file", "info", "--no-write-json", "--no-use-colors"),
@@ -184,7 +174,7 @@ class Dbt:
         callbacks: list[Callable[[Any], None]] | None = None,
     ) -> Any:
         arguments = [command, *self._options, *options]
-        runner = dbt_runner_class()(manifest, callbacks)
+        runner = _runner_class()(manifest, callbacks)
         outcome = runner.invoke(arguments, **flags.pinned(arguments))
         if isinstance(outcome.exception, KeyboardInterrupt):
             raise outcome.exception
@@ -195,14 +185,14 @@ class Dbt:
         return outcome.result
 
 
-def _has_stale_union(manifest: Any) -> bool:
-    """Whether dbt's cache kept a union_of() from before one of its members was added."""
-    models = [node for node in manifest.nodes.values() if node.resource_type == "model"]
-    return any(
-        member.name.endswith(ending)
-        and member.package_name == union.package_name
-        and member.unique_id not in (union.unique_id, *union.depends_on.nodes)
-        for union in models
-        for ending in re.findall(r"union_of\(\s*['\"](\w+)", union.raw_code)
-        for member in models
-    )
+@cache
+def _runner_class() -> Any:
+    """Python would search dbt's objects for garbage again and again, and free each at the end."""
+    gc.disable()
+    try:
+        from dbt.cli.main import dbtRunner
+    finally:
+        gc.freeze()
+        gc.enable()
+    atexit.register(gc.freeze)
+    return dbtRunner

@@ -18,7 +18,7 @@ _CALL = re.compile(r"""(\w+)\s*\(|dispatch\(\s*['"](\w+)""")
 _ENGINE_PREFIX = re.compile(r"^(default|duckdb|spark|sqlserver)__")
 _QUERYING = {"run_query", "statement", "get_columns_in_relation"}
 _BY_GROUP = "materialization_by_group_default"
-_SHIPPED_HOOKS = ["{{ record_build() }}"]
+_GENERATED = "unioned_models"  # the models that it lists are told as parents
 
 
 class Edits:
@@ -34,7 +34,7 @@ class Edits:
                 f"macro.{package}.{macro.name}" in manifest.macros
             )
             is_dbts = macro.package_name in ("dbt", f"dbt_{manifest.metadata.adapter_type}")
-            if not (is_shadowed or is_dbts):
+            if not (is_shadowed or is_dbts or macro.name == _GENERATED):
                 self._macros[_ENGINE_PREFIX.sub("", macro.name)].append(macro)
 
     def of(self, node: Any) -> set[str]:
@@ -81,13 +81,13 @@ def is_analysts(node: Any) -> bool:
     return not (checksums.has_model(node.name) or "declared_by" in node.config.meta)
 
 
-def has_added_hook(node: Any) -> bool:
+def has_hook(node: Any) -> bool:
     """A hook can change any row after the model has made it."""
-    return [hook.sql for hook in (*node.config.pre_hook, *node.config.post_hook)] != _SHIPPED_HOOKS
+    return bool(node.config.pre_hook or node.config.post_hook)
 
 
 def _is_as_written(node: Any) -> bool:
-    if node.resource_type != "model" or has_added_hook(node):
+    if node.resource_type != "model" or has_hook(node):
         return False
     if "declared_by" in node.config.meta:
         return bool(_LONE_CALL.fullmatch(" ".join(checksums.tokens(node.raw_code))))

@@ -2,13 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
+from filemart.build import hosted
 from filemart.build.edits import Edits
 from filemart.build.engines import Mart
 from filemart.workspace import Workspace
+from loaders.errors import FilemartError
 from loaders.project import PACKAGE
 
 AUDIT = "audit"
@@ -25,13 +27,28 @@ class Graph:
 
     @cached_property
     def nodes(self) -> dict[str, Any]:
-        """Models, seeds, snapshots and tests. A host project builds its own."""
-        return {
+        """Models, seeds, snapshots and tests. Of a host's, those that its published models need."""
+        every = {
             id: node
             for id, node in (self.manifest.nodes | self.manifest.unit_tests).items()
             if node.resource_type in ("model", "seed", "snapshot", "test", "unit_test")
-            and (node.package_name == self._package or not self._is_hosted)
         }
+        if not self._is_hosted:
+            return every
+        chosen = hosted.built_by_filemart(every)
+        return {id: node for id, node in every.items() if id in chosen}
+
+    def is_own(self, id: str) -> bool:
+        """Whether a node is in filemart's project, and not in the one that hosts it."""
+        return not self._is_hosted or self.nodes[id].package_name == self._package
+
+    def is_erased_by_purge(self, id: str) -> bool:
+        """A host's table that reads nothing of the lake may hold rows that cannot be rebuilt."""
+        return self.is_own(id) or not self.ancestors(id).isdisjoint(self.lake_sources)
+
+    @property
+    def own_schemas(self) -> set[str]:
+        return {self.nodes[id].schema for id in filter(self.is_own, self.relations)}
 
     @cached_property
     def lake_sources(self) -> dict[str, Any]:
@@ -50,13 +67,19 @@ class Graph:
             and test.test_metadata.name == "unique_and_not_null"
             and not test.config.where  # which makes it a key of only some rows
         }
-        return {
-            id: Mart(node.alias, node.relation_name, _contract(node), keys.get(id, ()))
-            for id, node in self.nodes.items()
-            if node.resource_type != "test"
-            and getattr(node, "relation_name", None)
-            and node.config.meta.get("published")
-        }
+        marts, by_name = {}, dict[str, Any]()
+        for id, node in self.nodes.items():
+            is_marked = (
+                node.config.meta.get("published") if self.is_own(id) else hosted.is_published(node)
+            )
+            if is_marked and not self.is_test(id) and node.relation_name:
+                if (other := by_name.setdefault(node.alias.lower(), node)) is not node:
+                    raise FilemartError(
+                        f"{other.original_file_path} and {node.original_file_path} would both be "
+                        f"published as {node.alias}. Give one of them another alias."
+                    )
+                marts[id] = Mart(node.alias, node.relation_name, _contract(node), keys.get(id, ()))
+        return marts
 
     @property
     def mart_names(self) -> list[str]:
@@ -117,7 +140,9 @@ class Graph:
         if not (node := self.nodes.get(id)):
             return id
         is_singular_test = node.resource_type == "test" and not hasattr(node, "test_metadata")
-        return str(node.fqn[2] if len(node.fqn) > 3 and not is_singular_test else node.fqn[-1])
+        area = str(node.fqn[2] if len(node.fqn) > 3 and not is_singular_test else node.fqn[-1])
+        is_namesake = area in (AUDIT, LAKE) and not self.is_own(id)
+        return f"{node.package_name}.{area}" if is_namesake else area
 
     def needed_for(self, ids: Collection[str]) -> set[str]:
         """These nodes, all that they are built from, and every test that could hold them back."""
@@ -140,12 +165,27 @@ class Graph:
 
     def selecting(self, ids: Iterable[str]) -> list[str]:
         """dbt's options for exactly these nodes."""
-        chosen, scope = set(ids), f"package:{self._package}" if self._is_hosted else ""
-        if chosen >= self.nodes.keys():
-            selectors = [scope or "fqn:*"]
-        else:
-            selectors = [f"{scope},{self.nodes[id].name}".lstrip(",") for id in sorted(chosen)]
-        return ["--indirect-selection", "empty", "--select", " ".join(selectors)]
+        chosen, options = (
+            {id: self.nodes[id] for id in sorted(ids)},
+            ["--indirect-selection", "empty"],
+        )
+        if not self._is_hosted and len(chosen) == len(self.nodes):
+            return [*options, "--select", "fqn:*"]
+        # A name also selects all that is in a top folder of that name.
+        names = {(node.package_name, node.name) for node in chosen.values()}
+        others = [
+            node
+            for id, node in self.manifest.nodes.items()
+            if id not in chosen and tuple(node.fqn[:2]) in names and node.name != node.fqn[1]
+        ]
+        for option, nodes in (("--select", chosen.values()), ("--exclude", others)):
+            options += [option, " ".join(map(self._selector, nodes))] if nodes else []
+        return options
+
+    def _selector(self, node: Any) -> str:
+        is_version = node.resource_type == "model" and node.version is not None
+        name = f"{node.name}.v{node.version}" if is_version else node.name
+        return f"package:{node.package_name},{name}" if self._is_hosted else name
 
     def code(self, compiled: Iterable[Any]) -> dict[str, str]:
         """A digest of each node and source. Compiled SQL shows what its macros and vars do."""
@@ -153,6 +193,13 @@ class Graph:
         return {
             id: _digest([sql.get(id), *_settings(node)])
             for id, node in (self.nodes | self.lake_sources).items()
+        }
+
+    def logic(self, code: Mapping[str, str]) -> dict[str, str]:
+        """A digest of each node's code together with that of all that it is built from."""
+        return {
+            id: _digest([code.get(each) for each in (id, *sorted(self.ancestors(id)))])
+            for id in self.relations
         }
 
 

@@ -6,22 +6,104 @@ the engine can tell its changed groups by comparing its input with that of its l
 
 from collections import Counter
 from collections.abc import Collection, Mapping
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
-from filemart.build.edits import has_added_hook, is_analysts
-from filemart.build.engines import Engine, GroupQueries
+import pyarrow.compute as pc
+
+from filemart.build.edits import has_hook, is_analysts
+from filemart.build.engines import ChangedRows, Engine, GroupQueries
+from filemart.build.engines.base import beside
 from filemart.build.graph import Graph
+from filemart.database import identifier
+from filemart.lake.ledger import Ledger
+from loaders.sources import Source
 
 _FILES_NAMED = 3
+_BACKLOG_ROWS = 100_000
+
+
+class Update(NamedTuple):
+    rows: ChangedRows
+    how: Mapping[str, Any]  # the other values that macros/filemart/builds/ needs
 
 
 def unedited(graph: Graph) -> set[str]:
     return {id for id in graph.by_group if not graph.edits_reaching(id)}
 
 
-def as_variables(graph: Graph, compared: Mapping[str, GroupQueries]) -> dict[str, Any]:
-    """For macros/filemart/builds/by_group.sql."""
-    return {"filemart_unedited": sorted(unedited(graph)), "filemart_compared": dict(compared)}
+def updates(
+    graph: Graph, ledger: Ledger, commits: Mapping[str, int], compared: Mapping[str, GroupQueries]
+) -> dict[str, Update]:
+    """Those that are safe, for tables of today's logic that hold the ledger up to these commits."""
+    dropped_up_to = ledger.highest("dropped_up_to") or 0
+
+    @cache
+    def position_of(commit_id: int) -> int | None:
+        """None for another lake's. Rows that were replaced show a table its changed groups, so
+        one from before they left the lake cannot catch up either.
+        """
+        position = ledger.highest("ledger_position", commit_id=[commit_id])
+        return position if position and position >= dropped_up_to else None
+
+    @cache
+    def is_backlog(since: int, areas: frozenset[str]) -> bool:
+        """Whether so much is new that the table is built sooner than its groups are looked up."""
+        new = _rows_stored(ledger, areas, after=since)
+        return new > _BACKLOG_ROWS and 3 * new > 2 * _rows_stored(ledger, areas, after=0)
+
+    found = {}
+    for id, commit_id in commits.items():
+        if not graph.edits_reaching(id):
+            since = position_of(commit_id)
+            if since and not is_backlog(since, frozenset(graph.areas_read_by(id))):
+                found[id] = from_the_ledger(graph, id, since)
+        elif id in compared and not _changes_with_rows(graph, id):
+            group, groups = (
+                graph.nodes[id].config.meta["group"],
+                beside(graph.relations[id], "__groups"),
+            )
+            found[id] = Update(ChangedRows(group, groups, has_nulls=True), compared[id])
+    return found
+
+
+def from_the_ledger(graph: Graph, id: str, since: int) -> Update:
+    meta, relation = graph.nodes[id].config.meta, graph.relations[id]
+    groups = beside(relation, "__groups")
+    if "declared_by" not in meta:
+        loads = beside(relation, "__groups_loads") if meta.get("loads_in") else None
+        return Update(ChangedRows(meta["group"], groups, loads), {"since": since})
+    area, name = meta["declared_by"]
+    source = graph.workspace.sources[area]
+    group, table = _group_of(source), source.tables[name]
+    # The items of a list carry their record's column as parent_<name> if they have one of its name.
+    is_taken = table is not source.records and any(each.name == group for each in table.columns)
+    rows = ChangedRows(identifier(f"parent_{group}" if is_taken else group), groups)
+    return Update(rows, {"since": since, "record_column": identifier(group)})
+
+
+def _group_of(source: Source) -> str:
+    """Rows compete only within a file, a period or a key. Of several columns that name one, a date
+    is the likeliest to set a new file's rows apart.
+    """
+    table = source.records
+    if table.is_whole or table.mode == "append":
+        return "load_id"
+    names = table.spec.key if table.mode == "merge" else table.spec.per
+    dates = {each.name for each in table.columns if each.data_type in ("date", "timestamp")}
+    return next((name for name in names if name in dates), names[0])
+
+
+def _rows_stored(ledger: Ledger, areas: Collection[str], after: int) -> int:
+    since = range(after + 1, ledger.position + 1)
+    entries = ledger.select("rows_stored", area=areas, ledger_position=since)
+    return pc.sum(entries["rows_stored"]).as_py() or 0
+
+
+def _changes_with_rows(graph: Graph, id: str) -> bool:
+    """Whether its SQL or its input's columns may, as a pivot's do."""
+    models = graph.lineage([id])
+    return any(graph.edits.queries_while_compiling(graph.nodes[each]) for each in models)
 
 
 def note_inputs(
@@ -31,7 +113,12 @@ def note_inputs(
     compared = {id: known[id] for id in graph.by_group & known.keys()}
     for id in graph.by_group & results.keys():
         node = results[id].node
-        if results[id].status == "success" and is_analysts(node) and not has_added_hook(node):
+        if (
+            results[id].status == "success"
+            and is_analysts(node)
+            and not has_hook(node)
+            and graph.is_own(id)
+        ):
             group, before = str(node.config.meta.get("group")), compared.pop(id, None)
             if found := engine.note_inputs(node.relation_name, node.compiled_code, group, before):
                 compared[id] = found
@@ -44,11 +131,11 @@ def notices(graph: Graph, built: Collection[str], compared: Collection[str] | No
     `compared` is None where the engine compares no inputs, and so no edit would help.
     """
     lines, reached, files = [], 0, Counter[str]()
-    for id in sorted(graph.by_group.intersection(built) - unedited(graph)):
+    for id in filter(graph.is_own, sorted(graph.by_group.intersection(built) - unedited(graph))):
         if not is_analysts(node := graph.nodes[id]):
             reached += 1
             files.update(sorted(graph.edits_reaching(id)))
-        elif has_added_hook(node):
+        elif has_hook(node):
             lines.append(f"{node.name} is rebuilt whole each time, because it has a hook.")
         elif compared is not None and id not in compared:
             lines.append(

@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from filemart.build.engines import GroupQueries
 from filemart.lake.ledger import Ledger
@@ -26,8 +26,7 @@ class LastBuild:
     position: int = 0
     commit_id: int = 0
     code: dict[str, str] = field(default_factory=dict)
-    records: dict[str, str] = field(default_factory=dict)
-    not_vouched_for: list[str] = field(default_factory=list)  # by_group models that edits reach
+    records: dict[str, list[Any]] = field(default_factory=dict)  # as it left the warehouse's
     compared: dict[str, GroupQueries] = field(default_factory=dict)  # see in_place.py
     unfinished: list[str] = field(default_factory=list)  # nodes that failed or were skipped
     marts: list[str] = field(default_factory=list)

@@ -24,7 +24,7 @@ _CREATE = f"create table if not exists {_NOTED} (relation varchar primary key, d
 _TABLES = """select database_name, schema_name, table_name, sql from duckdb_tables()
     where database_name = current_database()"""
 # A build that died leaves these beside a model's table.
-_WORK_SUFFIX = re.compile(r"__(dbt_tmp|dbt_backup|groups|groups_seen)[0-9a-f_]*$")
+_WORK_SUFFIX = re.compile(r"__(dbt_tmp|dbt_backup|groups|groups_seen|groups_loads)[0-9a-f_]*$")
 
 
 class Table(NamedTuple):
@@ -67,7 +67,7 @@ def built(db: DuckDBPyConnection, graph: Graph, engine: Any) -> list[Table]:
     names = _models_ever_built(db, engine.ledger)
     target_schema = engine.credentials.schema
     own_schema = f"{target_schema}_{PACKAGE}" if graph.workspace.is_hosted else target_schema
-    schemas = {own_schema, *(graph.nodes[id].schema for id in graph.relations)}
+    schemas = {own_schema, *graph.own_schemas}
 
     def is_ours(table: Table) -> bool:
         if table.relation in in_use:
@@ -84,7 +84,7 @@ def built(db: DuckDBPyConnection, graph: Graph, engine: Any) -> list[Table]:
 
 
 def _relations(graph: Graph, ids: Iterable[str]) -> set[str]:
-    nodes = (graph.nodes[id] for id in ids)
+    nodes = (graph.nodes[id] for id in filter(graph.is_erased_by_purge, ids))
     return {node.relation_name for node in nodes if node.resource_type in ("model", "test")}
 
 

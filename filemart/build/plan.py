@@ -1,12 +1,14 @@
 """Compare the project, the warehouse and the ledger with the last build."""
 
+from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from filemart.build import in_place
 from filemart.build.dbt_runner import Dbt
-from filemart.build.engines import Engine, GroupQueries
+from filemart.build.engines import Engine
 from filemart.build.graph import Graph
+from filemart.build.in_place import Update
 from filemart.build.last_build import LastBuild
 from filemart.build.shipped_tests import passed_as_shipped
 from filemart.build.stale import stale_nodes
@@ -17,46 +19,43 @@ from loaders.errors import FilemartError
 class Plan:
     stale: set[str]
     code: dict[str, str] = field(default_factory=dict)  # empty if it is known only afterwards
+    updates: dict[str, Update] = field(default_factory=dict)  # of the tables not rebuilt whole
     only_adds: bool = False  # nothing was edited or taken out, so earlier rows may linger
-    # Relations whose earlier rows have passed their tests, with a filter for the rest if known.
-    checked: dict[str, str | None] = field(default_factory=dict)
-    compared: dict[str, GroupQueries] = field(default_factory=dict)  # see in_place.py
+    passed: set[str] = field(default_factory=set)  # nodes whose earlier rows need no tests
+    passed_up_to: int = 0  # the ledger position of those rows
+
+    def without(self, ids: Collection[str]) -> "Plan":
+        updates = {id: each for id, each in self.updates.items() if id not in ids}
+        return replace(self, stale=self.stale.difference(ids), updates=updates)
 
 
 def make_plan(dbt: Dbt, graph: Graph, engine: Engine, last: LastBuild, project: str) -> Plan:
-    records, areas = engine.records(graph.relations), last.changed_areas(engine.ledger)
+    ledger = engine.ledger
+    records, areas = engine.records(graph.relations), last.changed_areas(ledger)
     if not records:
         return Plan(graph.nodes.keys() - passed_as_shipped(graph))
     if areas is None or not (code := _code(dbt, graph, last, project)):
         return Plan(set(graph.nodes))
     edited = {id for id, each in code.items() if each != last.code.get(id)}
-    edited |= {id for id in graph.relations if records.get(id, "") != last.records.get(id)}
+    # Plain dbt, another machine or a run that was killed has built these since.
+    edited |= {id for id in graph.relations if list(records.get(id, ())) != last.records.get(id)}
     edited |= graph.nodes.keys() & last.unfinished
-    # Release 0.2.0 updated these in place, and so may have left them wrong.
-    edited |= graph.by_group - in_place.unedited(graph) - set(last.not_vouched_for)
     stale = stale_nodes(graph, edited, areas)
     # A test that failed must see again the rows that it failed on.
-    whole = stale_nodes(graph, edited, areas=()).union(*map(graph.parents, last.unfinished))
-    only_adds = edited <= set(last.unfinished) and last.has_only_new_loads(engine.ledger)
-    checked = _checked(graph, graph.relations.keys() - whole, last) if only_adds else {}
-    compared = {id: queries for id, queries in last.compared.items() if id not in whole}
-    return Plan(stale, code, only_adds, checked, compared)
+    doubted = stale_nodes(graph, edited, areas=()).union(*map(graph.parents, last.unfinished))
 
-
-def _checked(graph: Graph, ids: set[str], last: LastBuild) -> dict[str, str | None]:
-    """The engine finds out which of the views only pass on a by_group model's rows."""
-    tested = {parent for id in filter(graph.is_test, graph.nodes) for parent in graph.parents(id)}
-    views = {
-        id
-        for id in graph.lineage(list(filter(graph.is_view, ids & (tested | graph.marts.keys()))))
-        if graph.is_view(id) and not graph.edits.queries_while_compiling(graph.nodes[id])
+    logic, outside = graph.logic(code), stale_nodes(graph, edited=(), areas=())
+    commits = {
+        id: records[id].commit_id or 0
+        for id in (graph.by_group & stale & records.keys()) - outside
+        if records[id].logic == logic[id]
     }
-    checked: dict[str, str | None] = {
-        graph.relations[id]: None for id in ids & (graph.by_group | views)
-    }
-    if (loads := graph.named("stg_lake__loads")) in ids and not graph.edits_reaching(loads):
-        checked[graph.relations[loads]] = f"changed_at_position > {last.position}"
-    return checked
+    compared = {id: queries for id, queries in last.compared.items() if id not in doubted}
+    plan = Plan(stale, code, in_place.updates(graph, ledger, commits, compared))
+    if not (edited <= set(last.unfinished) and last.has_only_new_loads(ledger)):
+        return plan
+    passed = graph.relations.keys() - doubted
+    return replace(plan, only_adds=True, passed=passed, passed_up_to=last.position)
 
 
 def _code(dbt: Dbt, graph: Graph, last: LastBuild, project: str) -> dict[str, str]:

@@ -32,7 +32,7 @@ def keep(dbt: Dbt, graph: Graph, unfinished: Collection[str]) -> None:
 
 
 def _copy(dbt: Dbt, graph: Graph, id: str, path: Path) -> None:
-    found = dbt.rows(graph.manifest, f"select * from {graph.relations[id]}")
+    found = dbt.rows(f"select * from {graph.relations[id]}")
     # Where a column has no values, only its declaration tells its type.
     types = {each.name: each.data_type for each in graph.nodes[id].columns.values()}
     columns = (

@@ -60,6 +60,7 @@ def publish(
     last: LastBuild,
     held: Mapping[str, Held],
     draft: Draft,
+    changed_rows: Mapping[str, str],
 ) -> bool:
     """Whether there was anything to publish. Readers keep the old file while they hold it open."""
     path, names = graph.workspace.published_path, graph.mart_names
@@ -74,7 +75,7 @@ def publish(
 
     # Rows that are replaced in a file linger in its free blocks, so it is reused only to add.
     if is_ours and plan.only_adds and last.held.keys() <= held.keys():
-        file, changed_rows = draft.copied(), engine.changed_rows()
+        file = draft.copied()
     else:
         file, changed_rows = draft.empty(), {}
         kept = set(names) - {mart.name for mart in due} | held.keys()

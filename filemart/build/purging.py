@@ -54,8 +54,12 @@ def erase_left_on_server(ledger: Ledger, dbt: Dbt, built: LastBuild) -> None:
     credentials = dbt.credentials(graph.manifest)
     if credentials.type == "sqlserver":
         engine: Any = open_engine(ledger, credentials)
-        unbuilt = {graph.relations[id] for id in graph.relations.keys() & built.unfinished}
-        engine.erase(graph.relations_in_use - unbuilt, built.held)
+        unbuilt = {
+            graph.relations[id]
+            for id in graph.relations.keys() & built.unfinished
+            if graph.is_erased_by_purge(id)
+        }
+        engine.erase(graph.relations_in_use - unbuilt, graph.own_schemas, built.held)
 
 
 def _erase_versions(db: DuckDBPyConnection, snapshot: str, sources: list[Any]) -> None:

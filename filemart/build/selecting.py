@@ -1,7 +1,6 @@
 """`run --select`: which nodes are built now, and which marts wait for a later run."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 from filemart.build.dbt_runner import Dbt
 from filemart.build.graph import AUDIT, LAKE, Graph
@@ -18,13 +17,24 @@ def selected(dbt: Dbt, graph: Graph, select: Sequence[str]) -> set[str]:
     named: set[str] = set()
     for word in " ".join(select).split():
         found = {id for id in graph.nodes if graph.area_of(id) == word}
-        found = found or dbt.matching(graph.manifest, word) & graph.nodes.keys()
+        found = found or _buildable(graph, word, dbt.matching(graph.manifest, word))
         if not found:
             raise UsageError(f"--select {word} names no area, and matches nothing to build.")
         named |= found
     if select and not named:
         raise UsageError("--select is empty. Leave it out to build everything.")
     return graph.lineage(named)
+
+
+def _buildable(graph: Graph, word: str, matched: set[str]) -> set[str]:
+    others = [graph.manifest.nodes.get(id) for id in sorted(matched - graph.nodes.keys())]
+    for node in filter(None, others):
+        if node.resource_type in ("model", "seed", "snapshot"):
+            raise UsageError(
+                f"--select {word} includes {node.name} ({node.original_file_path}), which filemart "
+                "does not build. Give it `meta: {published: true}`, or build it with dbt."
+            )
+    return matched & graph.nodes.keys()
 
 
 def with_tests(graph: Graph, ids: set[str]) -> set[str]:
@@ -50,7 +60,7 @@ def narrowed(plan: Plan, graph: Graph, ids: set[str], full_refresh: bool) -> tup
         for id in filter(graph.is_test, plan.stale)
         if chosen.isdisjoint(graph.parents(id)) or behind.intersection(graph.parents(id))
     }
-    return replace(plan, stale=plan.stale - left_out), left_out
+    return plan.without(left_out), left_out
 
 
 def waiting_marts(

@@ -1,9 +1,7 @@
 """Which nodes a run gives to dbt: those whose code, or a parent, has changed since the last build.
 
-A source of the lake changes with its area's loads. Any other may change at any time. How much of a
-by_group model is then redone is decided in dbt, for the models that in_place.py
-vouches for. That cannot serve here, as it runs only while a node is built. test_stale.py holds the
-two together.
+A source of the lake changes with its area's loads. Any other may change at any time. This is the
+only rule of its kind: runs and the past both ask it, and the SQL decides nothing.
 """
 
 from collections.abc import Collection
@@ -11,8 +9,8 @@ from functools import cache
 
 from filemart.build.graph import Graph
 
-# The lake's macros read these only for the area of the model that calls them.
-_READ_BY_AREA = ("stg_lake__reads", "stg_lake__commits")
+# The lake's macros read this only for the area of the model that calls them.
+_READ_BY_AREA = "stg_lake__reads"
 # This reads only the entries in which a run noted the time.
 _CLOCK = ".stg_alerts__clock"
 
@@ -39,7 +37,7 @@ def stale_nodes(graph: Graph, edited: Collection[str], areas: Collection[str]) -
     def reads_by_area(id: str, parent: str) -> bool:
         """An analyst's SQL that names such a model itself may read every area's entries."""
         name = parent.rpartition(".")[2]
-        return name in _READ_BY_AREA and not graph.edits.mention(graph.nodes[id], name)
+        return name == _READ_BY_AREA and not graph.edits.mention(graph.nodes[id], name)
 
     def holds_or_tests_rows(id: str) -> bool:
         """A published view counts, since its copy holds rows."""

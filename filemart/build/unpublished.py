@@ -8,6 +8,7 @@ from filemart.build.building import Built, summary
 from filemart.build.dbt_runner import Dbt
 from filemart.build.engines import open_engine
 from filemart.build.graph import Graph
+from filemart.build.plan import Plan
 from filemart.build.selecting import selected, with_tests
 from filemart.lake.ingest.load import Progress
 from filemart.lake.ledger import Ledger
@@ -21,7 +22,7 @@ def build_unpublished(
     ids = with_tests(graph, selected(dbt, graph, select)) if select else set(graph.nodes)
     engine = open_engine(ledger, dbt.credentials(graph.manifest))
     with engine.attached():
-        attempts = Attempts(dbt, graph, engine, progress, full_refresh, compared={})
+        attempts = Attempts(dbt, graph, engine, progress, full_refresh, Plan(ids))
         attempts.the_rest(ids)
         own_tables.note(engine, graph, attempts.results.keys() - attempts.broken)
     return summary(dbt, engine, attempts)

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from filemart.api import running
-from filemart.api.targets import Target, not_published
+from filemart.api.targets import Target
 from filemart.api.watch import watch as watch_for_changes
 from filemart.build.dbt_runner import Dbt
 from filemart.build.marts import findings, reports, staleness
@@ -20,7 +20,6 @@ from filemart.cli.summaries import Narrator, show_alerts, show_findings, show_ro
 from filemart.demo import land_samples, own_project, show_own_source
 from filemart.lake.opening import open_ledger
 from filemart.notify import never_send_published
-from filemart.notify.channels import has_channels
 from filemart.results import RunReport
 from filemart.workspace import DEMO_HOME, Workspace
 from loaders.errors import UsageError
@@ -58,7 +57,7 @@ def run(
         raise typer.BadParameter("run --full-refresh once, then --watch.")
     if as_json:
         raise typer.BadParameter("--json describes one run, so it cannot go with --watch.")
-    Target(workspace, target).check_database()
+    Target(workspace, target)  # a wrong name is told once, and not at every run
     say("Watching for files. Ctrl-C stops once any run under way has finished.")
     once = partial(_run_warm, Dbt(workspace, target), select or ())
     watch_for_changes(workspace, partial(as_command, once), interval, complain)
@@ -105,11 +104,9 @@ def _run(dbt: Dbt, select: Sequence[str], full_refresh: bool = False) -> RunRepo
     narrator = Narrator("The selected marts") if select else Narrator()
     report = running.run(narrator, dbt, full_refresh, select)
     if not report.published:
-        say(f"Nothing was published or sent. {not_published(dbt.workspace, report.target)}")
+        say(f"Nothing was published or sent. {Target(dbt.workspace, dbt.target).rule}")
         return report
     _show_run(dbt.workspace, report)
-    if report.is_development and has_channels():
-        say(f"No alerts are sent from {report.target}, which is a target for development.")
     _show_where(report)
     return report
 

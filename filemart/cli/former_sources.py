@@ -8,7 +8,9 @@ from filemart.cli.app import app
 from filemart.cli.output import count, say
 from filemart.lake.ingest import former_sources
 from filemart.lake.opening import open_ledger
+from filemart.project import changes, unions
 from filemart.workspace import Workspace
+from loaders.project import bundled_project
 
 
 @app.command()
@@ -28,4 +30,6 @@ def retire(name: Annotated[str, typer.Argument(help="The source that you removed
     """Confirm that a source was removed on purpose. Its loads and originals are kept."""
     workspace = Workspace.here()
     loads = former_sources.retire(open_ledger(workspace), name)
+    if workspace.project != bundled_project():
+        changes.apply(workspace.project, unions.renewing(workspace.project, {}))
     say(f"Retired {name}. Its {count(len(loads), 'load')} will count again if the source returns.")

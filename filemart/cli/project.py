@@ -56,14 +56,14 @@ def upgrade() -> None:
     result.conflicts += drafts.conflicts
     if result.ignores_secrets:
         say("Added .env to .gitignore. If it was ever committed, change the passwords in it.")
-    if not (result.replaced or result.merged or result.conflicts):
+    if not (result.replaced or result.merged or result.conflicts or result.notes):
         say(f"This project is of filemart {stamp.RELEASE} already.")
         return
     renewed = count(len(result.replaced), "file")
     say(f"Upgraded from {result.release} to {stamp.RELEASE}, renewing {renewed} with no edits.")
     for name in dict.fromkeys(result.merged):
         say(f"  Kept your edits in {name}.")
-    for note in drafts.notes:
+    for note in (*result.notes, *drafts.notes):
         say(f"  {note}")
     for conflict in result.conflicts:
         say(f"  Conflict: {conflict}")

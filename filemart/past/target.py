@@ -15,7 +15,7 @@ from filemart.project.files import default_target, settings, targets
 from filemart.workspace import Workspace
 from loaders.project import bundled_project
 
-_LAKE_PLUGIN = "filemart.engines.duckdb"  # it would show the lake as it is now
+_LAKE_PLUGIN = "filemart.build.blob_plugin"  # it would show the lake as it is now
 
 
 class ScratchTarget:

@@ -73,7 +73,6 @@ def _finish(project: Path) -> None:
     if (project / _COMMITTED).exists():
         steps = _read(project / _COMMITTED)
         kept = [copy for step in steps if (copy := _carry_out(project, step))]
-        _forget_parsed(project)
         _flush_folders(project, steps)
         (project / _COMMITTED).unlink()
         if kept:
@@ -95,12 +94,6 @@ def _carry_out(project: Path, step: _Step) -> str | None:
     else:
         os.replace(_draft_of(path), path)
     return kept
-
-
-def _forget_parsed(project: Path) -> None:
-    """Plain dbt's parse cache would not see that the unions of areas have other members."""
-    for root in (project, project.parent) if project.name == PACKAGE else (project,):
-        (root / "target" / "partial_parse.msgpack").unlink(missing_ok=True)
 
 
 def _read(plan: Path) -> list[_Step]:

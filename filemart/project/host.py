@@ -14,7 +14,6 @@ from filemart.project.files import (
     files_under,
     folders,
     packages_dir,
-    profiles_dir,
     settings,
     targets,
 )
@@ -23,7 +22,6 @@ from filemart.project.yaml_text import with_item
 from loaders.errors import UsageError
 from loaders.project import PACKAGE
 
-_PLUGIN = "filemart.engines.duckdb"
 _ENGINES = ("duckdb", "sqlserver")
 _ENABLED = f'+enabled: "{{{{ (target.type in {_ENGINES}) | as_bool }}}}"'
 
@@ -80,18 +78,6 @@ def edits(host: Path) -> tuple[dict[Path, str], list[str]]:
     listed = host / "dependencies.yml"
     listed = listed if "packages" in settings(listed) else host / "packages.yml"
     add(listed, ["packages"], f"{{local: {PACKAGE}}}")
-
-    for name in _of_kind(host, "duckdb"):
-        profile, place = profiles_dir(host) / "profiles.yml", [project["profile"], "outputs", name]
-        if profile.is_relative_to(host):
-            add(profile, [*place, "plugins"], f"{{module: {_PLUGIN}}}")
-    if not any(path.name == "profiles.yml" for path in new) and (
-        _of_kind(host, "duckdb") or not targets(host)
-    ):
-        by_hand.append(
-            "So that plain dbt sees the lake, add this to each DuckDB target of your profile: "
-            f"plugins: [{{module: {_PLUGIN}}}]"
-        )
 
     # dbt takes an adapter's macros from a package only if told to. They leave the host's SQL alone.
     order = f"{{macro_namespace: dbt, search_order: [{project.get('name')}, {PACKAGE}, dbt]}}"

@@ -3,10 +3,10 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from filemart.project import changes, gitignore, host, shipped, stamp
+from filemart.project import changes, gitignore, host, publishing, shipped, stamp, unions
 from filemart.project.files import packages_dir
 from filemart.project.shipped import Files
-from filemart.workspace import DEMO_HOME, FOLDERS, Workspace
+from filemart.workspace import DEMO_HOME, DEV_FOLDER, FOLDERS, Workspace
 from loaders.errors import UsageError
 from loaders.project import PACKAGE, has_filemart, is_dbt_project
 
@@ -28,6 +28,7 @@ def init(folder: Path, areas: Collection[str]) -> list[str]:
         ignored = [gitignore.SECRETS, *(f"/{name}/" for name in (*_HOME, "logs", "target"))]
         changes.apply(folder, {**_installing(folder, files), **gitignore.adding(folder, ignored)})
         told = []
+        Workspace(folder, folder).work_dir(DEV_FOLDER)
     for name in areas:
         (folder / "landing" / name).mkdir(parents=True, exist_ok=True)
     return told
@@ -43,8 +44,9 @@ def add_area(workspace: Workspace, name: str) -> str:
     new = {path: content for path, content in after.items() if path not in before}
     if workspace.dbt_root != project:
         host.check_fits(workspace.dbt_root, new)
-    stamped = stamp.stamping(project, stamp.read(project) | new)
-    changes.apply(project, {**creating(project, new), **stamped})
+    created = creating(project, new)
+    stamped = stamp.stamping(project, stamp.read(project) | new | {unions.LIST: after[unions.LIST]})
+    changes.apply(project, {**created, **unions.renewing(project, created), **stamped})
     (workspace.home / "landing" / name).mkdir(parents=True, exist_ok=True)
     return f"Added {name}, in {len(new)} files. Drop its files in landing/{name}/."
 
@@ -83,6 +85,8 @@ def _join(folder: Path, files: Files) -> list[str]:
     ]
     own = {path: text.encode() for path, text in edits.items()}
     package = folder / PACKAGE
+    own |= publishing.declaring(package, names := publishing.proposed(folder))
+    told.append(publishing.rule(package.relative_to(folder), names))
     changes.apply(
         package, {**_installing(package, files), **own, **gitignore.adding(folder, ignored)}
     )

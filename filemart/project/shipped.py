@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 
 import yaml
 
+from filemart.project import unions
 from filemart.project.files import files_under
 from loaders.errors import UsageError
 from loaders.project import bundled_project
@@ -44,7 +45,8 @@ def files_of(chosen: Collection[str]) -> Files:
     wanted = {None, *chosen}
     if any(n.endswith("__alert_readings.sql") and area_of(n) in chosen for n in _all_files()):
         wanted.add(_ALERTS)
-    return {name: content for name, content in _all_files().items() if area_of(name) in wanted}
+    files = {name: content for name, content in _all_files().items() if area_of(name) in wanted}
+    return files | {unions.LIST: unions.listing(map(PurePosixPath, files))}
 
 
 def area_of(name: str) -> str | None:

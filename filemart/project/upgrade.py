@@ -5,12 +5,19 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from pathlib import Path, PurePosixPath
 
-from filemart.project import changes, gitignore, host, merging, shipped, stamp
-from filemart.project.files import files_under
+from filemart.project import changes, gitignore, host, merging, publishing, shipped, stamp, unions
+from filemart.project.files import files_under, profiles_dir, targets
 from filemart.project.merging import Merged
 from filemart.project.shipped import Files
+from filemart.project.yaml_text import without_item
 from filemart.workspace import Workspace
 from loaders.errors import BadFileError
+
+_PLUGIN = "filemart.engines.duckdb"
+
+_RECORD = rb"""["']\{\{ *record_build\(\) *\}\}["']"""
+# On a line of its own, or in a list with other hooks.
+_OLD_HOOK = rb"(?m)^ *(-|\+post.hook:) *%b *\r?\n|%b, *|, *%b" % (_RECORD, _RECORD, _RECORD)
 
 # A user's own incremental models, as 0.1.0 had them written.
 _STAMP = rb"\{\{\s*build_stamp\(\)\s*\}\} as build_stamp"
@@ -29,6 +36,7 @@ class Upgraded:
     replaced: list[str] = field(default_factory=list)
     merged: list[str] = field(default_factory=list)
     conflicts: list[str] = field(default_factory=list)  # each for people to read
+    notes: list[str] = field(default_factory=list)
     ignores_secrets: bool = False  # whether .env was added to .gitignore
     files: dict[Path, bytes | None] = field(default_factory=dict)  # the change itself
 
@@ -41,7 +49,7 @@ def upgrade(workspace: Workspace, project: Path, drafts: changes.Changes) -> Upg
         release = host.as_package(release)
 
     moves = _moves(project, base, release)
-    for name in sorted(release):
+    for name in sorted(release.keys() - {unions.LIST}):
         _renew(project, moves.get(name, name), name, base, release[name], result)
     for name in sorted(base.keys() - release.keys() - set(moves.values())):
         _retire(project / name, name, base[name], result)
@@ -52,6 +60,12 @@ def upgrade(workspace: Workspace, project: Path, drafts: changes.Changes) -> Upg
             result.files[path] = rewritten
             result.merged.append(path.relative_to(project).as_posix())
     _move_test_folders(project, result)
+    _mend_hooks(project / "dbt_project.yml", result)
+    _remove_plugin(workspace, result)
+    _declare_publishing(workspace, result)
+    if listing := unions.renewing(project, result.files):
+        result.files |= listing
+        result.replaced.append(unions.LIST)
     ignoring = gitignore.adding(workspace.dbt_root, [gitignore.SECRETS])
     result.ignores_secrets = bool(ignoring)
     changes.apply(project, {**result.files, **ignoring, **stamp.stamping(project, release)})
@@ -108,6 +122,49 @@ def _retire(path: Path, name: str, base: bytes, result: Upgraded) -> None:
             f"{name} is no longer part of the project, so your edit has no effect. "
             "Your file is kept as .yours, for you to carry it over."
         )
+
+
+def _mend_hooks(path: Path, result: Upgraded) -> None:
+    """Where the user had added hooks beside those of release 0.2.0, the merge kept both."""
+    old = result.files.get(path) or path.read_bytes()
+    new = re.sub(_OLD_HOOK, b"", old)
+    if (new := new.replace(b"create_build_records()", b"prepare_build()")) != old:
+        result.files[path] = new
+
+
+def _remove_plugin(workspace: Workspace, result: Upgraded) -> None:
+    """Earlier releases showed dbt the lake through a plugin, which is gone."""
+    path = profiles_dir(workspace.dbt_root) / "profiles.yml"
+    old = (result.files.get(path) or (path.read_bytes() if path.exists() else b"")).decode()
+    if _PLUGIN not in old:
+        return
+    new = without_item(old, "plugins", {"module": _PLUGIN})
+    if new == old or not path.is_relative_to(workspace.dbt_root):
+        result.conflicts.append(f"Remove the plugin {_PLUGIN} from {path}, or dbt will fail.")
+    else:
+        result.files[path] = new.encode()
+        result.notes.append(f"Removed the plugin {_PLUGIN} from {path.name}.")
+
+
+def _declare_publishing(workspace: Workspace, result: Upgraded) -> None:
+    """Release 0.2.0 noted in each home the target that had published there."""
+    project, root = workspace.project, workspace.dbt_root
+    if result.release not in ("0.1.0", "0.2.0") or (project / publishing.FILE).exists():
+        return
+    if workspace.is_hosted:
+        names = publishing.proposed(root)
+    else:
+        names = [*publishing.SHIPPED, *publishing.production_targets(root)]
+    if (note := workspace.published_path.with_name("target.txt")).exists():
+        names.append(note.read_text("utf-8", "replace").strip())
+    elif workspace.published_path.exists() and "duckdb" in targets(root):
+        names.append("duckdb")
+    # The default target of a profile that has none of those is all that its owner publishes with.
+    if targets(root).keys().isdisjoint(names):
+        names = publishing.proposed(root)
+    if (names := list(dict.fromkeys(names))) != publishing.SHIPPED:
+        result.files |= publishing.declaring(project, names)
+        result.notes.append(publishing.rule(project.relative_to(root), names))
 
 
 def _move_test_folders(project: Path, result: Upgraded) -> None:

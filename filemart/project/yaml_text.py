@@ -1,6 +1,6 @@
 """Add to a YAML file as text, so that its comments and layout stay as they are."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import yaml
 
@@ -19,6 +19,42 @@ def with_item(text: str, path: Sequence[str], item: str) -> str:
         return _before(text, holder.value[0][0], f"{name}: [{item}]", holder.flow_style)
     added = f"\n\n{name}:\n  - {item}\n".replace("\n", _line_end(text))
     return text.rstrip() + added if text.strip() else added.lstrip()
+
+
+def without_item(text: str, key: str, item: dict[str, str]) -> str:
+    """The text with this item taken from every list under `key`. A list of only that goes whole."""
+    for holder in _mappings(yaml.compose(text)):
+        for place, (name, found) in enumerate(holder.value):
+            is_list = name.value == key and isinstance(found, yaml.SequenceNode)
+            for index, each in enumerate(found.value if is_list else []):
+                if isinstance(each, yaml.MappingNode) and item == {
+                    k.value: v.value for k, v in each.value
+                }:
+                    if len(found.value) > 1:
+                        text = _cut(text, each, each, found.flow_style, is_first=index == 0)
+                    else:
+                        text = _cut(text, name, found, holder.flow_style, is_first=place == 0)
+                    return without_item(text, key, item)
+    return text
+
+
+def _mappings(node: yaml.Node | None) -> Iterator[yaml.MappingNode]:
+    if isinstance(node, yaml.MappingNode):
+        yield node
+        for _, value in node.value:
+            yield from _mappings(value)
+
+
+def _cut(text: str, first: yaml.Node, last: yaml.Node, is_flow: bool | None, is_first: bool) -> str:
+    # A collection in block style ends only where the next entry begins.
+    while isinstance(last, yaml.CollectionNode) and not last.flow_style:
+        last = last.value[-1][1] if isinstance(last, yaml.MappingNode) else last.value[-1]
+    before, after = text[: first.start_mark.index], text[last.end_mark.index :]
+    if not is_flow:
+        return before[: before.rfind("\n") + 1] + after.partition("\n")[2]
+    if is_first:
+        return before + after.lstrip().removeprefix(",").lstrip()
+    return before.rstrip().removesuffix(",") + after
 
 
 def _at(node: yaml.Node | None, path: Sequence[str]) -> yaml.Node | None:

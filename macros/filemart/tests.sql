@@ -6,7 +6,9 @@
         {%- do columns.append(adapter.quote(each) if modules.re.fullmatch('[a-z_]+', each) else each) -%}
     {%- endfor -%}
     {%- set key = columns | join(', ') -%}
-    {%- set changed = rows_to_check(model) %}
+    {#- A run names the relations whose earlier rows have passed, and says which rows are new. -#}
+    {%- set update = var('filemart_checked', {}).get(model | string) if execute else none -%}
+    {%- set changed = is_changed(update) if update and is_changed is defined else none %}
     select {{ key }}, count(*) as rows_with_key
     from {{ model }}
     {#- Under a test's `where`, dbt gives the model an alias of its own, and nothing is `changed`. #}

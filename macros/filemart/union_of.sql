@@ -15,22 +15,22 @@
 {%- endmacro %}
 
 
-{#- dbt needs a model's parents while it parses, before there is a graph, so this goes by the names
-    of the project's files. dbt's parse cache does not know to ask again when one is added. -#}
+{#- dbt needs a model's parents while it parses, before it knows any other model. `filemart run` finds
+    them by the names of the project's files, and plain dbt takes them from unioned_models.sql. -#}
 {% macro models_ending_in(ending) -%}
-    {%- set names = [] -%}
-    {%- for file in ref.manifest.files.values() if file.project_name == model.package_name -%}
-        {%- set name = modules.re.split('[/\\\\]', file.path.relative_path)[-1] -%}
-        {%- if file.parse_file_type == 'model' and name.endswith(ending ~ '.sql')
-            and name[:-4] != model.name -%}
-            {%- do names.append(name[:-4]) -%}
+    {%- set listed = var('filemart_unioned', none) or unioned_models() -%}
+    {%- for node in (graph.nodes.values() if execute and model.resource_type == 'model' else []) -%}
+        {%- if node.name.endswith(ending) and node.resource_type == 'model' and node.name != model.name
+            and node.package_name == model.package_name and node.name not in listed -%}
+            {%- do exceptions.raise_compiler_error(
+                'For plain dbt, list ' ~ node.name ~ ' in macros/filemart/unioned_models.sql, '
+                ~ 'or have `filemart upgrade` do so.'
+            ) -%}
         {%- endif -%}
     {%- endfor -%}
-    {%- set known = model.refs | map(attribute='name') | list -%}
-    {%- for name in names if execute and name not in known -%}
-        {%- do exceptions.raise_compiler_error(
-            name ~ ' is new since dbt last parsed this model. Run once with --no-partial-parse.'
-        ) -%}
+    {%- set names = [] -%}
+    {%- for name in listed if name.endswith(ending) and name != model.name -%}
+        {%- do names.append(name) -%}
     {%- endfor -%}
-    {{- return(names | sort) -}}
+    {{- return(names) -}}
 {%- endmacro %}

@@ -113,6 +113,7 @@ class Home:
     def dbt(self, *arguments, status=0):
         """Run plain dbt, on this home's own project if it has one."""
         project = self.path if (self.path / "dbt_project.yml").exists() else ROOT
+        (self.path / "warehouse").mkdir(exist_ok=True)  # as `init` and `load` do
         places = ["--project-dir", project, "--profiles-dir", project]
         outputs = ["--target-path", self.path / "target", "--log-path", self.path / "logs"]
         return self.call(

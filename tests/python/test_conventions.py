@@ -18,7 +18,7 @@ LAYERS = [
     "filemart.cli filemart.__init__",
     "filemart.api",
     "filemart.broker filemart.dashboard filemart.demo",
-    "filemart.notify filemart.past filemart.engines",
+    "filemart.notify filemart.past",
     "filemart.build",
     "filemart.project",
     "filemart.lake",

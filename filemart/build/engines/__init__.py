@@ -2,16 +2,26 @@
 
 from typing import Any
 
-from filemart.build.engines.base import LEDGER_TABLE, STALE_MARTS, Engine, GroupQueries, Mart
+from filemart.build.engines.base import (
+    LEDGER_TABLE,
+    STALE_MARTS,
+    ChangedRows,
+    Engine,
+    GroupQueries,
+    Mart,
+    Record,
+)
 from filemart.lake.ledger import Ledger
 from loaders.errors import UsageError, needs_extra
 
 __all__ = [
     "LEDGER_TABLE",
     "STALE_MARTS",
+    "ChangedRows",
     "Engine",
     "GroupQueries",
     "Mart",
+    "Record",
     "engine_class",
     "open_engine",
 ]

@@ -11,7 +11,7 @@ from filemart.lake.ledger import Ledger
 T = TypeVar("T")
 
 LEDGER_TABLE = "lake_ledger"
-RECORDS = "filemart_builds"  # in the schema raw; macros/filemart/builds/build_records.sql keeps it
+RECORDS = "filemart_builds"  # in the schema raw; prepare_build.sql creates it
 STALE_MARTS = "fct_stale_marts"  # a table of the published file, which no model builds
 
 
@@ -23,6 +23,14 @@ class Mart(NamedTuple):
     changed_rows: str | None = None  # if its earlier copy is kept, a filter for the rows to renew
 
 
+class Record(NamedTuple):
+    """What a node's table or view was built from. Its logic is empty while that is not known."""
+
+    logic: str  # a digest of its code, and of that of all that it is built from
+    commit_id: int | None  # the last of the ledger that it holds
+    build_id: str | None  # of the call of dbt that last began to build it
+
+
 class GroupQueries(TypedDict):
     """How an analyst's by_group model is updated in place."""
 
@@ -30,13 +38,28 @@ class GroupQueries(TypedDict):
     rows: str  # the model, for the changed groups alone
 
 
-def marking_current(ledger: Ledger) -> str:
-    """SQL which records that every node that reads the lake holds this ledger's last commit."""
-    return (
-        f"update raw.{RECORDS} set commit_id = {ledger.last_commit_id}, ledger_position = "
-        f"(select coalesce(max(ledger_position), 0) from raw.{LEDGER_TABLE}) "
-        "where commit_id is not null"
-    )
+class ChangedRows(NamedTuple):
+    """The rows that a by_group model redoes. macros/filemart/builds/ takes the same values."""
+
+    column: str
+    groups: str
+    loads: str | None = None
+    has_nulls: bool = False
+
+    @property
+    def condition(self) -> str:
+        found = f"{self.column} in (select changed_group from {self.groups})"
+        if self.loads:
+            found += f" and load_id in (from {self.loads})"
+        if self.has_nulls:
+            has_null = f"exists (from {self.groups} where changed_group is null)"
+            found += f" or ({self.column} is null and {has_null})"
+        return f"({found})"
+
+
+def beside(relation: str, suffix: str) -> str:
+    """A work table of a model, whose quoted name is given."""
+    return f"{relation[:-1]}{suffix}{relation[-1]}"
 
 
 class Engine(ABC):
@@ -63,9 +86,17 @@ class Engine(ABC):
         """Files that change whenever the warehouse does. A server has none."""
         return []
 
-    def records(self, relations: Mapping[str, str]) -> dict[str, str]:
-        """What these nodes were built from, for those whose relation can be left as it is."""
+    def records(self, relations: Mapping[str, str]) -> dict[str, Record]:
+        """Those of these nodes, where their relation is still there."""
         return {}
+
+    def keep_records(  # noqa: B027
+        self, relations: Mapping[str, str], logic: Mapping[str, str]
+    ) -> None:
+        """Note that the nodes with this logic hold the ledger's last commit.
+
+        A node that is not among the relations loses its record, as another may take its table.
+        """
 
     def serves(self, mart: Mart) -> bool:
         """Whether the engine's own readers have this mart as it was last built."""
@@ -75,14 +106,14 @@ class Engine(ABC):
         """Take from the engine's own readers all marts but these, and say so of each."""
         return []
 
-    def check_only(self, filters: Mapping[str, str | None]) -> None:  # noqa: B027
-        """From now on, tests may keep to these rows. A by_group model gives its own filter,
-        to itself and to the views that only pass it on.
-        """
-
-    def changed_rows(self) -> dict[str, str]:
-        """Those filters, by relation. They hold until `check_only` is called again."""
+    def changed_rows(
+        self, tables: Mapping[str, ChangedRows], views: Collection[str]
+    ) -> dict[str, ChangedRows]:
+        """The relations of which only the changed rows need be tested and published."""
         return {}
+
+    def drop_groups(self, tables: Collection[ChangedRows]) -> None:  # noqa: B027
+        """Once their rows are published."""
 
     def note_inputs(
         self, relation: str, sql: str, group: str, known: GroupQueries | None
@@ -97,6 +128,3 @@ class Engine(ABC):
     @abstractmethod
     def fault_of(self, view: Mart) -> str | None:
         """Why a view's rows cannot be read, which creating it did not show."""
-
-    def mark_current(self) -> None:  # noqa: B027
-        """After a build that passed, note that the nodes left alone are up to date too."""

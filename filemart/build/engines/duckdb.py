@@ -1,8 +1,8 @@
-"""DuckDB reads the lake in place. profiles.yml names this module as a plugin, for plain dbt."""
+"""DuckDB reads the lake in place."""
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -10,53 +10,27 @@ from typing import Any
 import duckdb
 from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 from dbt.adapters.duckdb.environments import Environment
-from dbt.adapters.duckdb.plugins import BasePlugin
-from dbt_common.exceptions import DbtRuntimeError
 
 from filemart.build.engines import changed_rows
 from filemart.build.engines.base import (
     LEDGER_TABLE,
     RECORDS,
+    ChangedRows,
     Engine,
     GroupQueries,
     Mart,
+    Record,
     T,
-    marking_current,
 )
-from filemart.database import identifier, write_tables
-from filemart.lake.checking import checked
+from filemart.database import identifier, literal, write_tables
 from filemart.lake.ledger import Ledger
-from filemart.lake.opening import open_ledger
 from filemart.lake.rows import select_rows
-from filemart.lake.storage import Storage, open_storage
-from filemart.workspace import Workspace
+from filemart.lake.storage import Storage
 from loaders.errors import FilemartError, UsageError
 
 _NO_FILE = (":memory:", "md:")
 _VERSIONS = """select view_name, comment from duckdb_views()
     where database_name = current_database() and schema_name = 'raw'"""
-
-
-class Plugin(BasePlugin):  # type: ignore[misc]
-    def initialize(self, plugin_config: dict[str, Any]) -> None:
-        workspace = Workspace.here()
-        workspace.work_dir()  # DuckDB does not create a missing folder
-        if self.creds and not self.creds.path.startswith(_NO_FILE):
-            Path(self.creds.path).parent.mkdir(parents=True, exist_ok=True)
-
-    def configure_connection(self, conn: duckdb.DuckDBPyConnection) -> None:
-        """dbt connects once, so a load in mid-build cannot split the build."""
-        workspace = Workspace.here()
-        try:
-            storage = open_storage(workspace)
-            _reach(conn, storage)
-            if (
-                not workspace.is_building()
-            ):  # a run has shown it already, at the position that it builds
-                _show_lake(conn, checked(open_ledger(workspace, for_plain_dbt=True)))
-        except (FilemartError, OSError, duckdb.Error) as error:
-            conn.close()  # or dbt's next try would trip over this one, and hide the cause
-            raise DbtRuntimeError(_storage_failure(error) or str(error)) from None  # no traceback
 
 
 class DuckDB(Engine):
@@ -69,10 +43,10 @@ class DuckDB(Engine):
         try:
             # Held open, so that dbt and each later step share one database and what it has read.
             with self.warehouse() as db:
-                _show_lake(db, self.ledger)
+                show_lake(db, self.ledger)
                 yield
         except (FilemartError, duckdb.Error) as error:
-            if cause := _storage_failure(error):
+            if cause := storage_failure(error):
                 raise FilemartError(f"{cause}. The published marts are unchanged.") from None
             raise
         finally:
@@ -89,17 +63,21 @@ class DuckDB(Engine):
         try:
             return build()
         except FilemartError as error:
-            if cause := _storage_failure(error):
+            if cause := storage_failure(error):
                 raise FilemartError(cause) from None
             raise
 
-    def check_only(self, filters: Mapping[str, str | None]) -> None:
+    def changed_rows(
+        self, tables: Mapping[str, ChangedRows], views: Collection[str]
+    ) -> dict[str, ChangedRows]:
         with self.warehouse() as db:
-            changed_rows.start_list(db, filters)
+            return {**tables, **changed_rows.of_views(db, tables, views)}
 
-    def changed_rows(self) -> dict[str, str]:
-        with self.warehouse() as db:
-            return changed_rows.known_filters(db)
+    def drop_groups(self, tables: Collection[ChangedRows]) -> None:
+        if names := [name for each in tables for name in (each.groups, each.loads) if name]:
+            drops = "".join(f"drop table if exists {name}; " for name in names)
+            with self.warehouse() as db:
+                db.execute(f"begin; {drops}commit")
 
     def note_inputs(
         self, relation: str, sql: str, group: str, known: GroupQueries | None
@@ -117,7 +95,7 @@ class DuckDB(Engine):
                 rows = f"from {view.relation} where {view.changed_rows or 'true'}"
                 db.execute(f"select max(hash(columns(*))) {rows}").fetchall()
             except duckdb.Error as error:
-                if _storage_failure(error):
+                if storage_failure(error):
                     raise
                 return str(error)
         return None
@@ -126,18 +104,29 @@ class DuckDB(Engine):
         path = Path(self.credentials.path).absolute()
         return [path, path.with_name(f"{path.name}.wal")]
 
-    def records(self, relations: Mapping[str, str]) -> dict[str, str]:
+    def records(self, relations: Mapping[str, str]) -> dict[str, Record]:
         with self.warehouse() as db:
             names = "select table_catalog, table_schema, table_name from information_schema.tables"
             present = {".".join(map(identifier, name)) for name in db.sql(names).fetchall()}
-            if not any(name.endswith(f'."raw"."{RECORDS}"') for name in present):
+            try:
+                found = db.sql(f"select node_id, logic, commit_id, build_id from raw.{RECORDS}")
+            except (duckdb.CatalogException, duckdb.BinderException):  # none, or an old release's
                 return {}
-            found = db.sql(f"select node_id, concat(logic, ' ', commit_id) from raw.{RECORDS}")
-            return {id: record for id, record in found.fetchall() if relations.get(id) in present}
+            return {id: Record(*r) for id, *r in found.fetchall() if relations.get(id) in present}
 
-    def mark_current(self) -> None:
+    def keep_records(self, relations: Mapping[str, str], logic: Mapping[str, str]) -> None:
+        # Parameters would have DuckDB import pandas, if it is installed.
+        rows = [f"({literal(id)}, {literal(each)})" for id, each in logic.items()]
         with self.warehouse() as db:
-            db.execute(marking_current(self.ledger))
+            db.execute(f"""
+                begin;
+                update raw.{RECORDS} set logic = ''
+                where node_id not in ({", ".join(map(literal, relations))});
+                update raw.{RECORDS} set logic = built.logic,
+                    commit_id = {self.ledger.last_commit_id}
+                from (values {", ".join(rows) or "(null, null)"}) as built (id, logic)
+                where node_id = built.id;
+                commit""")
 
     def warehouse(self) -> duckdb.DuckDBPyConnection:
         if self.credentials.path.startswith(_NO_FILE):
@@ -157,7 +146,7 @@ def _reach(db: duckdb.DuckDBPyConnection, storage: Storage) -> None:
         db.register_filesystem(filesystem)
 
 
-def _show_lake(db: duckdb.DuckDBPyConnection, ledger: Ledger) -> None:
+def show_lake(db: duckdb.DuckDBPyConnection, ledger: Ledger) -> None:
     db.execute("begin; create schema if not exists raw")
     db.register("ledger_entries", ledger.entries)
     db.execute(f"create or replace table raw.{LEDGER_TABLE} as from ledger_entries")
@@ -172,10 +161,9 @@ def _show_lake(db: duckdb.DuckDBPyConnection, ledger: Ledger) -> None:
                 db.execute(f"create or replace view {view} as {rows}")
                 db.execute(f"comment on view {view} is '{version}'")
     db.execute("commit")
-    changed_rows.start_list(db, {})
 
 
-def _storage_failure(error: Exception) -> str | None:
+def storage_failure(error: Exception) -> str | None:
     """DuckDB passes on a filesystem's error as a traceback, and dbt once for each model."""
     found = re.search(r"\[Errno \d+\] .*az://.*", str(error))
     return found[0] if found else None

@@ -1,100 +1,73 @@
 {#
-    A table that redoes only the groups of rows that have changed, where `filemart run` vouches for
-    that. Under plain dbt, or once its SQL or a seed that it reads has changed, it is rebuilt whole.
+    A table that redoes only the groups of rows that have changed, where `filemart run` says so in
+    the variable filemart_in_place. Otherwise, and so under plain dbt, it is rebuilt whole.
 
-    An analyst's model names only its `group`: see changed_inputs.sql. One of filemart's also names
-    a model that has the group's column and changed_at_position:
+    The group is never null, and a group's rows depend on no other group's. `changes_in` names a
+    model that has the group's column and changed_at_position. Where groups are slow to find, as ids
+    are, `loads_in` names a model of load_id and changed_at_position in which a load changes whenever
+    a group with a row in it does.
 
-        meta={'group': 'flight_date', 'changes_in': 'stg_flights__changes'}
-
-    The group is never null, and a group's rows depend on no other group's. Where groups are slow
-    to find, as ids are, `loads` may name a model of load_id and changed_at_position in which a load
-    changes whenever a group with a row in it does.
-
-    The step that applies a source's mode has `declared_by` instead: see macros/filemart/modes/.
+    An analyst's model names only the `group` in its meta, and a source's step has `declared_by`.
 #}
+{% macro by_group(group, changes_in, loads_in=none) -%}
+    {%- set meta = {'group': group, 'changes_in': changes_in, 'loads_in': loads_in} -%}
+    {%- do config(materialized='by_group', meta=meta) -%}
+    {#- They must be built first. A unit test would have to give rows for them. -#}
+    {%- do [ref(changes_in), ref(loads_in or changes_in)] if model.resource_type == 'model' -%}
+{%- endmacro %}
+
+
+{#- A host project's model cannot see this package's macros, and is always rebuilt whole. -#}
 {% materialization by_group, default %}
     {%- set table = this.incorporate(type='table') -%}
-    {%- set changed = groups_to_redo(make_intermediate_relation(table, '__groups')) -%}
-    {%- if changed is none -%}
-        {%- do forget_build() -%}
+    {%- set update = var('filemart_in_place', {}).get(model.unique_id) -%}
+    {%- if not update -%}
+        {%- if target.type == 'duckdb' and not config.meta_get('changes_in') -%}
+            {%- do run_query('drop table if exists ' ~ make_intermediate_relation(table, '__groups_seen')) -%}
+        {%- endif -%}
         {{ return(dbt['materialization_table_' ~ adapter.type()]()) }}
     {%- endif -%}
 
     {%- set new_rows = make_temp_relation(table) -%}
     {%- set columns = adapter.get_columns_in_relation(table) | map(attribute='quoted') | join(', ') -%}
-
-    {{ run_hooks(pre_hooks, inside_transaction=false) }}
-    {{ run_hooks(pre_hooks, inside_transaction=true) }}
-    {% call statement('new_rows', auto_begin=false) %}
-        {{ get_create_table_as_sql(true, new_rows, changed.sql or only_groups_in(changed, sql)) }}
+    {#- On SQL Server a table created in an open transaction blocks everyone's list of tables. -#}
+    {% call statement('changed_groups', auto_begin=target.type == 'duckdb') %}
+        {{ compare_inputs(update) if update.get('digests') else list_changed_groups(update) }}
     {% endcall %}
-    {% call statement('main') %}{{ replace_groups(table, changed, new_rows, columns) }}{% endcall %}
-    {{ run_hooks(post_hooks, inside_transaction=true) }}
+    {% call statement('new_rows', auto_begin=false) %}
+        {{ get_create_table_as_sql(true, new_rows, only_changed_inputs(update) if update.get('digests') else sql) }}
+    {% endcall %}
+    {% call statement('main') %}{{ replace_groups(update, new_rows, columns) }}{% endcall %}
     {% do adapter.commit() %}
-    {{ run_hooks(post_hooks, inside_transaction=false) }}
     {{ return({'relations': [table]}) }}
 {% endmaterialization %}
 
 
-{#- Lists them in the table `groups`, and describes them. None means the whole table. -#}
-{% macro groups_to_redo(groups) %}
-    {%- set existing = load_cached_relation(this) -%}
-    {%- set queries = var('filemart_compared', {}).get(model.unique_id) -%}
-    {%- if not keeps_records() or should_full_refresh() or not (existing and existing.is_table) -%}
-        {{ return(none) }}
-    {%- elif model.unique_id in var('filemart_unedited', []) -%}
-        {%- set position = position_to_resume_from() -%}
-        {{ return(none if position is none else find_changed_groups(groups, position)) }}
-    {%- elif queries and run_query(record_of_same_logic()) | length -%}
-        {{ return(find_changed_inputs(groups, queries)) }}
-    {%- endif -%}
-    {{ return(none) }}
-{% endmacro %}
-
-
-{#- The column that makes a group, and the relation that lists the groups' changes. -#}
-{% macro grouping() %}
-    {%- if config.meta_get('declared_by') -%}
-        {{ return(declared_grouping(*config.meta_get('declared_by'))) }}
-    {%- endif -%}
-    {{ return({'column': config.meta_get('group'), 'changes': ref(config.meta_get('changes_in'))}) }}
-{% endmacro %}
-
-
-{% macro replace_groups(table, changed, new_rows, columns) %}
-    {%- set rows = is_changed(changed, changed.column) -%}
-    delete from {{ table }} where {{ rows }};
-    insert into {{ table }} ({{ columns }})
+{#- On DuckDB the run drops the table of groups, once it has tested and published their rows. -#}
+{% macro replace_groups(update, new_rows, columns) %}
+    {%- set rows = is_changed(update) if update.get('digests') else in_changed_groups() -%}
+    delete from {{ this }} where {{ rows }};
+    insert into {{ this }} ({{ columns }})
     select {{ columns }} from {{ new_rows }} where {{ rows }};
-    drop table {{ new_rows }};
-    {% if changed.is_asked_for -%}
-        {{ note_rows_to_check(table, rows, changed.groups) }}
-    {%- else -%}
-        drop table {{ changed.groups }}
-    {%- endif %}
+    drop table {{ new_rows }}
+    {%- if target.type != 'duckdb' %}; drop table {{ update.groups }}{% endif %}
 {% endmacro %}
 
 
-{#- The ledger position that this table stands at, or none if it must be rebuilt whole. -#}
-{% macro position_to_resume_from() %}
-    {%- set found = run_query(
-        'select commits.ledger_position from (' ~ record_of_same_logic() ~ ') as records'
-        ~ ' inner join ' ~ ref('stg_lake__commits') ~ ' as commits'
-        ~ ' on records.commit_id = commits.commit_id'
-    ) -%}
-    {{ return(found[0][0] if found | length else none) }}
+{#- An analyst's model finds its changed groups by comparing a digest of each group's input with that
+    of its last build. The run derives `digests` and `rows` from the model's SQL. -#}
+{% macro compare_inputs(update) %}
+    {%- set seen = make_intermediate_relation(this, '__groups_seen') -%}
+    create or replace temp table filemart_digests as {{ update.digests }};
+    create or replace table {{ update.groups }} as
+    select changed_group from (from filemart_digests except from {{ seen }})
+    union
+    select changed_group from (from {{ seen }} except from filemart_digests);
+    create or replace table {{ seen }} as from filemart_digests;
+    drop table filemart_digests
 {% endmacro %}
 
 
-{% macro record_of_same_logic() -%}
-    {#- Kept for record_build(), which need not ask again. -#}
-    {%- do model.update({'built_from': built_from()}) -%}
-    select commit_id from {{ build_records() }}
-    where node_id = '{{ model.unique_id }}' and logic = '{{ model.built_from.logic }}'
-{%- endmacro %}
-
-
-{% macro by_group(group, changes_in, loads_in=none) -%}
-    {%- do config(materialized='by_group', meta={'group': group, 'changes_in': changes_in, 'loads': loads_in}) -%}
-{%- endmacro %}
+{% macro only_changed_inputs(update) %}
+    with filemart_changed_groups as (from {{ update.groups }}) from ({{ update.rows }})
+{% endmacro %}

@@ -34,7 +34,7 @@
         from {{ live_rows(items.raw) }}
         inner join {{ records }} as records
             on live_rows.load_id = records.load_id and live_rows.line_number = records.line_number
-        where {{ in_changed_groups('records.' ~ group_of(table)) }}
+        where {{ in_changed_groups('records.' ~ update_in_place().get('record_column')) }}
     {%- endif -%}
 {%- endmacro %}
 
@@ -42,8 +42,7 @@
 {#- dbt knows no sources file while it parses, so a step depends on all that any mode reads. -#}
 {% macro configure_step(area, table_name) -%}
     {%- do config(materialized='by_group', meta={'declared_by': [area, table_name]}) -%}
-    {%- do [source(area, table_name), ref('stg_lake__reads'), ref('stg_lake__commits')] -%}
-    {%- do ref('stg_lake__files') -%}
+    {%- do [source(area, table_name), ref('stg_lake__reads'), ref('stg_lake__files')] -%}
 {%- endmacro %}
 
 
@@ -68,7 +67,7 @@
     {%- set table = graph.sources['source.' ~ model.package_name ~ '.' ~ area ~ '.' ~ table_name] -%}
     {%- set settings = meta_of(table) -%}
     {%- set names = table.columns | reject('in', ['read_id', 'line_number']) | list -%}
-    {%- set compared, optional, in_path, dates = [], [], [], [] -%}
+    {%- set compared, optional, in_path = [], [], [] -%}
     {%- for name in names -%}
         {%- set meta = meta_of(table.columns[name]) -%}
         {%- if meta.get('history', true) and meta.get('from') != 'file_date' -%}
@@ -76,7 +75,6 @@
             {%- do optional.append(name) if meta.get('optional') -%}
         {%- endif -%}
         {%- do in_path.append(name) if meta.get('from') in ('path', 'file_date') -%}
-        {%- do dates.append(name) if table.columns[name].data_type in ('date', 'timestamp') -%}
     {%- endfor -%}
     {%- set mode, per = settings.get('mode', 'append'), as_list(settings.get('per')) -%}
     {{- return({
@@ -86,7 +84,6 @@
         'columns': quoted(names),
         'compared': quoted(compared),
         'optional': quoted(optional),
-        'dates': quoted(dates),
         'key': quoted(as_list(settings.get('key'))),
         'per': quoted(per),
         'latest_by': settings.get('latest_by'),

@@ -5,8 +5,6 @@ models:
     description: One row per load, in its present state.
   - name: stg_lake__reads
     description: One row per read of a file whose rows count, or once did.
-  - name: stg_lake__commits
-    description: One row per commit from which a by_group model can catch up.
   - name: stg_lake__files
     description: One row per read of a file whose order matters, and whose rows count or once did.
 

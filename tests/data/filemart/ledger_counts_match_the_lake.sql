@@ -9,7 +9,7 @@ with loads as (
     select * from {{ ref('stg_lake__loads') }}
     where
         status = 'loaded' and area in ('{{ areas }}')
-        and {{ rows_to_check(ref('stg_lake__loads')) or '1 = 1' }}
+        and changed_at_position > {{ var('filemart_counted_up_to', 0) }}
 ),
 
 counted as (

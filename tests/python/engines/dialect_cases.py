@@ -134,7 +134,7 @@ def model():
     )
     return f"""
 -- A comment's apostrophe starts no text.
--- A model that reads nothing is built by every run, so: {{{{ ref('stg_lake__commits') }}}}
+-- A model that reads nothing is built by every run, so: {{{{ ref('stg_lake__reads') }}}}
 with numbers as (
     select 1 as n union all select 2 as n union all select cast(null as integer) as n
 ),

@@ -15,7 +15,9 @@ MODELS = sorted(
 SHARED_MACROS = sorted(
     path
     for path in ROOT.glob("macros/**/*.sql")
-    if {"dialect", "adapters", "builds", "trace"}.isdisjoint([path.parent.name, path.stem])
+    if {"dialect", "adapters", "builds", "plain_dbt", "trace"}.isdisjoint(
+        [path.parent.name, path.stem]
+    )
     and not path.name.startswith("trace")  # these run only in DuckDB
 )
 

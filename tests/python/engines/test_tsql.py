@@ -24,22 +24,24 @@ WRAPPED_MODEL = """{%% set sql %%}%s
 {%% endset %%}{{ statements_of(sql) }}"""
 STATEMENTS = """
 {% macro statements_of(sql) %}
-    {%- set groups, new_rows = 'schema_name.changed', 'schema_name.new_rows' -%}
     {{ exact_literals(sql) }}
     {%- if execute and model.config.materialized == 'by_group' %}
-        BREAK view
-        {{ exact_literals(only_groups_in({'groups': groups}, sql)) }}
         BREAK batch
-        {{ list_changed_groups(groups, 1) }}
+        {{ list_changed_groups(update_in_place()) }}
         BREAK batch
-        {{ replace_groups(this, {'groups': groups}, new_rows, 'a, b') }}
+        {{ replace_groups(update_in_place(), 'schema_name.new_rows', 'a, b') }}
         BREAK batch
-        {{ create_build_records() }}
-        BREAK batch
-        {{ replace_record({'logic': 'digest', 'commit': '1, 2'}) }}
+        {{ create_build_records() }}; {{ void_records(['model.a', 'model.b'], ['model.a']) }}
     {%- endif %}
 {% endmacro %}
 """.replace("BREAK", BREAK)
+# So that every by_group model compiles as it does for an update in place.
+UPDATE_IN_PLACE = """{% macro update_in_place() -%}
+    {{- return({
+        'column': config.meta_get('group') or '"id"', 'record_column': '"id"',
+        'groups': 'schema_name.changed', 'since': 1,
+    } if execute and model.config.materialized == 'by_group' else {}) -}}
+{%- endmacro %}{% macro unused() -%}"""
 
 # What the overrides make of the adapter's own macros.
 OVERRIDES = {
@@ -83,6 +85,8 @@ def manifest(tmp_path_factory):
     home = draft_all(Home(tmp_path_factory.mktemp("tsql")).own_project())
     home.env = {k: v for k, v in home.env.items() if not k.startswith("FILEMART_SQLSERVER")}
     (home.path / "macros/statements_of.sql").write_text(STATEMENTS)
+    groups = "macros/filemart/builds/changed_groups.sql"
+    home.edit(groups, "{% macro update_in_place() -%}", UPDATE_IN_PLACE)
     for path in home.path.glob("models/**/*.sql"):
         path.write_text(WRAPPED_MODEL % path.read_text())
     (home.path / "analyses").mkdir()
@@ -102,7 +106,7 @@ def test_every_model_snapshot_and_test_is_tsql(manifest, tmp_path):
                 found[kind][f"{node['unique_id'][-200:]}.{index}"] = sql
 
     kinds = [node["config"]["materialized"] for node in manifest["nodes"].values()]
-    assert len(found["batch"]) == 4 * kinds.count("by_group") > 0
+    assert len(found["batch"]) == 3 * kinds.count("by_group") > 0
     assert len(found["view"]) > len(list(ROOT.glob("models/**/*.sql")))
     assert tsql_faults(found["view"], tmp_path / "sql", found["batch"]) == {}
 

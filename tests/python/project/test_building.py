@@ -51,7 +51,7 @@ def test_plain_dbt_builds_with_no_data_and_then_with_what_was_staged(tmp_path):
     home.dbt("build")
     (home.path / "a.csv").write_text(flights(1, 2))
     home.filemart("load", "flights", "a.csv")
-    home.dbt("build", "--select", "staging.lake", "source:flights+")
+    home.dbt("build", "--select", "filemart.filemart.lake", "source:flights+")
     with duckdb.connect(home.path / "not made yet" / "warehouse" / "filemart.duckdb") as db:
         assert db.sql(COUNT).fetchall() == [(2,)]
 

@@ -118,6 +118,6 @@ def test_a_project_that_dbt_cannot_parse_or_start_publishes_nothing_and_says_so(
     assert "nowhere" in home.filemart("run", status=1)
     assert home.rows(COUNTS) == [(1, 1, 0)]
     (home.path / "models/broken.sql").unlink()
-    home.edit("dbt_project.yml", '"{{ create_build_records() }}"', "select no_such_thing")
+    home.edit("dbt_project.yml", '"{{ prepare_build() }}"', "select no_such_thing")
     assert "No build has finished since" in home.filemart("run", status=1)
     assert [post["title"] for post in webhook.posts] == ["filemart: the build is failing"]

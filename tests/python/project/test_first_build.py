@@ -1,37 +1,6 @@
 """What a first build leaves out changes no outcome."""
 
 import pytest
-from harness import ROOT
-from mashumaro.jsonschema import build_json_schema, schema
-
-from filemart.build import importing
-from filemart.build.importing import dbt_runner_class
-
-
-def less_defaults(found):
-    if isinstance(found, dict):
-        return {key: less_defaults(each) for key, each in found.items() if key != "default"}
-    return list(map(less_defaults, found)) if isinstance(found, list) else found
-
-
-def test_dbts_schemas_lose_nothing_but_their_defaults(monkeypatch):
-    dbt_runner_class.cache_clear()
-    from dbt.artifacts.resources import ModelConfig
-
-    monkeypatch.setattr(schema, "_default", lambda *_: "some default")
-    whole = build_json_schema(ModelConfig).to_dict()
-    dbt_runner_class()
-    assert build_json_schema(ModelConfig).to_dict() == less_defaults(whole) != whole
-
-
-def test_the_shortcuts_are_for_the_pinned_releases_and_no_others(monkeypatch):
-    pinned = (ROOT / "constraints.txt").read_text().split()
-    assert {f"{name}=={each}" for name, each in importing.TESTED.items()} <= set(pinned)
-
-    monkeypatch.setattr(importing, "TESTED", dict.fromkeys(importing.TESTED, "0.1"))
-    for shortcut in ("_skip_schema_defaults", "_drop_debug_events"):
-        monkeypatch.setattr(importing, shortcut, None)
-    assert dbt_runner_class.__wrapped__().__name__ == "dbtRunner"
 
 
 @pytest.mark.slow

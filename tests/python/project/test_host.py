@@ -1,7 +1,6 @@
 """filemart joins a dbt project that it must leave as it was."""
 
 import json
-import shutil
 import subprocess
 
 import duckdb
@@ -9,7 +8,9 @@ import pytest
 import yaml
 from harness import Home
 
-from filemart.project.yaml_text import with_item
+from filemart.project.yaml_text import with_item, without_item
+
+PLUGIN = "plugins: [{module: filemart.engines.duckdb}]"
 
 HOST = {
     "dbt_project.yml": """# The shop's own project.
@@ -103,11 +104,32 @@ def test_a_project_that_it_would_break_is_left_alone(shop, name, content, messag
     assert set(shop.path.rglob("*")) == before
 
 
-def test_a_profile_outside_the_project_is_not_touched(shop, tmp_path):
+def test_upgrade_takes_the_plugin_from_a_hosts_profile_unless_that_is_outside(shop, tmp_path):
+    shop.filemart("init", ".", "--areas", "none")
+    plugged = HOST["profiles.yml"].replace(
+        "      type: duckdb", f"      {PLUGIN}\n      type: duckdb"
+    )
+    shop.write({"profiles.yml": plugged, "../profiles.yml": plugged})
+    assert "Removed the plugin" in shop.filemart("upgrade")
+    assert (shop.path / "profiles.yml").read_text() == HOST["profiles.yml"]
     shop.env["DBT_PROFILES_DIR"] = ".."  # which dbt prefers to the project's
-    profile = shutil.copy(shop.path / "profiles.yml", tmp_path / "profiles.yml")
-    assert "add this to each DuckDB target" in shop.filemart("init", ".", "--areas", "none")
-    assert profile.read_text() == HOST["profiles.yml"]
+    assert "Remove the plugin" in shop.filemart("upgrade", status=3)
+    assert (tmp_path / "profiles.yml").read_text() == plugged
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("a: {plugins: [OURS], b: 1}", "a: {b: 1}"),
+        ("a: {b: 1, plugins: [OURS]}", "a: {b: 1}"),
+        ("plugins: [OURS, {module: excel}]", "plugins: [{module: excel}]"),
+        ("plugins:\r\n- module: excel\r\n- module: x\r\n", "plugins:\r\n- module: excel\r\n"),
+        ("a:\n  plugins:\n    - module: x\n  # Ours\n  b: 1\n", "a:\n  # Ours\n  b: 1\n"),
+        ("a: &a\n  b: 1\n  plugins: [OURS]\nc: *a\n", "a: &a\n  b: 1\nc: *a\n"),
+    ],
+)
+def test_a_list_loses_an_item_however_it_is_laid_out(before, after):
+    assert without_item(before.replace("OURS", "{module: x}"), "plugins", {"module": "x"}) == after
 
 
 @pytest.mark.parametrize(
@@ -142,7 +164,8 @@ def test_the_hosts_models_compile_as_before_on_both_engines(shop):
 
 @pytest.mark.slow
 def test_one_lineage_builds_by_filemart_and_by_plain_dbt_in_a_fresh_clone(shop, tmp_path):
-    shop.filemart("init", ".", "--areas", "flights")
+    assert "send alerts: prod." in shop.filemart("init", ".", "--areas", "flights")
+    shop.edit("filemart/filemart.yml", "[prod]", "[dev]")
     (shop.path / "models/joined.sql").write_text(
         "select share, on_time_pct from {{ ref('stg_orders') }}, {{ ref('agg_carrier_months') }}"
     )
@@ -167,3 +190,40 @@ def test_one_lineage_builds_by_filemart_and_by_plain_dbt_in_a_fresh_clone(shop, 
         assert db.sql("from joined").fetchall() == [(0.25, 50)]
         assert db.sql("select id from raw.orders").fetchall() == [(7,)]
         assert db.sql("select count(*) from main_filemart.fct_flights").fetchall() == [(2,)]
+
+
+MINE = {
+    "models/mine.sql": """{{ config(materialized='table', meta={'published': true}) }}
+        select id, share * amount as paid, load_id, line_number
+        from {{ ref('stg_orders') }} join {{ ref('fct_payments') }} on id = order_id::text""",
+    "models/mine.yml": """models: [{name: mine, data_tests: [
+        {filemart.unique_and_not_null: {arguments: {columns: [id]}}}]}]""",
+    "models/mine/private.sql": "select error('Only plain dbt builds this.') from {{ ref('mine') }}",
+    "tests/nobody_overpays.sql": "from {{ ref('mine') }} where paid > 100",
+    "tests/of_the_private_model.sql": "from {{ ref('private') }}",
+    "payments.csv": "order_id,amount\n7,40\n",
+}
+
+
+@pytest.mark.slow
+def test_a_hosts_published_model_is_a_mart_like_any_other(shop):
+    shop.write(MINE)
+    shop.edit("profiles.yml", "    prod:", "    server:")
+    shop.filemart("init", ".", "--areas", "none")
+    shop.filemart("add", "payments", "payments.csv", "--key", "order_id")
+    shop.drop("payments/a.csv", MINE["payments.csv"])
+    shop.filemart("run")
+    assert shop.rows("select id, paid from mine") == [("7", 10)]
+    assert not {("private",), ("stg_orders",)} & set(shop.rows("show tables"))
+    assert "private (models/mine/" in shop.filemart("run", "--select", "+private", status=2)
+
+    shop.drop("payments/b.csv", "order_id,amount\n7,4000\n")
+    assert "nobody_overpays" in shop.filemart("run", status=1)
+    assert shop.rows("select paid from mine") == [(10,)]
+    assert shop.rows("select mart from fct_stale_marts") == [("mine",)]
+    assert shop.value("select amount from fct_payments") == 4000
+
+    shop.drop("payments/c.csv", "order_id,amount\n7,80\n")
+    shop.filemart("run", "--select", "+mine.sql")
+    assert shop.rows("select paid from mine") == [(20,)]
+    assert shop.rows("from fct_stale_marts") == []

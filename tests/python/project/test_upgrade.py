@@ -106,7 +106,7 @@ def test_a_conflict_keeps_the_users_text_and_shows_ours(old):
     assert "# Mine" in (old.path / "seeds/flights.yml").read_text()
     assert "Ask Operations" in (old.path / "seeds/carriers.yml.yours").read_text()
     assert "profiles.yml keeps your text" in output
-    assert "module: filemart.engines.duckdb" in output
+    assert "(removed)" in output
     assert "my_plugin" in (old.path / "profiles.yml").read_text()
     assert (old.path / "profiles.yml.new").read_bytes() == (ROOT / "profiles.yml").read_bytes()
     assert "My number" in (old.path / "macros/incremental/build_stamp.sql.yours").read_text()

@@ -3,6 +3,7 @@
 import base64
 import random
 import re
+import sys
 import threading
 from datetime import UTC, datetime, timedelta
 from itertools import compress, count
@@ -11,7 +12,7 @@ from urllib.parse import parse_qs, unquote
 
 import pytest
 from automation.documents import document
-from harness import Home, Rows, flights
+from harness import ROOT, Home, Rows, flights
 from services.azurite import ACCOUNT, KEY, connection_string, endpoint
 from services.servers import free_port
 
@@ -57,6 +58,16 @@ def timeless(home):
     return marts
 
 
+def plain_dbt(home, *arguments, status=0):
+    """On the bundled project, with the plugin that Blob Storage needs."""
+    plugged = "type: duckdb\n      plugins: [{module: filemart.build.blob_plugin}]"
+    profile = (ROOT / "profiles.yml").read_text().replace("type: duckdb", plugged)
+    home.write({"warehouse/profiles.yml": profile})
+    places = ["--project-dir", ROOT, "--profiles-dir", "warehouse"]
+    places += ["--target-path", home.path / "target", "--log-path", home.path / "logs"]
+    return home.call([Path(sys.executable).with_name("dbt"), *arguments, *places], status)
+
+
 def test_the_demo_gives_the_marts_of_a_folder(blob_home, azurite, container, demo):
     token = sas(container)
     use_sas(blob_home, f"?{token}", azurite.port)
@@ -74,7 +85,7 @@ def test_the_demo_gives_the_marts_of_a_folder(blob_home, azurite, container, dem
         ".filemart-project",
     }
 
-    output += blob_home.dbt("build", "--select", "+fct_rejected_rows", "--full-refresh")
+    output += plain_dbt(blob_home, "build", "--select", "+fct_rejected_rows")
     assert_no_trace_of(token, blob_home, output)
 
 
@@ -214,4 +225,5 @@ def test_an_unusable_connection_string_is_refused(blob_home, storage_of, address
 def test_with_no_credentials_filemart_and_plain_dbt_say_so(bare_home):
     bare_home.env["FILEMART_STORAGE"] = "az://lake/marts"
     assert "no credentials" in bare_home.filemart("run", status=2)
-    assert "no credentials" in bare_home.dbt("build", status=2)
+    assert "filemart.build.blob_plugin" in bare_home.dbt("run", "-s", "agg_areas", status=(1, 2))
+    assert "no credentials" in plain_dbt(bare_home, "build", status=2)

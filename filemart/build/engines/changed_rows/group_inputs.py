@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import duckdb
 
-from filemart.build.engines.base import GroupQueries
+from filemart.build.engines.base import ChangedRows, GroupQueries
 from filemart.build.engines.changed_rows import syntax
 from filemart.build.engines.changed_rows.syntax import Node, UnprovenError, allow_only, descendants
 
@@ -147,12 +147,13 @@ def _is_readable(db: duckdb.DuckDBPyConnection, step: _Step, column: Node) -> bo
 
 
 def _rows(db: duckdb.DuckDBPyConnection, model: Node, step: _Step) -> str:
-    """The model, kept to the groups that macros/filemart/builds/changed_inputs.sql lists."""
+    """The model, kept to the groups that the macro compare_inputs() lists."""
     # Without `try`, a cast could fail on a row that the model's own filter leaves out.
-    is_changed = "try(1) in (select changed_group from filemart_changed_groups)"
+    is_changed = ChangedRows("try(1)", "filemart_changed_groups", has_nulls=True).condition
     both = syntax.parsed(db, f"select 1 where true and {is_changed}")["where_clause"]
+    for node in [each for each in descendants(both) if each.get("type") == "OPERATOR_TRY"]:
+        node["children"] = [step.group]
     both["children"][0] = step.select.get("where_clause", both["children"][0])
-    both["children"][1]["child"]["children"] = [step.group]
     # deepcopy puts what its memo holds for an object in that object's place.
     return _text(db, deepcopy(model, {id(step.select): step.select | {"where_clause": both}}))
 

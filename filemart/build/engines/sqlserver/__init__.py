@@ -9,7 +9,7 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
-from filemart.build.engines.base import STALE_MARTS, Engine, Mart, T, marking_current
+from filemart.build.engines.base import STALE_MARTS, Engine, Mart, Record, T
 from filemart.build.engines.sqlserver import raw, records, rights, serving, tables
 from filemart.build.engines.sqlserver.connection import ROWS_PER_BATCH, Server
 from filemart.build.engines.sqlserver.serving import Change
@@ -38,11 +38,12 @@ class SqlServer(Engine):
     def retrying(self, build: Callable[[], T]) -> T:
         return self._server.retrying(build)
 
-    def records(self, relations: Mapping[str, str]) -> dict[str, str]:
+    def records(self, relations: Mapping[str, str]) -> dict[str, Record]:
         return self.retrying(partial(records.of_nodes, self._server, relations))
 
-    def mark_current(self) -> None:
-        self.retrying(partial(self._server.execute, marking_current(self.ledger)))
+    def keep_records(self, relations: Mapping[str, str], logic: Mapping[str, str]) -> None:
+        commit_id = self.ledger.last_commit_id
+        self.retrying(partial(records.keep, self._server, relations, logic, commit_id))
 
     def serves(self, mart: Mart) -> bool:
         return self.retrying(lambda: self._is_served(mart, self._last_build(mart)))
@@ -63,10 +64,14 @@ class SqlServer(Engine):
     def drop_former_marts(self, marts: Collection[str]) -> list[str]:
         return self.retrying(partial(serving.drop_former_marts, self._server, self._lake, marts))
 
-    def erase(self, in_use: Collection[str], held: Collection[str]) -> None:
+    def erase(
+        self, in_use: Collection[str], schemas: Collection[str], held: Collection[str]
+    ) -> None:
         """Drop the tables of all models but those in use, and the served marts that are held."""
         with closing(self._server):
-            self.retrying(partial(records.drop_tables_of_other_models, self._server, in_use))
+            self.retrying(
+                partial(records.drop_tables_of_other_models, self._server, in_use, schemas)
+            )
             self.retrying(partial(serving.drop_marts, self._server, held))
 
     def _move_of(self, mart: Mart, db: duckdb.DuckDBPyConnection) -> Change | None:

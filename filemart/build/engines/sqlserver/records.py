@@ -1,8 +1,8 @@
-"""The record of builds, which macros/filemart/builds/build_records.sql keeps."""
+"""The record of builds, which the macro prepare_build() creates."""
 
 from collections.abc import Collection, Mapping
 
-from filemart.build.engines.base import RECORDS
+from filemart.build.engines.base import RECORDS, Record
 from filemart.build.engines.sqlserver.connection import Server
 from filemart.build.engines.sqlserver.tables import object_id, text_literal
 from filemart.database import identifier
@@ -10,7 +10,7 @@ from filemart.database import identifier
 _RECORDS = f"raw.{RECORDS}"
 
 
-def of_nodes(server: Server, relations: Mapping[str, str]) -> dict[str, str]:
+def of_nodes(server: Server, relations: Mapping[str, str]) -> dict[str, Record]:
     """What each node was built from, if its relation is still the one that was built."""
     if not object_id(server, _RECORDS):
         return {}
@@ -18,25 +18,51 @@ def of_nodes(server: Server, relations: Mapping[str, str]) -> dict[str, str]:
     present = server.execute(
         f"select node_id, object_id(relation) from (values {rows}) as nodes (node_id, relation)"
     )
-    found = server.execute(f"select node_id, table_id, logic, commit_id from {_RECORDS}")
+    found = server.execute(f"select node_id, table_id, logic, commit_id, build_id from {_RECORDS}")
     return {
-        node: f"{logic} {commit_id or ''}"
-        for node, table_id, logic, commit_id in found
-        if (node, table_id) in present
+        node: Record(*record)
+        for node, table_id, *record in found
+        if table_id and (node, table_id) in present
     }
 
 
-def drop_tables_of_other_models(server: Server, in_use: Collection[str]) -> None:
-    """Each that is still the very table that was built, and is none of these relations."""
+def keep(
+    server: Server, relations: Mapping[str, str], logic: Mapping[str, str], commit_id: int
+) -> None:
+    """One statement at a time will do, since a record that is left behind only costs a rebuild."""
+    present = ", ".join(map(text_literal, relations))
+    server.execute(f"update {_RECORDS} set logic = '' where node_id not in ({present})")
+    if logic:
+        cells = (map(text_literal, (id, each, relations[id])) for id, each in logic.items())
+        rows = ", ".join(f"({', '.join(each)})" for each in cells)
+        server.execute(
+            f"update records set logic = built.new_logic, commit_id = {commit_id}, "
+            f"table_id = object_id(built.relation) from {_RECORDS} as records "
+            f"inner join (values {rows}) as built (id, new_logic, relation) "
+            "on records.node_id = built.id"
+        )
+
+
+def drop_tables_of_other_models(
+    server: Server, in_use: Collection[str], schemas: Collection[str]
+) -> None:
+    """Each that is still the very table that was built, and is none of these relations.
+
+    Plain dbt and a run that died noted no table, so theirs go by name, in filemart's own schemas.
+    """
     if not object_id(server, _RECORDS):
         return
     kept = {object_id(server, relation) for relation in in_use}
-    for node, table_id, schema, name in server.execute(
-        "select node_id, table_id, schema_name(schema_id), name "
-        f"from {_RECORDS} inner join sys.tables on table_id = object_id"
+    built = {
+        (node.split(".", 2)[2].lower(), table_id)
+        for node, table_id in server.execute(f"select node_id, table_id from {_RECORDS}")
+        if node.startswith("model.")
+    }
+    for table_id, schema, name in server.execute(
+        "select object_id, schema_name(schema_id), name from sys.tables"
     ):
-        kind, _, model = node.split(".", 2)
-        if kind == "model" and model.lower() == name.lower() and table_id not in kept:
+        by_name = schema in schemas and (name.lower(), None) in built
+        if table_id not in kept and (by_name or (name.lower(), table_id) in built):
             server.execute(f"drop table {identifier(schema)}.{identifier(name)}")
 
 

@@ -1,35 +1,17 @@
-{#- The groups in which a source's step is updated, for the by_group materialization. -#}
-{% macro declared_grouping(area, table_name) -%}
-    {%- set records = tables_of(area)[0] -%}
-    {%- set table = declared(area, records) -%}
-    {%- set group = group_of(table) -%}
-    {%- set column = group if table_name == records else name_beside(declared(area, table_name), group) -%}
-    {%- set changes -%}
-        {%- if table.is_whole -%}
-            ({{ snapshot_changes(table) }}) as changes
-        {%- elif table.mode == 'append' -%}
-            ({{ appended_changes(table) }}) as changes
-        {%- else -%}
-            (
-                select raw_rows.{{ group }} as {{ column }}, changed.changed_at_position
-                from {{ table.raw }} as raw_rows
-                inner join ({{ ordered_file_changes(table) }}) as changed
-                    on raw_rows.read_id = changed.read_id
-            ) as changes
-        {%- endif -%}
-    {%- endset -%}
-    {{- return({'column': column, 'changes': changes}) -}}
-{%- endmacro %}
-
-
-{#- Rows compete only within a file, a period or a key. Of several columns that name one, a date is
-    the likeliest to set a new file's rows apart. -#}
-{% macro group_of(table) -%}
-    {%- set names = table.key if table.mode == 'merge' else table.per -%}
-    {%- if table.is_whole or table.mode == 'append' -%}
-        load_id
+{#- Each group of a source's step, with the ledger positions at which it changed. -#}
+{% macro changes_of_step(area, update) -%}
+    {%- set table = declared(area, tables_of(area)[0]) -%}
+    {%- if table.is_whole -%}
+        ({{ snapshot_changes(table) }}) as changes
+    {%- elif table.mode == 'append' -%}
+        ({{ appended_changes(table) }}) as changes
     {%- else -%}
-        {{ (names | select('in', table.dates) | list or names)[0] }}
+        (
+            select raw_rows.{{ update.record_column }} as {{ update.column }}, changed.changed_at_position
+            from {{ table.raw }} as raw_rows
+            inner join ({{ ordered_file_changes(table) }}) as changed
+                on raw_rows.read_id = changed.read_id
+        ) as changes
     {%- endif -%}
 {%- endmacro %}
 

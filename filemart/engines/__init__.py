@@ -1,1 +1,0 @@
-"""Only the module that profiles name. The engines are in filemart/build/engines/."""

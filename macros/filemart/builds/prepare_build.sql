@@ -1,0 +1,49 @@
+{#
+    The hook that starts every build, whichever command runs dbt.
+
+    raw.filemart_builds says what each model and seed was built from. Only `filemart run` writes
+    that, once a build has ended. This voids the records of all that is about to be built, so that
+    the next run knows what plain dbt, or a run that was killed, has touched.
+#}
+{% macro prepare_build() %}
+    {%- if execute and target.type in ('duckdb', 'sqlserver') -%}
+        {%- if target.type == 'duckdb' and not var('filemart_run', false) -%}
+            {%- do show_lake() -%}
+        {%- endif -%}
+        {%- set chosen, in_place = [], var('filemart_in_place', {}) | list -%}
+        {%- for id in selected_resources if id.startswith(('model.', 'seed.')) -%}
+            {%- do chosen.append(id) -%}
+        {%- endfor -%}
+        {{ create_build_records() }}
+        {%- if chosen -%}
+            ; {{ void_records(chosen, chosen | reject('in', in_place) | list) }}
+        {%- endif -%}
+    {%- endif -%}
+{% endmacro %}
+
+
+{#- On SQL Server a record also says which table was written. Release 0.2.0 had no build_id on DuckDB. -#}
+{% macro create_build_records() -%}
+    {%- set columns = 'logic varchar(32), ledger_position bigint, commit_id bigint' -%}
+    {%- if target.type == 'sqlserver' -%}
+        if object_id('raw.filemart_builds') is null create table raw.filemart_builds (
+            node_id varchar(500) {{ exact_collation() }} primary key, {{ columns }},
+            table_id int, build_id varchar(36)
+        )
+    {%- else -%}
+        create table if not exists raw.filemart_builds (node_id varchar(500), {{ columns }});
+        alter table raw.filemart_builds add column if not exists build_id varchar(36)
+    {%- endif -%}
+{%- endmacro %}
+
+
+{#- An update in place happens whole or not at all, and can be repeated, so its record stays. -#}
+{% macro void_records(chosen, rebuilt) -%}
+    {%- if rebuilt -%}
+        delete from raw.filemart_builds where node_id in ('{{ rebuilt | join("', '") }}');
+        insert into raw.filemart_builds (node_id, logic)
+        select node_id, '' from (values ('{{ rebuilt | join("'), ('") }}')) as rebuilt (node_id);
+    {% endif -%}
+    update raw.filemart_builds set build_id = '{{ invocation_id }}'
+    where node_id in ('{{ chosen | join("', '") }}')
+{%- endmacro %}
