@@ -136,7 +136,8 @@ def lacking(table: RawTable, present: Collection[str], spare: Collection[str]) -
             f" The file also has {', '.join(others[:10])[:300]}. If one is its new name, say "
             f"so, as in `filemart add NAME FILE --same {header}`."
         )
-    return Doubt(cause, fixes)
+    advice = "`filemart add NAME FILE --optional` does that for you."
+    return Doubt(cause, fixes, advice if table.is_read_again else "")
 
 
 def note_read(file: InputFile, table: RawTable, names: Sequence[str], found: Places) -> None:

@@ -136,7 +136,7 @@ def test_a_member_of_another_object_is_not_taken_for_a_new_name(project):
         return f"<Invoice><ID>A</ID>{party}{'<Line><N>1</N><Sum>2</Sum></Line>' * 2}</Invoice>"
 
     project.add(invoice("<Customer><Contact><Name>Pat</Name></Contact></Customer>"))
-    with pytest.raises(BadFileError, match="optional") as held:
+    with pytest.raises(BadFileError, match="--optional") as held:
         project.read(invoice("<Supplier><Party><Name>Lee</Name></Party></Supplier>"))
     assert "Supplier" not in str(held.value)
     with pytest.raises(BadFileError, match="FullName may be its new name"):

@@ -198,6 +198,20 @@ def test_headers_that_cannot_be_unpivoted_hold_the_file(project, content, cause)
         project.read(content)
 
 
+def test_a_sheet_that_gains_a_month_has_grown(project):
+    project.add("Region,M1\nNorth,1\n", unpivot="month=^M")
+    [first] = project.load(**{"a.csv": "Region,M1,M2\nNorth,1,2\n"}).entries
+    [second] = project.load(**{"a.csv": "Region,M1,M2,M3\nNorth,1,2,3\n"}).entries
+    assert (second.status, second.series, second.rows_loaded) == ("loaded", first.load_id, 1)
+
+
+def test_a_snapshot_that_loses_most_of_its_months_is_held(project):
+    project.add("Region,M1\nNorth,1\n", unpivot="month=^M", mode="snapshot")
+    project.load(**{"a.csv": "Region,M1,M2,M3,M4\nNorth,1,2,3,4\nSouth,5,6,7,8\n"})
+    [entry] = project.load(**{"b.csv": "Region,M1\nNorth,1\nSouth,5\n"}).entries
+    assert "it has 2 rows in place of 8" in entry.reason
+
+
 def test_members_of_json_are_unpivoted_too(project):
     content = json.dumps([{"shop": "a", "q1": 1, "q2": 2}, {"shop": "b", "q1": 3, "q2": 4}])
     project.add(content, "a.json", unpivot="quarter=^q")

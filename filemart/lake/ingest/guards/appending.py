@@ -69,11 +69,12 @@ class AppendGuard(Guard):
 
     def _has_grown(self, old: Entry, new: Entry) -> bool:
         """Whether the new file has each of the old one's rows on the same line, in any format."""
-        lines = f"select line_number, {self._hash(old, new)} as hash from stored where"
+        place = in_sql(["line_number", *filter(None, [self.spec.unpivot_name])])
+        lines = f"select {place}, {self._hash(old, new)} as hash from stored where"
         [(last, first_changed)] = self.peers.db.sql(f"""
             select max(line_number), min(line_number) filter (new.hash is distinct from old.hash)
             from ({lines} {reads([old])}) as old
-            left join ({lines} {reads([new])}) as new using (line_number)""").fetchall()
+            left join ({lines} {reads([new])}) as new using ({place})""").fetchall()
         # A copy that was cut in mid-line has 2 for the last line's 25, which only the bytes show.
         return first_changed is None or (
             first_changed == last

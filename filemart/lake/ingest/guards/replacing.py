@@ -117,13 +117,20 @@ class ReplaceGuard(Guard):
         if not (old := max((each for each in rivals if each < new), default=None)):
             return 0, 0, None
         if self.peers.table.is_whole:
-            return new.load.rows_loaded, old.load.rows_loaded, old.load
+            return self._rows(new.load), self._rows(old.load), old.load
         files, db = sorted(rivals), self._periods
         read_ids = [each.load.read_id for each in files]
         db.register("files", pa.table({"read_id": read_ids, "place": range(len(files))}))
         values = {"read_id": new.load.read_id, "place": files.index(old) + 1}
         [(rows, had, place)] = db.execute(_REPLACED_PERIODS, values).fetchall()
         return (rows, had, files[place].load) if had else (0, 0, None)
+
+    def _rows(self, load: Entry) -> int:
+        """A load counts lines, and those of an unpivoted table may lose columns unseen."""
+        if not self.spec.unpivot:
+            return load.rows_loaded
+        counted = f"select count(*) from stored where {reads([load])}"
+        return int(self.peers.db.sql(counted).fetchall()[0][0])
 
     @cached_property
     def _periods(self) -> "duckdb.DuckDBPyConnection":
