@@ -57,10 +57,13 @@ def _as_option(key: str, value: Any, column: Column | None) -> str:
 class Doubt(BadFileError):  # noqa: N818
     """Holds a file until a setting says how to read it. Whoever reports it words the fixes."""
 
-    def __init__(self, cause: str, fixes: Sequence[Fix], advice: str = "") -> None:
+    def __init__(
+        self, cause: str, fixes: Sequence[Fix], advice: str = "", is_list: bool = False
+    ) -> None:
         super().__init__(cause, fixes)
         self.cause, self.fixes = cause, fixes
         self.advice = advice  # what to do if none of the fixes is right
+        self.is_list = is_list  # whether each fix names a thing, and has a line of its own
 
     def __str__(self) -> str:
         return self.in_yaml()
@@ -73,6 +76,9 @@ class Doubt(BadFileError):  # noqa: N818
         return " ".join([self.cause, *(f"{each}." for each in said), self.advice]).rstrip()
 
     def in_options(self) -> str:
+        if self.is_list:
+            listed = "".join(f"  {fix.as_options()}  {fix.when}\n" for fix in self.fixes)
+            return f"{self.cause}\n{listed}Run this again with the option of the one you mean."
         said = (
             f"{fix.when}, run this again with {options}."
             if (options := fix.as_options())

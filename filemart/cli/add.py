@@ -120,7 +120,8 @@ def _show(name: str, added: "Added", sample: Path) -> None:
     from filemart.project.drafting.sources_file import settings
 
     trial, written = added.trial, added.written
-    say(f"Read {count(trial.rows, 'row')} in {count(trial.files, 'file')}.")
+    skipped = f", and skipped {count(trial.skipped, 'line')}" if trial.skipped else ""
+    say(f"Read {count(trial.rows, 'row')} in {count(trial.files, 'file')}{skipped}.")
     for encoding, words in added.survey.words.items():
         say(f"The text is in {encoding}: {', '.join(words)}. If that is garbled, give --encoding.")
     for table_name, after in added.after.tables.items():

@@ -26,21 +26,12 @@ class Part(NamedTuple):
         return pc.subtract(pa.arange(1, len(first) + 1), first).cast(pa.int32())
 
 
-class Total(NamedTuple):
-    """A row that sums others."""
-
-    label: str
-    is_sure: bool  # whether it could hardly be a record
-    cells: Part  # its one row
-
-
 class Chunk(NamedTuple):
     """Some records in a row, before their values are converted."""
 
     parts: dict[str, Part]  # by the list's path; the records are under ""
     text_of: Callable[[int], str]  # a record as it is written, by its place in the chunk
     rejects: Sequence[Reject] = ()  # what is no record. A reason never quotes an ignored column
-    totals: Sequence[Total] = ()  # rows that were left out
 
     @property
     def records(self) -> Part:

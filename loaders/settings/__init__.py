@@ -89,7 +89,7 @@ def _pattern(given: Any) -> str:
 
 
 def _patterns(given: Any) -> tuple[str, ...]:
-    return tuple(map(_pattern, filter(None, names(given))))
+    return tuple(dict.fromkeys(map(_pattern, filter(None, names(given)))))
 
 
 def _controls(given: Any) -> tuple[str, ...]:

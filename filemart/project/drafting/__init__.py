@@ -68,15 +68,9 @@ def _added(
         return _added(workspace, project, name, before, samples, choices)
     if not (before or source.spec.encoding) and text.WESTERN in survey.words:
         source = replace(source, spec=replace(source.spec, encoding=text.WESTERN))
-    totals = tables[0].spec.totals
-    # If every sample ends in totals that add up, later files are held to theirs.
-    may_check = totals == "skip" and not before and not choices.given.totals
-    for setting in ("check", totals) if may_check else (totals,):
-        tables[0] = replace(tables[0], spec=updated(tables[0].spec, {"totals": setting}, name))
-        after = _as_written(workspace, name, source, tables)
-        tried = trial.tried(name, after.records, samples)
-        if not tried.has_unmet_totals:
-            break
+    samples = replace(samples, table=tables[0].spec.table)
+    after = _as_written(workspace, name, source, tables)
+    tried = trial.tried(name, after.records, samples)
     if tried.unread:  # lists beside the records, and what follows the last one
         spec = tables[0].spec
         tables[0] = replace(tables[0], spec=replace(spec, ignore=(*spec.ignore, *tried.unread)))
@@ -119,16 +113,15 @@ def _inferred(
     spec = updated(tables[0].spec, given, tables[0].name)
     # Past files are read again, and still have the marks that they had.
     spec = replace(spec, missing=tuple(dict.fromkeys((*tables[0].spec.missing, *spec.missing))))
-    if is_new:
-        spec = layout.located(samples, spec, choices)
-    lists = {headers.key(each.spec.list_path): at for at, each in enumerate(tables)}
-    wanted = (lists.keys() - {""}) | layout.lists_in(samples, spec)
-    renamed = {headers.key(new): old for new, old in choices.renamed.items()}
-    survey = Survey(renamed, layout.header_lines(choices)[0], _given_columns(tables[0], choices))
     if not is_new:
         tables[0] = _with_aliases(tables[0], choices.renamed)
     known = None if is_new else tables[0]
-    spec = layout.with_footer(samples, spec, choices, known)
+    spec = layout.located(samples, spec, choices, known)
+    samples = replace(samples, table=spec.table)
+    lists = {headers.key(each.spec.list_path): at for at, each in enumerate(tables)}
+    wanted = (lists.keys() - {""}) | layout.lists_in(samples, spec)
+    renamed = {headers.key(new): old for new, old in choices.renamed.items()}
+    survey = Survey(renamed, choices.header_lines[0], _given_columns(tables[0], choices))
     for file in samples:
         with blamed_on(file):
             survey.add(file, layout.provisional(file, spec, known, wanted))
@@ -184,6 +177,8 @@ def _with_column_settings(table: RawTable, survey: Survey, choices: Choices) -> 
         elif column.data_type == "varchar" and str(given["data_type"]).startswith(("dec", "dou")):
             spelling = "accounting" if values.symbol not in ("", "%") else ""
             given = {"symbol": values.symbol, "spelling": spelling, **given}
+        if (scale := given.get("implied_decimals")) and "data_type" not in given:
+            given = {"data_type": f"decimal(18,{scale})", **given}
         columns[column.name] = _with_given(column, given)
     return nearly_typed.with_beside(replace(table, columns=tuple(columns.values())))
 

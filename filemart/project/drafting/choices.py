@@ -1,13 +1,14 @@
 """What the user says about a source, with the command or when asked."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, ClassVar
 
 from loaders.doubts import Doubt, Fix
 from loaders.errors import UsageError
 from loaders.settings import SourceSpec
-from loaders.settings.schema import updated
+from loaders.settings.schema import settings_of, updated
 
 Ask = Callable[[str, str, Sequence[str]], str]  # a question, the option that answers it, answers
 
@@ -28,6 +29,8 @@ def _typed(answer: str) -> str:
 @dataclass
 class Choices:
     """Whatever is left out is found from the samples, or stays as it is declared."""
+
+    MAX_HEADER_ROWS: ClassVar[int] = max(settings_of(SourceSpec)["header_rows"].choices)
 
     settings: dict[str, Any] = field(default_factory=dict)  # of SourceSpec, by key
     column_settings: dict[str, dict[str, Any]] = field(default_factory=dict)  # by column, then key
@@ -51,6 +54,17 @@ class Choices:
                     **each.settings,
                 }
         return replace(self, settings=settings, column_settings=by_column)
+
+    @property
+    def header_lines(self) -> tuple[int, int]:
+        """The header's first and last line in the samples, or zeros if it is to be found."""
+        if self.header in ("", "yes", "no"):
+            return 0, 0
+        if match := re.fullmatch(r"([1-9]\d*)(?:-(\d+))?", self.header):
+            first, last = int(match[1]), int(match[2] or match[1])
+            if last - first in range(self.MAX_HEADER_ROWS):
+                return first, last
+        raise UsageError(f"--header is yes, no, a line, or up to {self.MAX_HEADER_ROWS}, as 1-2.")
 
     @property
     def given(self) -> SourceSpec:

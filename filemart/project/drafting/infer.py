@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from filemart.project.drafting import names
 from filemart.project.drafting.choices import Choices
-from filemart.project.drafting.record_paths import is_envelope
+from filemart.project.drafting.layout.record_paths import is_envelope
 from filemart.project.drafting.samples import Samples
 from filemart.project.drafting.survey import Seen, SeenTable, Survey
 from filemart.project.drafting.values import Values
@@ -35,18 +35,9 @@ def settled(spec: SourceSpec, survey: Survey, samples: Samples, choices: Choices
         "last_year": spec.last_year or _last_year(seen, choices),
         "decimal_mark": spec.decimal_mark or _mark(seen, survey, choices),
         "name_date_order": spec.name_date_order or _name_date_order(samples, choices),
-        "totals": spec.totals or _totals(survey, choices),
         "ignore": spec.ignore or tuple(AROUND + name for name in envelope),
     }
     return updated(spec, answers, "the source")
-
-
-def _totals(survey: Survey, choices: Choices) -> str:
-    for total in survey.totals:
-        if not total.is_sure:
-            question = f"A row such as {total.label[:60]!r} may be a sum of others. Leave it out?"
-            return choices.ask(question, "--totals", ["skip", "keep"])
-    return "skip" if survey.totals else ""
 
 
 def _date_order(seen: list[Values], choices: Choices) -> str:
@@ -150,6 +141,8 @@ def _widened(column: Column, seen: Seen, spec: SourceSpec, choices: Choices) -> 
     """Never to text for a stray word, which is its own row's fault."""
     new = _column(column.name, seen, spec)
     if column.spelling not in ("", "accounting", "either_mark") or column.parts:
+        return column
+    if column.implied_decimals:
         return column
     if column.is_number and new.is_number and column.symbol in ("", new.symbol):
         if not column.spelling and new.spelling == "accounting":

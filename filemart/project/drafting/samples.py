@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from loaders.doubts import Doubt
 from loaders.errors import BadFileError, UsageError
-from loaders.formats import containers
+from loaders.formats import containers, which
 from loaders.formats.clutter import is_clutter
 from loaders.records import InputFile, ReadResult
 
@@ -23,6 +23,7 @@ class Samples:
     encoding: str = ""
     area: str = ""
     signers: tuple[str, ...] = ()
+    table: tuple[str, ...] = ()  # that setting, which may leave out members of zips
 
     @classmethod
     def at(cls, given: Sequence[Path]) -> "Samples":
@@ -54,7 +55,7 @@ class Samples:
                 for member in containers.members(delivery, "", Path(scratch), self.signers):
                     if isinstance(member.problem, BadFileError):
                         raise UsageError(f"{path.name}: {member.problem}")
-                    if not member.problem:
+                    if not (member.problem or which.is_other_member(member.file, self.table)):
                         yield replace(member.file, encoding=self.encoding, result=ReadResult())
 
 

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from filemart.project.drafting.names import column_name
 from filemart.project.drafting.values import Values
 from loaders.formats import headers, matching, reader, text
-from loaders.formats.table import AROUND, Part, Table, Total
+from loaders.formats.table import AROUND, Part, Table
 from loaders.formats.tabular import dialect, header
 from loaders.formats.tabular.rows import Row
 from loaders.records import InputFile, RawTable
@@ -75,20 +75,17 @@ class Survey:
     tables: dict[str, SeenTable] = field(default_factory=lambda: {"": SeenTable()})
     delimiters: set[str] = field(default_factory=set)  # of text, as against workbooks
     has_several_sheets: bool = False
-    totals: list[Total] = field(default_factory=list)
     first_reject: str = ""
     words: dict[str, list[str]] = field(default_factory=dict)  # that are not ASCII, by encoding
 
     def add(self, file: InputFile, declared: RawTable) -> None:
-        # Whether totals are left out is asked afterwards, so they count only if they are kept.
-        spec = replace(declared.spec, totals=declared.spec.totals or "skip", ignore=())
+        spec = replace(declared.spec, ignore=())
         declared = replace(declared, spec=spec)
         tables = reader.tables(file, declared, self.header_line)
         self.has_several_sheets |= len(tables) > 1
         for table in tables:
             self.delimiters |= {table.delimiter} - {""}
             for number, chunk in enumerate(table.scan()):
-                self.totals += chunk.totals
                 for line, reason, _ in () if self.first_reject else chunk.rejects[:1]:
                     self.first_reject = f"On line {line} of {file.name}, {reason}."
                 for path, part in chunk.parts.items():

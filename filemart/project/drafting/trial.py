@@ -8,7 +8,6 @@ import pyarrow as pa
 
 from filemart.project.drafting.samples import Samples, blamed_on
 from loaders import checks, tables
-from loaders.formats.convert import sums
 from loaders.formats.table import AROUND
 from loaders.records import RawTable, Reject
 
@@ -24,8 +23,8 @@ _PERIOD = re.compile(r"(^|_)(year|quarter|month|week|day|hour|time)$")
 class Trial:
     files: int = 0
     rows: int = 0
+    skipped: int = 0
     remarks: list[str] = field(default_factory=list)
-    has_unmet_totals: bool = False
     unread: dict[str, None] = field(default_factory=dict)  # what stands around the records
     samples: list[tuple[str, pa.Table]] = field(default_factory=list)  # the first files' first rows
 
@@ -46,10 +45,10 @@ def tried(name: str, table: RawTable, samples: Samples) -> Trial:
                     rows += batch.rows.num_rows
                     rejects += batch.rejects
         trial.files, trial.rows = trial.files + 1, trial.rows + rows
+        trial.skipped += sum(file.result.skipped.values())
         trial.unread |= dict.fromkeys(
             e for e in checks.unread(file, [spec]) if e.startswith(AROUND)
         )
-        trial.has_unmet_totals |= any(each.kind == sums.KIND for each in file.result.findings)
         trial.remarks += [each.detail for each in file.result.findings]
         for line, reason, _ in rejects[:1]:
             trial.remarks.append(

@@ -13,7 +13,6 @@ import pyarrow.compute as pc
 from loaders.errors import BadFileError
 from loaders.formats import headers, matching
 from loaders.formats.convert.conventions import Conventions
-from loaders.formats.convert.sums import Sums
 from loaders.formats.convert.values import beside, typed
 from loaders.formats.table import Chunk, Part, Table
 from loaders.formats.text import trimmed
@@ -22,23 +21,17 @@ from loaders.records import RawBatch, RawTable, Reject
 
 def convert(table: Table, declared: RawTable) -> Iterator[RawBatch]:
     earlier = table.file.result.records or 0  # of its other sheets
-    converter, sums = _Converter(table, declared), Sums(declared)
+    converter = _Converter(table, declared)
     for number, chunk in enumerate(table.scan()):
         if not number:
             converter.conventions.start(chunk)
-        batches = converter.batches(chunk)
-        if declared.spec.totals == "check" and table.headers:
-            stated = [converter.rows(declared, each.cells)[0] for each in chunk.totals[-1:]]
-            sums.add(batches[0], stated)
-        yield from batches
+        yield from converter.batches(chunk)
     converter.conventions.check()
     table.file.result.records = earlier + converter.records
-    if table.format == "xml" and not (declared.spec.records or converter.records):
+    if table.format == "xml" and not (table.name or converter.records):
         raise BadFileError(
             "it is XML or HTML with no records. Check that it is in the right folder."
         )
-    if declared.spec.totals == "check" and table.headers:
-        table.file.result.findings += sums.findings(table.name)
 
 
 class _Converter:

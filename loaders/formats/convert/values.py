@@ -77,6 +77,8 @@ def _parsed(texts: pa.Array, column: Column, part: Part, conventions: Convention
         texts = amounts.plain(trimmed(texts), column.symbol, column.spelling == "accounting")
     if column.spelling == "either_mark":
         texts, comma = spellings.with_points(texts), None
+    if column.implied_decimals:
+        texts, comma = _with_implied_point(trimmed(texts), column.implied_decimals), None
     match _form(column):
         case "hours":
             return numbers.each(trimmed(texts), spellings.hours, pa.float64())
@@ -115,11 +117,20 @@ def _parsed(texts: pa.Array, column: Column, part: Part, conventions: Convention
     return numbers.decimals(texts, comma, column.arrow_type)
 
 
+def _with_implied_point(texts: pa.Array, decimals: int) -> pa.Array:
+    """A sign may stand at either end. A number that has its own point keeps it."""
+    padded = pc.replace_substring_regex(
+        texts, r"^([-+]?) *(\d+)([-+]?)$", rf"\1\3{'0' * decimals}\2"
+    )
+    pattern = rf"^\+?(-?)0*(\d+)(\d{{{decimals}}})$"
+    return pc.replace_substring_regex(padded, pattern, r"\1\2.\3")
+
+
 def _is_typed(values: pa.Array, column: Column) -> bool:
     """Whether the file's own format gave it the declared type, and only values that fit."""
     if values.type != column.arrow_type or values.type == pa.string():
         return False
-    if _form(column) != column.data_type or column.symbol == "%":
+    if _form(column) != column.data_type or column.symbol == "%" or column.implied_decimals:
         return False
     try:
         values.validate(full=True)  # Arrow reads JSON without minding a decimal's precision

@@ -6,6 +6,7 @@ A decoder raises BadFileError, possibly after some records, for a file that is n
 from collections.abc import Iterator
 from functools import partial
 
+from loaders.formats import which
 from loaders.formats.ahead import WORTH_A_THREAD, ahead
 from loaders.formats.structured import flatten, json_lines, paths
 from loaders.formats.table import Chunk, Table
@@ -14,11 +15,13 @@ from loaders.records import InputFile, RawTable
 
 def tables(file: InputFile, kind: str, declared: RawTable) -> list[Table]:
     """Where a file of this format has the declared table's records."""
-    scan = partial(_scan, file, kind, declared)
-    return [Table(file, kind, (lambda: ahead(scan())) if file.size > WORTH_A_THREAD else scan)]
+    path = ".".join(which.within(file, declared.spec.table)) or declared.spec.records
+    scan = partial(_scan, file, kind, declared, path)
+    is_large = file.size > WORTH_A_THREAD
+    return [Table(file, kind, (lambda: ahead(scan())) if is_large else scan, name=path)]
 
 
-def _scan(file: InputFile, kind: str, table: RawTable) -> Iterator[Chunk]:
+def _scan(file: InputFile, kind: str, table: RawTable, path: str) -> Iterator[Chunk]:
     declared = flatten.Declared(table)
     match kind:
         case "parquet":
@@ -30,4 +33,4 @@ def _scan(file: InputFile, kind: str, table: RawTable) -> Iterator[Chunk]:
 
             return flatten.of_records(avro.records(file), declared)
     find = paths.in_xml if kind == "xml" else paths.in_json
-    return flatten.of_records(find(file, table.spec.records), declared)
+    return flatten.of_records(find(file, path), declared)

@@ -4,24 +4,24 @@
 columns, and leaves out those that are no records.
 """
 
-from collections.abc import Iterator
-from dataclasses import replace
+import re
+from collections.abc import Iterator, Sequence
 from functools import partial
-
-import pyarrow as pa
+from itertools import permutations
 
 from loaders.doubts import Doubt, Fix
-from loaders.formats import matching
-from loaders.formats.ahead import side_by_side
+from loaders.formats import matching, which
 from loaders.formats.table import Chunk, Table
-from loaders.formats.tabular import dialect, totals, workbook
-from loaders.formats.tabular.columns import Lines as Lines
-from loaders.formats.tabular.columns import split_block
+from loaders.formats.tabular import dialect, sections, workbook
 from loaders.formats.tabular.declared import DeclaredHeader
-from loaders.formats.tabular.footer import Footer
-from loaders.formats.tabular.locate import Failure, TextTable, locate_all
+from loaders.formats.tabular.locate import Failure, TextTable, locate_all, of_sheets
+from loaders.formats.tabular.rows import Row, split
+from loaders.formats.tabular.scanning import Scan
 from loaders.records import Finding, InputFile, RawTable
+from loaders.settings import SourceSpec
 from loaders.settings.schema import yaml_list
+
+_EMPTY_LINE = re.compile(rb"\n[\t,;| ]*\n[^\n]")
 
 
 def tables(file: InputFile, declared: RawTable, header_line: int = 0) -> list[Table]:
@@ -29,6 +29,10 @@ def tables(file: InputFile, declared: RawTable, header_line: int = 0) -> list[Ta
     _report_other_sheets(file, others, declared)
     if len(found) > 1:
         _refuse_unlike(found, declared)
+    if declared.is_read_again and not declared.spec.table:
+        _refuse_copies(found)
+        for each in found:
+            _refuse_second_table(each)
     tables, lines_before = [], 0
     for each in found:
         names, sheet = matching.distinct(each.layout.headers), each.sheet
@@ -38,7 +42,7 @@ def tables(file: InputFile, declared: RawTable, header_line: int = 0) -> list[Ta
         table = Table(
             file,
             "workbook" if sheet else "text",
-            partial(scan, each, declared),
+            partial(_chunks, file, each, declared),
             name=sheet.name if sheet else "",
             headers=each.layout.headers,
             delimiter=sheet.delimiter if sheet else each.layout.dialect.delimiter,
@@ -59,33 +63,45 @@ def find(
     return locate_all(file, header.layout, declared.spec, header.is_name, header.widths)
 
 
-def scan(table: TextTable, declared: RawTable) -> Iterator[Chunk]:
-    """The columns that are not ignored, as text."""
-    layout, spec = table.layout, declared.spec
-    names = matching.wanted(layout.headers, declared)
-    times = [each.name for each in declared.columns if each.data_type == "timestamp"]
-    places = matching.matched(layout.headers, declared)
-    timestamps = tuple(at for name in times for at in places.get(name, ()))
-    split = partial(split_block, replace(layout.dialect, timestamps=timestamps), names)
-    # A new column has no say in which lines are records.
-    own = {at for each in places.values() for at in each} or set(names)
+def copy_among(sheets: Sequence[TextTable]) -> tuple[str, str] | None:
+    """The names of a sheet whose first rows another has too, and of that other."""
+    rows = {each.name: {row.text for row in each.layout.sample} for each in sheets}
+    pairs = permutations(rows, 2)
+    return next(((a, b) for a, b in pairs if len(rows[a]) > 1 and rows[a] <= rows[b]), None)
 
-    footer, rejects, count = Footer(layout, spec.footer), layout.rejects, 0
-    blocks = footer.cut_from(table.blocks())
-    for lines in map(split, blocks) if table.is_whole else side_by_side(split, blocks):
-        count += len(lines.line_numbers) + len(lines.rejects)
-        lines = lines.without(lines.only(own).headings(layout.headers))
-        if table.sheet and table.sheet.has_unsaved:
-            lines = lines.rejecting(
-                lines.only(own).holding(workbook.UNSAVED), workbook.UNSAVED_REASON
-            )
-        sums = {} if spec.totals == "keep" else totals.among(lines.only(own))
-        lines = lines.without(sums) if spec.totals else lines.rejecting(sums, totals.REASON)
-        yield Chunk({"": lines.part}, lines.text_of, [*rejects, *lines.rejects], [*sums.values()])
-        rejects = ()
-    footer.check_count(count)
-    if notes := footer.rejects(may_quote=matching.reads_all(layout.headers, declared)):
-        yield Chunk({"": lines.take(pa.array([], pa.int64())).part}, lines.text_of, notes)
+
+def _chunks(file: InputFile, table: TextTable, declared: RawTable) -> Iterator[Chunk]:
+    return Scan(file, table, declared).chunks()
+
+
+def _refuse_copies(sheets: list[TextTable]) -> None:
+    if pair := copy_among(sheets):
+        raise Doubt(
+            f"the sheet {pair[0]} has the same rows as {pair[1]}.",
+            [
+                Fix("If they count once", {"table": pair[1:]}),
+                Fix("If each sheet's rows count", {"table": (which.ALL,)}),
+            ],
+        )
+
+
+def _refuse_second_table(table: TextTable) -> None:
+    """Its rows may fit the first one's columns."""
+    layout, first = table.layout, table.first
+    if not (layout.has_header and _EMPTY_LINE.search(first.after(layout.skip).data)):
+        return
+    lines = split(first.after(layout.first_line - 1).text, layout.dialect, layout.first_line)
+    found = sections.of(
+        (each for each in lines if isinstance(each, Row)),
+        lambda row: row.line_number == layout.first_line,
+    )
+    name = sections.name_of(found[0], found) if found else ""
+    own = sections.named(found, name)
+    for other in (each for each in found if each.valued and each not in own):
+        raise Doubt(
+            f"line {other.header.line_number:,} is the header of another table.",
+            [Fix("To read only the first", {"table": (name,)})],
+        )
 
 
 def _refuse_merged_numbers(table: TextTable, sheet: workbook.Sheet, declared: RawTable) -> None:
@@ -114,7 +130,11 @@ def _refuse_unlike(sheets: list[TextTable], declared: RawTable) -> None:
 
 def _report_other_sheets(file: InputFile, others: list[Failure], declared: RawTable) -> None:
     for sheet, error in others:
-        rows = dialect.head_of(sheet.text, ",").rows if sheet.text.strip(",\n ") else []
+        rows = (
+            dialect.head_of(sheet.text, of_sheets(SourceSpec())).rows
+            if sheet.text.strip(",\n ")
+            else []
+        )
         is_table = sum(sum(map(bool, row.cells)) > 1 for row in rows) > 1
         if is_table and not matching.is_ignored(sheet.name, declared.spec):
             ignore = yaml_list([*declared.spec.ignore, sheet.name])

@@ -1,5 +1,6 @@
 """A block's rows as Arrow columns of text: through Arrow's own parser where that is safe."""
 
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -84,9 +85,11 @@ class Lines:
 
 def split_block(dialect: Dialect, names: Mapping[int, str], block: Block) -> Lines:
     """The cells at these places. One odd line sends only its own block the slow way."""
-    if texts := _quickly(block, dialect, list(names)):
+    numbers = pa.arange(block.first_line, block.first_line + block.line_ends)
+    if block.data.startswith(b"\n") or b"\n\n" in block.data:  # Arrow leaves out empty lines
+        numbers = numbers.filter(pa.array(map(bool, block.data.split(b"\n")[:-1]), pa.bool_()))
+    if texts := _quickly(block, dialect, list(names), len(numbers)):
         lines = cache(lambda: block.text.split("\n"))
-        numbers = pa.arange(block.first_line, block.first_line + block.line_ends)
         return Lines(names, texts, numbers, lambda number: lines()[number - block.first_line])
     found = list(fitted(block, dialect))
     rows = {row.line_number: row for row in found if isinstance(row, Row)}
@@ -99,10 +102,18 @@ def split_block(dialect: Dialect, names: Mapping[int, str], block: Block) -> Lin
     )
 
 
-def _quickly(block: Block, dialect: Dialect, places: Sequence[int]) -> dict[int, pa.Array] | None:
+def _quickly(
+    block: Block, dialect: Dialect, places: Sequence[int], count: int
+) -> dict[int, pa.Array] | None:
     """Arrow swallows the rows after an unclosed quote, so it is trusted only line for line."""
     data, width = block.data, dialect.widths[0]
-    if not places or not data.endswith(b"\n") or not dialect.delimiter.isascii():
+    if not (places and count and data.endswith(b"\n") and dialect.delimiter.isascii()):
+        return None
+    if dialect.cuts or dialect.delimiter == " " or dialect.quote not in ('"', ""):
+        return None
+    if b"\\" in data and re.search(rb'\\"[^"\n%b]' % re.escape(dialect.delimiter).encode(), data):
+        return None
+    if dialect.escape and dialect.escape.encode() in data:
         return None
     if b"{" in data and f"{dialect.delimiter}{{".encode() in data:  # JSON with no quoting
         return None
@@ -110,7 +121,8 @@ def _quickly(block: Block, dialect: Dialect, places: Sequence[int]) -> dict[int,
         return None
     kinds = {str(place): pa.string() for place in places}
     kinds |= {str(place): pa.null() for place in range(dialect.columns, width)}
-    if has_quotes := b'"' in data:  # this row goes missing if the last line leaves a quote open
+    if has_quotes := bool(dialect.quote) and b'"' in data:
+        # This row goes missing if the last line leaves a quote open.
         data += f"0{dialect.delimiter * (width - 1)}\n".encode()
     try:
         table = pyarrow.csv.read_csv(
@@ -130,9 +142,9 @@ def _quickly(block: Block, dialect: Dialect, places: Sequence[int]) -> dict[int,
         )
     except pa.ArrowInvalid:
         return None
-    if table.num_rows != block.line_ends + has_quotes:
+    if table.num_rows != count + has_quotes:
         return None
-    texts = {place: table[str(place)].chunk(0)[: block.line_ends] for place in places}
+    texts = {place: table[str(place)].chunk(0)[:count] for place in places}
     if _has_blank_row(list(texts.values())):
         return None
     if has_quotes and any(map(_has_padded_quote, texts.values())):

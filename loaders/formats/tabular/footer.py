@@ -9,6 +9,7 @@ from typing import Literal
 
 from loaders.errors import BadFileError
 from loaders.formats.tabular import rows
+from loaders.formats.tabular.dialect import has_values
 from loaders.formats.tabular.header import Layout, is_value, is_word
 from loaders.formats.tabular.rows import Block, Row
 from loaders.formats.tabular.totals import names_a_total
@@ -33,6 +34,8 @@ class Footer:
     layout: Layout
     starts: Sequence[str] | Literal[False]  # patterns of the first line of notes
     stated_rows: int | None = None
+    first_line: int = 0  # of what follows the table
+    skipped: int = 0
     doubtful: list[Row] = field(default_factory=list)  # like notes, but not declared
     is_sure: bool = False  # whether those could hardly be records
 
@@ -74,7 +77,13 @@ class Footer:
         # Where there are no notes, only a count can follow, a few lines from the end.
         tail = last.last(9 if self.starts is False else MAX_LINES + rows.MAX_LINES_IN_A_ROW)
         lines = rows.split(tail.text, self.layout.dialect, tail.first_line)
-        first = self._first_of([row for row in lines if isinstance(row, Row)][-MAX_LINES:])
+        # Prose may open a quote and not close it.
+        delimiter = self.layout.dialect.delimiter
+        found = [e if isinstance(e, Row) else Row(e[0], e[2].split(delimiter), e[2]) for e in lines]
+        first = self._first_of(found[-MAX_LINES:])
+        self.first_line = first.line_number if first else 0
+        if first and not self.doubtful:
+            self.skipped = sum(row.line_number >= first.line_number for row in found)
         yield last.before(first.line_number) if first else last
 
     def _first_of(self, tail: list[Row]) -> Row | None:
@@ -86,7 +95,8 @@ class Footer:
                 return row
         if self.starts is False or not tail:
             return None
-        if len(_filled(tail[-1])) >= len(found.headers) and not self._is_declared(tail[-1]):
+        is_full = len(_filled(tail[-1])) >= len(found.headers) and has_values(tail[-1])
+        if (is_full or len(found.headers) == 1) and not self._is_declared(tail[-1]):
             return None
         above = _Above(found.dialect.widths)
         for row in takewhile(lambda row: row.line_number < tail[0].line_number, found.sample):
@@ -94,10 +104,10 @@ class Footer:
         gaps = [False, *(_follows_a_gap(*pair) for pair in pairwise(tail))]
         for at, row in enumerate(tail):
             rest, is_set_off = tail[at:], gaps[at] and not any(gaps[:at])
-            if self._is_declared(row) and all(above.lacks(e) or self._is_declared(e) for e in rest):
+            if self._is_declared(row) and all(map(above.is_no_record, rest[1:])):
                 self.doubtful = []
                 return row
-            if not self.doubtful and all(above.may_be_note(each, is_set_off) for each in rest):
+            if not self.doubtful and above.may_be_notes(rest, is_set_off):
                 self.doubtful = rest
                 self.is_sure = (is_set_off or _has_label(row)) and not above.has_value(row)
             if not self.doubtful:
@@ -118,21 +128,39 @@ class _Above:
     filled: set[int] | None = None  # the places that all of them fill
     valued: set[int] = field(default_factory=set)  # where any has a number or a time
     most_words: int = 0  # in one cell
+    most_filled: int = 0  # in one row
 
     def add(self, row: Row) -> None:
         if len(row.cells) in self.widths:
             cells = _filled(row)
             self.filled = set(cells) if self.filled is None else self.filled & cells.keys()
+            self.most_filled = max(self.most_filled, len(cells))
             self.valued |= {at for at, cell in cells.items() if is_value(cell)}
             self.most_words = max(self.most_words, *(len(c.split()) for c in cells.values()), 0)
 
     def lacks(self, row: Row) -> set[int]:
-        return (self.filled or set()) - _filled(row).keys()
+        """Nothing, if it is fuller than any of them: it is they that are unusual then."""
+        cells = _filled(row)
+        is_fuller = len(row.cells) in self.widths and len(cells) > self.most_filled
+        return set() if is_fuller else (self.filled or set()) - cells.keys()
+
+    def is_no_record(self, row: Row) -> bool:
+        return bool(self.lacks(row)) or self._is_prose(row) or self.filled is None
+
+    def may_be_notes(self, rest: Sequence[Row], is_set_off: bool) -> bool:
+        first, *others = rest
+        return self._may_be_note(first, is_set_off) and all(
+            self._may_be_note(row, is_set_off) or (is_set_off and self._is_prose(row))
+            for row in others
+        )
+
+    def _is_prose(self, row: Row) -> bool:
+        return bool(self.valued) and not has_values(row)
 
     def has_value(self, row: Row) -> bool:
         return any(is_value(cell) for at, cell in _filled(row).items() if at in self.valued)
 
-    def may_be_note(self, row: Row, is_set_off: bool) -> bool:
+    def _may_be_note(self, row: Row, is_set_off: bool) -> bool:
         """It lacks what every record has, and differs in one more way."""
         cells, lacks = _filled(row), self.lacks(row)
         if not lacks or (self.has_value(row) and names_a_total(row.cells)):

@@ -1,5 +1,6 @@
 """Which of a text's first rows is the header, and which below it hold units."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile, zip_longest
@@ -7,7 +8,7 @@ from itertools import takewhile, zip_longest
 from loaders.errors import BadFileError
 from loaders.formats import amounts
 from loaders.formats.numbers import MISSING
-from loaders.formats.tabular.dialect import VALUE, Head, usual_width
+from loaders.formats.tabular.dialect import VALUE, Head, has_values, usual_width
 from loaders.formats.tabular.rows import Dialect, Row
 from loaders.records import Reject
 
@@ -27,6 +28,7 @@ class Layout:
     skip: int  # the lines before the first row
     sample: Sequence[Row]  # the first rows
     rejects: Sequence[Reject] = ()  # lines above the header that cannot pass for titles
+    first_line: int = 0  # of the header
 
 
 def find(head: Head, is_name: IsName | None = None, has_header: bool | None = None) -> Layout:
@@ -42,6 +44,31 @@ def find(head: Head, is_name: IsName | None = None, has_header: bool | None = No
     if has_header is None:
         has_header = not any(map(VALUE.fullmatch, _row_at(head, at).cells))
     return below(head, at) if has_header else headerless(head, [""] * usual_width(head.rows))
+
+
+def with_lost_header(head: Head, is_header: Callable[[Row], bool] | None, is_sure: bool) -> Head:
+    """A header stays one though `skip` matches it, or `only` does not.
+
+    Without `is_header`, it is the nearest row of words that is as wide as the records. One is
+    looked for if `is_sure`, or if the first row that is left is a record.
+    """
+    width = usual_width(head.rows)
+    if is_header:
+        is_lost = not any(map(is_header, head.rows))
+    else:
+        is_lost = not head.rows or is_sure or has_values(head.rows[0])
+
+    def could_be(row: Row) -> bool:
+        return not has_values(row) and width in (0, len(row.cells))
+
+    found = list(filter(is_header or could_be, head.left_out))[-1:] if is_lost else []
+    return replace(head, lines=[*found, *head.lines], rows=[*found, *head.rows])
+
+
+def in_comment(comment: str, dialect: Dialect) -> list[str]:
+    """The names in a line such as `#Fields: date time status`, as the logs of web servers have."""
+    text = re.sub(r"^\w+:\s", "", comment.removeprefix(dialect.comment).strip())
+    return dialect.cells(text) if dialect.delimiter in text else text.split()
 
 
 def most_named(
@@ -104,12 +131,34 @@ def below(
             for row in above
             if isinstance(row, Reject) or _is_data(row, len(names))
         ],
+        first_line=own[0].line_number,
     )
 
 
 def headerless(head: Head, names: list[str], optional: int = 0) -> Layout:
     dialect = _fitted(head.dialect, names, head.rows, optional)
     return Layout(dialect, names, has_header=False, skip=head.skip, sample=head.rows)
+
+
+def ragged(layout: Layout, columns: int) -> Layout:
+    """Any row fits that has no value beyond so many columns. Those past the header are unnamed."""
+    names = layout.headers + [""] * (columns - len(layout.headers))
+    widest = max([len(names), *(len(row.cells) for row in layout.sample)])
+    widths = (usual_width(layout.sample) or len(names), len(names), *range(1, widest + 1))
+    return replace(
+        layout, headers=names, dialect=replace(layout.dialect, widths=widths, columns=len(names))
+    )
+
+
+def aligned(layout: Layout) -> Layout:
+    """Under a header, fixed-width text is laid out for the eye, and spaces part its columns."""
+    texts = [row.text for row in layout.sample]
+    gaps = [
+        at
+        for at in layout.dialect.cuts[1:-1]
+        if 2 * sum(" " in f"{text[at - 1 : at + 1]:2}" for text in texts) >= len(texts)
+    ]
+    return replace(layout, dialect=replace(layout.dialect, gaps=tuple(gaps)))
 
 
 def is_value(cell: str) -> bool:
@@ -181,6 +230,8 @@ def _fitted(dialect: Dialect, names: list[str], body: list[Row], optional: int) 
 
 
 def _row_at(head: Head, at: int) -> Row:
+    if not head.lines:
+        raise BadFileError("its settings skip every line of it. Check that it is the right file.")
     if not head.rows:
         line, reason, _ = head.lines[0]
         raise BadFileError(f"on line {line}, {reason}. Fix the file and drop it again.")

@@ -3,17 +3,18 @@
 import io
 from collections.abc import Callable, Container, Iterator
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from typing import BinaryIO, NamedTuple
 
 from loaders.errors import BadFileError
-from loaders.formats import headers, text
-from loaders.formats.tabular import dialect, header, rows, workbook
+from loaders.formats import headers, text, which
+from loaders.formats.tabular import dialect, header, rows, sections, workbook
 from loaders.formats.tabular.dialect import Head
 from loaders.formats.tabular.header import IsName, Layout
 from loaders.formats.tabular.rows import Block, Row
+from loaders.formats.tabular.sieve import Sieve
 from loaders.formats.tabular.workbook import Sheet
 from loaders.records import InputFile, Reject
 from loaders.settings import SourceSpec
@@ -30,6 +31,7 @@ class TextTable:
     is_whole: bool
     layout: Layout
     sheet: Sheet | None
+    outside: int = 0  # the lines of the text's other tables
 
     @property
     def name(self) -> str:
@@ -40,6 +42,10 @@ class TextTable:
         if not self.is_whole:
             with self.opener() as stream:
                 yield from islice(rows.blocks(stream), 1, None)
+
+    def above(self) -> Block:
+        """The lines above the header."""
+        return self.first.before(max(self.layout.first_line, 1))
 
     def rows(self) -> Iterator[Row | Reject]:
         """The lines below the header one by one, for a loader that does not work by column."""
@@ -79,22 +85,31 @@ def locate_all(
     def names_in(head: Head) -> int:
         return header.most_named(head, is_name)[1] if is_name else 0
 
-    def look_in(opener: Opener, delimiter: str, sheet: Sheet | None) -> TextTable:
-        with opener() as stream:
-            first = next(rows.blocks(stream), Block(1, 0, b""))
-            is_whole = not stream.read(1)
-        head = dialect.head_of(first.text, delimiter, spec.comment, names_in, widths)
-        return TextTable(opener, first, is_whole, find(head), sheet)
+    def look_in(opener: Opener, spec: SourceSpec, sheet: Sheet | None, name: str) -> TextTable:
+        outside = 0
+        if name:
+            content, outside = _only_section(opener, spec, name)
+            opener = partial(io.BytesIO, content)
+        first, is_whole = first_block(opener)
+        head = dialect.head_of(first.text, spec, names_in, widths)
+        return TextTable(opener, first, is_whole, find(head), sheet, outside)
 
+    names = which.within(file, spec.table)
     if not workbook.is_workbook(file):
-        return [look_in(partial(text.open_utf8, file), spec.delimiter, None)], []
+        return [look_in(partial(text.open_utf8, file), spec, None, ", ".join(names))], []
+    sheets = list(workbook.sheets(file, numbers_once=spec.merged == "once"))
+    if names and (chosen := [each for each in sheets if which.matches(each.name, names[0])]):
+        sheets, names = chosen, names[1:]
+    elif names and "," not in names[0]:  # which would make it a list of headers
+        raise _no_sheet(names[0], [each.name for each in sheets])
     tables, failures, others = [], [], []
-    for sheet in workbook.sheets(file, numbers_once=spec.merged == "once"):
+    for sheet in sheets:
         if spec.sheet and headers.key(sheet.name) != headers.key(spec.sheet):
             others.append(sheet.name)
             continue
         try:
-            tables.append(look_in(partial(io.BytesIO, sheet.text.encode()), ",", sheet))
+            opener = partial(io.BytesIO, sheet.text.encode())
+            tables.append(look_in(opener, of_sheets(spec), sheet, ", ".join(names)))
         except BadFileError as error:
             failures.append(Failure(sheet, error))
     # A sheet with no rows, or of one column, beside a real table holds notes.
@@ -104,5 +119,54 @@ def locate_all(
     if failures:
         raise max(failures, key=lambda failure: len(failure.sheet.text)).error
     if others:
-        raise BadFileError(f"it has no sheet {spec.sheet}, only {', '.join(others)}. Rename one.")
+        raise _no_sheet(spec.sheet, others)
     raise BadFileError("no one sheet of it holds a table. Save the table as a file of its own.")
+
+
+def first_block(opener: Opener) -> tuple[Block, bool]:
+    """And whether that is all."""
+    with opener() as stream:
+        return next(rows.blocks(stream), Block(1, 0, b"")), not stream.read(1)
+
+
+def of_sheets(spec: SourceSpec) -> SourceSpec:
+    """A sheet is given as plain CSV, whatever the dialect of its source's text files."""
+    return replace(spec, delimiter=",", quote="", escape="", widths=())
+
+
+def _no_sheet(name: str, others: list[str]) -> BadFileError:
+    return BadFileError(f"it has no sheet {name}, only {', '.join(others)}. Rename one.")
+
+
+def _only_section(opener: Opener, spec: SourceSpec, name: str) -> tuple[bytes, int]:
+    """The text with the lines of its other tables emptied, and how many those were."""
+    with opener() as stream:
+        whole = "".join(block.text for block in rows.blocks(stream))
+    usual = dialect.head_of(whole[: rows.BLOCK_LENGTH], spec).dialect.delimiter
+    # Under a long preamble, the first rows do not show the delimiter.
+    for delimiter in dict.fromkeys(usual + ("" if spec.delimiter else dialect.DELIMITERS)):
+        own = dialect.declared(spec, delimiter)
+        lines = list(rows.split(whole, own)) if delimiter == usual or delimiter in whole else []
+        found = sections.of(
+            (each for each in lines if isinstance(each, Row)), sections.is_named(name)
+        )
+        if chosen := sections.named(found, name):
+            break
+    else:
+        raise BadFileError(
+            f"it has no table {name}. Check the file, or `table` in the sources file."
+        )
+    texts = whole.split("\n")
+    is_inside, starts = [False] * (len(texts) + 1), [each.start for each in found[1:]]
+    for section, end in zip(found, [*starts, len(is_inside)], strict=True):
+        if section in chosen:
+            start = section.header.line_number
+            is_inside[start:end] = [True] * (end - start)
+    # The file's controls may stand anywhere.
+    controls, outside = Sieve(SourceSpec(control=spec.control), own), 0
+    for line in lines:
+        if not is_inside[line.line_number] and not controls.takes(line):
+            at, count = line.line_number - 1, line[2].count("\n") + 1
+            texts[at : at + count] = [""] * count
+            outside += 1
+    return "\n".join(texts).encode(), outside

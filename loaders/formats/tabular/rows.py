@@ -2,11 +2,13 @@
 
 import csv
 import json
+import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import BinaryIO, NamedTuple
+from itertools import pairwise
+from typing import Any, BinaryIO, NamedTuple
 
 from loaders.errors import BadFileError
 from loaders.formats.tabular import last_line
@@ -18,6 +20,8 @@ MAX_LINES_IN_A_ROW = 100
 BLOCK_LENGTH = MAX_LINE_LENGTH  # no more, so that only a block's last line can be too long
 
 csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_LINE_LENGTH))
+
+BLANK = " \t\xa0\x1a"
 
 _CUT = "the last line is cut short: "
 
@@ -64,6 +68,45 @@ class Dialect:
     widths: tuple[int, ...] = ()  # the numbers of fields that a row may have, the usual one first
     columns: int = 0  # any fields after these come from trailing delimiters, and must be empty
     timestamps: tuple[int, ...] = ()  # the places known to hold a date and a time
+    quote: str = '"'
+    escape: str = ""
+    cuts: tuple[int, ...] = ()  # in fixed-width text, where each field starts, and the last ends
+    gaps: tuple[int, ...] = ()  # those of the cuts that no value may cross
+
+    def cells(self, line: str) -> list[str]:
+        """One line's fields. The last ends in a newline if its quote is still open."""
+        if self.cuts:
+            rest = line[self.cuts[-1] :].strip(BLANK)
+            return [line[a:b].strip() for a, b in pairwise(self.cuts)] + [rest] * bool(rest)
+        if self.delimiter == " ":  # any number of spaces
+            line = line.strip(" ")
+        elif self.quote == '"' and not self.escape:
+            return cells_of(line, self.delimiter)
+        return list(next(self.reader([line])))
+
+    def reader(self, lines: Iterable[str], strict: bool = False) -> Any:
+        if self.escape:  # csv would drop it before any sign, and so spoil C:\new and \N
+            special = (self.escape, self.quote, self.delimiter)
+            pairs = re.compile(f"{re.escape(self.escape)}(.?)")
+            lines = (
+                pairs.sub(lambda m: m[0] if m[1] and m[1] in special else self.escape + m[0], line)
+                for line in lines
+            )
+        return csv.reader(
+            (line + "\n" for line in lines),
+            delimiter=self.delimiter,
+            quotechar=self.quote or None,
+            quoting=csv.QUOTE_MINIMAL if self.quote else csv.QUOTE_NONE,
+            escapechar=self.escape or None,
+            skipinitialspace=True,
+            strict=strict,
+        )
+
+    def is_well_quoted(self, text: str) -> bool:
+        try:
+            return len(list(self.reader(text.split("\n"), strict=True))) == 1
+        except csv.Error:
+            return False
 
 
 def blocks(stream: BinaryIO) -> Iterator[Block]:
@@ -99,7 +142,9 @@ def _to_line_end(data: bytes, stream: BinaryIO, first_line: int) -> bytes:
     return data
 
 
-def split(text: str, dialect: Dialect, first_line: int = 1) -> Iterator[Row | Reject]:
+def split(
+    text: str, dialect: Dialect, first_line: int = 1, comments: list[str] | None = None
+) -> Iterator[Row | Reject]:
     """Every line that is not blank or a comment, whatever its number of fields."""
     lines = text.split("\n")
     at = 0
@@ -107,13 +152,15 @@ def split(text: str, dialect: Dialect, first_line: int = 1) -> Iterator[Row | Re
         line, number = lines[at], first_line + at
         at += 1
         if dialect.comment and line.startswith(dialect.comment):
+            if comments is not None:
+                comments.append(line)
             continue
-        cells = cells_of(line, dialect.delimiter)
+        cells = dialect.cells(line) or [""]
         if cells[-1].endswith("\n"):
             row = _row_of_several_lines(lines[at - 1 : at + MAX_LINES_IN_A_ROW], number, dialect)
             at += row.text.count("\n") if row else 0
             yield row or Reject(number, "a quote is opened and never closed", line)
-        elif "".join(cells).strip(" \t\xa0\x1a"):
+        elif "".join(cells).strip(BLANK):
             yield Row(number, cells, line)
 
 
@@ -144,6 +191,10 @@ def fitted(block: Block, dialect: Dialect) -> Iterator[Row | Reject]:
             yield Reject(number, f"{cut}{fields} where a row has {dialect.widths[0]}", text)
         elif len(cells) > dialect.columns and "".join(cells[dialect.columns :]).strip():
             yield Reject(number, "a value after the last column", text)
+        elif '\\"' in text and needs_escape(row, dialect):
+            yield Reject(number, 'a backslash before a quote: give `escape: "\\\\"`', text)
+        elif dialect.gaps and any(_is_crossed(text[at - 1 : at + 1]) for at in dialect.gaps):
+            yield Reject(number, "a value crosses the edge of its column: check `widths`", text)
         elif number == unfinished and last_line.is_cut(cells, above, dialect.timestamps):
             yield Reject(number, f"{_CUT}its last value stops early, with no line end", text)
         else:
@@ -153,20 +204,26 @@ def fitted(block: Block, dialect: Dialect) -> Iterator[Row | Reject]:
             yield row
 
 
+def needs_escape(row: Row, dialect: Dialect) -> bool:
+    """Whether a quoted cell goes on after a backslash and a quote, and so would be garbled."""
+    if dialect.escape or dialect.quote != '"' or dialect.cuts or row.text.endswith("}"):
+        return False
+    return '\\"' in row.text and not dialect.is_well_quoted(row.text)
+
+
+def _is_crossed(pair: str) -> bool:
+    return len(pair) == 2 and (pair.isalpha() or bool(re.fullmatch(r"[-\d.,]\d|\d[.,]", pair)))
+
+
 def _row_of_several_lines(lines: list[str], number: int, dialect: Dialect) -> Row | None:
     """The row whose quoted cell holds a line break, unless stray quotes only make it seem so."""
-    reader = csv.reader(
-        (line + "\n" for line in lines),
-        delimiter=dialect.delimiter,
-        skipinitialspace=True,
-        strict=True,
-    )
+    reader = dialect.reader(lines, strict=True)
     try:
         cells = next(reader)
     except csv.Error:
         return None
     swallowed = sum(cell.count(dialect.delimiter) for cell in cells if "\n" in cell)
-    if swallowed >= min(dialect.widths, default=len(cells)) - 1:
+    if swallowed >= min(dialect.widths[:2], default=len(cells)) - 1:
         return None
     if dialect.widths and len(cells) not in dialect.widths:
         return None

@@ -99,7 +99,7 @@ def test_a_member_of_the_envelope_is_never_taken_for_a_records(project):
 
 def test_of_several_lists_the_records_are_named(project):
     document = '{"graph": 1, "nodes": [{"id": 1}], "edges": [{"a": 1}]}'
-    with pytest.raises(UsageError, match="`--records nodes` or `--records edges`"):
+    with pytest.raises(UsageError, match=r"list 'nodes'.*\n.*list 'edges'"):
         project.add(document)
     project.add(document, records=".")
     assert list(project.added.after.tables) == ["t", "t__nodes", "t__edges"]
@@ -199,7 +199,7 @@ def test_all_sheets_of_one_shape_are_read(project):
 
 def test_of_unlike_sheets_one_is_named(project):
     book = workbook(Totals=TOTALS, June=JUNE)
-    with pytest.raises(UsageError, match="`--sheet Totals` or `--sheet June`"):
+    with pytest.raises(UsageError, match=r"sheet 'Totals'.*\n.*sheet 'June'"):
         project.add(book)
     project.add(book, sheet="June")
     assert project.read(book)["t"] == [(2, date(2024, 6, 1), 1.5)]

@@ -119,8 +119,8 @@ def test_a_row_of_totals_is_never_counted_unasked(project):
         (5, "sales is 'lots'"),
     ]
     project.add(plain + "Grand Total:,,3\n")
-    assert "totals: skip" in project.text()
-    found = project.read(plain + "Total,,3\n")
+    assert 'skip: "^Grand Total:,,"' in project.text()
+    found = project.read(plain + "Grand Total:,,3\n")
     assert (len(found["t"]), found["rejects"]) == (2, [])
 
 
@@ -206,12 +206,12 @@ def test_a_name_that_cannot_be_used(project, name, message):
     assert message in project.filemart("add", name, project.save("a.csv", "a,b\nx,1\n"), status=2)
 
 
-def test_totals_that_add_up_in_the_samples_must_in_later_files(project):
+def test_totals_that_are_checked_must_add_up(project):
     rows = "day;item;amount;rate\n01.06.2024;a;1,10;3\n13.06.2024;b;2,20;5\n"
-    project.add(rows + "Summe;;3,30;4\n")
+    project.add(rows + "Summe;;3,30;4\n", totals="check")
     for end, detail in [
         ("Summe;;3,30;4\n", None),
-        ("Summe;;9,90;4\n", "It has a total amount of 9.90, but its rows give 3.30."),
+        ("Summe;;9,90;4\n", "It has a total amount of 9.9, but its rows give 3.3."),
         ("", "It has no row of totals, so it may be cut short."),
     ]:
         found = project.read(rows + end)
@@ -249,7 +249,7 @@ def test_a_file_with_no_date_does_not_lose_to_every_dated_one_in_silence(project
 def test_subtotals_are_asked_about(project):
     report = "region,rep,sales\nEast,Ann,1\nEast Total,,1\nTotal for Bob,,2\n,Total,3\n"
     report += "Total Oil,Cy,4\n"
-    with pytest.raises(UsageError, match=r"'East Total'.*`--totals skip` or `--totals keep`"):
+    with pytest.raises(UsageError, match=r"'East Total'.*`--skip .*`--totals keep`"):
         project.add(report)
     project.add(report, totals="skip")
     assert project.read(report)["t"] == [(2, "East", "Ann", 1), (6, "Total Oil", "Cy", 4)]
@@ -304,7 +304,7 @@ def test_a_missing_column_is_never_offered_as_optional_alone_beside_a_new_one(pr
 
 def test_a_document_with_many_members_is_not_taken_for_the_wrapping_of_its_list(project):
     payment = '{"a": 1, "b": 2, "c": 3, "d": 4, "fee": 5, "cards": [{"n": 1}, {"n": 2}]}'
-    with pytest.raises(UsageError, match=r'`--records cards` or `--records "."`'):
+    with pytest.raises(UsageError, match=r"list 'cards'.*\n.*each file as one record"):
         project.add(payment, "a.json")
 
 

@@ -147,8 +147,11 @@ def test_a_row_of_units_is_asked_about_and_is_never_a_record(project, units):
     text = f"site,rain,wet,sun\n{units}\na,,2,3\nb,4,5,6\nc,7,8,9\n"
     with pytest.raises(UsageError, match="`--header 1-2`"):
         project.add(text)
-    assert list(project.add(text, header="1").values()) == ["varchar", *["bigint"] * 3]
-    assert "line 2: rain is" in project.added.trial.remarks[0]
+    with pytest.raises(UsageError, match="`--skip '") as raised:
+        project.add(text, header="1")
+    types = project.add(text, header="1", skip=re.search("--skip '(.*?)'", str(raised.value))[1])
+    assert list(types.values()) == ["varchar", *["bigint"] * 3]
+    assert (project.added.trial.remarks, project.added.trial.skipped) == ([], 1)
 
 
 AMOUNTS = {

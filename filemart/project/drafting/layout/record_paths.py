@@ -2,24 +2,21 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
-from filemart.project.drafting.choices import Choices
-from filemart.project.drafting.samples import Samples, blamed_on
 from loaders.errors import BadFileError
 from loaders.formats import headers
 from loaders.formats.detect import format_of
 from loaders.formats.structured import json, xml
 from loaders.records import InputFile
-from loaders.settings import SourceSpec
 
 Steps = tuple[str, ...]
 
 MAX_AROUND = 5  # a document with more members may be one order, and its list only the items
 
+_SUMMARY = re.compile(r"(?i)^(link|meta)|summary|total|trailer|footer|signature")
 _ENVELOPE = re.compile(
     r"meta|metadata|links|pagination|paging|status|type|limit|offset|hasmore|perpage|"
     r"(page|next|prev|total|generated)\w*|(record|row|result)?count"
@@ -31,25 +28,24 @@ def is_envelope(name: str) -> bool:
     return bool(_ENVELOPE.fullmatch(headers.key(name)))
 
 
-def with_records(samples: Samples, spec: SourceSpec, choices: Choices) -> SourceSpec:
-    """The spec with the path to the records. Asks if several could be meant."""
+def of(file: InputFile, key: tuple[str, ...]) -> list[str]:
+    """The paths that could be meant. A dot is the file itself."""
+    if format_of(file) == "xml":
+        return _repeated_elements(file, key)
     paths: dict[str, None] = {}
-    may_be_record, key = False, choices.given.key
-    for file in () if "records" in choices.settings else samples:
-        with blamed_on(file):
-            if format_of(file) == "xml":
-                paths[_repeated_element(file, key)] = None
-            elif format_of(file) == "json":
-                for document in json.documents(file):
-                    # One that has the key is a record itself.
-                    if isinstance(document, dict) and not _has_key(document, key):
-                        paths |= dict.fromkeys(_lists(document, ""))
-                        may_be_record |= sum(not is_envelope(n) for n in document) > MAX_AROUND
-    likely = [each for each in paths if not is_envelope(each.partition(".")[0])] or list(paths)
-    if len(likely) > 1 or (likely and may_be_record):
-        question = "Which are the records? With a dot, each file is one, and each list has a mart."
-        likely = [choices.ask(question, "--records", [*likely[:10], "."])]
-    return replace(spec, records=likely[0]) if likely else spec
+    may_be_record = False
+    for document in json.documents(file) if format_of(file) == "json" else ():
+        # One that has the key is a record itself.
+        if isinstance(document, dict) and not _has_key(document, key):
+            paths |= dict.fromkeys(_lists(document, ""))
+            may_be_record |= sum(not is_envelope(n) for n in document) > MAX_AROUND
+    return [*paths, "."] if paths and may_be_record else list(paths)
+
+
+def likely(paths: Sequence[str]) -> set[str]:
+    """A service's own lists, such as its links, count only if there are no others."""
+    own = {each for each in paths if each and not is_envelope(each.partition(".")[0])}
+    return own if own - {"."} else set(paths) - {""}
 
 
 def _lists(members: dict[str, Any], prefix: str) -> Iterator[str]:
@@ -69,8 +65,8 @@ def _has_key(names: Any, key: tuple[str, ...]) -> bool:
     return bool(key) and set(map(headers.key, key)) <= set(map(headers.key, names))
 
 
-def _repeated_element(file: InputFile, key: tuple[str, ...]) -> str:
-    """The outermost element with members that has the key, or else that repeats."""
+def _repeated_elements(file: InputFile, key: tuple[str, ...]) -> list[str]:
+    """The outermost element with members that has the key or else repeats, and its rivals."""
     root = xml.name(xml.root(file))
     if file.suffix == ".xls":
         raise BadFileError(f"it is <{root}> markup. Save it from Excel as .xlsx or CSV.")
@@ -88,4 +84,20 @@ def _repeated_element(file: InputFile, key: tuple[str, ...]) -> str:
         has_key = _has_key(members[path], key)
         return has_key, repeats, len(members[path]) > 1, -len(path), counts[path]
 
-    return ".".join(max((each for each in counts if members[each]), key=preference, default=()))
+    paths = [each for each in counts if members[each]]  # in the order of the document
+    best = max(paths, key=preference, default=())
+    if not best or _has_key(members[best], key):
+        return [".".join(best)]
+
+    def is_rival(path: Steps) -> bool:
+        if path == best[: len(path)] or len(members[path]) < 2 or _SUMMARY.search(path[-1]):
+            return False
+        # A statement may have two balances, and after them only one entry.
+        follows = path[:-1] == best[:-1] and paths.index(path) > paths.index(best)
+        return counts[path] > 1 or (follows and len(members[path]) >= len(members[best]))
+
+    found = [best]
+    for path in sorted(filter(is_rival, paths), key=len):
+        if not any(each == path[: len(each)] for each in found):
+            found.append(path)
+    return [".".join(each) for each in paths if each in found]

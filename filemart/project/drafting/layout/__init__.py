@@ -1,0 +1,44 @@
+"""Where the records are in the samples. Each step proposes settings, or asks."""
+
+from dataclasses import replace
+
+from filemart.project.drafting.choices import Choices
+from filemart.project.drafting.layout import dialects, headings, lines, listing, totals, trailers
+from filemart.project.drafting.layout.view import View, provisional
+from filemart.project.drafting.samples import Samples, blamed_on
+from loaders.formats import headers, reader
+from loaders.formats.detect import format_of
+from loaders.records import RawTable
+from loaders.settings import SourceSpec
+
+__all__ = ["lists_in", "located", "provisional"]
+
+
+def located(
+    samples: Samples, spec: SourceSpec, choices: Choices, known: RawTable | None
+) -> SourceSpec:
+    """The spec, with whatever is needed to find the records. `known` is as it is declared now."""
+    if not known or "table" in choices.settings:
+        spec = listing.with_table(samples, spec, choices)
+    view = View(replace(samples, table=spec.table), choices, known)
+    if not known:
+        spec = dialects.with_dialect(view.samples, spec)
+        spec = lines.without_other_types(view, spec)
+        spec = headings.with_header(view, spec)
+        spec = lines.without_labels(view, spec)
+        spec = trailers.with_control(view, spec)
+    spec = totals.without_totals(view, spec)
+    spec = lines.without_sparse_ends(view, spec)
+    spec = lines.with_footer(view, spec)
+    return dialects.with_ragged(view, spec)
+
+
+def lists_in(samples: Samples, spec: SourceSpec) -> set[str]:
+    """In XML, only an element that is repeated somewhere shows itself to be a list."""
+    found = set[str]()
+    for file in samples:
+        if format_of(file) == "xml":
+            with blamed_on(file):
+                for chunk in reader.tables(file, provisional(file, spec))[0].scan():
+                    found |= set(map(headers.key, chunk.parts)) - {""}
+    return found

@@ -1,0 +1,63 @@
+"""Propose patterns for the rows that sum others, as narrow as the samples allow."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import takewhile
+
+from filemart.project.drafting.layout.view import View, literal
+from filemart.project.drafting.samples import blamed_on
+from loaders.doubts import Fix
+from loaders.formats.tabular.sieve import as_csv
+from loaders.formats.tabular.totals import WORD
+from loaders.settings import SourceSpec
+
+_MAX_PATTERNS = 6
+_LABEL = re.compile(
+    rf"(?i)\s*(?P<before>.* )??(?P<word>{WORD}:?)(?P<after> for| .*?)?(?P<name> .*)?"
+)
+
+
+def without_totals(view: View, spec: SourceSpec) -> SourceSpec:
+    found, records, unsure = list[list[str]](), list[str](), ""
+    for scan in () if spec.totals else view.scans(spec):
+        with blamed_on(scan.file):
+            numbers = set()
+            for lines in scan.lines():
+                for index, total in scan.totals_in(lines).items():
+                    found.append(scan.layout.dialect.cells(lines.text_of(index)))
+                    numbers.add(lines.line_numbers[index].as_py())
+                    unsure = unsure or ("" if total.is_sure else total.label)
+        records += (as_csv(r.cells) for r in scan.layout.sample if r.line_number not in numbers)
+    if not found:
+        return spec
+    patterns = _patterns(found, is_general=False)
+    if len(patterns) > 1:
+        patterns = _patterns(found, is_general=True)
+    is_wide = any(re.search(each, text) for each in patterns for text in records)
+    if is_wide or len(patterns) > _MAX_PATTERNS:
+        patterns = []
+    if not unsure:
+        return view.skipping(spec, patterns) if patterns else replace(spec, totals="skip")
+    others = [Fix("To leave such lines out", {"totals": "skip"})] * (not patterns)
+    keep = Fix("If they are records", {"totals": "keep"})
+    cause = f"A row such as {unsure[:60]!r} may be a sum of others."
+    return view.asked(spec, cause, patterns, *others, keep)
+
+
+def _patterns(rows: Sequence[list[str]], is_general: bool) -> list[str]:
+    return list(dict.fromkeys(_pattern(cells, is_general) for cells in rows))
+
+
+def _pattern(cells: list[str], is_general: bool) -> str:
+    """The label and the empty cells around it, so that a firm called Total stays a record."""
+    labels = ((at, _LABEL.fullmatch(cell.rstrip())) for at, cell in enumerate(cells))
+    at, label = next(((at, match) for at, match in labels if match), (0, None))
+    own = literal(as_csv([cells[at]]), any_number=True)
+    if label and is_general and (label["before"] or label["after"]):
+        after = " for" * (label["after"] == " for") + " [^,]*" * bool(label["after"])
+        own = "[^,]* " * bool(label["before"]) + literal(label["word"]) + after
+        own = own.replace("[^,]*", '[^"]*').join('""') if "," in cells[at] else own
+    empty = len(list(takewhile(lambda cell: not cell, cells[at + 1 :])))
+    start = "," if any(cells[:at]) else "^" + "," * at
+    return start + own + "," * min(empty + 1, len(cells) - at - 1)
