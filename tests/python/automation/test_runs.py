@@ -87,7 +87,7 @@ def test_marts_that_failed_a_test_are_not_published_by_leaving_it_out(home_with,
     home = home_with("none")
     home.env["FILEMART_NOTIFY"] = f"json://{webhook.address}"
     for name in ("good", "bad"):
-        (home.path / f"models/marts/{name}.sql").write_text("from {{ ref('stg_lake__loads') }}")
+        home.write({f"models/marts/{name}.sql": "from {{ ref('stg_lake__loads') }}"})
     (home.path / "tests/data/fails.sql").write_text("select count(*) from {{ ref('bad') }}")
     run(home, status=1)
     [stale] = run(home, "--select", "good")["stale"]
