@@ -27,6 +27,7 @@ LAYERS = [
     "loaders.areas",
     "loaders.checks loaders.tables loaders.many_senders",
     "loaders.modes",
+    "loaders.rules",
     "loaders.formats",
     "loaders.sources",
     "loaders.sql",
