@@ -91,6 +91,9 @@ def locate_all(
             content, outside = _only_section(opener, spec, name)
             opener = partial(io.BytesIO, content)
         first, is_whole = first_block(opener)
+        if spec.widths and is_whole and (content := _with_line_ends(first.text, sum(spec.widths))):
+            opener = partial(io.BytesIO, content)
+            first, is_whole = first_block(opener)
         head = dialect.head_of(first.text, spec, names_in, widths)
         return TextTable(opener, first, is_whole, find(head), sheet, outside)
 
@@ -132,6 +135,14 @@ def first_block(opener: Opener) -> tuple[Block, bool]:
 def of_sheets(spec: SourceSpec) -> SourceSpec:
     """A sheet is given as plain CSV, whatever the dialect of its source's text files."""
     return replace(spec, delimiter=",", quote="", escape="", widths=())
+
+
+def _with_line_ends(whole: str, length: int) -> bytes:
+    """Mainframes write records of one length with nothing between them. Empty for other text."""
+    whole = whole.rstrip("\n")
+    if "\n" in whole or len(whole) % length or len(whole) == length:
+        return b""
+    return "".join(whole[at : at + length] + "\n" for at in range(0, len(whole), length)).encode()
 
 
 def _no_sheet(name: str, others: list[str]) -> BadFileError:

@@ -19,6 +19,7 @@ class Section:
     start: int  # the line of its header, or of the titles right above that
     count: int = 0  # of its rows
     valued: set[int] = field(default_factory=set)  # where its first rows have numbers or times
+    seen: set[tuple[int, str]] = field(default_factory=set)  # their cells, with the places
 
     @property
     def headers(self) -> list[str]:
@@ -27,6 +28,7 @@ class Section:
     def add(self, row: Row) -> None:
         self.count += 1
         if self.count <= _WITNESSES:
+            self.seen |= _filled(row).items()
             self.valued |= {at for at, cell in enumerate(row.cells) if is_value(cell)}
 
 
@@ -83,6 +85,8 @@ def _starts(row: Row, below: Row, current: Section | None, is_apart: bool) -> bo
         return is_apart and are_years and not all(map(YEAR.fullmatch, below.cells[-2:]))
     if not current:
         return True
+    if len(row.cells) == len(current.header.cells) and current.seen & cells.items():
+        return False  # a record with a word in place of its number
     words = {at for at, cell in cells.items() if is_word(cell)}
     if not (is_apart or current.count):  # units, or the header below a title of several cells
         return len(row.cells) > len(current.header.cells)

@@ -248,7 +248,7 @@ def test_a_number_that_outgrows_its_column_is_not_split(project):
 
 
 def test_packed_records_with_implied_decimals_and_batches_that_add_up(project):
-    batch = "5PAYROLL          \n622Ann 0000012550\n627Bob 0000000005\n8020000500012550  \n"
+    batch = "5PAYROLL          \n622Ann 0000012550\n627Bob 0000000005\n8020000500012550\n"
     text = "".join(f"{line:30}\n" for line in f"1BANK 240301\n{batch * 2}9".splitlines())
     with pytest.raises(UsageError, match="`--widths"):
         project.add(text)
@@ -262,4 +262,6 @@ def test_packed_records_with_implied_decimals_and_batches_that_add_up(project):
     )
     with pytest.raises(BadFileError, match="total amount of 25110"):
         project.read(text.replace("Ann 0000012550", "Ann 0000012551", 1))
+    unbroken = "".join(f"{line.strip():17}" for line in text.splitlines() if line[0] != "1")
+    assert len(project.read(unbroken)["t"]) == 4
     assert loaded(project, text, "amount") == ([Decimal("125.50"), Decimal("0.05")] * 2, 6)

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import Counter
 from dataclasses import replace
 from itertools import takewhile
 
@@ -95,12 +94,13 @@ def _with_fields(start: str, spec: SourceSpec) -> SourceSpec:
         return replace(spec, delimiter=NONE) if first and _is_prose(head) else spec
     plain = head_of(start, replace(spec, delimiter=NONE, quote=NONE))
     lines = rows.split(start, plain.dialect)
-    if found := alignment.of([each for each in lines if isinstance(each, Row)]):
+    found = alignment.of([each for each in lines if isinstance(each, Row)])
+    if found and not _has_packed_digits(plain):
         titles = (f"^{literal(row.text.rstrip(), any_number=True)}" for row in found.titles)
         return replace(spec, widths=found.widths, skip=(*spec.skip, *titles))
     if width > 1 or head.skip:
         return spec
-    if _is_packed(plain):
+    if _has_packed_digits(plain) or _is_even(plain):
         raise BadFileError(
             "its lines are long and have no separator. If its fields have fixed widths, give "
             "them, as in `--widths 1,8,12 --names kind,day,amount`. If each line is one value, "
@@ -123,11 +123,16 @@ def _is_prose(head: Head) -> bool:
     return is_lone and head.dialect.delimiter == "," and all(commas) and not has_values(others[-1])
 
 
-def _is_packed(head: Head) -> bool:
-    [(length, count)] = Counter(len(row.text) for row in head.rows).most_common(1)
-    is_even = count == len(head.rows) > 2 and length >= _LONG_RECORD / 2
-    digits = sum(bool(re.search(r"\d{15}", row.text)) for row in head.rows)
-    return is_even or (len(head.rows[0].text) >= _LONG_RECORD and 2 * digits > len(head.rows))
+def _is_even(head: Head) -> bool:
+    lengths = {len(row.text) for row in head.rows}
+    return len(lengths) == 1 and len(head.rows) > 2 and min(lengths) >= _LONG_RECORD / 2
+
+
+def _has_packed_digits(head: Head) -> bool:
+    """Fields that touch each other, under no header."""
+    first, packed = head.rows[0].text, sum(bool(re.search(r"\d{15}", e.text)) for e in head.rows)
+    is_record = len(first) >= _LONG_RECORD and bool(re.search(r"\d{6}", first))
+    return is_record and 3 * packed > len(head.rows)
 
 
 def _with_quoting(start: str, spec: SourceSpec) -> SourceSpec:

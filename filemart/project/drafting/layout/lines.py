@@ -1,10 +1,10 @@
 """Propose patterns for the lines that are no records, or ask where they could be."""
 
 import re
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from filemart.project.drafting.layout.view import View, filled, last_rows, literal, quoted
 from loaders.doubts import Fix
@@ -18,47 +18,34 @@ from loaders.settings import SourceSpec
 
 _FIRST_TYPE = re.compile(r"(?i)F?H|HDR?|HEAD(ER)?")
 _LAST_TYPE = re.compile(r"(?i)F?T|TRL?|TRAILER|F|FTR|FOOTER|EOF|END")
+_DATE = re.compile(r"\s*(\d+[-/.]\d+[-/.]\d|(1[89]|20)\d\d\b)")
 _MAX_TYPES = 8
+_MAX_LABELS = 20
 _MAX_SPARSE = 5
 
 
 def without_other_types(view: View, spec: SourceSpec) -> SourceSpec:
     """Files in which a line's first field gives its type, as H, D and T do."""
     for scan in () if spec.only or view.keeps_lines else view.scans(spec):
-        start = rows.split(scan.table.first.text, scan.layout.dialect)
-        head = [
-            row for row, _ in zip(start, range(HEAD_ROWS), strict=False) if isinstance(row, Row)
-        ]
-        found = {row.line_number: row for row in (*head, *last_rows(scan.table, 1))}
-        lines = [row for row in found.values() if not scan.sieve.takes(row)]
-        # A line of names may stand above them all, or below the first.
-        lines = [r for at, r in enumerate(lines) if at > 1 or not _is_names(r, spec)]
-        types = [row.text[:1] if spec.widths else row.cells[0].strip() for row in lines]
-        counts = Counter(types)
-        if len(lines) < 3 or len(counts) > _MAX_TYPES or counts[types[0]] > 1:
+        by_type = _by_type(scan)
+        if len(by_type) < 2:
             continue
-        if not all(re.fullmatch(r"\w{1,7}", each) for each in counts):
-            continue
-        patterns = {each: f"^{each}" if spec.widths else f"^{each}(,|$)" for each in counts}
-        first, inner, details = lines[0], lines[1:-1], set(types[1:-1])
-        is_named = _FIRST_TYPE.fullmatch(types[0]) and not any(map(_FIRST_TYPE.fullmatch, details))
-        is_odd = _shape(first) not in map(_shape, inner)
-        ends = [types[0]] + [types[-1]] * (types[-1] not in details)
-        shapes = {
-            each: {len(r.cells) for r, t in zip(lines, types, strict=True) if t == each}
-            for each in details
-        }
-        is_mixed = len(details) > 1 and (spec.widths or len(set().union(*shapes.values())) > 1)
-        if is_mixed and (is_named or (is_odd and len(details) < len(inner))):
-            examples = dict(zip(reversed(types), reversed(lines), strict=True))
+        (opening, [first]), *others = by_type.items()
+        last = max(others, key=lambda each: each[1][-1].line_number)
+        ends = [opening, last[0]] if len(last[1]) == 1 else [opening]
+        details = {name: own for name, own in others if name not in ends}
+        inner = [row for own in details.values() for row in own]
+        patterns = {each: f"^{each}" if spec.widths else f"^{each}(,|$)" for each in by_type}
+        is_named, is_odd = _FIRST_TYPE.fullmatch(opening), _shape(first) not in map(_shape, inner)
+        is_mixed = len(details) > 1 and (spec.widths or len({len(e.cells) for e in inner}) > 1)
+        if is_mixed and (is_named or (is_odd and (spec.widths or len(details) < len(inner)))):
             fixes = [
-                Fix(f"For those like {quoted(examples[each])}", {"only": (patterns[each],)})
-                for each, _ in counts.most_common()
-                if each in details and len(set(examples[each].text)) > 1
+                Fix(f"For those like {quoted(own[0])}", {"only": (patterns[name],)})
+                for name, own in sorted(details.items(), key=lambda each: -_variety(each[1]))
             ]
             cause = f"The lines of {scan.file.name} seem to be of several types."
             return view.asked(spec, cause, (), *fixes, Fix("If all are records", {"skip": ("",)}))
-        if is_named and _LAST_TYPE.fullmatch(ends[-1]) and (is_odd or len(details) == 1):
+        if is_named and _LAST_TYPE.fullmatch(ends[-1]) and inner and (is_odd or len(details) == 1):
             return view.skipping(spec, [patterns[each] for each in ends])
         if len(details) == 1 and len(inner) > 1 and is_odd:
             cause = f"In {scan.file.name}, {quoted(first)} is of another type than the rest."
@@ -67,17 +54,12 @@ def without_other_types(view: View, spec: SourceSpec) -> SourceSpec:
 
 
 def labelled(sample: Sequence[Row]) -> list[Row]:
-    """Rows that describe the columns, each with a label where the records have their date."""
+    """Rows that describe the columns, each with its own label where the records have a date."""
     labels = list(takewhile(lambda row: header.is_word(row.cells[0]), sample))
     dates = [row.cells[0] for row in sample[len(labels) :][:10]]
-    are_dates = len(dates) > 1 and all(
-        re.match(r"\s*\d+[-/.]\d+[-/.]\d|\d{4}\b", e) for e in dates[:-1]
-    )
-    return (
-        labels
-        if are_dates and len(labels) > 2 and len({r.cells[0] for r in labels}) == len(labels)
-        else []
-    )
+    are_dates = len(dates) > 1 and all(map(_DATE.match, dates[:-1]))
+    are_distinct = len({row.cells[0] for row in labels}) == len(labels)
+    return labels if are_dates and are_distinct and 2 < len(labels) <= _MAX_LABELS else []
 
 
 def without_labels(view: View, spec: SourceSpec) -> SourceSpec:
@@ -98,9 +80,9 @@ def without_sparse_ends(view: View, spec: SourceSpec) -> SourceSpec:
     for scan in () if view.keeps_lines or view.choices.footer == "keep" else view.scans(spec):
         sample = [row for row in scan.layout.sample if not _is_skipped(row, spec)]
         most = max((len(filled(row)) for row in sample), default=0)
-        first = list(takewhile(lambda row: 2 * len(filled(row)) < most, sample))  # noqa: B023
-        records = [filled(row) for row in sample if 2 * len(filled(row)) >= most]
-        last = [r for r in last_rows(scan.table, _MAX_SPARSE) if 2 * len(filled(r)) < most]
+        first = list(takewhile(lambda row: 2 * len(filled(row)) <= most, sample))  # noqa: B023
+        records = [filled(row) for row in sample if 2 * len(filled(row)) > most]
+        last = [r for r in last_rows(scan.table, _MAX_SPARSE) if 2 * len(filled(r)) <= most]
         odd = [*first, *(row for row in last if len(row.cells) == len(scan.layout.headers))]
         if not 0 < len(first) <= _MAX_SPARSE or len(records) < 2:
             continue
@@ -147,8 +129,26 @@ def _is_skipped(row: Row, spec: SourceSpec) -> bool:
     return any(re.search(each, as_csv(row.cells)) for each in spec.skip)
 
 
-def _is_names(row: Row, spec: SourceSpec) -> bool:
-    return not (has_values(row) or spec.widths or _FIRST_TYPE.fullmatch(row.cells[0]))
+def _by_type(scan: Scan) -> dict[str, list[Row]]:
+    """The first lines and the last, if they have a few short codes, and the first has its own."""
+    dialect = scan.layout.dialect
+    start = islice(rows.split(scan.table.first.text, dialect), HEAD_ROWS)
+    seen = {e.line_number: e for e in (*start, *last_rows(scan.table, 1)) if isinstance(e, Row)}
+    found: dict[str, list[Row]] = {}
+    for at, row in enumerate(each for each in seen.values() if not scan.sieve.takes(each)):
+        name = row.text[:1] if dialect.cuts else row.cells[0].strip()
+        # A line of names may stand above them all, or below the first.
+        is_names = not (has_values(row) or re.search(r"\d{6}", row.text))
+        if at > 1 or not is_names or _FIRST_TYPE.fullmatch(row.cells[0]):
+            found.setdefault(name, []).append(row)
+    are_codes = all(re.fullmatch(r"\w{1,7}", each) for each in found)
+    is_opened = len(next(iter(found.values()), ())) == 1
+    return found if are_codes and is_opened and len(found) <= _MAX_TYPES else {}
+
+
+def _variety(own: Sequence[Row]) -> int:
+    """Records differ from each other, and hold more than the lines that frame them."""
+    return sum(len(set(text)) for text in {row.text for row in own})
 
 
 def _shape(row: Row) -> list[tuple[bool, bool]]:
