@@ -47,6 +47,8 @@ def of(rows: Iterable[Row], is_header: Callable[[Row], bool] = lambda row: False
         may_start = start or not current or len(row.cells) != len(current.header.cells)
         if is_header(row) or (may_start and _starts(row, below, current, bool(start))):
             found.append(Section(row, start or row.line_number))
+            if current and row.cells == current.header.cells:  # the same table goes on
+                found[-1].seen = current.seen
         elif current:
             current.add(row)
         start = None
@@ -94,7 +96,7 @@ def _starts(row: Row, below: Row, current: Section | None, is_apart: bool) -> bo
         return is_apart or len(row.cells) == len(below.cells)
     has_new_width = len(current.header.cells) != len(row.cells) == len(below.cells)
     has_no_place = bool(current.valued) and current.valued <= words
-    return is_apart and (has_new_width or has_no_place or not current.count)
+    return is_apart and (has_new_width or has_no_place)
 
 
 def _filled(row: Row) -> dict[int, str]:
