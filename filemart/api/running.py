@@ -16,10 +16,10 @@ from filemart.build import artifacts
 from filemart.build.attempts import OnAlerts
 from filemart.build.building import Built, build
 from filemart.build.dbt_runner import Dbt
+from filemart.build.elsewhere import build_unpublished
 from filemart.build.marts import findings, reports
 from filemart.build.marts.staleness import note_failure
 from filemart.build.selecting import NOT_SELECTED
-from filemart.build.unpublished import build_unpublished
 from filemart.database import with_memory_advice
 from filemart.lake.ingest.load import Progress, load_landing
 from filemart.lake.ledger import Ledger

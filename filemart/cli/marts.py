@@ -86,6 +86,10 @@ def diff(
     end: Annotated[
         str | None, typer.Option("--to", metavar="POINT", help="By default, the ledger's end.")
     ] = None,
+    target: Annotated[
+        str | None,
+        typer.Option(help="Show, as Markdown, what your edits would change if built as this."),
+    ] = None,
     marts: MartsOption = None,
     examples: Annotated[
         int, typer.Option(min=0, help="How many added, removed and changed rows to show of each.")
@@ -97,14 +101,23 @@ def diff(
     Between other points it builds the areas that had loads, and audit marts that also need other
     areas only if --mart names them. Floats count as equal within 1e-11 of their value, or of 1 if
     that is more, but whole numbers must match. The exit status is 0 whatever changed, and 1 if a
-    mart could not be built.
+    mart could not be built. With --target it builds the marts that edits reach, from the files that
+    the published ones have, and publishes and sends nothing.
     """
-    from filemart import past as history
-    from filemart.cli.differences import show_diff
+    from filemart import past
+    from filemart.cli.differences import show_as_markdown, show_diff
 
     workspace = Workspace.here()
-    found = history.diff(workspace, start, end, marts or [], examples, progress_bar)
-    show_diff(found)
+    if target is None:
+        found = past.diff(workspace, start, end, marts or [], examples, progress_bar)
+        show_diff(found)
+    elif start is None and end is None:
+        found = past.diff_of_branch(workspace, target, marts or [], examples, progress_bar)
+        show_as_markdown(found)
+    else:
+        raise UsageError(
+            "--target compares with the published marts, so leave out --from and --to."
+        )
     return found
 
 

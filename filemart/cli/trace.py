@@ -41,6 +41,9 @@ def trace(
         )
     elif not found.matched:
         say(f"No row of {found.mart} matches.")
+    for row in found.deleted:
+        say("This key was deleted:")
+        _show(row, found.key)
     for note in found.notes:
         say(note)
     return found

@@ -34,7 +34,7 @@ def describe(graph: Graph, database: str) -> dict[str, Facts]:
         lineage = [graph.nodes[each] for each in graph.lineage([id])]
         areas = [area for area, stale in reached.items() if id in stale]
         found[mart.name] = Facts(
-            key=_key(graph, id),
+            key=tested_key(graph, id),
             identity=list(graph.nodes[id].config.meta.get("row_identity", [])),
             columns=mart.columns,
             reads=sorted(graph.areas_read_by(id).intersection(graph.workspace.area_names)),
@@ -52,7 +52,7 @@ def describe(graph: Graph, database: str) -> dict[str, Facts]:
     return found
 
 
-def _key(graph: Graph, id: str) -> list[str]:
+def tested_key(graph: Graph, id: str) -> list[str]:
     tests = {
         test.test_metadata.name: test.test_metadata.kwargs
         for test in graph.nodes.values()

@@ -33,7 +33,7 @@ def diff(
     past = Past(workspace, progress)
     last = past.point(past.ledger.position if end is None else end)
     first = None if start is None else past.point(start)
-    comparison = _Comparison(past, chosen_marts(past.marts, marts), examples)
+    comparison = Comparison(past, chosen_marts(past.marts, marts), examples)
     if first:
         found = comparison.of_points(first.position, last.position)
     elif end is None:
@@ -46,7 +46,7 @@ def diff(
 
 
 @dataclass
-class _Comparison:
+class Comparison:
     past: Past
     chosen: list[str]  # none means all
     examples: int
@@ -98,7 +98,7 @@ class _Comparison:
         new = past.files_at(end, old.files)
         found.failures = [*refusals(old.failed, found.start), *refusals(new.failed, found.end)]
         found.not_compared |= dict.fromkeys([*old.failed, *new.failed], "it could not be built")
-        self._compare(found, {name: old.files[name] for name in new.files}, new.files)
+        self.compare(found, {name: old.files[name] for name in new.files}, new.files)
         return found
 
     def _of_published(self, before: Run, after: Run, old: Path, new: Path, is_edit: bool) -> Diff:
@@ -106,7 +106,7 @@ class _Comparison:
         caught_up = [at for name, at in before.held.items() if name not in after.held]
         found = self._begin(min([before.position, *caught_up]), after.position)
         olds, news = (
-            dict.fromkeys(_tables(self.past.workspace, file), file) for file in (old, new)
+            dict.fromkeys(marts_in(self.past.workspace, file), file) for file in (old, new)
         )
         is_plain = not is_edit and before.is_whole and after.is_whole
         for name in sorted(olds.keys() | news.keys()):
@@ -124,15 +124,17 @@ class _Comparison:
                 news.pop(name, None)
         if after.held:
             self.past.note(f"That run left these as they were: {', '.join(after.held)}.")
-        self._compare(found, olds, news)
+        self.compare(found, olds, news)
         return found
 
     def _begin(self, start: int, end: int) -> Diff:
         point = self.past.timeline.point
         return Diff(point(start), point(end), _file_changes(self.past.ledger, start, end))
 
-    def _compare(self, found: Diff, olds: Mapping[str, Path], news: Mapping[str, Path]) -> None:
+    def compare(self, found: Diff, olds: Mapping[str, Path], news: Mapping[str, Path]) -> None:
         """A mart that only one side has is empty on the other."""
+        found.marts_added = sorted(news.keys() - olds.keys())
+        found.marts_removed = sorted(olds.keys() - news.keys())
         with scratch_database(self.past.workspace) as db:
             [(limit,)] = db.sql("select current_setting('memory_limit')").fetchall()
             size, unit = limit.split()
@@ -183,7 +185,7 @@ def _file_changes(ledger: Ledger, start: int, end: int) -> list[FileChange]:
     ]
 
 
-def _tables(workspace: Workspace, file: Path) -> set[str]:
+def marts_in(workspace: Workspace, file: Path) -> set[str]:
     with scratch_database(workspace) as db:
         names = db.sql(f"show tables from {attach(db, file)}").fetchall()
     return {name for (name,) in names} - {STALE_MARTS}

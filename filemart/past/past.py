@@ -11,18 +11,20 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from filemart.build.dbt_runner import Dbt
+from filemart.build.elsewhere import Elsewhere
+from filemart.build.graph import Graph
+from filemart.build.scratch import ScratchTarget
 from filemart.lake.checking import checked
 from filemart.lake.entries import CLOCK, DROPPED, Status
 from filemart.lake.ingest.load import Progress
 from filemart.lake.opening import open_ledger
 from filemart.lake.storage import LocalStorage
 from filemart.past import places
-from filemart.past.building import open_builder
+from filemart.past.building import build_marts
 from filemart.past.catalog import Facts, describe
 from filemart.past.points import Point, Timeline, When
 from filemart.past.rewinding import rewind
 from filemart.past.runs import noted_runs
-from filemart.past.target import ScratchTarget
 from filemart.project.stamp import check_is_current
 from filemart.workspace import Workspace
 
@@ -44,17 +46,19 @@ class MartFiles:
 class Past:
     """One command's view of the home's past."""
 
-    def __init__(self, workspace: Workspace, progress: ProgressBar = silently) -> None:
+    def __init__(
+        self, workspace: Workspace, progress: ProgressBar = silently, target: str | None = None
+    ) -> None:
+        """By default it builds as the target that published last."""
         check_is_current(workspace)
         self.workspace = workspace
         self.ledger, self._progress = open_ledger(workspace), progress
         self.notes: list[str] = []  # what the user should know of the answer
         self._runs, self._in_use = noted_runs(self.ledger), set[Path]()
-        target = self._runs[-1].target if self._runs else None
-        self._target, self._project = (
-            ScratchTarget(workspace, target, places.folder(workspace)),
-            Dbt(workspace, target).project(),
-        )
+        last, folder = self._runs[-1].target if self._runs else None, places.folder(workspace)
+        self.publisher = ScratchTarget(workspace, last, folder)
+        self._target = ScratchTarget(workspace, target, folder) if target else self.publisher
+        self._project = Dbt(workspace, target or last).project()
         self._commits: dict[object, int] = {}
 
     @cached_property
@@ -68,8 +72,8 @@ class Past:
         with suppress(FileNotFoundError, ValueError, TypeError):
             if places.is_cached(path):
                 return {name: Facts(**each) for name, each in json.loads(path.read_bytes()).items()}
-        with places.lock(self.workspace), open_builder(self.workspace, self._target) as builder:
-            marts = describe(builder.graph, self._target.database.stem)
+        with places.lock(self.workspace), self._target.opened() as dbt:
+            marts = describe(Graph(self.workspace, dbt.parse()), self._target.database.stem)
             described = {name: facts._asdict() for name, facts in marts.items()}
             LocalStorage(places.folder(self.workspace, "cache")).put(
                 path.name, json.dumps(described).encode()
@@ -95,7 +99,7 @@ class Past:
         facts = self.marts[mart]
         if facts.snapshots:
             return f"it reads the dbt snapshot {facts.snapshots[0]}, which files cannot rebuild"
-        if facts.borrows and not self._target.is_duckdb:
+        if facts.borrows and not self.publisher.is_duckdb:
             return f"it reads {'.'.join(facts.borrows[0])}, which only the target's engine has"
         return None
 
@@ -127,14 +131,15 @@ class Past:
         return None
 
     def _build(self, position: int, names: list[str], built: MartFiles, progress: Progress) -> None:
-        target, marts = self._target, {name: self.marts[name] for name in names}
+        marts = {name: self.marts[name] for name in names}
+        borrows = {tuple(each) for facts in marts.values() for each in facts.borrows}
         areas = {area for facts in marts.values() for area in facts.reads}
         if any(facts.changes_with is None for facts in marts.values()):
             areas = set(self.workspace.area_names)  # for the rejected rows
         with (
-            target.borrowed({tuple(e) for f in marts.values() for e in f.borrows}) as borrowed,
+            self.publisher.borrowed(borrows) as borrowed,
             places.lock(self.workspace),
-            open_builder(self.workspace, target) as builder,
+            self._target.opened() as dbt,
             TemporaryDirectory(dir=self.workspace.work_dir("scratch")) as scratch,
         ):
             self.ledger.refresh()  # a purge that has ended must not be undone by this
@@ -153,7 +158,8 @@ class Past:
                 if name not in built.failed
             }
             if files:
-                built.failed |= builder.build(past, files, borrowed, progress)
+                elsewhere = Elsewhere(dbt, dbt.parse())
+                built.failed |= build_marts(elsewhere, past, files, borrowed, progress)
             built.files |= {name: path for name, path in files.items() if name not in built.failed}
             places.trim_cache(self.workspace, self._in_use)
         for note in past.notes:

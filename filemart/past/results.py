@@ -51,6 +51,8 @@ class Diff:
     end: Point
     files: list[FileChange] = field(default_factory=list)
     marts: dict[str, MartDiff] = field(default_factory=dict)
+    marts_added: list[str] = field(default_factory=list)
+    marts_removed: list[str] = field(default_factory=list)
     project_edited: bool = False  # whether models, seeds or settings changed between two runs
     not_compared: dict[str, str] = field(default_factory=dict)  # marts, and why
     failures: list[str] = field(default_factory=list)

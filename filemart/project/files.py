@@ -75,10 +75,13 @@ def rendered(setting: object) -> str:
     """As far as it can be without dbt, which is slow to import and says better what is wrong."""
     if "{{" not in str(setting):
         return str(setting)
-    from jinja2 import Template, TemplateError
+    from jinja2 import Environment, TemplateError
 
+    jinja = Environment()
+    jinja.filters |= dict.fromkeys(("as_text", "as_native", "as_number", "as_bool"), str)
+    jinja.globals |= {"env_var": os.environ.get, "var": lambda name, default="": default}
     try:
-        return str(Template(str(setting)).render(env_var=os.environ.get))
+        return jinja.from_string(str(setting)).render()
     except TemplateError:
         return str(setting)
 

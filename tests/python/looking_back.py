@@ -63,8 +63,8 @@ def read(db, names):
     return {name: db.sql(f'from "{name}"').to_arrow_table().to_pylist() for name in names}
 
 
-def as_of(home, point):
-    with inside(home), history.open_marts_as_of(Workspace.here(), point) as past:
+def as_of(home, point, marts=()):
+    with inside(home), history.open_marts_as_of(Workspace.here(), point, marts) as past:
         assert past.failures == []
         return read(past.db, past.marts)
 

@@ -26,8 +26,8 @@ LAYERS = [
     "filemart.workspace filemart.errors filemart.process filemart.results",
     "loaders.areas",
     "loaders.checks loaders.tables loaders.many_senders",
-    "loaders.modes",
     "loaders.rules",
+    "loaders.modes",
     "loaders.formats",
     "loaders.sources",
     "loaders.sql",
@@ -63,7 +63,14 @@ def test_only_a_command_asks_where_it_is():
     asking = re.compile(r"Workspace\.here\(|project_dir\(")
     found = [path for path in ROOT.glob("filemart/**/*.py") if asking.search(path.read_text())]
     others = {path.name for path in found if path.parent.name != "cli"}
-    assert others <= {"workspace.py", "child.py", "duckdb.py"}  # the API's process, dbt's plugin
+    assert others <= {"workspace.py", "child.py", "blob_plugin.py"}  # each starts a process's work
+
+
+def test_only_the_build_imports_dbt():
+    importing = re.compile(r"^ *(from|import) dbt(_common)?\b", re.M)
+    code = [*ROOT.glob("filemart/**/*.py"), *ROOT.glob("loaders/**/*.py")]
+    found = [path for path in code if importing.search(path.read_text())]
+    assert [path for path in found if not path.is_relative_to(ROOT / "filemart/build")] == []
 
 
 def test_an_area_knows_no_other_area():

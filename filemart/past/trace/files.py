@@ -52,7 +52,8 @@ _LINES = """
         semi join loads using (load_id)
         qualify 1 = row_number() over (
             partition by shown_row, load_id, line_number
-            order by list_position({roles}, role), note like 'the same bytes%', note nulls last
+            order by
+                list_position({roles}, role), note like 'the same bytes%' nulls last, note
         )
     )
 
@@ -112,7 +113,7 @@ class Files:
     def show_ledger(self, name: str, with_absent_loads: bool) -> None:
         """As the mart was built. Each load has its last read, since the lake keeps no other."""
         self._db.execute(f"""
-            create or replace view {name} as
+            create or replace table {name} as
             with reads as (
                 select entries.*, loads.absence from all_entries as entries
                 inner join loads on entries.load_id = loads.load_id and ledger_position = last_read

@@ -20,8 +20,10 @@ _OWN_FILE = """
 
 
 class Finder:
-    def __init__(self, db: duckdb.DuckDBPyConnection, project: Project, files: Files) -> None:
-        self._db, self._project, self._files = db, project, files
+    def __init__(
+        self, db: duckdb.DuckDBPyConnection, project: Project, files: Files, models: Models
+    ) -> None:
+        self._db, self._project, self._files, self._models = db, project, files, models
 
     def find(self, mart: str, rows: str) -> None:
         """A line's shown_row is the rowid of its row in the table `rows`."""
@@ -41,31 +43,29 @@ class Finder:
         )
         if not self._db.sql(f"from {_rows_of(mart)} limit 1").fetchall():
             return
-        columns, leads = self._project.columns[mart], self._project.leads_sql(mart)
+        columns, (sql, leads) = self._project.columns[mart], self._project.sql_of(mart)
         self._turn_to(mart)
-        if sql := self._project.lines_sql(mart):
+        if sql:
             self._add_versions(mart, sql)
         # Whatever today's models make of it, a row that names its line has come from there.
         if "load_id" in columns and "line_number" in columns:
             self._add(mart, _OWN_LINE)
         elif "load_id" in columns and not leads:
             self._add(mart, _OWN_FILE)
-        for other, sql in leads.items():
+        for other, lead in leads.items():
             self._turn_to(mart)
-            self._follow(other, _shown(mart, sql, "exclude (traced_row)"), (*way, mart))
+            self._follow(other, _shown(mart, lead, "exclude (traced_row)"), (*way, mart))
 
     def _add_versions(self, mart: str, sql: str) -> None:
         """Models see only the files that count. So they are asked again as if all did."""
         for as_if in (False, True) if self._files.has_absent_loads() else (False,):
-            self._files.show_ledger("entries", with_absent_loads=as_if)
-            models = Models(self._db, self._project, self._files.ledger, mart)
-            lines = models.prepare(sql)
+            self._models.build_for(mart, sql, with_absent_loads=as_if)
+            lines = sql
             if as_if:
                 lines = f"""
                     select lines.* replace (loads.absence as role) from (\n{lines}\n) as lines
                     inner join loads using (load_id) where loads.absence is not null"""
             self._add(mart, lines)
-            models.drop()
 
     def _turn_to(self, mart: str) -> None:
         rows = f"select * exclude (shown_row) from {_rows_of(mart)}"

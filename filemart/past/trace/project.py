@@ -1,41 +1,40 @@
-"""What the dbt project says about tracing each mart, as SQL for DuckDB. dbt connects to nothing."""
+"""What the dbt project says about tracing each mart, as SQL for DuckDB."""
 
-import shutil
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, nullcontext
-from typing import Any
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from filelock import FileLock
 
-from filemart.build.dbt_runner import Dbt
-from filemart.build.graph import AUDIT, Graph
-from filemart.past.target import ScratchTarget
+from filemart.build.elsewhere import Elsewhere
+from filemart.build.graph import AUDIT
+from filemart.build.scratch import ScratchDbt, ScratchTarget
+from filemart.past.catalog import tested_key
 from filemart.workspace import Workspace
 from loaders.errors import FilemartError
 from loaders.sources import OWN_SOURCES
 
 _LINE = {"load_id", "line_number"}
-_PARSED = "target/default/partial_parse.msgpack"
+
+Call = tuple[str, ...]  # a macro's name and arguments
 
 
 class Project:
-    def __init__(
-        self, workspace: Workspace, manifest: Any, columns: Mapping[str, list[str]]
-    ) -> None:
+    def __init__(self, dbt: ScratchDbt, columns: Mapping[str, list[str]]) -> None:
         """`columns` are those of each published mart."""
-        from dbt.adapters.factory import get_adapter_by_type
-
-        manifest.build_flat_graph()
-        self.graph, self.columns = Graph(workspace, manifest), columns
-        self._adapter: Any = get_adapter_by_type("duckdb")
+        self._dbt, self.elsewhere = dbt, Elsewhere(dbt, dbt.parse())
+        self.graph, self.columns = self.elsewhere.graph, columns
         self._ids = {m.name: id for id, m in self.graph.marts.items() if m.name in columns}
-        self._macros = {macro.name: macro for macro in manifest.macros.values()}
+        self._macros = {macro.name: macro for macro in self.graph.manifest.macros.values()}
 
-    def node(self, mart: str) -> Any:
-        return self.graph.nodes[self._ids[mart]]
+    def turn_to(self, fact: str) -> str:
+        """Have in_changed_groups() keep to the traced groups of this fact. Returns its group."""
+        group = self.graph.nodes[self._ids[fact]].config.meta.get("group")
+        self._dbt.variables["filemart_traced_by"] = group if isinstance(group, str) else ""
+        return str(self._dbt.variables["filemart_traced_by"])
 
     def key(self, mart: str) -> list[str]:
-        tested = self.graph.marts[self._ids[mart]].primary_key
+        tested = tested_key(self.graph, self._ids[mart])
         return [name for name in tested if name in self.columns[mart]]
 
     def areas(self, mart: str) -> set[str]:
@@ -69,41 +68,45 @@ class Project:
         whence = f"the seeds alone: {', '.join(seeds)}" if seeds else "no loaded file"
         return [], [f"{mart} comes from {whence}."]
 
-    def lines_sql(self, mart: str) -> str | None:
-        """The lines that held the rows in `traced`, if more is known than the mart's own."""
+    def sql_of(self, mart: str) -> tuple[str | None, dict[str, str]]:
+        """For the rows in `traced`: their lines, if more is known than the mart's own, and by other
+        facts, the rows that they were made from.
+        """
+        calls = self._leads(mart)
         if f"trace_{mart}" in self._macros:
-            return self._call(f"trace_{mart}")
+            calls[mart] = (f"trace_{mart}",)
+        elif set(self.columns[mart]) >= _LINE:
+            with_lines = [name for name in self._ids if set(self.columns[name]) >= _LINE]
+            nearest = sorted(self._nearest(self._ids[mart], with_lines))
+            calls = calls or {other: ("trace_same_lines", other) for other in nearest}
+            if area := self._drafted_area(mart):
+                calls[mart] = ("trace_source", area, mart)
+        found = dict(zip(calls, self._rendered(mart, list(calls.values())), strict=True))
+        return found.pop(mart, None), found
+
+    def deletions_sql(self, mart: str) -> str | None:
+        """The source's rows that took their keys out of this mart, if it has `deleted_when`."""
+        area = self._drafted_area(mart)
+        if (
+            mart != f"fct_{area}"
+            or not self.graph.workspace.sources[area].records.spec.deleted_when
+        ):
+            return None
+        return self._rendered(mart, [("trace_deletions", area)])[0]
+
+    def _drafted_area(self, mart: str) -> str:
         for area, source in self.graph.workspace.sources.items():
             drafted = {f"fct_{area}_history", *(f"fct_{name}" for name in (area, *source.tables))}
-            if source.records.mode and mart in drafted and set(self.columns[mart]) >= _LINE:
-                return self._call("trace_source", area, mart)
-        return None
-
-    def leads_sql(self, mart: str) -> dict[str, str]:
-        """Other facts, each with the rows that those in `traced` were made from."""
-        if leads := self._leads(mart):
-            return {other: self._call(macro) for other, macro in leads.items()}
-        if f"trace_{mart}" in self._macros or not set(self.columns[mart]) >= _LINE:
-            return {}
-        with_lines = [name for name in self._ids if set(self.columns[name]) >= _LINE]
-        return {
-            other: self._call("trace_same_lines", other)
-            for other in sorted(self._nearest(self._ids[mart], with_lines))
-        }
-
-    def compiled(self, node: Any) -> str:
-        from dbt.compilation import Compiler
-
-        with _told(node.original_file_path):
-            compiler = Compiler(self._adapter.config)
-            return str(compiler.compile_node(node, self.graph.manifest, write=False).compiled_code)
+            if source.records.mode and mart in drafted:
+                return area
+        return ""
 
     def _is_audit(self, mart: str) -> bool:
         return self.graph.area_of(self._ids[mart]) == AUDIT
 
-    def _leads(self, mart: str) -> dict[str, str]:
+    def _leads(self, mart: str) -> dict[str, Call]:
         named = {other: f"trace_{mart}_to_{other}" for other in self._ids}
-        return {other: macro for other, macro in named.items() if macro in self._macros}
+        return {other: (macro,) for other, macro in named.items() if macro in self._macros}
 
     def _nearest(self, id: str, marts: list[str]) -> set[str]:
         """Those of these marts that it is built from, with none of them in between."""
@@ -122,39 +125,27 @@ class Project:
         read = tables.keys() & self.graph.ancestors(id)
         return {each for each in read if tables[each].source_name not in OWN_SOURCES}
 
-    def _call(self, name: str, *arguments: object) -> str:
-        from dbt.context.providers import generate_runtime_macro_context
-
-        if not (macro := self._macros.get(name)):
-            raise FilemartError(f"The project lacks the macro {name}. Run `filemart upgrade`.")
-        with _told(macro.original_file_path):
-            context = generate_runtime_macro_context(
-                macro, self._adapter.config, self.graph.manifest, macro.package_name
-            )
-            return str(context[macro.package_name][name](*arguments))
+    def _rendered(self, mart: str, calls: Sequence[Call]) -> list[str]:
+        if not calls:
+            return []
+        for name, *_ in [("log_trace_sql",), *calls]:
+            if name not in self._macros:
+                raise FilemartError(f"The project lacks the macro {name}. Run `filemart upgrade`.")
+        self.turn_to(mart)
+        macro = f"{self._macros['log_trace_sql'].package_name}.log_trace_sql"
+        placed = [[self._macros[call[0]].package_name, *call] for call in calls]
+        try:
+            logged = self._dbt.logged_by(self.graph.manifest, macro, calls=placed)
+        except FilemartError as error:
+            told = f"dbt cannot compile a macro that traces {mart}.\n{error}"
+            raise FilemartError(told) from error
+        return list(json.loads(logged[-1]))
 
 
 @contextmanager
 def open_project(workspace: Workspace, columns: Mapping[str, list[str]]) -> Iterator[Project]:
-    """dbt works in a folder of its own, so that a build may go on meanwhile."""
+    """Hooks do not run, since they would act on models that hold only the traced rows."""
     folder = workspace.work_dir("trace")
-    with FileLock(folder / "lock"):
-        if (workspace.work_dir() / _PARSED).exists() and not (folder / _PARSED).exists():
-            (folder / _PARSED).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(workspace.work_dir() / _PARSED, folder / _PARSED)
-        # If the project's own profile will do, so does what a build has parsed.
-        target = ScratchTarget(workspace, None, folder)
-        with nullcontext() if target.is_duckdb else target.profiles() as profiles:
-            yield Project(workspace, Dbt(workspace, None, folder, profiles).parse(), columns)
-
-
-@contextmanager
-def _told(path: str) -> Iterator[None]:
-    from dbt_common.exceptions import DbtBaseException
-
-    try:
-        yield
-    except DbtBaseException as error:
-        raise FilemartError(
-            f"The trace needs {path}, which dbt cannot compile.\n{error}"
-        ) from error
+    target = ScratchTarget(workspace, None, folder)
+    with FileLock(folder / "lock"), target.opened(runs_hooks=False) as dbt:
+        yield Project(dbt, columns)

@@ -21,7 +21,10 @@
 {% materialization by_group, default %}
     {%- set table = this.incorporate(type='table') -%}
     {%- set update = var('filemart_in_place', {}).get(model.unique_id) -%}
-    {%- if not update -%}
+    {%- if var('filemart_traced_by', none) not in (none, config.meta_get('group')) -%}
+        {#- A trace stores only the groups that it follows. -#}
+        {{ return(dbt.materialization_view_duckdb()) }}
+    {%- elif not update -%}
         {%- if target.type == 'duckdb' and not config.meta_get('changes_in') -%}
             {%- do run_query('drop table if exists ' ~ make_intermediate_relation(table, '__groups_seen')) -%}
         {%- endif -%}

@@ -18,7 +18,9 @@
 {% macro in_changed_groups(column=none) -%}
     {%- set update = update_in_place() -%}
     {%- set group = column or update.get('column') -%}
-    {%- if not update or update.get('digests') -%}
+    {%- if is_traced_by_group() -%}
+        filemart_trace.main.is_traced({{ column or var('filemart_traced_by') }})
+    {%- elif not update or update.get('digests') -%}
         1 = 1
     {%- elif target.type != 'duckdb' or update.get('since') is none -%}
         {{ is_changed({'column': group, 'groups': update.groups}) }}

@@ -3,7 +3,7 @@
 {#- Each key's latest row: by `latest_by`, then by its file's date, then by arrival. A deletion
     competes like any other row, so an older update that comes late does not bring its key back. -#}
 {% macro merged(table) -%}
-    {{ with_ranked_versions(table) }}
+    {{ with_ranked_versions(table, in_changed_groups()) }}
 
     select {{ stored_columns(table) | join(', ') }}
     from ranked
@@ -11,8 +11,9 @@
 {%- endmacro %}
 
 
-{#- `ranked`: every row of each key, with the latest at filemart_rank 1. The trace reads this too. -#}
-{% macro with_ranked_versions(table) -%}
+{#- `ranked`: every row of each key that is `wanted`, with the latest at filemart_rank 1. The trace
+    reads this too. -#}
+{% macro with_ranked_versions(table, wanted) -%}
     with ranked as (
         select
             live_rows.*,
@@ -34,7 +35,7 @@
             ) as filemart_rank
         from {{ live_rows(table.raw) }}
         left join ({{ file_order(table) }}) as files on load_id = files.filemart_load_id
-        where {{ in_changed_groups() }}
+        where {{ wanted }}
     )
 {%- endmacro %}
 

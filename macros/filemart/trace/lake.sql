@@ -27,3 +27,20 @@
     from traced
     inner join {{ published(fact) }} as earlier using (load_id, line_number)
 {%- endmacro %}
+
+
+{#- Whether this is a trace's macro, or a model with the groups of the fact that is being traced. -#}
+{% macro is_traced_by_group() -%}
+    {%- set group = var('filemart_traced_by', none) -%}
+    {{- return(group and (model.resource_type == 'macro' or config.meta_get('group') == group)) -}}
+{%- endmacro %}
+
+
+{#- How `filemart trace` gets the SQL of macros. Each call is a package, a name and arguments. -#}
+{% macro log_trace_sql(calls) -%}
+    {%- set found = [] -%}
+    {%- for call in calls -%}
+        {%- do found.append(context[call[0]][call[1]](*call[2:]) | string) -%}
+    {%- endfor -%}
+    {%- do log(tojson(found)) -%}
+{%- endmacro %}

@@ -12,7 +12,7 @@
         inner join ({{ file_order(table) }}) as own on alike.own_load_id = own.filemart_load_id
         inner join {{ ref('stg_lake__files') }} as dates on alike.load_id = dates.load_id
     {%- elif table.mode == 'merge' -%}
-        {{ with_ranked_versions(table) }}
+        {{ with_ranked_versions(table, has_key_of(table, 'semi join traced using (load_id, line_number)')) }}
 
         select
             {{ line_of('live_rows', counts='live_rows.filemart_rank = 1') }},
@@ -37,11 +37,19 @@
 {#- The rows that have deleted a key of a source in `merge`, and that nothing has undone. -#}
 {% macro trace_deletions(area) -%}
     {%- set table = declared(area, tables_of(area)[0]) -%}
-    {{ with_ranked_versions(table) }}
+    {{ with_ranked_versions(table, has_key_of(table, 'where (' ~ table.deleted_when ~ '\n)')) }}
 
     select {{ stored_columns(table) | join(', ') }}
     from ranked
     where filemart_rank = 1 and filemart_is_deletion = 1
+{%- endmacro %}
+
+
+{#- A filter for the keys of some rows, so that a trace need not rank the whole source. -#}
+{% macro has_key_of(table, some_rows) -%}
+    ({{ table.key | join(', ') }}) in (
+        select ({{ table.key | join(', ') }}) from {{ live_rows(table.raw) }} {{ some_rows }}
+    )
 {%- endmacro %}
 
 

@@ -9,6 +9,7 @@ import manual
 import pytest
 from harness import Home
 from lakes import decoded
+from markdown_it import MarkdownIt
 
 from filemart import past as history
 from filemart.past import places
@@ -18,6 +19,7 @@ from loaders.errors import FilemartError
 pytestmark = pytest.mark.slow
 
 QUANTITIES = "select id, qty from fct_orders order by id"
+MARKUP = "concat('```', chr(10), '```` | <b>@all</b>')"
 TOTAL = "select sum(qty) * 1 as total from {{ ref('fct_orders') }}"
 
 
@@ -99,6 +101,32 @@ def test_the_manuals_examples(shop):
     assert (mart["added"], mart["removed"], mart["changed"], mart["load_ids"]) == (1, 0, 0, [3])
 
 
+def test_diff_of_a_branch_leaves_out_later_files_and_keeps_text_as_text(shop):
+    shop.drop("orders/d.csv", orders((4, 40)))
+    shop.filemart("load")
+    shop.edit("models/staging/orders/stg_orders__rows.sql", "buyer,", f"{MARKUP} as buyer,")
+    (shop.path / "models/total.sql").unlink()
+    shop.write({"models/nothing.sql": "from {{ ref('fct_orders') }} where false"})
+    own = ("warehouse/history", ".lock", "checked-parts")
+    before = files(shop, *own)
+    parsed = MarkdownIt("js-default").parse(shop.filemart("diff", "--target", "dev"))
+    assert files(shop, *own) == before
+
+    cells = [each.content for each in parsed if each.type == "inline" and each.level > 1]
+    assert [cells[at : at + 5] for at in range(5, len(cells), 5)] == [
+        ["`fct_orders`", "0", "0", "3", ""],
+        ["`total`", "0", "1", "0", "No longer published"],
+        ["`nothing`", "0", "0", "0", "New mart"],
+    ]
+    assert {each.type for each in parsed if "@all" in each.content} == {"fence"}
+
+    shop.write({"tests/few.sql": "from {{ ref('fct_orders') }}"})
+    options = ("--target", "dev", "--mart", "fct_orders", "--json")
+    output = shop.filemart("diff", *options, status=1)
+    failed = json.loads(next(line for line in output.splitlines() if line.startswith("{")))
+    assert (failed["marts"], "few" in failed["failures"][0]) == ({}, True)
+
+
 def test_diff_shows_the_last_run_that_changed_anything(shop):
     shop.filemart("reload")
     shop.filemart("run")
@@ -172,17 +200,24 @@ def test_a_host_project_lends_its_tables_and_any_engine_gives_way_to_duckdb(bare
     hook = "on-run-end: ['copy (select 1) to \"ended.csv\"']"
     home.write({"dbt_project.yml": f"name: shop\nprofile: shop\n{hook}\n"})
     home.write({"profiles.yml": f"shop:\n  target: dev\n  outputs:\n    {dev}\n"})
-    home.write({"models/prices.sql": "select 2 as price"})
-    home.own_project("none").dbt("run", "--select", "prices")
-    takings = "select sum(qty * price) from {{ ref('fct_orders') }}, {{ ref('prices') }}"
+    home.write({"models/erp.yml": "sources: [{name: erp, schema: main, tables: [{name: prices}]}]"})
+    with duckdb.connect(home.own_project("none").path / "shop.duckdb") as db:
+        db.execute("create table prices as select 2 as price")
+    takings = "select sum(qty * price) from {{ ref('fct_orders') }}, {{ source('erp', 'prices') }}"
     home.filemart("add", "orders", home.drop("orders/a.csv", orders((1, 10))), "--key", "id")
     home.write({"filemart/models/takings.sql": takings})
     home.filemart("load")
     home.drop("orders/b.csv", orders((1, 15)))
     home.filemart("load")
-    (home.path / "ended.csv").unlink()
     assert ask(home, 1, "from takings") == [(20,)]
     assert not (home.path / "ended.csv").exists()
+
+    mine = "select id, qty, load_id, line_number from {{ ref('fct_orders') }}"
+    home.write({"models/mine.sql": "{{ config(meta={'published': true}) }}" + mine})
+    home.filemart("run")
+    assert "replaced     1  orders/a.csv" in home.filemart("trace", "mine")
+    home.edit("models/mine.sql", "qty,", "qty + 1 as qty,")
+    assert "| `mine` | 1 | 1 | 0 |" in home.filemart("diff", "--target", "dev")
 
     home.write({"profiles.yml": "shop: {target: prod, outputs: {prod: {type: sqlserver}}}"})
     assert ask(home, 1) == [(1, 10)]

@@ -4,6 +4,7 @@ import json
 import shutil
 
 import duckdb
+import looking_back
 import manual
 import pytest
 from filelock import FileLock
@@ -45,6 +46,28 @@ def test_marts_are_traced_as_they_were_built_whatever_came_since(home):
         shutil.rmtree(warehouse)
         assert trace.lines("fct_flights", "flight_number = 3", "status") == behind
         assert trace("fct_flights")["notes"][0].startswith("fct_flights is stale since")
+
+
+def test_diff_and_as_of_follow_each_mode(home):
+    marts = ["fct_visits", "fct_orders", "fct_orders__items", "fct_sales", "fct_stock"]
+    before = looking_back.Published.now(home)
+    home.drop("visits/more.csv", "page,ms\ncart,3\ncart,4\n")
+    home.drop("orders/thursday.jsonl", orders(("b2", "gone"), ("d4", "back"), ("c3", "paid")))
+    home.drop("sales/january.csv", "month,shop,sum\n1,a,11\n")
+    home.drop("stock/2024-06-04.csv", "sku,price\npot,19\n")
+    home.filemart("load")
+    found = looking_back.diff(home, before.position, marts=marts)
+    assert {name: (m.added, m.removed, m.changed) for name, m in found.marts.items()} == {
+        "fct_visits": (1, 0, 0),
+        "fct_orders": (1, 1, 1),
+        "fct_orders__items": (1, 1, 1),
+        "fct_sales": (0, 1, 1),
+        "fct_stock": (0, 1, 1),
+    }
+    looking_back.forget_published_files(home)
+    looking_back.assert_same(
+        looking_back.as_of(home, before.position, marts), {e: before.marts[e] for e in marts}
+    )
 
 
 def test_purged_file_is_not_shown_but_is_counted(home):

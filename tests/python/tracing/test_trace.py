@@ -69,6 +69,16 @@ def test_key_that_came_back_names_the_line_that_deleted_it(trace):
     ]
 
 
+def test_deleted_key_has_no_row_and_names_the_line_that_deleted_it(trace):
+    found = trace("fct_orders", "id = 'd4'")
+    [deletion] = found["deleted"]
+    assert (found["matched"], deletion["values"]["id"]) == (0, "d4")
+    assert [(line["role"], line["file"], line["note"]) for line in deletion["lines"]] == [
+        ("counts", "orders/closed.jsonl", "deletes the key"),
+        ("replaced", "orders/opened.jsonl", None),
+    ]
+
+
 def test_restated_period_names_its_own_earlier_lines_and_no_other_periods(trace):
     assert trace.lines("fct_sales", "month = 2 and shop = 'a'") == [
         ("counts", "restated.csv", 3),

@@ -1,0 +1,115 @@
+"""What the project, as it is edited now, would change in the published marts."""
+
+import os
+import shutil
+from collections import defaultdict
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from filemart.build.graph import Graph
+from filemart.build.last_build import LastBuild
+from filemart.build.stale import stale_nodes
+from filemart.database import chosen_marts, open_published
+from filemart.lake.ingest.revisiting import redeclared
+from filemart.past import places
+from filemart.past.changes import Comparison, marts_in
+from filemart.past.past import Past, ProgressBar, silently
+from filemart.past.results import Diff, MartDiff
+from filemart.project.files import targets
+from filemart.workspace import Workspace
+from loaders.errors import FilemartError, UsageError
+
+
+def diff_of_branch(
+    workspace: Workspace,
+    target: str,
+    marts: Collection[str] = (),
+    examples: int = 3,
+    progress: ProgressBar = silently,
+) -> Diff:
+    """Each mart is built from the very files that its published version has."""
+    if target not in (known := targets(workspace.dbt_root)):
+        raise UsageError(f"There is no target {target}. The profile has {', '.join(known)}.")
+    with TemporaryDirectory(dir=workspace.work_dir("scratch")) as scratch:
+        published = Path(scratch, "published.duckdb")
+        last = _keep_published(workspace, published)
+        past, before = Past(workspace, progress, target), marts_in(workspace, published)
+        if not last.code or last.changed_areas(past.ledger) is None:
+            last = LastBuild(position=past.ledger.position)
+            past.note("This home has no record of the last build, so all loaded files count.")
+        point, every = past.timeline.point(last.position), [*past.marts, *sorted(before)]
+        found, names = Diff(point, point, project_edited=True), chosen_marts(every, marts or every)
+
+        news: dict[str, Path] = {}
+        for position, due in _due(past, last, before, names, found).items():
+            built = past.files_at(position, due)
+            news |= built.files
+            for reason in dict.fromkeys(built.failed.values()):
+                failed = ", ".join(name for name in due if built.failed.get(name) == reason)
+                found.failures.append(f"Could not build {failed}: {reason.rstrip('.')}.")
+            found.not_compared |= dict.fromkeys(built.failed, "it could not be built")
+        gone = set(names) - past.marts.keys()
+        olds = dict.fromkeys(sorted(before & {*news, *gone}), published)
+        Comparison(past, names, examples).compare(found, olds, news)
+    found.notes = past.notes
+    return found
+
+
+def _keep_published(workspace: Workspace, copy: Path) -> LastBuild:
+    """The published marts and the record of their build, both of one run."""
+    with workspace.build_lock(lambda: None), open_published(workspace) as db:
+        [(path,)] = db.sql("select path from duckdb_databases() where path > ''").fetchall()
+        try:
+            os.link(path, copy)
+        except OSError:
+            shutil.copyfile(path, copy)
+        return LastBuild.recall(workspace)
+
+
+def _due(
+    past: Past, last: LastBuild, before: Collection[str], names: Collection[str], found: Diff
+) -> dict[int, list[str]]:
+    """The marts to build, by ledger position. The others are entered in `found`."""
+    due, untouched = defaultdict(list), _untouched(past, last)
+    for name in (each for each in names if each in past.marts):
+        facts = past.marts[name]
+        if name in untouched and name in before:
+            found.marts[name] = MartDiff(key=facts.identity or facts.key)
+        elif reason := past.why_not(name):
+            found.not_compared[name] = reason
+        else:  # one that was held back stands at earlier files than the rest
+            is_behind = name in last.held and name in before
+            due[last.held[name]["position"] if is_behind else last.position].append(name)
+    return due
+
+
+def _untouched(past: Past, last: LastBuild) -> set[str]:
+    """The marts that a run would leave as they are, by the rule that tells it what is stale."""
+    workspace, ledger = past.workspace, past.ledger
+    if not (last.code and past.publisher.is_duckdb):
+        return set()
+    # A load may already have read files again for an edited source, or may be due to.
+    areas = {load.area for load in redeclared(ledger, workspace.area_names)}
+    areas |= (last.changed_areas(ledger) or set()) if not last.has_only_new_loads(ledger) else set()
+    # A model that queries another while it compiles finds none here.
+    with suppress(FilemartError), places.lock(workspace), past.publisher.opened() as dbt:
+        graph = Graph(workspace, dbt.parse())
+        code = graph.code(dbt.compile(graph.selecting(graph.nodes)))
+        edited = {id for id in code if code[id] != last.code.get(id)}.union(last.unfinished)
+        stale = stale_nodes(graph, edited, areas)
+        # A new test may hold a mart back.
+        tested = {
+            parent
+            for id in filter(graph.is_test, edited & graph.nodes.keys())
+            for parent in graph.parents(id)
+        }
+        return {
+            mart.name
+            for id, mart in graph.marts.items()
+            if id not in stale
+            and mart.name not in last.held
+            and tested.isdisjoint(graph.lineage([id]))
+        }
+    return set()
