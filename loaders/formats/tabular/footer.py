@@ -1,7 +1,7 @@
 """What stands below a table: the count of rows that SQL tools print, and people's notes."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from itertools import pairwise, takewhile
@@ -24,6 +24,7 @@ _COUNT = re.compile(
     r"\(?(\d{1,15}) (?:row|record)(?:s|\(s\))? (?:affected|selected|in set).*"
 )
 _LABEL = re.compile(r"([^\W\d][\w ]*:)( |$)")  # as in "Source: the census"
+_START = re.compile(r"\D{4,40}\d+|.{40}\S*")  # what is likely to stay the same in later files
 _DIGITS = re.compile(r"\d+")
 
 
@@ -33,6 +34,7 @@ class Footer:
 
     layout: Layout
     starts: Sequence[str] | Literal[False]  # patterns of the first line of notes
+    emptied: Container[int] = ()  # the lines that a pattern took, which set nothing off
     stated_rows: int | None = None
     first_line: int = 0  # of what follows the table
     skipped: int = 0
@@ -43,7 +45,11 @@ class Footer:
     def pattern(self) -> str:
         """What declares the doubtful lines."""
         words = _words(self.doubtful[0])
-        return f"{label[1]}*" if (label := _LABEL.match(words)) else re.sub(r"[][{}*]", "?", words)
+        if label := _LABEL.match(words):
+            return f"{label[1]}*"
+        start = _START.match(words)
+        own = f"{start[0]}*" if start and start[0] != words else words
+        return re.sub(r"[][{}]|\*(?!$)", "?", own)
 
     def check_count(self, records: int) -> None:
         if (self.stated_rows or 0) > records:
@@ -101,7 +107,7 @@ class Footer:
         above = _Above(found.dialect.widths)
         for row in takewhile(lambda row: row.line_number < tail[0].line_number, found.sample):
             above.add(row)
-        gaps = [False, *(_follows_a_gap(*pair) for pair in pairwise(tail))]
+        gaps = [False, *(self._follows_a_gap(*pair) for pair in pairwise(tail))]
         for at, row in enumerate(tail):
             rest, is_set_off = tail[at:], gaps[at] and not any(gaps[:at])
             if self._is_declared(row) and all(map(above.is_no_record, rest[1:])):
@@ -113,6 +119,10 @@ class Footer:
             if not self.doubtful:
                 above.add(row)
         return next(iter(self.doubtful), None)
+
+    def _follows_a_gap(self, before: Row, row: Row) -> bool:
+        between = range(before.line_number + before.text.count("\n") + 1, row.line_number)
+        return bool(between) and not any(each in self.emptied for each in between)
 
     def _is_declared(self, row: Row) -> bool:
         """Any number stands for any other, since notes hold dates and counts."""
@@ -185,7 +195,3 @@ def _words(row: Row) -> str:
 
 def _has_label(row: Row) -> bool:
     return _LABEL.match(next(iter(_filled(row).values()), "")) is not None
-
-
-def _follows_a_gap(before: Row, row: Row) -> bool:
-    return row.line_number > before.line_number + before.text.count("\n") + 1

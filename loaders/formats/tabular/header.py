@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile, zip_longest
+from itertools import pairwise, takewhile, zip_longest
 
 from loaders.errors import BadFileError
 from loaders.formats import amounts
@@ -14,6 +14,7 @@ from loaders.records import Reject
 
 MAX_UNIT_ROWS = 9
 MAX_LABEL_ROWS = 3
+MAX_PARTICULARS = 20
 
 IsName = Callable[[str], bool]  # whether a cell is the header of a column that is looked for
 
@@ -110,7 +111,7 @@ def first_full(head: Head) -> int:
     second = next((at for at in full if len(head.rows[at].cells) == width), first)
     title, row = _row_at(head, first), _row_at(head, second)
     is_header = _filled(row) > len(title.cells) and not any(map(VALUE.fullmatch, row.cells))
-    return second if is_header else first
+    return _below_particulars(head, first) or (second if is_header else first)
 
 
 def below(
@@ -201,6 +202,20 @@ def unit_rows(sample: Sequence[Row]) -> list[Row]:
         for at, row in enumerate(sample[:first] if first <= MAX_UNIT_ROWS else ())
         if any(is_word(cells[at]) for cells, _ in numeric)
     ]
+
+
+def _below_particulars(head: Head, first: int) -> int:
+    """A header that is fuller than the rows above it, such as `Account, 123, Currency, EUR`."""
+    most = 0
+    for at, (row, following) in enumerate(pairwise(head.rows[:MAX_PARTICULARS])):
+        names = set(map(str.strip, row.cells)) - {""}
+        is_header = len(names) == _filled(row) > most and not has_values(row)
+        if is_header and has_values(following) and 2 * _filled(following) > len(names):
+            return at if any(map(has_values, head.rows[first:at])) else 0
+        if has_values(row) and row.cells[0].strip() and not is_word(row.cells[0]):
+            break  # particulars start with their name, so the records have begun
+        most = max(most, _filled(row))
+    return 0
 
 
 def _joined(rows: Sequence[Row]) -> list[str]:

@@ -31,7 +31,7 @@ class Scan:
         # A new column has no say in which lines are records.
         self.own = {at for each in self.places.values() for at in each} or set(self.names)
         self.sieve = Sieve(self.spec, self.layout.dialect)
-        self.footer = Footer(self.layout, self.spec.footer)
+        self.footer = Footer(self.layout, self.spec.footer, self.sieve.emptied)
 
     def lines(self) -> Iterator[Lines]:
         """What the patterns and the footer leave, in the columns that are not ignored."""

@@ -13,6 +13,7 @@ from loaders.formats.tabular.rows import Block, Dialect, Row
 from loaders.records import Reject
 from loaders.settings import SourceSpec
 
+_REMEMBERED = 200  # more than a footer has
 _NEEDS_QUOTES = re.compile('[,"\n]').search
 
 
@@ -24,6 +25,7 @@ class Sieve:
     dialect: Dialect
     skipped: int = 0
     comments: list[str] = field(default_factory=list)  # those of the last block
+    emptied: set[int] = field(default_factory=set)  # the numbers of the last lines that it took
     controls: list[re.Match[str]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -45,6 +47,7 @@ class Sieve:
         lines = block.text.split("\n")
         taken = [(n, each[0]) for n, each in self._rows(block, lines) if self._takes(each)]
         self.skipped += len(taken) + len(self.comments)
+        self.emptied.update(number for number, _ in taken[-_REMEMBERED:])
         for number, text in taken:
             at, count = number - block.first_line, text.count("\n") + 1
             lines[at : at + count] = [""] * count

@@ -60,6 +60,7 @@ def statement(*amounts):
 
 VISITS = "Week,Visits\n1,4\n2,5\n\nOrders by week\nWeek,Orders\n1,70\n2,80\n"
 SHEET = [["Shop", "N"], ["a", 4], ["b", 5]]
+DAYS = [[1, "2024-03-14", 4, "x", "p"], [2, "2024-03-15", 5, "y", "q"]]
 DEALS = "Part,Kind,Item,Day,N\nDeal,Data,x,2024-01-02,4\nDeal,SubTotal,x,,4\n"
 DEALS += "Deal,Data,y,2024-01-03,5\nDeal,SubTotal,y,,5\n"
 SERIES = ",N,Rate\nUnit,000,%\nKind,Flow,Stock\nMonth,3,3\nStart,2020-03-01,2020-03-01\n"
@@ -112,6 +113,13 @@ CASES = {
     "the same with no header": ("H|20260301\nD|X1|4\nD|X2|5\nT|2\n", [], "column_3", 2),
     "no header": ("2024-03-14,4\n2024-03-15,5\n", [], "column_2", 0),
     "years as headers": ("Land,2020,2021\na,4,1\nb,5,2\n", [], "_2020", 0),
+    "particulars above the header": (
+        workbook(a=[["Account", 123, "From", 2024], ["Id", "Day", "N", "Text", "Ref"], *DAYS]),
+        [],
+        "n",
+        1,
+    ),
+    "a sparse first record": ("day,a,b,c,n\n2024-03-14,,,,4\n2024-03-15,x,y,z,5\n", [], "n", 0),
     "a count in words": ("id,n\na,4\nb,5\nRecord count: 2\n", [], "n", 1),
 }
 
@@ -219,6 +227,12 @@ def test_a_header_stays_one_though_a_pattern_takes_it(project):
     text = "kind,Total\nD,4\nTotal,4\nX,1\nD,5\n"
     project.add(text, only=("^D,",), skip=("Total",))
     assert loaded(project, text, "total") == ([4, 5], 2)
+
+
+def test_a_skipped_line_does_not_set_off_the_last_record_as_a_note(project):
+    text = "id,memo,n\na,x,4\nS,,0\nb,,5\n"
+    project.add(text, skip=("^S,",))
+    assert loaded(project, text, "n") == ([4, 5], 1)
 
 
 def test_a_pattern_sees_a_row_of_several_lines_whole(project):

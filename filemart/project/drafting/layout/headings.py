@@ -46,6 +46,8 @@ def _is_header(found: Layout, spec: SourceSpec) -> str:
     pattern = spec.unpivot.partition("=")[2]
     if pattern and any(re.search(pattern, each) for each in found.headers):
         return "yes"
+    if not found.sample:
+        return "no"
     below = [row.cells for row in found.sample if len(row.cells) == len(found.headers)]
     columns = [
         (top, cells)

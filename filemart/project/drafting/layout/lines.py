@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice, takewhile
 
-from filemart.project.drafting.layout.view import View, filled, last_rows, literal, quoted
+from filemart.project.drafting.layout.view import View, filled, has_date, last_rows, literal, quoted
 from loaders.doubts import Fix
+from loaders.formats import matching
 from loaders.formats.tabular import header, rows
 from loaders.formats.tabular.dialect import HEAD_ROWS, has_values
 from loaders.formats.tabular.footer import Footer
@@ -63,9 +64,13 @@ def labelled(sample: Sequence[Row]) -> list[Row]:
 
 
 def without_labels(view: View, spec: SourceSpec) -> SourceSpec:
-    """Rows of units or of metadata between the header and the records."""
+    """Rows of figures above the header, and of units or metadata between it and the records."""
     for scan in () if view.keeps_lines else view.scans(spec):
         sample = [row for row in scan.layout.sample if not _is_skipped(row, spec)]
+        above = [scan.layout.dialect.cells(each.raw_text) for each in scan.layout.rejects]
+        if above and all(header.is_word(cells[0]) for cells in above):
+            starts = (literal(as_csv(cells[:1]), any_number=True) for cells in above)
+            spec = view.skipping(spec, [f"^{each}," for each in starts])
         if labels := labelled(sample):
             names = "|".join(literal(as_csv(row.cells[:1])) for row in labels)
             spec = view.skipping(spec, [f"^({names}),"])
@@ -76,25 +81,23 @@ def without_labels(view: View, spec: SourceSpec) -> SourceSpec:
 
 
 def without_sparse_ends(view: View, spec: SourceSpec) -> SourceSpec:
-    """Rows such as an opening and a closing balance, which lack what all the records have."""
+    """Rows such as an opening and a closing balance, which lack the date that records have."""
     for scan in () if view.keeps_lines or view.choices.footer == "keep" else view.scans(spec):
         sample = [row for row in scan.layout.sample if not _is_skipped(row, spec)]
-        most = max((len(filled(row)) for row in sample), default=0)
-        first = list(takewhile(lambda row: 2 * len(filled(row)) <= most, sample))  # noqa: B023
-        records = [filled(row) for row in sample if 2 * len(filled(row)) > most]
-        last = [r for r in last_rows(scan.table, _MAX_SPARSE) if 2 * len(filled(r)) <= most]
-        odd = [*first, *(row for row in last if len(row.cells) == len(scan.layout.headers))]
+        records = [e for e in sample if has_date(e) and len(e.cells) <= len(scan.layout.headers)]
+        first = list(takewhile(lambda row: not has_date(row), sample))
         if not 0 < len(first) <= _MAX_SPARSE or len(records) < 2:
             continue
-        lacked = set.intersection(*records).difference(*map(filled, odd))
-        full = next(row for row in sample if filled(row) in records)
-        if len(lacked) < 3 or not any(header.is_value(full.cells[at]) for at in lacked):
+        last = takewhile(lambda row: not has_date(row), last_rows(scan.table, _MAX_SPARSE)[::-1])
+        odd = [*first, *(row for row in last if len(row.cells) == len(scan.layout.headers))]
+        lacked = sorted(set.intersection(*map(filled, records)).difference(*map(filled, odd)))[:3]
+        if len(lacked) < 3:
             continue
-        cells = ("" if at in lacked else "[^,]*" for at in range(sorted(lacked)[2] + 1))
+        cells = ("" if at in lacked else "[^,]*" for at in range(lacked[-1] + 1))
         pattern = f"^{','.join(cells)}(,|$)"
         if view.choices.footer:
             return view.skipping(spec, [pattern])
-        names = ", ".join(scan.layout.headers[at] or str(at + 1) for at in sorted(lacked)[:3])
+        names = ", ".join(matching.distinct(scan.layout.headers)[at] for at in lacked)
         cause = f"In {scan.file.name}, {quoted(first[0])} has no {names}, which the records have."
         return view.asked(spec, cause, [pattern])
     return spec
@@ -119,7 +122,7 @@ def with_footer(view: View, spec: SourceSpec) -> SourceSpec:
 
 
 def notes_of(scan: Scan, spec: SourceSpec) -> Footer:
-    footer = Footer(scan.layout, spec.footer)
+    footer = Footer(scan.layout, spec.footer, scan.sieve.emptied)
     deque(footer.cut_from(map(scan.sieve.sifted, scan.table.blocks())), maxlen=0)
     return footer
 

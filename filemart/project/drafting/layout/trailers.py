@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pyarrow.compute as pc
 
 from filemart.project.drafting import names
-from filemart.project.drafting.layout.view import View, filled, last_rows, literal, quoted
+from filemart.project.drafting.layout.view import View, filled, has_date, last_rows, literal, quoted
 from filemart.project.drafting.samples import blamed_on
 from loaders.doubts import Doubt, Fix
 from loaders.formats import matching
@@ -24,7 +24,7 @@ from loaders.settings import SourceSpec
 
 _MAX_ROWS = 8  # a trailer may have notes below it
 _FIELD = '"[^"]*"|[^,]*'
-_COUNTING = re.compile(r"(?i)count|records|rows|lines|trailer|anzahl|^(T|TRL|EOF|END)$")
+_COUNTING = re.compile(r"(?i)\b(count|records|rows|lines|trailer|anzahl)\b|^(T|TRL|EOF|END)$")
 
 
 class Trailer(NamedTuple):
@@ -40,83 +40,82 @@ def with_control(view: View, spec: SourceSpec) -> SourceSpec:
     for scan in view.scans(replace(spec, footer=False)):
         with blamed_on(scan.file):
             found.append(_trailer(scan))
-    stated = [each for each in found if each]
-    if not stated:
+    if not (stated := [each for each in found if each]):
         return spec
-    (row, control, _), controls = stated[0], list(dict.fromkeys(e.control for e in stated))
-    is_sure = any(each.is_sure for each in stated)
-    if len(stated) < len(found) or len(controls) > 1:  # so later files need not have it either
-        patterns = [re.sub(r"\?P<\w+>", "", each) for each in controls]
-        if is_sure and names_a_total(row.cells):
-            return spec
-        cause = f"In a sample, {quoted(row)} adds up the rows above it."
-        if is_sure or view.keeps_lines:
-            return view.skipping(spec, patterns * is_sure)
-        return view.asked(spec, cause, patterns)
-    if is_sure:
-        return replace(spec, control=(control,))
-    fixes = [
-        Fix("To hold each file to such a line", {"control": (control,)}),
-        Fix("If it is a record", {"control": ("",)}),
-    ]
-    return view.answered(
-        spec, Doubt(f"In a sample, {quoted(row)} adds up the rows above it.", fixes)
-    )
+    row, is_sure = stated[0].row, any(each.is_sure for each in stated)
+    controls = tuple(dict.fromkeys(each.control for each in stated))
+    cause = f"In a sample, {quoted(row)} adds up the rows above it."
+    if len(stated) == len(found) and len(controls) == 1:
+        fixes = [
+            Fix("To hold each file to such a line", {"control": controls}),
+            Fix("If it is a record", {"control": ("",)}),
+        ]
+        return (
+            replace(spec, control=controls) if is_sure else view.answered(spec, Doubt(cause, fixes))
+        )
+    # Not every sample has it, so later files need not either.
+    patterns = [re.sub(r"\?P<\w+>", "", each) for each in controls]
+    if names_a_total(row.cells) or view.keeps_lines:  # totals get their own patterns
+        return spec
+    return view.skipping(spec, patterns) if is_sure else view.asked(spec, cause, patterns)
+
+
+class _Records:
+    """What a table's first records have in common, and how a last line may differ from them."""
+
+    def __init__(self, scan: Scan, sample: Sequence[Row]) -> None:
+        self.scan, self.first = scan, sample[: max(len(sample) // 2, 1)]
+        self.width = usual_width(self.first)
+        self._always = set.intersection(*map(filled, self.first))
+        self._types = {row.cells[0] for row in sample[:-1]}
+
+    def has_own_layout(self, row: Row) -> bool:
+        return self.scan.sieve.takes(row) or len(row.cells) != self.width
+
+    def is_marked(self, row: Row) -> bool:
+        """Whether its form or its label says that it is no record."""
+        is_typed = len(self._types) == 1 and row.cells[0] not in self._types
+        is_named = _COUNTING.search(_label(row)) and (is_typed or self._is_sparse(row))
+        return self.has_own_layout(row) or bool(is_named) or _is_total(row)
+
+    def is_odd(self, row: Row) -> bool:
+        return self.is_marked(row) or self._is_sparse(row)
+
+    def _is_sparse(self, row: Row) -> bool:
+        return not (self._always <= filled(row) or has_date(row))
 
 
 def _trailer(scan: Scan) -> Trailer | None:
-    sample = [row for row in scan.layout.sample if not names_a_total(row.cells)]
-    usual = sample[: max(len(sample) // 2, 1)]
-    if not usual or (scan.layout.dialect.cuts and not scan.layout.has_header):
+    layout = scan.layout
+    sample = [row for row in layout.sample if not names_a_total(row.cells)]
+    if not sample or (layout.dialect.cuts and not layout.has_header):
         return None
-    width, always = usual_width(usual), set.intersection(*map(filled, usual))
-    types = {row.cells[0] for row in sample[:-1]}
-
-    def is_apart(row: Row) -> bool:
-        return scan.sieve.takes(row) or len(row.cells) != width
-
-    def is_typed(row: Row) -> bool:
-        return (
-            len(types) == 1 and row.cells[0] not in types and bool(_COUNTING.search(row.cells[0]))
-        )
-
-    def is_odd(row: Row) -> bool:
-        return is_apart(row) or is_typed(row) or not always <= filled(row) or _is_total(row)
-
-    ends = list(takewhile(is_odd, reversed(last_rows(scan.table, _MAX_ROWS))))
+    records = _Records(scan, sample)
+    ends = list(takewhile(records.is_odd, reversed(last_rows(scan.table, _MAX_ROWS))))
     if not any(re.search("[1-9]", row.text) for row in ends):
         return None
-    amounts = [at for at in range(min(width, len(scan.layout.headers))) if _is_amount(usual, at)]
+    amounts = [at for at in scan.names if _is_amount(records.first, at)]
     count, sums = _above(scan, ends[-1].line_number, amounts)
-    # The count that a SQL tool prints is checked with no setting.
-    for row in ends if count and scan.footer.stated_rows is None else ():
-        label = row.cells[min(filled(row))].strip()
-        is_marked = is_apart(row) or is_typed(row) or _is_total(row)
-        groups = _sum_in(row, sums, scan.layout.headers, is_in_place=not is_apart(row))
-        if not (groups and (is_marked or count > 1)):
-            groups = {}
-        if (
-            scan.sieve.takes(row)
-            or is_typed(row)
-            or _COUNTING.search(label)
-            or (groups and is_apart(row))
-        ):
-            others = scan.sieve.skipped + scan.layout.has_header + (not scan.sieve.takes(row))
-            groups = _count_in(row, groups, {ROWS: count, LINES: count + others}) | groups
-        if groups:
+    if not count or scan.footer.stated_rows is not None:  # a SQL tool's count needs no setting
+        return None
+    seen = {row.line_number: as_csv(row.cells) for row in (*layout.sample, *ends)}
+    for row in ends:
+        is_marked, is_taken = records.is_marked(row), scan.sieve.takes(row)
+        groups = _sum_in(row, sums, layout.headers, not records.has_own_layout(row))
+        if is_taken or _COUNTING.search(_label(row)) or (groups and records.has_own_layout(row)):
+            lines = count + scan.sieve.skipped + layout.has_header + (not is_taken)
+            groups = _count_in(row, groups, {ROWS: count, LINES: lines}) | groups
+        if groups and (is_marked or count > 1):
             control = _pattern(row, groups)
-            if (
-                sum(
-                    bool(re.search(control, as_csv(each.cells)))
-                    for each in {r.line_number: r for r in (*scan.layout.sample, *ends)}.values()
-                )
-                == 1
-            ):
-                is_unlabelled = count > 2 and header.is_value(label) and 0 not in filled(row)
-                return Trailer(
-                    row, control, is_marked or is_unlabelled or bool(_COUNTING.search(label))
-                )
+            # Subtotals with the same label would be added to it.
+            if sum(bool(re.search(control, text)) for text in seen.values()) == 1:
+                is_unlabelled = count > 2 and 0 not in filled(row) and header.is_value(_label(row))
+                return Trailer(row, control, is_marked or is_unlabelled)
     return None
+
+
+def _label(row: Row) -> str:
+    return row.cells[min(filled(row), default=0)].strip()
 
 
 def _is_total(row: Row) -> bool:
@@ -132,7 +131,7 @@ def _is_amount(rows: Sequence[Row], at: int) -> bool:
 
 def _above(scan: Scan, line_number: int, places: Sequence[int]) -> tuple[int, Sums]:
     """The count and the sums of the records above that line."""
-    count, sums = 0, Sums([at for at in places if at in scan.names])
+    count, sums = 0, Sums(places)
     for lines in scan.lines():
         lines = lines.without({*scan.totals_in(lines), *lines.headings(scan.layout.headers)})
         lines = lines.take(pc.indices_nonzero(pc.less(lines.line_numbers, line_number)))

@@ -89,6 +89,10 @@ def filled(row: Row) -> set[int]:
     return {at for at, cell in enumerate(row.cells) if cell.strip()}
 
 
+def has_date(row: Row) -> bool:
+    return any(re.match(r"\s*\d{1,4}[-/. ](\d\d?|\w{3})[-/. ]\d\d", cell) for cell in row.cells)
+
+
 def literal(text: str, any_number: bool = False) -> str:
     """A pattern for this text. `re.escape` would make it hard to read."""
     pattern = re.sub(r"[][\\.^$*+?{}|()]", r"\\\g<0>", text)
