@@ -2,14 +2,17 @@
 
 from collections.abc import Collection
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
-from filemart.build.dbt_runner import Dbt
 from filemart.build.graph import Graph
 from filemart.database import identifier, literal, scratch_database
 from filemart.workspace import Workspace
 from loaders.errors import FilemartError
+
+if TYPE_CHECKING:  # `status` reads these copies, and starts sooner without the runner
+    from filemart.build.dbt_runner import Dbt
 
 # Runs report findings, send alerts and notice overdue devices from these.
 _READ_BY_FILEMART = ("fct_findings", "fct_alerts", "dim_device_rhythms")
@@ -19,7 +22,7 @@ def path_of(workspace: Workspace, name: str) -> Path:
     return workspace.home / "warehouse" / "private" / f"{name}.parquet"
 
 
-def keep(dbt: Dbt, graph: Graph, unfinished: Collection[str]) -> None:
+def keep(dbt: "Dbt", graph: Graph, unfinished: Collection[str]) -> None:
     """Call it after a build, with the engine attached. An unfinished mart keeps its last copy."""
     for name in _READ_BY_FILEMART:
         id = graph.named(name)
@@ -31,7 +34,7 @@ def keep(dbt: Dbt, graph: Graph, unfinished: Collection[str]) -> None:
             _copy(dbt, graph, id, path_of(dbt.workspace, name))
 
 
-def _copy(dbt: Dbt, graph: Graph, id: str, path: Path) -> None:
+def _copy(dbt: "Dbt", graph: Graph, id: str, path: Path) -> None:
     found = dbt.rows(f"select * from {graph.relations[id]}")
     # Where a column has no values, only its declaration tells its type.
     types = {each.name: each.data_type for each in graph.nodes[id].columns.values()}

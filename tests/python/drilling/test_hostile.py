@@ -13,6 +13,13 @@ def with_doctype(declarations):
     )
 
 
+def zipped_again_and_again(text):
+    content = zipped({"well.xml": text})
+    for _ in range(10):
+        content = zipped({"a.zip": content})
+    return content
+
+
 def test_hostile_members_harm_nothing(bare_home, tmp_path):
     secret, dtd, outside = tmp_path / "secret", tmp_path / "secret.dtd", tmp_path / "outside.xml"
     secret.write_text("hush-hush")
@@ -28,7 +35,7 @@ def test_hostile_members_harm_nothing(bare_home, tmp_path):
         "../outside.xml": (well, "climbs out"),
         "a/../../outside.xml": (well, "climbs out"),
         str(outside): (well, "climbs out"),
-        "nest.zip": (zipped({"a.zip": zipped({"b.zip": zipped({"c.xml": well})})}), "deep"),
+        "nest.zip": (zipped_again_and_again(well), "deep"),
     }
     members = {name: content for name, (content, _) in hostile.items()}
     delivery = io.BytesIO(zipped(members | {"sound.xml": log(["1,10", "2,20"])}))
@@ -44,7 +51,7 @@ def test_hostile_members_harm_nothing(bare_home, tmp_path):
 
     loads = {load.file_name.removeprefix("bad.zip/"): load for load in bare_home.ledger().loads()}
     assert (loads["sound.xml"].status, loads["sound.xml"].rows_loaded) == ("loaded", 2)
-    loads["nest.zip"] = loads["nest.zip/a.zip/b.zip"]
+    [loads["nest.zip"]] = [load for name, load in loads.items() if name.startswith("nest.zip/")]
     for name, (_, reason) in (hostile | {"bomb.xml": (None, "times its packed size")}).items():
         assert loads[name].status == "quarantined", name
         assert reason in loads[name].reason, name

@@ -142,7 +142,7 @@ def test_a_gap_in_the_ledger_is_reported_not_filled(lake, lost):
 def test_a_lake_of_a_later_format_is_refused(lake):
     load_each(lake, [1])
     [commit] = (lake.path / "lake/ledger").rglob("*.parquet")
-    later = {"filemart": json.dumps({"format_version": 3})}
+    later = {"filemart": json.dumps({"format_version": 999})}
     pq.write_table(pq.read_table(commit).replace_schema_metadata(later), commit)
     with pytest.raises(FilemartError, match="Upgrade filemart"):
         lake.ledger()
