@@ -38,8 +38,6 @@ seeds:
     +schema: seeds
     # So that adding a column to a seed needs no flag.
     +full_refresh: true
-    # DuckDB's own reader fails on mixed line ends, and on rows that stop early.
-    +fast: false
 
 snapshots:
   filemart:

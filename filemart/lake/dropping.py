@@ -1,7 +1,7 @@
 """Take rows that can never count again out of the lake.
 
 A by_group model finds its changed groups in such rows. So the commit that drops them says up to
-which position it did, and no model resumes from before that: see stg_lake__commits.
+which position it did, and no model resumes from before that: see build/in_place.py.
 """
 
 from collections.abc import Collection

@@ -31,3 +31,13 @@
     {%- endfor -%}
     {{ return(types) }}
 {%- endmacro %}
+
+
+{#- dbt reads a seed, and not DuckDB, whose reader fails on mixed line ends and on rows that stop
+    early. The setting `+fast: false` does the same, but dbt 2 refuses it. -#}
+{% macro load_csv_rows(model, agate_table) -%}
+    {%- if target.type == 'duckdb' -%}
+        {{ return(dbt.default__load_csv_rows(model, adapter.convert_datetimes_to_strs(agate_table))) }}
+    {%- endif -%}
+    {{ return(dbt.load_csv_rows(model, agate_table)) }}
+{%- endmacro %}
