@@ -48,6 +48,7 @@ def test_a_lake_that_lost_rows_fails_the_build_and_publishes_nothing(home):
 def test_plain_dbt_builds_with_no_data_and_then_with_what_was_staged(tmp_path):
     home = Home(tmp_path / "it's a [new] home=1").own_project("flights")
     home.env["FILEMART_HOME"] = str(home.path / "not made yet")
+    home.filemart("load")
     home.dbt("build")
     (home.path / "a.csv").write_text(flights(1, 2))
     home.filemart("load", "flights", "a.csv")
