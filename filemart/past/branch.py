@@ -90,26 +90,19 @@ def _untouched(past: Past, last: LastBuild) -> set[str]:
     workspace, ledger = past.workspace, past.ledger
     if not (last.code and past.publisher.is_duckdb):
         return set()
-    # A load may already have read files again for an edited source, or may be due to.
+    # The files of an edited source are due to be read again, unless a load has done so already.
     areas = {load.area for load in redeclared(ledger, workspace.area_names)}
-    areas |= (last.changed_areas(ledger) or set()) if not last.has_only_new_loads(ledger) else set()
+    if not last.has_only_new_loads(ledger):
+        areas |= last.changed_areas(ledger) or set()
     # A model that queries another while it compiles finds none here.
     with suppress(FilemartError), places.lock(workspace), past.publisher.opened() as dbt:
         graph = Graph(workspace, dbt.parse())
         code = graph.code(dbt.compile(graph.selecting(graph.nodes)))
         edited = {id for id in code if code[id] != last.code.get(id)}.union(last.unfinished)
         stale = stale_nodes(graph, edited, areas)
-        # A new test may hold a mart back.
-        tested = {
-            parent
-            for id in filter(graph.is_test, edited & graph.nodes.keys())
-            for parent in graph.parents(id)
-        }
-        return {
-            mart.name
-            for id, mart in graph.marts.items()
-            if id not in stale
-            and mart.name not in last.held
-            and tested.isdisjoint(graph.lineage([id]))
-        }
+        # A new test may hold a mart back, so it is run too.
+        new_tests = filter(graph.is_test, edited & graph.nodes.keys())
+        tested = {parent for test in new_tests for parent in graph.parents(test)}
+        left = (id for id in graph.marts.keys() - stale if tested.isdisjoint(graph.lineage([id])))
+        return {graph.marts[id].name for id in left} - last.held.keys()
     return set()

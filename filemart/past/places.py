@@ -19,7 +19,7 @@ def folder(workspace: Workspace, name: str = "") -> Path:
 
 @contextmanager
 def lock(workspace: Workspace) -> Iterator[None]:
-    """One build of the past at a time. Runs do not take it, unless they finish a purge."""
+    """One scratch build at a time. Runs do not take it, unless they finish a purge."""
     with FileLock(workspace.work_dir() / "history.lock"):
         yield
 
