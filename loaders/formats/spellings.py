@@ -1,4 +1,4 @@
-"""Cells that are numbers only as their settings spell them. `add` and a run both go by these."""
+"""Cells that are numbers or dates only as their settings spell them."""
 
 import re
 from collections.abc import Collection
@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from loaders.formats import decimal_mark, numbers
 from loaders.formats.text import trimmed
+from loaders.settings import Column
 
 DURATION = r"^(-?)(\d+):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?$"
 ISO_DURATION = r"^(-?)P(?:0Y)?(?:0M)?(?:(\d+)D)?T(?:(\d+)H)?(?:(\d+)M)?(?:(\d+(?:[.,]\d+)?)S)?$"
@@ -18,6 +19,7 @@ _BESIDE = re.compile(
     rf"(?P<number>[{_SIGNS}]?(?:(?<![^\W\d])[.,])?\d(?:[\d.,'\u2019 ]*\d)?[-)]?) *"
     r"(?P<after>\(\D*\)|\[\D*\]|[^\d()]*?)(?P<end>[-)]?)"
 )
+_AFTER_A_DATE = re.compile(r"(\d+[-/.]\w+[-/.]\d+) *((?!T\d)[^-+\d\s.,:/].*)")
 
 
 def without_marks(texts: pa.Array, missing: Collection[str]) -> pa.Array:
@@ -38,21 +40,30 @@ def split(text: str) -> tuple[str | None, str | None]:
     return match["sign"] + match["number"] + match["end"], beside or None
 
 
-def bare(texts: pa.Array) -> pa.Array:
-    """The numbers that `split` finds."""
-    return _split(texts, 0, trimmed(texts))
+def split_date(text: str) -> tuple[str | None, str | None]:
+    """A date and the remark after it, as in 7/15/2024 as of 7/12/2024."""
+    if not any(map(str.isdigit, text)):
+        return split(text)
+    match = _AFTER_A_DATE.fullmatch(text)
+    return (match[1], match[2]) if match else (text, None)
 
 
-def beside(texts: pa.Array) -> pa.Array:
-    """The flags and currencies that `split` finds."""
-    return _split(texts, 1, pa.nulls(len(texts), pa.string()))
+def bare(texts: pa.Array, column: Column) -> pa.Array:
+    """The numbers or dates of a column that has `beside`."""
+    return _half(texts, column, 0, trimmed(texts))
 
 
-def _split(texts: pa.Array, half: int, if_plain: pa.Array) -> pa.Array:
+def beside(texts: pa.Array, column: Column) -> pa.Array:
+    """What stands beside them."""
+    return _half(texts, column, 1, pa.nulls(len(texts), pa.string()))
+
+
+def _half(texts: pa.Array, column: Column, half: int, if_plain: pa.Array) -> pa.Array:
+    halves = split_date if column.data_type == "date" else split
     is_plain = pc.match_substring_regex(texts, r"^-?\d[\d.,]*$")
     others = trimmed(pc.if_else(is_plain, None, texts))
-    halves = numbers.each(others, lambda text: split(text)[half], pa.string())
-    return pc.if_else(is_plain, if_plain, halves)
+    found = numbers.each(others, lambda text: halves(text)[half], pa.string())
+    return pc.if_else(is_plain, if_plain, found)
 
 
 def with_points(texts: pa.Array) -> pa.Array:

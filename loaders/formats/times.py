@@ -85,7 +85,27 @@ _EARLIEST, _LATEST = (pa.scalar(datetime(year, 1, 1)).value for year in (1000, 3
 DAY_AND_MONTH = _FORMS[0]  # a date that needs an order
 USUAL_LAST_YEAR = 2068  # the latest that two digits mean, unless a setting says otherwise
 _SHORT_YEAR = r"^(\s*(?:[A-Za-z]+,? )?\d\d?(?:[/.]\d\d?[/.]|[- ][A-Za-z]+[- ]))(YY)(\D|$)"
-EITHER_CENTURY = _SHORT_YEAR.replace("YY", r"[45]\d|6[0-8]")
+
+
+class Centuries:
+    """Finds a date of one column whose century is in doubt.
+
+    1/2/55 may be a birthday or the end of a bond. So may 1/2/35, in a column that also has 1/2/85.
+    """
+
+    def __init__(self) -> None:
+        self._seen: dict[str, str] = {}
+
+    def doubtful(self, texts: pa.Array) -> str:
+        """Among these texts and the earlier ones."""
+        late = texts.filter(pc.match_substring_regex(texts, _SHORT_YEAR.replace("YY", r"[3-9]\d")))
+        years = {"either": r"[45]\d|6[0-8]", "thirties": r"3\d", "past": r"69|[7-9]\d"}
+        for kind, year in years.items() if len(late) else ():
+            found = late.filter(pc.match_substring_regex(late, _SHORT_YEAR.replace("YY", year)))
+            if len(found):
+                self._seen[kind] = found[0].as_py()
+        seen = self._seen
+        return seen.get("either") or (seen.get("thirties", "") if "past" in seen else "")
 
 
 def as_written(text: str, order: Order | None = None, serials: bool = False) -> datetime | None:

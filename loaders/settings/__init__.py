@@ -340,7 +340,7 @@ class Column:
     )
     beside: str = setting(
         "",
-        "The column, with `from: beside`, that takes the flag or currency beside this number.",
+        "The column, with `from: beside`, that takes what stands beside this number or date.",
         option="NAME",
     )
     implied_decimals: int = setting(

@@ -124,10 +124,10 @@ def _check_made_columns(name: str, spec: SourceSpec, columns: list[Column]) -> N
         )
     free = [c.name for c in columns if (c.origin, c.data_type) == ("beside", "varchar")]
     for column in (each for each in columns if each.beside):
-        if not column.is_number or column.beside not in free:
+        if not (column.is_number or column.data_type == "date") or column.beside not in free:
             raise SourceConfigError(
-                f"{column.name} has `beside`, so it must be a number, and {column.beside} a "
-                "varchar of its own with `from: beside`."
+                f"{column.name} has `beside`, so it must be a number or a date, and "
+                f"{column.beside} a varchar of its own with `from: beside`."
             )
         free.remove(column.beside)
 

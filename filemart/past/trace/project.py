@@ -80,7 +80,8 @@ class Project:
             nearest = sorted(self._nearest(self._ids[mart], with_lines))
             calls = calls or {other: ("trace_same_lines", other) for other in nearest}
             if area := self._drafted_area(mart):
-                calls[mart] = ("trace_source", area, mart)
+                name = self.graph.workspace.sources[area].records.spec.unpivot_name
+                calls[mart] = ("trace_source", area, mart, name * (name in self.columns[mart]))
         found = dict(zip(calls, self._rendered(mart, list(calls.values())), strict=True))
         return found.pop(mart, None), found
 

@@ -1,13 +1,13 @@
 """Draft a source and its marts from sample files, or bring a source up to date with them."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from filemart.project import shipped
-from filemart.project.drafting import infer, layout, modes, names, nearly_typed, trial, writing
+from filemart.project.drafting import columns, infer, layout, modes, names, trial, writing
 from filemart.project.drafting.choices import Choices
 from filemart.project.drafting.samples import Samples, blamed_on
 from filemart.project.drafting.sources_file import sources_file
@@ -18,7 +18,7 @@ from loaders.doubts import Doubt
 from loaders.errors import FilemartError, SourceConfigError, UsageError
 from loaders.formats import headers, matching, text
 from loaders.records import RawTable
-from loaders.settings import Column, SourceSpec
+from loaders.settings import SourceSpec
 from loaders.settings.schema import changed, updated
 from loaders.sources import ANY_TABLE, Source, read_into
 
@@ -63,7 +63,7 @@ def _added(
     source = replace(source, spec=updated(source.spec, changed(choices.given, "source"), name))
     samples = replace(samples, encoding=source.spec.encoding, area=name, signers=source.spec.signer)
     tables, survey = _inferred(list(source.tables.values()), samples, choices, is_new=not before)
-    if doubt := _nearly_typed(tables[0], before, survey, choices):
+    if doubt := columns.doubt(tables[0], before, survey, choices):
         choices = choices.with_fix(choices.choose(doubt))
         return _added(workspace, project, name, before, samples, choices)
     if not (before or source.spec.encoding) and text.WESTERN in survey.words:
@@ -114,14 +114,14 @@ def _inferred(
     # Past files are read again, and still have the marks that they had.
     spec = replace(spec, missing=tuple(dict.fromkeys((*tables[0].spec.missing, *spec.missing))))
     if not is_new:
-        tables[0] = _with_aliases(tables[0], choices.renamed)
+        tables[0] = columns.with_aliases(tables[0], choices.renamed)
     known = None if is_new else tables[0]
     spec = layout.located(samples, spec, choices, known)
     samples = replace(samples, table=spec.table)
     lists = {headers.key(each.spec.list_path): at for at, each in enumerate(tables)}
     wanted = (lists.keys() - {""}) | layout.lists_in(samples, spec)
     renamed = {headers.key(new): old for new, old in choices.renamed.items()}
-    survey = Survey(renamed, choices.header_lines[0], _given_columns(tables[0], choices))
+    survey = Survey(renamed, choices.header_lines[0], columns.as_given(tables[0], choices))
     for file in samples:
         with blamed_on(file):
             survey.add(file, layout.provisional(file, spec, known, wanted))
@@ -135,79 +135,14 @@ def _inferred(
             tables.append(infer.new_list(path, tables))
         if (at := lists.get(headers.key(path))) is not None:
             tables[at] = infer.with_columns(tables[at], seen, spec, choices)
-    columns = (*tables[0].columns, *infer.from_names(tables[0], survey, samples, choices))
-    tables[0] = _with_aliases(replace(tables[0], columns=columns), choices.renamed)
-    tables[0] = _with_column_settings(tables[0], survey, choices)
+    found = (*tables[0].columns, *infer.from_names(tables[0], survey, samples, choices))
+    tables[0] = columns.with_aliases(replace(tables[0], columns=found), choices.renamed)
+    tables[0] = columns.with_settings(tables[0], survey, choices)
     table = replace(tables[0], spec=spec)
-    tables[0] = replace(table, spec=modes.chosen(table, samples, choices, partial(_column, table)))
+    tables[0] = replace(
+        table, spec=modes.chosen(table, samples, choices, partial(columns.named, table))
+    )
     return tables, survey
-
-
-def _with_aliases(table: RawTable, renamed: Mapping[str, str]) -> RawTable:
-    columns = {each.name: each for each in table.columns}
-    for header, old in renamed.items():
-        column = columns[_column(table, old)]
-        for twin in matching.matched([header], table).keys() - {column.name}:
-            if not columns.pop(twin).optional:
-                raise UsageError(f"{header} is the column {twin}, which every file has.")
-        aliases = tuple(dict.fromkeys((*column.aliases, header)))
-        columns[column.name] = replace(column, aliases=aliases)
-    return replace(table, columns=tuple(columns.values()))
-
-
-def _given_columns(table: RawTable, choices: Choices) -> dict[str, Column]:
-    """How to read columns' cells, as far as that is declared or given before they are surveyed."""
-    known = {headers.key(name): c for c in table.columns for name in (c.name, *c.aliases)}
-    for name, given in choices.column_settings.items():
-        column = known.get(headers.key(name), Column(name, "varchar"))
-        for each in (column.name, *column.aliases):
-            known[headers.key(each)] = _with_given(column, given)
-    return known
-
-
-def _with_column_settings(table: RawTable, survey: Survey, choices: Choices) -> RawTable:
-    columns = {each.name: each for each in table.columns}
-    for name, given in choices.column_settings.items():
-        column = columns[_column(table, name)]
-        values = survey.values(table, column)
-        if "data_type" not in given and column.data_type == "varchar":
-            if {"beside", "spelling"} & given.keys():
-                kind, _ = values.data_type(column.name, table.spec.decimal_mark or ".", "")
-                given = {"data_type": kind, **given}
-        elif column.data_type == "varchar" and str(given["data_type"]).startswith(("dec", "dou")):
-            spelling = "accounting" if values.symbol not in ("", "%") else ""
-            given = {"symbol": values.symbol, "spelling": spelling, **given}
-        if (scale := given.get("implied_decimals")) and "data_type" not in given:
-            given = {"data_type": f"decimal(18,{scale})", **given}
-        columns[column.name] = _with_given(column, given)
-    return nearly_typed.with_beside(replace(table, columns=tuple(columns.values())))
-
-
-def _with_given(column: Column, given: Mapping[str, str]) -> Column:
-    """A column that is made text loses what made it a number."""
-    if (data_type := given.get("data_type", column.data_type)) != column.data_type:
-        column = replace(column, data_type=data_type)
-        if not column.is_number or column.spelling in ("flag", "hours", "id"):
-            column = replace(column, spelling="", symbol="", beside="")
-    return updated(column, {k: v for k, v in given.items() if k != "data_type"}, column.name)
-
-
-def _nearly_typed(
-    table: RawTable, before: Source | None, survey: Survey, choices: Choices
-) -> Doubt | None:
-    """For the new columns that the user has said nothing of."""
-    settled = {_column(table, name) for name in choices.column_settings}
-    settled |= {each.name for each in before.records.columns} if before else set()
-    columns = (each for each in table.columns if each.name not in settled)
-    return nearly_typed.doubt(table, ((each, survey.values(table, each)) for each in columns))
-
-
-def _column(table: RawTable, given: str) -> str:
-    """By its name, or by its header."""
-    known = [each.name for each in table.columns]
-    if found := [given] if given in known else list(matching.matched([given], table)):
-        return found[0]
-    raise UsageError(f"The samples have no column {given}. They have {', '.join(known)}.")
 
 
 def _as_written(workspace: Workspace, name: str, source: Source, tables: list[RawTable]) -> Source:

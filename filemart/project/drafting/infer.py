@@ -52,7 +52,7 @@ def _date_order(seen: list[Values], choices: Choices) -> str:
 def _last_year(seen: list[Values], choices: Choices) -> int:
     for example in (each.needs_century for each in seen if each.needs_century and each.orders):
         question = f"What is the latest year that a date such as {example} may have?"
-        return int(choices.ask(question, "--last-year", ["2039", "2068"]))
+        return int(choices.ask(question, "--last-year", ["2029", "2068"]))
     return 0
 
 

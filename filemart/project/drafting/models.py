@@ -25,7 +25,7 @@ _VALIDITY = [
 _BY_ORIGIN = {
     "file_date": "The date in the name of the file, or else of its zip or folders.",
     "sheet": "The sheet that it is on.",
-    "beside": "The flag or currency that stands beside the number in the file.",
+    "beside": "The flag, currency or remark that stands beside the value in the file.",
     "position": "Its place among the items of its record, from 1.",
     "parent_position": "The list_position of the item that holds it.",
 }

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import NamedTuple
 
 import pyarrow as pa
 
@@ -41,46 +41,63 @@ class _Reading:
         return self.read.total() >= max(1, words + self.flagged.total() / 4)
 
 
+class _Offer(NamedTuple):
+    cause: str
+    settings: dict[str, str]  # of the column
+    marks: Sequence[str] = ()
+    data_type: str = ""  # that of the values which fit
+
+
 def doubt(table: RawTable, columns: Iterable[tuple[Column, Values]]) -> Doubt | None:
     """One question about all of these columns that are nearly typed."""
-    causes, typed, as_text = [], [], []
-    spec = table.spec
-    missing = dict.fromkeys(spec.missing)
-    for column, values in columns:
-        if column.data_type != "varchar" or values.is_text or not values.shapes.by_shape:
-            continue
-        if found := _duration(column, values) or _nearly(column, values, table, spec):
-            cause, settings = found
-            missing |= dict.fromkeys(settings.pop("missing", ()))
-            causes.append(cause)
-            typed.append(Fix("", settings, column))
-            as_text.append(Fix("", {"data_type": "varchar"}, column))
-    if not causes:
-        return None
-    ways = {
-        "beside": "each flag or currency in a column of its own",
-        "data_type": "the rows that do not fit rejected",
+    offers = {
+        column: offer
+        for column, values in columns
+        if column.data_type == "varchar" and not values.is_text and values.shapes.by_shape
+        if (offer := _duration(column, values) or _nearly(column, values, table))
     }
-    said = [way for key, way in ways.items() if any(key in fix.settings for fix in typed)]
-    marks = {"missing": tuple(missing)} if len(missing) > len(spec.missing) else {}
-    said = ["those marks as no value"] * bool(marks) + said
-    them = "them" if causes[1:] else "it"
-    typing = f"To type {them}{', with ' * bool(said)}{' and '.join(said)}"
-    fixes = [Fix(typing, marks, also=typed), Fix(f"To keep {them} as text", {}, also=as_text)]
-    return Doubt(" ".join(causes), fixes)
+    if not offers:
+        return None
+    them = "them" if len(offers) > 1 else "it"
+    marks = [mark for offer in offers.values() for mark in offer.marks]
+    ways = {
+        "those marks as no value": marks,
+        "what stands beside a value in a column of its own": [
+            each for each in offers.values() if "beside" in each.settings
+        ],
+        "the rows that do not fit rejected": [
+            each for each in offers.values() if each.settings.keys() == {"data_type"}
+        ],
+    }
+    said = " and ".join(way for way, uses in ways.items() if uses)
+    missing = {"missing": tuple(dict.fromkeys((*table.spec.missing, *marks)))} if marks else {}
+    typed = [Fix("", offer.settings, column) for column, offer in offers.items()]
+    as_text = [Fix("", {"data_type": "varchar"}, column) for column in offers]
+    fixes = [
+        Fix(f"To type {them}{said and f', with {said}'}", missing, also=typed),
+        Fix(f"To keep {them} as text", {}, also=as_text),
+    ]
+    if any(map(str.isalpha, "".join(marks))):  # a word may have strayed from another column
+        strict = [
+            Fix(
+                "", offer.settings | ({"data_type": offer.data_type} if offer.marks else {}), column
+            )
+            for column, offer in offers.items()
+        ]
+        fixes.append(Fix("To reject the rows that have those marks", {}, also=strict))
+    return Doubt(" ".join(each.cause for each in offers.values()), fixes)
 
 
-def _duration(column: Column, values: Values) -> tuple[str, dict[str, Any]] | None:
+def _duration(column: Column, values: Values) -> _Offer | None:
     """37:30 may also be minutes and seconds, or a score."""
     if not (values.may_be_hours and values.over_a_day):
         return None
-    return f"{column.name} has {values.over_a_day}, which may be hours.", {"spelling": "hours"}
+    cause = f"{column.name} has {values.over_a_day}, which may be hours."
+    return _Offer(cause, {"spelling": "hours"})
 
 
-def _nearly(
-    column: Column, values: Values, table: RawTable, spec: SourceSpec
-) -> tuple[str, dict[str, Any]] | None:
-    counts = values.shapes.examples()
+def _nearly(column: Column, values: Values, table: RawTable) -> _Offer | None:
+    counts, spec = values.shapes.examples(), table.spec
     if values.odd_one:  # it may have the shape of others, as the 31st of February has
         counts.setdefault(values.odd_one, 1)
     readings = [_as_dates(counts, spec, "date" in column.name)]
@@ -89,52 +106,53 @@ def _nearly(
     best = max(readings, key=lambda each: each.read.total())
     if not best.is_most:
         return None
-    settings: dict[str, Any] = {}
-    odd = [*best.rest, *best.flagged]
     good = Values(values.has_marks)
     good.add(pa.array(best.read, pa.string()))
+    odd = [*best.rest, *best.flagged]
+    # A value with digits in it is a mistake rather than a mark, unless it is all zeros.
+    marks = [text for text in best.rest if not re.search("[1-9]", text)]
+    has_mistakes = len(best.rest) > len(marks)
     is_whole = best.kind == "numbers" and not (best.marks or good.in_doubt or good.symbol)
-    if is_whole and any(map(_CODE.fullmatch, odd)):
+    if len(marks) > MAX_MARKS or (is_whole and (has_mistakes or any(map(_CODE.fullmatch, odd)))):
         return None
 
+    data_type = "timestamp" if good.has_time else "date"
+    if best.kind == "numbers":
+        data_type = good.data_type("", max(best.marks, default="."), "")[0]
+        data_type = "double" if data_type in ("varchar", "date") else data_type
+    settings = {"data_type": data_type} if has_mistakes else {}
     by_symbol = {match[0]: text for text in best.read if (match := re.search(amounts.SYMBOL, text))}
     has_bare_per_cents = "%" in by_symbol and any("%" not in text for text in best.read)
-    if best.flagged or len(by_symbol) > 1 or has_bare_per_cents:
+    if data_type != "timestamp" and (best.flagged or len(by_symbol) > 1 or has_bare_per_cents):
         suffix = "flag" if best.flagged or "%" in by_symbol else "currency"
         taken = [each.name for each in table.columns]
         settings["beside"] = names.unused(f"{column.name}_{suffix}", taken)
+        settings |= {"data_type": "date"} if best.kind == "dates" else {}
         odd += by_symbol.values()
+        marks = [text for text in marks if not any(map(str.isalpha, text))]  # words stay beside
     if len(best.marks) > 1 or (best.marks and spec.decimal_mark not in ("", *best.marks)):
         settings["spelling"] = "either_mark"
         odd += best.marks.values()
-    # A value with digits in it is a mistake rather than a mark, unless it is all zeros.
-    marks = [text for text in best.rest if not re.search("[1-9]", text)]
-    if len(marks) > MAX_MARKS or (is_whole and len(best.rest) > len(marks)):
-        return None
-    if len(best.rest) > len(marks):
-        data_type, _ = good.data_type(column.name, max(best.marks, default="."), "")
-        as_date = "timestamp" if good.has_time else "date"
-        as_number = "double" if data_type == "varchar" else data_type
-        settings["data_type"] = as_date if best.kind == "dates" else as_number
-    if "beside" in settings:  # which keeps any word
-        marks = [text for text in marks if not any(map(str.isalpha, text))]
-    if marks:
-        settings["missing"] = marks
-    if not settings:
+    if not (settings or marks):
         return None
     shown = ", ".join(repr(text[:30]) for text in list(dict.fromkeys(odd))[:MAX_MARKS])
-    return f"{column.name} is mostly {best.kind}, but has {shown}.", settings
+    return _Offer(
+        f"{column.name} is mostly {best.kind}, but has {shown}.", settings, marks, data_type
+    )
 
 
 def _as_dates(counts: Counter[str], spec: SourceSpec, is_named_so: bool) -> _Reading:
+    def is_date(text: str | None, order: times.Order) -> bool:
+        # 20240601 may be any number.
+        return bool(text and (is_named_so or not text.isdigit()) and times.as_written(text, order))
+
     readings = []
-    for order in ("dmy", "mdy"):
+    for order in (spec.date_order,) if spec.date_order else ("dmy", "mdy"):
         readings.append(reading := _Reading("dates"))
         for text, count in counts.items():
-            is_date = times.as_written(text, order) and spec.date_order in ("", order)
-            # 20240601 may be any number.
-            is_read = is_date and (is_named_so or not text.isdigit())
-            (reading.read if is_read else reading.rest)[text] = count
+            has_remark = is_date(spellings.split_date(text)[0], order)
+            others = reading.flagged if has_remark else reading.rest
+            (reading.read if is_date(text, order) else others)[text] = count
     return max(readings, key=lambda each: each.read.total())
 
 

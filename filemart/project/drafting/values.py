@@ -73,6 +73,7 @@ class Values:
     may_be_hours: bool = True
     over_a_day: str = ""  # such as 37:30
     is_duration: bool = False  # whether some value can only be one
+    centuries: times.Centuries = field(default_factory=times.Centuries)
     shapes: Shapes = field(default_factory=Shapes)
     native: set[pa.DataType] = field(default_factory=set)
     words: set[str] = field(default_factory=set)
@@ -132,7 +133,7 @@ class Values:
     def _as_given(self, texts: pa.Array) -> pa.Array:
         texts = spellings.without_marks(texts, self.missing)
         if self.given and self.given.beside:
-            texts = spellings.bare(texts)
+            texts = spellings.bare(texts, self.given)
         if self.given and self.given.spelling == "either_mark":
             self.has_marks = False  # so it has no say in the table's
             if symbol := re.search(amounts.SYMBOL, _first(texts, amounts.SYMBOL)):
@@ -178,7 +179,7 @@ class Values:
             return
         ordered = _first(texts, r"^\d\d?[-/.]\d\d?[-/.]")
         self.needs_order = self.needs_order or ordered
-        self.needs_century = self.needs_century or _first(texts, times.EITHER_CENTURY)
+        self.needs_century = self.needs_century or self.centuries.doubtful(texts)
         self.has_time |= bool(_first(texts, r":|^\d{8}T?\d|Date"))
         tried = self.orders if ordered else self.orders[:1]
         fit = [e for e in tried if self._all_read(texts, partial(times.timestamps, order=e), texts)]

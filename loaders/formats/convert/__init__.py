@@ -91,7 +91,7 @@ class _Converter:
                 values[column.name], faults = typed(column, part, own, self.conventions)
                 reasons = faults | reasons
                 if column.beside:
-                    values[column.beside] = beside(part.columns[own[0]], self.conventions)
+                    values[column.beside] = beside(column, part.columns[own[0]], self.conventions)
             elif column.origin == "position":
                 values[column.name] = part.positions
             elif column.origin == "parent_position":

@@ -1,5 +1,6 @@
 """How one table writes its numbers and dates, settled as its chunks are converted."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 import pyarrow as pa
@@ -11,7 +12,7 @@ from loaders.formats.convert.zones import Zone
 from loaders.formats.open_questions import answer
 from loaders.formats.table import Chunk, Part, Table
 from loaders.formats.tabular import dialect
-from loaders.formats.times import Order
+from loaders.formats.times import Centuries, Order
 from loaders.records import RawTable
 from loaders.settings import Column
 
@@ -32,6 +33,7 @@ class Conventions:
     def __init__(self, table: Table, declared: RawTable) -> None:
         self.spec = declared.spec
         self.decimal_comma: bool | None = None  # None where numbers have no thousands separators
+        self.centuries = defaultdict[str, Centuries](Centuries)  # by column
         self.zone = Zone(declared.spec.time_zone)
         self._table, self._declared = table, declared
         self._order: Order | None = None
@@ -118,4 +120,4 @@ class Conventions:
                     and arrays[at[0]].type == pa.string()
                 ):
                     cells = spellings.without_marks(arrays[at[0]], self.spec.missing)
-                    yield column, spellings.bare(cells) if column.beside else cells
+                    yield column, spellings.bare(cells, column) if column.beside else cells

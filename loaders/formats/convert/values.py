@@ -51,7 +51,7 @@ def typed(
             values = conventions.zone.in_utc(values)
     else:
         texts = spellings.without_marks(cells[0].cast(pa.string()), missing)
-        texts = spellings.bare(texts) if column.beside else texts
+        texts = spellings.bare(texts, column) if column.beside else texts
         values = _parsed(texts, column, part, conventions)
     if values.null_count == texts.null_count or not (expected := _expected(column)):
         return values, {}
@@ -65,10 +65,10 @@ def typed(
     }
 
 
-def beside(cells: pa.Array, conventions: Conventions) -> pa.Array:
-    """The flags or currencies beside these numbers."""
+def beside(column: Column, cells: pa.Array, conventions: Conventions) -> pa.Array:
+    """The flags or currencies beside these numbers or dates."""
     texts = spellings.without_marks(cells.cast(pa.string()), conventions.spec.missing)
-    return spellings.beside(texts)
+    return spellings.beside(texts, column)
 
 
 def _parsed(texts: pa.Array, column: Column, part: Part, conventions: Conventions) -> pa.Array:
@@ -100,7 +100,7 @@ def _parsed(texts: pa.Array, column: Column, part: Part, conventions: Convention
             return numbers.numbers(texts, comma)
         case "date":
             order = conventions.order_of(texts, part, column)
-            days = times.days(_with_centuries(texts, spec.last_year), order, serials=True)
+            days = times.days(_with_centuries(texts, column, conventions), order, serials=True)
             if spec.coerce or not pc.match_substring(texts, ":").true_count:
                 return days
             return pc.if_else(pc.match_substring_regex(texts, _MIDNIGHT), days, None)
@@ -112,7 +112,9 @@ def _parsed(texts: pa.Array, column: Column, part: Part, conventions: Convention
             return zone.applied(column.name, values, texts) if zone.name else values
         case "timestamp":
             order = conventions.order_of(texts, part, column)
-            values = times.timestamps(_with_centuries(texts, spec.last_year), order, serials=True)
+            values = times.timestamps(
+                _with_centuries(texts, column, conventions), order, serials=True
+            )
             return conventions.zone.applied(column.name, values, texts)
     return numbers.decimals(texts, comma, column.arrow_type)
 
@@ -165,15 +167,16 @@ def _refuse_codes(texts: pa.Array, column: Column) -> None:
         )
 
 
-def _with_centuries(texts: pa.Array, last_year: int) -> pa.Array:
-    """1/2/55 may be a birthday or the end of a bond, so the years 40 to 68 need `last_year`."""
+def _with_centuries(texts: pa.Array, column: Column, conventions: Conventions) -> pa.Array:
+    last_year = conventions.spec.last_year
     if last_year == times.USUAL_LAST_YEAR:
         return texts
     if last_year:
         return numbers.each(texts, partial(times.with_century, last_year), pa.string())
-    for text in texts.filter(pc.match_substring_regex(texts, times.EITHER_CENTURY))[:1].to_pylist():
-        fix = Fix("With the latest year that it may have", {"last_year": 2039})
-        raise Doubt(f"a date such as {text[:30]} could be in either century.", [fix])
+    if text := conventions.centuries[column.name].doubtful(texts):
+        cases = {"If it is in the 1900s": 2029, "If it is in the 2000s": times.USUAL_LAST_YEAR}
+        fixes = [Fix(when, {"last_year": year}) for when, year in cases.items()]
+        raise Doubt(f"a date such as {text[:30]} could be in either century.", fixes)
     return texts
 
 

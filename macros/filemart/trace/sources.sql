@@ -1,13 +1,13 @@
 {#- The lines of a drafted source that hold a traced row's record, whatever the analyst's SQL has
     made of it. In `append`, an equal line that counts is a row of its own, and is left out. -#}
-{% macro trace_source(area, mart) -%}
+{% macro trace_source(area, mart, unpivoted) -%}
     {%- set table = declared(area, tables_of(area)[0]) -%}
     {%- if table.mode in ('snapshot', 'replace') -%}
         select
             alike.* exclude (own_load_id),
             case when files.filemart_order > own.filemart_order then 'later' else 'replaced' end as role,
             {{ "concat('as of ', dates.as_of)" if table.mode == 'snapshot' else 'null' }} as note
-        from ({{ lines_alike(table, 'desc') }}) as alike
+        from ({{ lines_alike(table, 'desc', unpivoted) }}) as alike
         inner join ({{ file_order(table) }}) as files on alike.load_id = files.filemart_load_id
         inner join ({{ file_order(table) }}) as own on alike.own_load_id = own.filemart_load_id
         inner join {{ ref('stg_lake__files') }} as dates on alike.load_id = dates.load_id
@@ -21,12 +21,12 @@
             case when live_rows.filemart_is_deletion = 1 then 'deletes the key' end as note
             {%- endif %}
         from traced
-        inner join ranked as own using (load_id, line_number)
+        inner join ranked as own on {{ is_traced('own', unpivoted) }}
         inner join ranked as live_rows
             on (own.{{ table.key | join(', own.') }}) = (live_rows.{{ table.key | join(', live_rows.') }})
     {%- else -%}
         select alike.* exclude (own_load_id), 'replaced' as role
-        from ({{ lines_alike(table, 'asc') }}) as alike
+        from ({{ lines_alike(table, 'asc', unpivoted) }}) as alike
         anti join {{ published(mart) }} as counted
             on alike.load_id = counted.load_id and alike.line_number = counted.line_number
                 and alike.load_id <> alike.own_load_id
@@ -53,6 +53,15 @@
 {%- endmacro %}
 
 
+{#- A line that is unpivoted has several rows, which the column `unpivoted` tells apart. -#}
+{% macro is_traced(rows, unpivoted) -%}
+    traced.load_id = {{ rows }}.load_id and traced.line_number = {{ rows }}.line_number
+    {%- for name in quoted([unpivoted] if unpivoted else []) %}
+        and cast(traced.{{ name }} as varchar) = cast({{ rows }}.{{ name }} as varchar)
+    {%- endfor %}
+{%- endmacro %}
+
+
 {#- A hash of a row of live_rows, with the items of its lists. -#}
 {% macro content_of_line(table) -%}
     hash(
@@ -71,11 +80,11 @@
 
 {#- The lines with a traced line's key or, if there is no key, with its values. A file may then have
     several, and its second goes with the second of another. -#}
-{% macro lines_alike(table, direction) -%}
+{% macro lines_alike(table, direction, unpivoted) -%}
     with own as (
         select traced.traced_row, live_rows.*
         from traced
-        inner join {{ live_rows(table.raw) }} using (load_id, line_number)
+        inner join {{ live_rows(table.raw) }} on {{ is_traced('live_rows', unpivoted) }}
     ),
 
     alike as (

@@ -62,7 +62,7 @@ def test_headers_become_names_and_each_keeps_its_own_values(project):
         ("d,x\n01/02/2024,a\n", "--date-order", "dmy", "date_order: dmy", date(2024, 2, 1)),
         ("n;x\n1.234;a\n", "--decimal-mark", ",", 'decimal_mark: ","', 1234),
         ('n,x\n"1,234",a\n', "--decimal-mark", ",", 'decimal_mark: ","', Decimal("1.234")),
-        ("d,x\n13/2/55,a\n", "--last-year", "2039", "last_year: 2039", date(1955, 2, 13)),
+        ("d,x\n13/2/55,a\n", "--last-year", "2029", "last_year: 2029", date(1955, 2, 13)),
         ("d,x\n1-Feb-55,a\n", "--last-year", "2068", "last_year: 2068", date(2055, 2, 1)),
         ("7,a\n8,b\n", "--header", "no", "header: false", 7),
     ],
@@ -86,7 +86,7 @@ def test_what_the_samples_prove_settles_later_files_but_does_not_overrule_them(p
 
 def test_a_later_date_of_either_century_is_not_guessed(project):
     project.add("d,n\n13/1/24,1\n")
-    with pytest.raises(BadFileError, match=r"13/1/55 could be in either.*`last_year: 2039`"):
+    with pytest.raises(BadFileError, match=r"13/1/55 could be in either.*`last_year: 2029`"):
         project.read("d,n\n13/1/24,1\n13/1/55,1\n")
 
 
@@ -312,11 +312,6 @@ def test_optional_covers_a_column_that_only_some_samples_lack(project):
     project.add("a,b\n1,2\n")
     project.add({"x.csv": "a,b\n1,2\n", "y.csv": "a,c\n1,2\n"}, optional=True)
     assert project.read("a,c\n5,6\n")["t"] == [(2, 5, None, 6)]
-
-
-def test_a_web_page_that_is_called_a_workbook_is_named_as_such(project):
-    with pytest.raises(UsageError, match="Save it from Excel"):
-        project.add("<html><table><tr><td>1</td></tr></table></html>", "report.xls")
 
 
 def test_another_columns_points_do_not_overrule_the_declared_mark(project):

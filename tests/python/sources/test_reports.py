@@ -177,9 +177,13 @@ def test_amounts_are_numbers_in_the_currency_of_the_samples(project):
     ]
 
 
-def test_several_currencies_stay_text_and_a_decimal_comma_shows_through_one(project):
+def test_several_currencies_may_stay_text_and_a_decimal_comma_shows_through_one(project):
     text = "any;euros\n$1;1.234,50 €\n€2;2.000 €\n"
-    assert project.add(text) == {"any": "varchar", "euros": "decimal(18,2)"}
+    as_text = {"any": {"data_type": "varchar"}}
+    assert project.add(text, column_settings=as_text) == {
+        "any": "varchar",
+        "euros": "decimal(18,2)",
+    }
     assert project.read(text)["t"] == [(2, "$1", Decimal("1234.5")), (3, "€2", 2000)]
 
 

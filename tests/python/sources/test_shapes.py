@@ -119,7 +119,7 @@ def test_rows_from_a_loaders_own_code_are_checked_too(weather):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("spelling: flag", "spelling: clok", "is clok. The choices are accounting, clock, flag"),
+        ("spelling: flag", "spelling: clok", "is clok. The choices are accounting, clock"),
         ("spelling:", "speling:", "has the key speling. The choices are aliases, spelling"),
         ("config: {meta: {spelling: flag}}", "aliases: [x]", "has the key aliases"),
         ("    loader: loaders.tables\n", "", "t has no loader"),

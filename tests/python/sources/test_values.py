@@ -94,6 +94,28 @@ def test_a_mistake_is_rejected_and_not_taken_for_a_mark(project):
     assert (len(rows), rejects) == (2, [(3, "day is '2024-02-31', not a date")])
 
 
+def test_a_stray_word_may_be_rejected_instead(project):
+    _, rows, rejects = answered(project, "who,paid\na,1.50\nb,2.50\nc,EUR\nd,3.00\n", 2)
+    assert (len(rows), [line for line, _ in rejects]) == (3, [4])
+
+
+def test_a_remark_is_kept_beside_its_date(project):
+    content = "who,day\na,07/16/2024\nb,07/17/2024\nc,07/15/2024 as of 07/12/2024\n"
+    assert answered(project, content)[1][2] == ("c", date(2024, 7, 15), "as of 07/12/2024")
+
+
+def test_the_thirties_are_in_doubt_beside_the_last_century(project):
+    mixed = "id,born\n1,13/02/85\n2,14/02/35\n"
+    with pytest.raises(UsageError, match=r"14/02/35 .*`--last-year 2029`"):
+        project.add(mixed)
+    project.add("id,born\n1,13/02/85\n")
+    assert project.read("id,born\n1,13/02/25\n2,14/02/35\n")["t"][1][2].year == 2035
+    with pytest.raises(BadFileError, match="14/02/35 could be in either century"):
+        project.read(mixed)
+    project.add(mixed, last_year=2029)
+    assert project.read(mixed)["t"][1][2].year == 1935
+
+
 def test_with_either_mark_a_number_that_shows_neither_is_rejected(project):
     add(project, "who;x\na;1,5\nb;2.5\n", "--spelling x=either_mark")
     found = project.read("who;x\na;1,234\nb;1,5\nc;2.5\n")
@@ -161,7 +183,7 @@ BY_MONTH = r"month=^\d{4}-\d\d$"
 
 
 def test_a_new_month_needs_no_edit(project):
-    project.add(WIDE, header="yes", unpivot=BY_MONTH, key="Region")
+    project.add(WIDE, unpivot=BY_MONTH, key="Region")
     assert "key: [region, month]" in project.text()
     project.edit("mode: merge", 'mode: merge\n            ignore: "*"')
     found = project.read("Region,Note,2024-02,2024-03\nNorth,x,2.50,4\n")
@@ -169,7 +191,7 @@ def test_a_new_month_needs_no_edit(project):
 
 
 def test_lines_are_counted_and_rejected_whole_when_unpivoted(project):
-    types = project.add(WIDE, header="yes", unpivot=BY_MONTH)
+    types = project.add(WIDE, unpivot=BY_MONTH)
     assert types == {"region": "varchar", "month": "varchar", "value": "decimal(18,2)"}
     assert "columns: [load_id, line_number, month]" in project.text("fct_t.yml")
     later = "Sales\n\n2024-03;Region;2024-02\n5;North;2,5\nx;South;1\n6;West;\n"
