@@ -9,9 +9,9 @@ from collections.abc import Callable
 from typing import IO, Any
 
 if sys.version_info >= (3, 14):
-    from compression import zstd
+    from compression import zstd as zstd
 else:
-    from backports import zstd
+    from backports import zstd as zstd
 
 ERRORS = (lzma.LZMAError, zstd.ZstdError)
 

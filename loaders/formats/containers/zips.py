@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import PureWindowsPath
 from typing import IO, Any
 
@@ -82,9 +83,10 @@ def open_member(
     import pyzipper
 
     try:
-        opener, member = (
-            _with_aes(archive, entry) if entry.compress_type == _AES else (archive, entry)
-        )
+        opener, member = archive, entry
+        if entry.compress_type == _AES:
+            opener, members = _with_aes(archive)
+            member = members[entry.header_offset]
         with opener.open(member, pwd=password(area)) as stream:
             yield stream
     except NotImplementedError:
@@ -95,12 +97,10 @@ def open_member(
         raise LockedError(cause, ZIP_PASSWORD, area, "the zip's password") from None
 
 
-def _with_aes(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> tuple[Any, Any]:
-    """The same zip and member in pyzipper. Its directory is read once for all of its members."""
+@lru_cache(maxsize=4)
+def _with_aes(archive: zipfile.ZipFile) -> tuple[Any, dict[int, Any]]:
+    """The same zip in pyzipper, and its members by their offsets."""
     import pyzipper
 
-    if "aes" not in vars(archive):
-        twin = pyzipper.AESZipFile(archive.fp)
-        vars(archive)["aes"] = twin, {each.header_offset: each for each in twin.infolist()}
-    twin, members = vars(archive)["aes"]
-    return twin, members[entry.header_offset]
+    twin = pyzipper.AESZipFile(archive.fp)
+    return twin, {each.header_offset: each for each in twin.infolist()}

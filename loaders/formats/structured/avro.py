@@ -11,7 +11,6 @@ import itertools
 import json
 import lzma
 import os
-import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -23,15 +22,11 @@ from fastavro.read import BLOCK_READERS
 
 from loaders.errors import BadFileError
 from loaders.formats.containers import is_machine_fault
+from loaders.formats.containers.compressions import zstd
 from loaders.formats.detect import AVRO_MAGIC
 from loaders.formats.structured.avro_types import unreadable_in, with_floats_marked
 from loaders.formats.structured.values import Numbered
 from loaders.records import InputFile, Reject
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 MAX_BLOCK_BYTES = 256 << 20
 

@@ -27,9 +27,13 @@
     {%- else -%}
         select alike.* exclude (own_load_id), 'replaced' as role
         from ({{ lines_alike(table, 'asc', unpivoted) }}) as alike
+        inner join traced using (traced_row)
         anti join {{ published(mart) }} as counted
             on alike.load_id = counted.load_id and alike.line_number = counted.line_number
                 and alike.load_id <> alike.own_load_id
+                {%- for name in quoted([unpivoted] if unpivoted else []) %}
+                and counted.{{ name }} = traced.{{ name }}
+                {%- endfor %}
     {%- endif -%}
 {%- endmacro %}
 

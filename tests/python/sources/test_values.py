@@ -265,6 +265,13 @@ def test_a_zone_applies_to_times_with_no_offset(project):
         assert project.read(stamps(text))["t"][0][2].hour == hour
 
 
+@pytest.mark.parametrize(("text", "hour"), [("12:00:00", 11), ("12:00:00Z", 12)])
+def test_a_zone_applies_to_json_too(project, text, hour):
+    content = f'{{"n": 1, "at": "2024-01-15T{text}"}}\n' * 3
+    project.add(content, "a.jsonl", time_zone="Europe/Berlin")
+    assert project.read(content, "a.jsonl")["t"][0][2].hour == hour
+
+
 def test_a_format_says_which_of_its_times_are_instants(project):
     noon = datetime(2024, 1, 15, 12)
     kinds = {"local": pa.timestamp("us"), "instant": pa.timestamp("us", "Asia/Tokyo")}

@@ -41,6 +41,8 @@ FILES = {
     "stock/2024-06-02.csv": "sku,price\njug,9\ncup,4\npot,21\n",
     "sales/first.csv": "month,shop,sum\n1,a,10\n1,b,20\n2,a,30\n2,b,40\n",
     "sales/restated.csv": "month,shop,sum\n2,b,40\n2,a,31\n",
+    "plans/two.csv": "shop,q1,q2\na,1,2\n",
+    "plans/three.csv": "shop,q1,q2,q3\na,1,9,3\n",
     "visits/log.csv": "page,ms\nhome,1\nhome,1\nshop,2\n",
     "visits/longer.csv": "page,ms\nhome,1\nhome,1\nshop,2\ncart,3\n",
     "visits/book.xlsx": workbook(
@@ -51,6 +53,7 @@ SOURCES = {
     "orders": ("monday.jsonl", "--key id --clean id='lower(id)' --deleted-when state=\"'gone'\""),
     "stock": ("2024-06-01.csv", "--key sku --mode snapshot"),
     "visits": ("log.csv", "--overlap skip"),
+    "plans": ("two.csv", "--unpivot quarter=^q --overlap skip"),
     "sales": ("first.csv", "--mode replace --per month --key shop"),
 }
 MODELS = {

@@ -88,6 +88,12 @@ def test_restated_period_names_its_own_earlier_lines_and_no_other_periods(trace)
     assert trace.lines("fct_sales", "month = 1 and shop = 'a'") == [("counts", "first.csv", 2)]
 
 
+def test_unpivoted_row_is_traced_apart_from_the_others_of_its_line(trace):
+    first = ("counts", "two.csv", 2)
+    assert trace.lines("fct_plans", "quarter = 'q1'") == [first, ("copy", "three.csv", 2)]
+    assert trace.lines("fct_plans", "value = 2") == [first]
+
+
 def test_item_of_a_list_is_traced_as_its_record(trace):
     assert trace.lines("fct_orders__items", "id = 'a1'") == CORRECTED_ORDER
     assert trace.lines("fct_orders__items", "id = 'c3'") == [
