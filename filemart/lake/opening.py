@@ -5,7 +5,7 @@ from pathlib import Path
 from filemart.lake.ledger import Ledger
 from filemart.lake.parts import REPAIR, DamageError
 from filemart.lake.storage import LocalStorage, open_storage
-from filemart.workspace import DEV_FOLDER, Workspace
+from filemart.workspace import Workspace
 
 _SEEN = "has-lake"
 
@@ -40,7 +40,6 @@ def check_not_backwards(ledger: Ledger) -> None:
 def remember(ledger: Ledger) -> None:
     """Note the lake and the project that this home works with."""
     ledger.workspace.remember_project()
-    ledger.workspace.work_dir(DEV_FOLDER)
     if ledger.position:
         seen = f"{ledger.position} {ledger.last_commit_id}"
         LocalStorage(ledger.workspace.work_dir()).put(_SEEN, seen.encode())

@@ -17,6 +17,7 @@ from filemart.lake.ingest.revisiting import came_back, redeclared, unjudged
 from filemart.lake.ingest.workers import Meanwhile
 from filemart.lake.ledger import Ledger
 from filemart.lake.opening import remember
+from filemart.workspace import DEV_FOLDER
 from loaders.errors import UsageError
 
 Progress = Callable[[int, int], None]  # how much is done, of how much
@@ -93,6 +94,7 @@ def take_in(
         else:
             waiting.append(each)
     waiting = list(unrecorded(ledger, waiting))
+    ledger.workspace.work_dir(DEV_FOLDER)  # for plain dbt, which cannot create it
     if not waiting:
         return result
     arrivals.let_settle(waiting)

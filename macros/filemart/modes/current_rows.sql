@@ -23,7 +23,8 @@
 {% macro current_items(area, table_name, records) -%}
     {%- do configure_step(area, table_name) -%}
     {%- if execute -%}
-        {%- set items, table = declared(area, table_name), declared(area, tables_of(area)[0]) -%}
+        {#- dbt 2 also comes here while it parses, when it knows no tables yet. -#}
+        {%- set items, table = declared(area, table_name), declared(area, (tables_of(area) or [table_name])[0]) -%}
         select
             {%- for name in (table.per + table.key) | unique %}
             records.{{ name }} as {{ name_beside(items, name) }},
