@@ -4,11 +4,10 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from filelock import FileLock
-
 from filemart.build.elsewhere import Elsewhere
 from filemart.build.graph import AUDIT
 from filemart.build.scratch import ScratchDbt, ScratchTarget
+from filemart.past import places
 from filemart.past.catalog import tested_key
 from filemart.workspace import Workspace
 from loaders.errors import FilemartError
@@ -146,7 +145,6 @@ class Project:
 @contextmanager
 def open_project(workspace: Workspace, columns: Mapping[str, list[str]]) -> Iterator[Project]:
     """Hooks do not run, since they would act on models that hold only the traced rows."""
-    folder = workspace.work_dir("trace")
-    target = ScratchTarget(workspace, None, folder)
-    with FileLock(folder / "lock"), target.opened(runs_hooks=False) as dbt:
+    target = ScratchTarget(workspace, None, places.folder(workspace))
+    with places.lock(workspace), target.opened(runs_hooks=False) as dbt:
         yield Project(dbt, columns)
