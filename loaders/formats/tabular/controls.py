@@ -29,10 +29,13 @@ class Sums:
     places: Collection[int]
     _sums: Counter[tuple[int, bool]] = field(default_factory=Counter)
     _sizes: Counter[tuple[int, bool]] = field(default_factory=Counter)
+    _unfit: set[tuple[int, bool]] = field(default_factory=set)
 
     def add(self, texts: Mapping[int, pa.Array]) -> None:
         for at in self.places:
-            for comma, values in _readings(texts[at]):
+            readings = dict(_readings(texts[at]))
+            self._unfit |= {(at, comma) for comma in (False, True) if comma not in readings}
+            for comma, values in readings.items():
                 self._sums[at, comma] += pc.sum(values, min_count=0).as_py()
                 self._sizes[at, comma] += pc.sum(pc.abs(values), min_count=0).as_py()
 
@@ -40,7 +43,7 @@ class Sums:
         """The sum of what is stated and that of the rows, unless they are one."""
         found = []
         for comma, values in _readings(pa.array(stated, pa.string())):
-            if not values.null_count:
+            if not values.null_count and (at, comma) not in self._unfit:
                 total, own = pc.sum(values).as_py(), self._sums[at, comma]
                 if abs(total - own) <= _ROUNDING * self._sizes[at, comma]:
                     return None
@@ -106,6 +109,10 @@ def unmet_totals(
 
 
 def _readings(texts: pa.Array) -> Iterator[tuple[bool, pa.Array]]:
-    bare = trimmed(pc.replace_substring_regex(texts, rf" *({amounts.SYMBOL}) *", ""))
-    bare = amounts.plain(bare, "", has_losses=True)
-    return ((comma, numbers.numbers(bare, comma)) for comma in (False, True))
+    """As numbers, by each decimal mark that the first cells fit as well as the other."""
+    if pc.match_substring_regex(texts, r"[^-\d.,]|-$").true_count:
+        texts = trimmed(pc.replace_substring_regex(texts, rf" *({amounts.SYMBOL}) *", ""))
+        texts = amounts.plain(texts, "", has_losses=True)
+    unread = {comma: numbers.numbers(texts[:200], comma).null_count for comma in (False, True)}
+    fitting = (comma for comma, count in unread.items() if count == min(unread.values()))
+    return ((comma, numbers.numbers(texts, comma)) for comma in fitting)

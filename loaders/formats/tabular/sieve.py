@@ -34,6 +34,8 @@ class Sieve:
             list(map(re.compile, each)) for each in (spec.only, spec.skip, spec.control)
         )
         self.has_patterns = bool(spec.only or spec.skip or spec.control)
+        words = map(_needed_word, (*spec.skip, *spec.control))
+        self._may_match = re.compile("" if spec.only else "|".join(words), re.MULTILINE).search
 
     def takes(self, line: Row | Reject) -> bool:
         """Whether it is no record."""
@@ -42,10 +44,12 @@ class Sieve:
     def sifted(self, block: Block) -> Block:
         """With the lines that are no records emptied, so that the others keep their numbers."""
         comment, self.comments = self.dialect.comment, []
-        if not (self.has_patterns or (comment and comment.encode() in block.data)):
+        has_comments = bool(comment) and comment.encode() in block.data
+        if not (has_comments or (self.has_patterns and self._may_match(block.text))):
             return block
         lines = block.text.split("\n")
-        taken = [(n, each[0]) for n, each in self._rows(block, lines) if self._takes(each)]
+        found = self._rows(block, lines, has_comments)
+        taken = [(line.line_number, line[2]) for line in found if self.takes(line)]
         self.skipped += len(taken) + len(self.comments)
         self.emptied.update(number for number, _ in taken[-_REMEMBERED:])
         for number, text in taken:
@@ -53,20 +57,16 @@ class Sieve:
             lines[at : at + count] = [""] * count
         return block._replace(data="\n".join(lines).encode()) if taken else block
 
-    def _rows(self, block: Block, lines: list[str]) -> Iterator[tuple[int, Sequence[str]]]:
-        """Most blocks need no splitting into cells, which would take most of the time."""
-        dialect = self.dialect
-        is_plain = dialect.delimiter == "," or b"," not in block.data
-        signs = (dialect.quote, dialect.escape, dialect.comment)
-        if dialect.cuts or not is_plain or any(s and s.encode() in block.data for s in signs):
-            for line in rows.split(block.text, dialect, block.first_line, self.comments):
-                yield line.line_number, self._spellings(line)
+    def _rows(self, block: Block, lines: list[str], has_comments: bool) -> Iterator[Row | Reject]:
+        """Splitting takes most of the time, so lines that no pattern can match are passed over."""
+        dialect, quote = self.dialect, self.dialect.quote
+        has_long_rows = quote and not dialect.cuts and any(e.count(quote) % 2 for e in lines)
+        if has_comments or has_long_rows or dialect.escape or self._only:
+            yield from rows.split(block.text, dialect, block.first_line, self.comments)
             return
-        blank = rows.BLANK + dialect.delimiter
         for number, text in enumerate(lines, block.first_line):
-            if text.strip(blank):
-                plain = text.replace(dialect.delimiter, ",")
-                yield number, (text,) if plain == text else (text, plain)
+            if self._may_match(text):
+                yield from rows.split(text, dialect, number)
 
     def _spellings(self, line: Row | Reject) -> Sequence[str]:
         if isinstance(line, Reject):
@@ -88,6 +88,17 @@ class Sieve:
             for pattern in self._only:
                 is_wanted = is_wanted or bool(pattern.search(text))
         return is_control or not is_wanted
+
+
+def _needed_word(pattern: str) -> str:
+    """A simpler pattern that is found in both spellings of any line that this one matches."""
+    plain = re.match(r"\^?,*(\w*?)(\w[?*{]|\W|$)", pattern)
+    outside_groups = re.sub(r"\\.|\[[^]]*\]", "", pattern)
+    while (shorter := re.sub(r"\([^()]*\)", "", outside_groups)) != outside_groups:
+        outside_groups = shorter
+    if not plain or "|" in outside_groups:
+        return ""
+    return f"^[ \"']*{plain[1]}" if re.match(r"\^\w", pattern) else plain[1]
 
 
 def as_csv(cells: Sequence[str]) -> str:

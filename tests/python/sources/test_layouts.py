@@ -15,6 +15,9 @@ from typer.testing import CliRunner
 
 from filemart.cli.add import app
 from loaders.errors import BadFileError, UsageError
+from loaders.formats.tabular.rows import Block, Dialect
+from loaders.formats.tabular.sieve import Sieve
+from loaders.settings import SourceSpec
 
 
 def zipped(**members):
@@ -233,6 +236,14 @@ def test_a_skipped_line_does_not_set_off_the_last_record_as_a_note(project):
     text = "id,memo,n\na,x,4\nS,,0\nb,,5\n"
     project.add(text, skip=("^S,",))
     assert loaded(project, text, "n") == ([4, 5], 1)
+
+
+@pytest.mark.parametrize(
+    "pattern", ["^Sum,", "^Sums?,", "^X|^Sum", "(?i)^sum", "um,", "^S[u]m", "^(Sum)"]
+)
+def test_each_form_of_pattern_finds_a_quoted_line(pattern):
+    sieve = Sieve(SourceSpec(skip=(pattern,)), Dialect(";"))
+    assert sieve.sifted(Block(1, 2, b'a;1\n"Sum";1\n')).data == b"a;1\n\n"
 
 
 def test_a_pattern_sees_a_row_of_several_lines_whole(project):
