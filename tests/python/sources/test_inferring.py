@@ -64,7 +64,7 @@ def test_headers_become_names_and_each_keeps_its_own_values(project):
         ('n,x\n"1,234",a\n', "--decimal-mark", ",", 'decimal_mark: ","', Decimal("1.234")),
         ("d,x\n13/2/55,a\n", "--last-year", "2029", "last_year: 2029", date(1955, 2, 13)),
         ("d,x\n1-Feb-55,a\n", "--last-year", "2068", "last_year: 2068", date(2055, 2, 1)),
-        ("7,a\n8,b\n", "--header", "no", "header: false", 7),
+        ("a,7\nb,8\n", "--header", "no", "header: false", "a"),
     ],
 )
 def test_what_can_be_read_in_two_ways_is_asked(project, sample, option, answer, written, value):
