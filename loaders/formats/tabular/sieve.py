@@ -102,7 +102,8 @@ def _needed_word(pattern: str) -> str:
 
 
 def as_csv(cells: Sequence[str]) -> str:
-    """With commas, and with quotes only where they are needed."""
+    """With commas, with no padding, and with quotes only where they are needed."""
+    cells = [cell.strip() for cell in cells]
     if not _NEEDS_QUOTES("".join(cells)):
         return ",".join(cells)
     return ",".join('"' + c.replace('"', '""') + '"' if _NEEDS_QUOTES(c) else c for c in cells)

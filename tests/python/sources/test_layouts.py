@@ -213,7 +213,7 @@ def test_a_file_that_does_not_meet_its_trailer_is_held(project, old, new, messag
 
 def test_patterns_hold_for_another_separator_and_for_quoted_amounts(project):
     project.add("item,note,n\na,x,1.50\nb,y,2.00\nTotal,,3.50\n")
-    for later in 'a,x,"1,000.50"\nTotal,,"1,000.50"\n', '"a";"x";1000,50\n"Total";"";1000,50\n':
+    for later in 'a,x,"1,000.50"\nTotal,,"1,000.50"\n', '"a";"x";1000,50\nTotal ; ; 1000,50\n':
         found = project.read("item,note,n\n".replace(",", ";" if ";" in later else ",") + later)
         assert (found["t"], found["rejects"]) == ([(2, "a", "x", Decimal("1000.5"))], [])
 

@@ -25,7 +25,8 @@ def without_totals(view: View, spec: SourceSpec) -> SourceSpec:
             numbers = set()
             for lines in scan.lines():
                 for index, total in scan.totals_in(lines).items():
-                    found.append(scan.layout.dialect.cells(lines.text_of(index)))
+                    cells = scan.layout.dialect.cells(lines.text_of(index))
+                    found.append([cell.strip() for cell in cells])
                     numbers.add(lines.line_numbers[index].as_py())
                     unsure = unsure or ("" if total.is_sure else total.label)
         records += (as_csv(r.cells) for r in scan.layout.sample if r.line_number not in numbers)
@@ -51,7 +52,7 @@ def _patterns(rows: Sequence[list[str]], is_general: bool) -> list[str]:
 
 def _pattern(cells: list[str], is_general: bool) -> str:
     """The label and the empty cells around it, so that a firm called Total stays a record."""
-    labels = ((at, _LABEL.fullmatch(cell.rstrip())) for at, cell in enumerate(cells))
+    labels = ((at, _LABEL.fullmatch(cell)) for at, cell in enumerate(cells))
     at, label = next(((at, match) for at, match in labels if match), (0, None))
     own = literal(as_csv([cells[at]]), any_number=True)
     if label and is_general and (label["before"] or label["after"]):
