@@ -8,13 +8,10 @@ from engines import live, parity
 
 # Compiling and describing each query costs Spark more than running it on so few rows.
 SPARK_DEFAULTS = """
-spark.driver.extraJavaOptions -XX:TieredStopAtLevel=1 -XX:+UseSerialGC \
-    -XX:ReservedCodeCacheSize=256m
+spark.driver.extraJavaOptions -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m
 spark.sql.ui.explainMode simple
 spark.sql.codegen.wholeStage false
 spark.sql.codegen.factoryMode NO_CODEGEN
-spark.sql.lightweightPlanChangeValidation false
-spark.sql.maxPlanStringLength 1000
 spark.sql.adaptive.enabled false
 spark.sql.shuffle.partitions 2
 """
