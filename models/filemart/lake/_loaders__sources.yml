@@ -19,6 +19,6 @@ sources:
         columns:
           - {name: read_id, data_type: varchar, description: The read of the file.}
           - {name: line_number, data_type: bigint, description: Always 0.}
-          - {name: kind, data_type: varchar, description: "new_column, sheet_not_read, totals_differ, or repeated_hour, repeated_key."}
+          - {name: kind, data_type: varchar, description: "new_column, sheet_not_read, totals_differ, repeated_hour or repeated_key."}
           - {name: detail, data_type: varchar, description: What was found.}
           - {name: advice, data_type: varchar, description: The next step.}

@@ -140,6 +140,13 @@ def test_what_could_be_misread_or_is_too_large_is_held(project, content, cause):
         project.read(content, "a.xls")
 
 
+def test_an_ampersand_need_not_be_escaped(project):
+    names = ["M&S", "M&amp;S", "<![CDATA[M&S]]>"]
+    content = spreadsheet_ml(data("Shop") + data("Paid"), *(data(e) + data(1) for e in names))
+    project.add(content, "a.xls")
+    assert [row[1] for row in project.read(content, "a.xls")["t"]] == ["M&S"] * 3
+
+
 def ole(stream):
     return b"\xd0\xcf\x11\xe0".ljust(512, b"\0") + stream.encode("utf-16-le").ljust(128, b"\0")
 

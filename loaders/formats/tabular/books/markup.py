@@ -13,6 +13,7 @@ from loaders.formats.tabular.books import Cell, Grid, check_reach, check_size
 from loaders.records import InputFile
 
 _SS = "{urn:schemas-microsoft-com:office:spreadsheet}"
+_BARE_AMPERSAND = re.compile(rb"(?s)(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w+;)")
 _DAY_ZERO = datetime(1899, 12, 31)
 
 
@@ -79,7 +80,9 @@ def _span(written: str) -> int:
 
 def xml_sheets(file: InputFile) -> Iterator[Grid]:
     parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True)
-    book = etree.fromstring(_as_utf8(file), parser)
+    # Exports that are put together from strings leave the & of a link or a name unescaped.
+    content = _BARE_AMPERSAND.sub(lambda match: match[1] or b"&amp;", _as_utf8(file))
+    book = etree.fromstring(content, parser)
     formats = book.iterfind(f"{_SS}Styles/{_SS}Style/{_SS}NumberFormat")
     durations = {
         style.get(f"{_SS}ID")
