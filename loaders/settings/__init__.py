@@ -105,6 +105,12 @@ def _unpivot(given: Any) -> str:
     return str(given)
 
 
+def _marks(given: Any) -> tuple[str, ...]:
+    if any("{" in each for each in names(given)):
+        raise ValueError("A mark can have no {, since dbt would run it as Jinja.")
+    return names(given)
+
+
 def _zone(given: Any) -> str:
     try:
         return ZoneInfo(str(given)).key
@@ -211,7 +217,9 @@ class SourceSpec:
         parse=_sign,
         verbatim=True,
     )
-    comment: str = setting("", "What starts the lines that are comments.", "TEXT", verbatim=True)
+    comment: str = setting(
+        "", "What starts the lines that are comments.", "TEXT", parse=_marks, verbatim=True
+    )
     ragged: bool = setting(False, "Whether rows may be shorter or longer than the header.", "")
     widths: tuple[int, ...] = setting(
         (), "In fixed-width text, each field's number of characters.", "1,8,12", parse=_widths

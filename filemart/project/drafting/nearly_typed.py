@@ -11,6 +11,7 @@ import pyarrow as pa
 from filemart.project.drafting import names
 from filemart.project.drafting.values import Values
 from loaders.doubts import Doubt, Fix
+from loaders.errors import UsageError
 from loaders.formats import amounts, numbers, spellings, times
 from loaders.records import RawTable
 from loaders.settings import Column, SourceSpec
@@ -109,8 +110,8 @@ def _nearly(column: Column, values: Values, table: RawTable) -> _Offer | None:
     good = Values(values.has_marks)
     good.add(pa.array(best.read, pa.string()))
     odd = [*best.rest, *best.flagged]
-    # A value with digits in it is a mistake rather than a mark, unless it is all zeros.
-    marks = [text for text in best.rest if not re.search("[1-9]", text)]
+    # A mark is short, has no digit but 0, and can be typed and kept in a sources file.
+    marks = [text for text in best.rest if not re.search(r"[1-9{`\n]|.{40}", text)]
     has_mistakes = len(best.rest) > len(marks)
     is_whole = best.kind == "numbers" and not (best.marks or good.in_doubt or good.symbol)
     if len(marks) > MAX_MARKS or (is_whole and (has_mistakes or any(map(_CODE.fullmatch, odd)))):
@@ -178,5 +179,7 @@ def with_beside(table: RawTable) -> RawTable:
     for column in table.columns:
         columns.append(column)
         if column.beside and column.beside not in known:
+            if (name := names.column_name(column.beside, ())) != column.beside:
+                raise UsageError(f"{column.beside} cannot name a column. {name} can.")
             columns.append(Column(column.beside, "varchar", origin="beside", optional=True))
     return replace(table, columns=tuple(columns))

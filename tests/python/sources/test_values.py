@@ -99,6 +99,16 @@ def test_a_stray_word_may_be_rejected_instead(project):
     assert (len(rows), [line for line, _ in rejects]) == (3, [4])
 
 
+def test_a_files_text_never_reaches_dbt_as_jinja(project):
+    content = "who,paid\na,1.50\nb,2.50\nc,{{ x }}\nd,3.00\n"
+    assert [line for line, _ in answered(project, content)[2]] == [4]
+    assert "{{" not in project.text()
+    with pytest.raises(UsageError, match="Jinja"):
+        add(project, content, "--missing '{{ x }}'")
+    with pytest.raises(UsageError, match="load_id cannot name a column"):
+        add(project, content, "--beside paid=load_id")
+
+
 def test_a_remark_is_kept_beside_its_date(project):
     content = "who,day\na,07/16/2024\nb,07/17/2024\nc,07/15/2024 as of 07/12/2024\n"
     assert answered(project, content)[1][2] == ("c", date(2024, 7, 15), "as of 07/12/2024")
