@@ -25,6 +25,16 @@ with dated as (
         ) as dates_changed_at_position
     from {{ source('loaders', 'files') }} as described
     inner join {{ ref('stg_lake__reads') }} as lake_reads on described.read_id = lake_reads.read_id
+),
+
+ranked as (
+    select
+        *,
+        row_number() over (
+            partition by area, table_part, sort_date, arrival_order, replaces, is_live
+            order by load_id desc
+        ) as newness
+    from dated
 )
 
 select
@@ -39,13 +49,8 @@ select
     sort_date,
     arrival_order,
     -- Of two snapshots of one date, the later load is a correction and stands alone.
-    replaces * is_live * case
-        when load_id = max(case when replaces * is_live = 1 then load_id end) over (
-            partition by area, table_part, sort_date, arrival_order
-        ) then 1
-        else 0
-    end as stands,
+    case when replaces * is_live = 1 and newness = 1 then 1 else 0 end as stands,
     changed_at_position,
     case when dated_at is null then coalesce(dates_changed_at_position, 0) else 0 end
         as moved_at_position
-from dated
+from ranked

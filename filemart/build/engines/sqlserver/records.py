@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from filemart.build.engines.base import RECORDS, Record
 from filemart.build.engines.sqlserver.connection import Server
-from filemart.build.engines.sqlserver.tables import object_id, text_literal
+from filemart.build.engines.sqlserver.tables import COLLATION, object_id, text_literal
 from filemart.database import identifier
 
 _RECORDS = f"raw.{RECORDS}"
@@ -39,7 +39,7 @@ def keep(
             f"update records set logic = built.new_logic, commit_id = {commit_id}, "
             f"table_id = object_id(built.relation) from {_RECORDS} as records "
             f"inner join (values {rows}) as built (id, new_logic, relation) "
-            "on records.node_id = built.id"
+            f"on records.node_id = built.id collate {COLLATION}"
         )
 
 

@@ -47,11 +47,15 @@ former_sources as (
         loads.area,
         count(*) as files
     from loads
-    where loads.status = 'loaded' and loads.area not in ('{{ areas }}') and not exists (
-        select 1 from {{ ref('stg_lake__entries') }} as retirements
-        where retirements.status = 'retired' and retirements.area = loads.area
-            and retirements.ledger_position >= loads.changed_at_position
-    )
+    where
+        loads.status = 'loaded'
+        and loads.area not in ('{{ areas }}')
+        and not exists (
+            select 1 from {{ ref('stg_lake__entries') }} as retirements
+            where
+                retirements.status = 'retired' and retirements.area = loads.area
+                and retirements.ledger_position >= loads.changed_at_position
+        )
     group by loads.area
 )
 
