@@ -110,7 +110,7 @@ class Attempts:
         return {
             "filemart_in_place": {id: {**each.rows._asdict(), **each.how} for id, each in updates},
             "filemart_checked": {name: rows._asdict() for name, rows in self._checked.items()},
-            "filemart_counted_up_to": self._plan.passed_up_to,
+            "filemart_counted_up_to": self._plan.counted_up_to,
         }
 
 

@@ -22,7 +22,7 @@ class Plan:
     updates: dict[str, Update] = field(default_factory=dict)  # of the tables not rebuilt whole
     only_adds: bool = False  # nothing was edited or taken out, so earlier rows may linger
     passed: set[str] = field(default_factory=set)  # nodes whose earlier rows need no tests
-    passed_up_to: int = 0  # the ledger position of those rows
+    counted_up_to: int = 0  # the position up to which the loads' rows were found in the lake
 
     def without(self, ids: Collection[str]) -> "Plan":
         updates = {id: each for id, each in self.updates.items() if id not in ids}
@@ -55,7 +55,8 @@ def make_plan(dbt: Dbt, graph: Graph, engine: Engine, last: LastBuild, project: 
     if not (edited <= set(last.unfinished) and last.has_only_new_loads(ledger)):
         return plan
     passed = graph.relations.keys() - doubted
-    return replace(plan, only_adds=True, passed=passed, passed_up_to=last.position)
+    counted = last.position if graph.named("stg_lake__loads") in passed else 0
+    return replace(plan, only_adds=True, passed=passed, counted_up_to=counted)
 
 
 def _code(dbt: Dbt, graph: Graph, last: LastBuild, project: str) -> dict[str, str]:
