@@ -217,9 +217,7 @@ class SourceSpec:
         parse=_sign,
         verbatim=True,
     )
-    comment: str = setting(
-        "", "What starts the lines that are comments.", "TEXT", parse=_marks, verbatim=True
-    )
+    comment: str = setting("", "What starts the lines that are comments.", "TEXT", verbatim=True)
     ragged: bool = setting(False, "Whether rows may be shorter or longer than the header.", "")
     widths: tuple[int, ...] = setting(
         (), "In fixed-width text, each field's number of characters.", "1,8,12", parse=_widths
@@ -272,7 +270,11 @@ class SourceSpec:
         verbatim=True,
     )
     missing: tuple[str, ...] = setting(
-        (), "A mark for no number or date, such as `:` or `Pending`.", "TEXT", verbatim=True
+        (),
+        "A mark for no number or date, such as `:` or `Pending`.",
+        "TEXT",
+        parse=_marks,
+        verbatim=True,
     )
     time_zone: str = setting(
         "", "The zone of times that have no offset. Times are stored in UTC.", "ZONE", parse=_zone
