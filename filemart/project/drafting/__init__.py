@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from filemart.project import shipped
+from filemart.project import shipped, sqlserver_limits
 from filemart.project.drafting import columns, infer, layout, modes, names, trial, writing
 from filemart.project.drafting.choices import Choices
 from filemart.project.drafting.samples import Samples, blamed_on
@@ -76,6 +76,10 @@ def _added(
         tables[0] = replace(tables[0], spec=replace(spec, ignore=(*spec.ignore, *tried.unread)))
         after = _as_written(workspace, name, source, tables)
     modes.check(after.records, tried)
+    if cause := sqlserver_limits.too_large(after.tables.values()):
+        if sqlserver_limits.apply_to(workspace):
+            raise UsageError(f"{cause} Nothing was written.")
+        tried.remarks.append(f"This matters only if you build on SQL Server. {cause}")
     is_open = not before and choices.settings.keys().isdisjoint((*modes.SETTINGS, "overlap"))
     if is_open and (doubt := modes.doubt(after.records, tried)):
         settings = {**choices.settings, **choices.choose(doubt).settings}

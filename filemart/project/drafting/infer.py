@@ -17,7 +17,9 @@ from loaders.records import RawTable
 from loaders.settings import Column, SourceSpec, arrow_type
 from loaders.settings.schema import updated
 
-MAX_COLUMNS = 1000  # SQL Server's tables hold 1,024
+MAX_COLUMNS = 1000
+# With `base_` before it and a number after it, a list's name fits PostgreSQL's 63 bytes.
+_MAX_LIST_NAME = 55
 _IN_FOLDERS = [
     ("bigint", re.compile(r"0|-?[1-9]\d{0,14}").fullmatch),
     ("date", re.compile(r"\d{4}-\d\d-\d\d").fullmatch),
@@ -211,7 +213,10 @@ def new_list(path: str, tables: list[RawTable]) -> RawTable:
     steps = path.removeprefix(outer).strip(".").split(".")
     if len(steps) > 1 and steps[-1][:-1].lower() in steps[-2].lower():  # <items><item>
         steps.pop()
-    name = f"{paths[outer].name}__{names.snake_case(' '.join(steps)) or 'list'}"
+    own_name = names.snake_case(" ".join(steps)) or "list"
+    name = f"{paths[outer].name}__{own_name}"
+    if len(name) > _MAX_LIST_NAME:  # the lists around it say less than its own name
+        name = f"{tables[0].name}__{own_name}"[:_MAX_LIST_NAME].rstrip("_")
     columns = [Column("list_position", "integer", origin="position")]
     if outer:
         columns.append(Column("parent_position", "integer", origin="parent_position"))
