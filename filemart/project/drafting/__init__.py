@@ -96,9 +96,12 @@ def _added(
 def _check_name(workspace: Workspace, name: str, before: Source | None) -> None:
     if name in (*shipped.areas(), *_OWN_NAMES) and not (before and before.loader == ANY_TABLE):
         raise UsageError(f"{name} is one of filemart's own areas. Choose another name.")
-    if not re.fullmatch(r"[a-z][a-z0-9]*(_[a-z0-9]+)*", name) or len(name) > 50:
-        example = names.snake_case(Path(name).stem)[:50].strip("_0123456789") or "orders"
+    longest = names.MAX_SOURCE_LENGTH
+    if not re.fullmatch(r"[a-z][a-z0-9]*(_[a-z0-9]+)*", name):
+        example = names.snake_case(Path(name).stem)[:longest].strip("_0123456789") or "orders"
         raise UsageError(f"Name the source first, in lower case with _ between words: {example}.")
+    if len(name) > longest and not before:
+        raise UsageError(f"Give the source a name of up to {longest} characters, not {len(name)}.")
     if before and len(before.tables) > 1 + len(before.records.lists):
         raise UsageError(f"{name} has several tables. Add columns in {before.path} by hand.")
     if "loaders" not in workspace.sources:

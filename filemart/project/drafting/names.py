@@ -6,7 +6,8 @@ from itertools import count
 
 from slugify import slugify
 
-MAX_LENGTH = 100
+MAX_LENGTH = 63  # PostgreSQL's limit, which is the lowest
+MAX_SOURCE_LENGTH = MAX_LENGTH - len("base___version_ends")  # the longest of its models' names
 
 # The lake and the modes give rows columns of these names.
 _OWN = {
@@ -42,8 +43,7 @@ _NEW_WORD = re.compile(r"((?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2}))(?!
 
 def snake_case(header: str) -> str:
     signs = [["%", " pct "], ["#", " number "], ["°", " "], [",", " "], ["&", " "]]
-    name = slugify(_NEW_WORD.sub(" ", header), separator="_", replacements=signs)
-    return name[:MAX_LENGTH].rstrip("_")
+    return slugify(_NEW_WORD.sub(" ", header), separator="_", replacements=signs)
 
 
 def column_name(header: str, taken: Collection[str]) -> str:
@@ -54,7 +54,9 @@ def column_name(header: str, taken: Collection[str]) -> str:
 
 
 def unused(name: str, taken: Collection[str]) -> str:
-    numbered = (name if number == 1 else f"{name}_{number}" for number in count(1))
+    """The name, with a number if it is taken, and cut to fit."""
+    endings = (f"_{number}" if number > 1 else "" for number in count(1))
+    numbered = (name[: MAX_LENGTH - len(each)].rstrip("_") + each for each in endings)
     return next(each for each in numbered if each not in taken)
 
 

@@ -65,3 +65,20 @@ def test_lists_with_long_or_deep_paths_get_short_names_of_their_own(project):
     read, cut = project.read(json.dumps([record]), name="a.json"), f"t__{long}"[:55]
     assert [read[name][0][-1] for name in (cut, "t__taxes", f"{cut}_2")] == [2, 3, 4]
     assert max(len(path.stem) for path in project.path.glob("models/*/t/*.sql")) <= 63
+
+
+def test_long_headers_that_differ_late_stay_apart(project):
+    asked = "How satisfied were you on the whole with the way in which we handled your"
+    text = f"{asked} order,{asked} return,2024 {asked}\n1,2,3\n"
+    assert max(map(len, project.add(text))) == 63
+    assert project.read(f"2024 {asked},{asked} return,{asked} order\n3,2,1\n")["t"] == [
+        (2, 1, 2, 3)
+    ]
+
+
+def test_a_source_has_a_name_that_leaves_room_for_those_of_its_models(project):
+    project.save("a.csv", "id,n\n1,2\n")
+    options = ["a.csv", "--mode", "snapshot"]
+    assert "up to 44 characters" in project.filemart("add", "s" * 45, *options, status=2)
+    project.filemart("add", "s" * 44, *options)
+    assert max(len(path.stem) for path in project.path.glob("models/*/sss*/*.sql")) == 63
