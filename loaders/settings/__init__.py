@@ -12,6 +12,7 @@ from zoneinfo import ZoneInfo
 
 import pyarrow as pa
 
+from loaders.settings import schedule
 from loaders.settings.addresses import secret_in
 from loaders.settings.schema import names, setting
 
@@ -152,6 +153,15 @@ class SourceSpec:
         option="FINGERPRINT",
         level="source",
         parse=_fingerprints,
+        rereads=False,
+    )
+    expect: str = setting(
+        "",
+        "By each of these times, in its `time_zone`, a file must have come since the one before.",
+        option="CRON",
+        level="source",
+        parse=schedule.checked,
+        verbatim=True,
         rereads=False,
     )
 
