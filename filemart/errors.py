@@ -1,5 +1,6 @@
 """Failures of the machine, such as a full disk, as errors of filemart's that name the cause."""
 
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,7 +23,9 @@ def explained() -> Iterator[None]:
 def _cause(error: Exception) -> str | None:
     duckdb = sys.modules.get("duckdb")  # slow to import, and `load` has no use for it
     if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+        # Windows' prefix for a long path means nothing to people.
+        name = re.sub(r"^\\\\\?\\(?:UNC(\\))?", r"\1\1", str(error.filename or ""))
+        return f"{name}: {error.strerror}." if name else f"{error.strerror}."
     if isinstance(error, MemoryError):
         return "Out of memory."
     if not (isinstance(error, OSError) or (duckdb and isinstance(error, duckdb.Error))):

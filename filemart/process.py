@@ -3,6 +3,8 @@
 import gc
 import logging
 
+from loaders.errors import UsageError
+
 
 def tune() -> None:
     gc.set_threshold(50_000)  # dbt and the readers make millions of objects, and few cycles
@@ -13,4 +15,7 @@ def read_dotenv() -> None:
     """As dbt would, but before any setting is read."""
     from dotenv import find_dotenv, load_dotenv
 
-    load_dotenv(find_dotenv(usecwd=True))
+    try:
+        load_dotenv(path := find_dotenv(usecwd=True))
+    except UnicodeDecodeError:  # Windows PowerShell's > writes UTF-16, which dbt cannot read.
+        raise UsageError(f"{path} is not in UTF-8. Save it as that.") from None

@@ -1,5 +1,6 @@
 """Where filemart keeps its data, and which project that data is for."""
 
+import json
 import os
 import shlex
 import shutil
@@ -127,8 +128,10 @@ class Workspace:
 
     def _noted_projects(self) -> list[str]:
         with suppress(FileNotFoundError):
-            lines = os.fsdecode((self.home / PROJECT_NOTE).read_bytes()).splitlines()
-            return [line.strip() for line in lines if line.strip()]
+            content = (self.home / PROJECT_NOTE).read_bytes()
+            # Windows PowerShell's echo writes UTF-16, and that of cmd keeps the quotes.
+            lines = content.decode(json.detect_encoding(content), "surrogateescape").splitlines()
+            return [line.strip().strip("'") for line in lines if line.strip()]
         return []
 
     @contextmanager

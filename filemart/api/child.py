@@ -29,7 +29,7 @@ PathName = str | os.PathLike[str]
 _PROGRAM = """import sys
 if sys.argv[1] not in sys.path: sys.path.insert(0, sys.argv[1])
 from filemart.api.child import serve
-serve(sys.argv[2])"""
+serve(sys.argv[2], int(sys.argv[3]))"""
 _LAST_WORDS = 4000  # characters
 
 
@@ -74,7 +74,7 @@ class Call:
         package = str(Path(__file__).parents[2])
         with Path(folder, "printed").open("wb") as printed:
             return subprocess.run(
-                [sys.executable, "-P", "-c", _PROGRAM, package, folder],
+                [sys.executable, "-P", "-c", _PROGRAM, package, folder, str(os.getpid())],
                 cwd=self._folder(),
                 env=settings,
                 stdin=subprocess.DEVNULL,
@@ -83,12 +83,11 @@ class Call:
             ).returncode
 
 
-def serve(folder: str) -> None:
+def serve(folder: str, caller: int) -> None:
     from filemart.project.stamp import check_is_current
     from filemart.workspace import Workspace
 
-    if os.name == "posix":
-        threading.Thread(target=_end_with_parent, daemon=True).start()
+    threading.Thread(target=_end_with_caller, args=[caller], daemon=True).start()
     function, reads_project, arguments = pickle.loads(Path(folder, "request").read_bytes())
     tune()
     try:
@@ -103,9 +102,15 @@ def serve(folder: str) -> None:
     Path(folder, "result").write_bytes(pickle.dumps(result))
 
 
-def _end_with_parent() -> None:
+def _end_with_caller(caller: int) -> None:
     """A scheduler that kills its task must not leave the run going."""
-    parent = os.getppid()
-    while os.getppid() == parent:
-        time.sleep(0.2)
+    if sys.platform == "win32":  # There a process keeps the id of a parent that has ended.
+        import _winapi
+
+        process = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, caller)
+        _winapi.WaitForSingleObject(process, _winapi.INFINITE)
+    else:
+        parent = os.getppid()
+        while os.getppid() == parent:
+            time.sleep(0.2)
     os._exit(1)

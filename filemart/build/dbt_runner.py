@@ -3,6 +3,7 @@
 import atexit
 import gc
 import json
+import logging
 import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -176,6 +177,9 @@ class Dbt:
         arguments = [command, *self._options, *options]
         runner = _runner_class()(manifest, callbacks)
         outcome = runner.invoke(arguments, **flags.pinned(arguments))
+        # dbt leaves its log open, and Windows would then let no purge delete it.
+        for log in logging.getLogger("file_log").handlers:
+            log.close()
         if isinstance(outcome.exception, KeyboardInterrupt):
             raise outcome.exception
         if outcome.exception:

@@ -1,6 +1,5 @@
 """Swap in a new published file, made of the old one's marts that stand and of those just built."""
 
-import os
 import secrets
 import shutil
 from collections.abc import Collection, Mapping
@@ -12,6 +11,7 @@ from filemart.build.graph import Graph
 from filemart.build.last_build import Held, LastBuild
 from filemart.build.plan import Plan
 from filemart.database import connect, copy_tables, identifier
+from filemart.lake.storage import disk
 from filemart.lake.storage.local import UNFINISHED, flush
 from filemart.workspace import Workspace
 from loaders.errors import FilemartError
@@ -106,7 +106,7 @@ def _swap(draft: Path, path: Path) -> None:
     try:
         # A reader that wrote to the old file leaves a log that does not fit the new one.
         path.with_name(f"{path.name}.wal").unlink(missing_ok=True)
-        os.replace(draft, path)
+        disk.replace(draft, path)
     except PermissionError as error:
         raise FilemartError(
             f"{path} cannot be replaced. On Windows, close the program that has it open."

@@ -1,6 +1,7 @@
 """The command line: arguments in, text and an exit status out."""
 
 import io
+import os
 import sys
 from collections.abc import Callable
 
@@ -31,8 +32,11 @@ def as_command(work: Callable[[], object]) -> int:
 
 def _result_of(work: Callable[[], object]) -> object:
     tune()
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # for letters that a code page lacks
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Windows would give a file or a pipe a code page, which lacks most letters.
+            is_settled = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding=None if is_settled else "utf-8", errors="backslashreplace")
     try:
         with explained():
             return work()
@@ -50,7 +54,8 @@ def _dispatch() -> object:
     read_dotenv()
     register_commands(sys.argv[1:])
     try:
-        result = app(prog_name="filemart", standalone_mode=False)
+        # On Windows typer would expand *, ~ and $ in every argument, also in SQL and in an inbox.
+        result = app(prog_name="filemart", standalone_mode=False, windows_expand_args=False)
     except typer.TyperException as error:
         error.show()  # type: ignore[attr-defined]
         return Failure(error.exit_code, error.format_message())

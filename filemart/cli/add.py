@@ -3,6 +3,7 @@
 import shlex
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -17,6 +18,7 @@ from filemart.cli.options import (
     with_settings_as_options,
 )
 from filemart.cli.output import count, say, short, table
+from filemart.cli.paths import at_home
 from filemart.project import shipped
 from filemart.project.init import add_area
 from filemart.workspace import Workspace
@@ -97,22 +99,34 @@ def add(
         choices.column_settings.setdefault(column, {})["data_type"] = given
     if sys.stdin.isatty():
         choices.ask, choices.choose = _ask, _choose
+    files = list(map(at_home, files))
     _show(name, add_source(workspace, name, files, choices), files[0])
 
 
 def _ask(question: str, option: str, answers: Sequence[str]) -> str:
-    say(question)
-    while (answer := typer.prompt(" or ".join(map(repr, answers))).strip()) not in answers:
-        pass
-    return str(answer)
+    from filemart.project.drafting.choices import refuse_to_guess
+
+    return _answer(question, answers) or refuse_to_guess(question, option, answers)
 
 
 def _choose(doubt: Doubt) -> Fix:
+    from filemart.project.drafting.choices import refuse_to_choose
+
     say(doubt.cause)
     fixes = {str(number): fix for number, fix in enumerate(doubt.fixes, 1)}
     for number, fix in fixes.items():
         say(f"  {number}. {fix.when}: {fix.as_options()}")
-    return fixes[_ask("Which is it?", "", list(fixes))]
+    return fixes.get(_answer("Which is it?", list(fixes))) or refuse_to_choose(doubt)
+
+
+def _answer(question: str, answers: Sequence[str]) -> str:
+    """Empty if nobody is there. Windows takes NUL, a scheduled task's input, for a terminal."""
+    say(question)
+    with suppress(EOFError):
+        while (answer := input(f"{' or '.join(map(repr, answers))}: ").strip()) not in answers:
+            pass
+        return answer
+    return ""
 
 
 def _show(name: str, added: "Added", sample: Path) -> None:

@@ -10,6 +10,7 @@ import typer
 
 from filemart.cli.app import app
 from filemart.cli.output import complain
+from filemart.cli.paths import at_home
 from filemart.cli.summaries import SHOWN
 from loaders.errors import UsageError
 
@@ -40,7 +41,7 @@ def convert(
     """
     from filemart.api.convert import Conversion, spec_for
 
-    is_stdin = str(file) == "-"
+    file, is_stdin = at_home(file), str(file) == "-"
     if not is_stdin and (file.is_dir() or not file.exists()):
         raise UsageError(f"{file}: no such file.")
     cells = {"record_path": record_path, "pattern": pattern, "layout": layout}
@@ -54,7 +55,7 @@ def convert(
             complain(f"Left out {message}")
 
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     conversion = Conversion(file.name, spec_for(file, device_type, cells), on_problem)
     with sys.stdin.buffer if is_stdin else file.open("rb") as source:
         conversion.write(source, sys.stdout, as_table=to == Shape.CSV)

@@ -8,6 +8,7 @@ import typer
 from filemart.api import loading
 from filemart.cli.app import JsonOption, app
 from filemart.cli.output import count, progress_bar, say
+from filemart.cli.paths import matching
 from filemart.cli.summaries import show_load
 from filemart.lake.ingest import amend
 from filemart.lake.opening import open_ledger
@@ -19,7 +20,7 @@ from filemart.workspace import Workspace
 def load(
     area: Annotated[str | None, typer.Argument(help="An area, such as flights.")] = None,
     paths: Annotated[
-        list[Path] | None, typer.Argument(help="Files and folders, which are left in place.")
+        list[Path] | None, typer.Argument(help="Files, folders and patterns. They stay in place.")
     ] = None,
     folder: Annotated[
         str, typer.Option(help="Take the paths as dropped in this folder, such as an outing's.")
@@ -29,7 +30,7 @@ def load(
     """Stage the landing zone, or the given files and folders, in the lake."""
     workspace = Workspace.here()
     with progress_bar("Loading") as progress:
-        report = loading.load(workspace, area, paths or None, folder, progress)
+        report = loading.load(workspace, area, matching(paths or []) or None, folder, progress)
     show_load(report)
     return report
 

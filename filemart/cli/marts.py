@@ -14,6 +14,7 @@ from filemart.build.marts.export import Format
 from filemart.build.marts.export import export as export_marts
 from filemart.cli.app import JsonOption, app
 from filemart.cli.output import complain, count, progress_bar, say, table
+from filemart.cli.paths import at_home
 from filemart.database import chosen_marts, open_published, table_names
 from filemart.workspace import Workspace
 from loaders.errors import FilemartError, UsageError
@@ -63,7 +64,7 @@ def export(
     ] = None,
 ) -> None:
     """Write the published marts as files."""
-    workspace = Workspace.here()
+    workspace, folder = Workspace.here(), at_home(folder)
     if as_of is not None:
         if target:
             raise UsageError("--as-of always builds on DuckDB, so leave out --target.")

@@ -7,6 +7,7 @@ import typer
 
 from filemart.cli.app import app
 from filemart.cli.output import count, say
+from filemart.cli.paths import at_home
 from filemart.project import changes, shipped, stamp
 from filemart.project import init as starting
 from filemart.workspace import Workspace
@@ -27,6 +28,7 @@ def init(
     ] = None,
 ) -> None:
     """Make a dbt project for an analyst to edit, or add filemart to an existing one."""
+    folder = at_home(folder)
     named = shipped.areas() if areas is None else areas.lower().replace(",", " ").split()
     for change in starting.init(folder, [name for name in named if name != "none"]):
         say(change)

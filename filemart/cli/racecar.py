@@ -7,6 +7,7 @@ import typer
 
 from filemart.cli.app import app
 from filemart.cli.output import complain, count, say, short, table
+from filemart.cli.paths import at_home
 from filemart.cli.summaries import SHOWN
 from filemart.lake.storage import open_storage
 from filemart.workspace import Workspace
@@ -48,7 +49,7 @@ def pack(
     from loaders.areas.racecar.packing.channels import USUAL_NAMES
     from loaders.records import InputFile
 
-    workspace = Workspace.here()
+    workspace, readings = Workspace.here(), at_home(readings)
     options = zip(USUAL_NAMES, (time, lat, lon, speed, revs, oil_temp, brake_temp), strict=True)
     named = {channel: column for channel, column in options if column is not None}
     storage, folder = open_storage(workspace), folder_of(outing)

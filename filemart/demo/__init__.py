@@ -54,10 +54,13 @@ def show_own_source(workspace: Workspace) -> str:
     settings = {k: v for k, v in os.environ.items() if not k.startswith(("FILEMART_", "DBT_"))}
     # Set, so that a .env file cannot set them.
     settings |= {"FILEMART_HOME": ".", "FILEMART_STORAGE": "", "FILEMART_NOTIFY": ""}
+    settings["PYTHONIOENCODING"] = "utf-8"
 
     def filemart(*arguments: str) -> str:
         command = [sys.executable, "-m", "filemart", *arguments]
-        done = subprocess.run(command, cwd=project, env=settings, capture_output=True, text=True)
+        done = subprocess.run(
+            command, cwd=project, env=settings, capture_output=True, encoding="utf-8"
+        )
         if done.returncode:
             raise FilemartError(f"In {project}, {arguments[0]} failed: {done.stdout}{done.stderr}")
         return done.stdout

@@ -16,7 +16,9 @@ from typing import NamedTuple
 
 from filelock import FileLock
 
+from filemart.lake.storage import disk
 from filemart.lake.storage.local import flush
+from filemart.project.files import relative
 from loaders.errors import FilemartError
 from loaders.project import PACKAGE
 
@@ -40,7 +42,7 @@ def apply(project: Path, changes: Changes) -> None:
     with FileLock(project / _LOCK):
         _finish(project)
         steps = [
-            _Step(os.path.relpath(path, project), _sha256(path), new is None)
+            _Step(relative(path, project), _sha256(path), new is None)
             for path, new in files.items()
         ]
         try:
@@ -49,7 +51,7 @@ def apply(project: Path, changes: Changes) -> None:
                 if new is not None:
                     _write(_draft_of(path), new, like=path)
             _flush_folders(project, steps)
-            os.replace(project / _PLANNED, project / _COMMITTED)
+            disk.replace(project / _PLANNED, project / _COMMITTED)
             flush((project / _COMMITTED).parent)
         finally:
             _finish(project)
@@ -92,7 +94,7 @@ def _carry_out(project: Path, step: _Step) -> str | None:
     if step.is_removal:
         _remove(path)
     else:
-        os.replace(_draft_of(path), path)
+        disk.replace(_draft_of(path), path)
     return kept
 
 

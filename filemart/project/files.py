@@ -11,7 +11,7 @@ from typing import Any
 import yaml
 
 from filemart.workspace import Workspace
-from loaders.project import is_ours
+from loaders.project import PACKAGE, is_ours
 
 _FOLDERS = {
     "model-paths": "models",
@@ -93,21 +93,34 @@ def settings(path: Path) -> dict[Any, Any]:
     return {}
 
 
+def read_by_dbt(root: Path) -> set[Path]:
+    files = {*root.glob("*.yml"), *files_under(root, folders(root, *_FOLDERS))}
+    # pytest may share dbt's folder of tests.
+    return files - {f for f in files_under(root, folders(root, "test-paths")) if ".py" in f.suffix}
+
+
+def relative(path: Path, start: Path) -> str:
+    """The way from a folder to a path, or the whole path if it is on another of Windows' drives."""
+    try:
+        return os.path.relpath(path, start)
+    except ValueError:
+        return str(path)
+
+
 def digest(workspace: Workspace) -> str:
     """Changes with any file that dbt reads, and with any variable that those files name."""
     files = {profiles_dir(workspace.dbt_root) / "profiles.yml"}
-    packages = (each.resolve() for each in packages_dir(workspace.dbt_root).glob("*"))
+    installed = packages_dir(workspace.dbt_root).glob("*")
+    packages = (each.resolve() for each in installed if each.name != PACKAGE)  # it may be a copy
     for root in {workspace.dbt_root, workspace.project, *packages}:
-        files.update(root.glob("*.yml"), files_under(root, folders(root, *_FOLDERS)))
-        # pytest may share dbt's folder of tests.
-        files -= {f for f in files_under(root, folders(root, "test-paths")) if ".py" in f.suffix}
+        files |= read_by_dbt(root)
     total = hashlib.sha256()
     for path in sorted(filter(Path.is_file, files)):
         content = path.read_bytes()
         names = [name.decode() for name in _SETTING.findall(content)]
         if path.name == "profiles.yml":  # a password changes no row, and its digest can be guessed
             names = [name for name in names if not re.search("PASS|SECRET", name)]
-        named = [os.path.relpath(path, workspace.dbt_root), *map(os.environ.get, names)]
+        named = [relative(path, workspace.dbt_root), *map(os.environ.get, names)]
         total.update(repr(named).encode(errors="replace") + content)
     return total.hexdigest()
 

@@ -3,17 +3,19 @@
 A package has its own macros, settings and vars, so neither side can change the other's SQL.
 """
 
-import os
 import re
 from contextlib import suppress
 from pathlib import Path
 
 import yaml
 
+from filemart.lake.storage import LocalStorage
 from filemart.project.files import (
     files_under,
     folders,
     packages_dir,
+    read_by_dbt,
+    relative,
     settings,
     targets,
 )
@@ -94,14 +96,34 @@ def has_packages(host: Path) -> bool:
 
 
 def link(host: Path) -> Path:
-    """What `dbt deps` does for a local package, but by a relative path, which survives a move."""
-    path = packages_dir(host) / PACKAGE
-    if path.is_symlink() and path.resolve() != (host / PACKAGE).resolve():
+    """What `dbt deps` does for a local package, but by a relative path, which survives a move.
+
+    Windows lets few users make links. There dbt reads a copy, which each call brings up to date.
+    """
+    package, path = host / PACKAGE, packages_dir(host) / PACKAGE
+    # Git on Windows checks out a link as a file that names its target.
+    if path.is_file() or (path.is_symlink() and path.resolve() != package.resolve()):
         path.unlink()
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.symlink_to(os.path.relpath(host / PACKAGE, path.parent), target_is_directory=True)
+        with suppress(OSError):
+            path.symlink_to(relative(package, path.parent), target_is_directory=True)
+    if path.resolve() != package.resolve():
+        _mirror(package, path)
     return path
+
+
+def _mirror(package: Path, copy: Path) -> None:
+    """File by file, since another command may be reading it."""
+    wanted, had = (
+        {path.relative_to(root).as_posix(): path.read_bytes() for path in read_by_dbt(root)}
+        for root in (package, copy)
+    )
+    storage = LocalStorage(copy)
+    for name in had.keys() - wanted.keys():
+        storage.remove(name)
+    for name, content in wanted.items() - had.items():
+        storage.put(name, content)
 
 
 def _sources(content: bytes) -> list[str]:

@@ -76,11 +76,12 @@ def _join(folder: Path, files: Files) -> list[str]:
     # A folder of the host's that has one of these names stays in its version control.
     ignored = [gitignore.SECRETS, *(f"/{name}/" for name in _HOME if not (folder / name).exists())]
     if not host.has_packages(folder):  # so its CI has no `dbt deps`, and needs the link committed
-        ignored += [f"!/{link.parent}/", f"/{link.parent}/*", f"!/{link}"]
+        above, own_place = link.parent.as_posix(), link.as_posix()
+        # The last pattern matches a copy, and no link.
+        ignored += [f"!/{above}/", f"/{above}/*", f"!/{own_place}", f"/{own_place}/"]
     told = [
         f"Added {PACKAGE}/, a dbt package of {len(files)} files that are yours to edit.",
         *(f"{'Added to' if p.exists() else 'Added'} {p.relative_to(folder)}." for p in edits),
-        f"Linked {link} to the package, as `dbt deps` would.",
         "Added .env and filemart's data folders to .gitignore.",
     ]
     own = {path: text.encode() for path, text in edits.items()}
@@ -90,5 +91,10 @@ def _join(folder: Path, files: Files) -> list[str]:
     changes.apply(
         package, {**_installing(package, files), **own, **gitignore.adding(folder, ignored)}
     )
-    host.link(folder)
-    return [*told, *by_hand]
+    if host.link(folder).is_symlink():
+        return [*told, f"Linked {link} to the package, as `dbt deps` would.", *by_hand]
+    copied = (
+        f"Copied the package to {link}, since no link can be made here. Edit {PACKAGE}/, and "
+        "`filemart run` renews the copy. Before plain dbt, `dbt deps` does."
+    )
+    return [*told, copied, *by_hand]

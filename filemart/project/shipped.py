@@ -24,7 +24,11 @@ _ALERTS = "alerts"
 def _all_files() -> Files:
     root = bundled_project()
     found = files_under(root, _CONTENTS.split())
-    return {path.relative_to(root).as_posix(): path.read_bytes() for path in found}
+    # Git on Windows may have checked them out with its own line ends.
+    return {
+        path.relative_to(root).as_posix(): path.read_bytes().replace(b"\r\n", b"\n")
+        for path in found
+    }
 
 
 @cache

@@ -18,6 +18,7 @@ from loaders.errors import FilemartError
 from loaders.formats.clutter import is_clutter
 
 _FIRST_WILD_STEP = re.compile(r"(?:^|/)(?=[^/]*[*?\[])")
+_BEFORE_A_DRIVE = re.compile(r"^(//\?)?/(?=[A-Za-z]:/)")  # as in file:///C:/ and \\?\C:\
 _NOTHING_THERE = (
     "nothing is there, and no file ever came from there. Check its spelling. If it is right, "
     "create the folder, or wait for its first file"
@@ -87,9 +88,16 @@ def _on_server(area: str, address: str) -> tuple[Remote, Listing]:
     return remote, remote.matching("".join(pattern))
 
 
+def folder_and_pattern(address: str) -> tuple[str, str]:
+    """A backslash is a slash on every system, so that a project from Windows runs elsewhere."""
+    path = _BEFORE_A_DRIVE.sub("", address.replace("\\", "/"))
+    pattern = "".join(_FIRST_WILD_STEP.split(path, maxsplit=1)[1:])
+    # The folder keeps its last slash, since `C:` alone is the current folder of that drive.
+    return path.removesuffix(pattern), pattern
+
+
 def _in_folder(workspace: Workspace, address: str) -> tuple[LocalStorage, Listing]:
-    place, *wild = _FIRST_WILD_STEP.split(address, maxsplit=1)
-    pattern = "".join(wild)
+    place, pattern = folder_and_pattern(address)
     folder = (workspace.dbt_root / Path(place).expanduser()).resolve()
     if not pattern and folder.is_file():
         folder, pattern = folder.parent, glob.escape(folder.name)

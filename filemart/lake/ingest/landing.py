@@ -23,9 +23,10 @@ REMOVERS = 16
 
 def clear(storage: Storage, committed: Sequence[Arrival]) -> list[Left]:
     """Take these files out of the landing zone, unless they changed since they were read."""
-    is_folder = committed and isinstance(storage, LocalStorage)
+    removers = REMOVERS
     # Only a local disk can tell of writers, and there threads cost more than they save.
-    removers = 1 if is_folder and has_writer(committed[0].url) is not None else REMOVERS
+    if committed and isinstance(storage, LocalStorage):
+        removers = REMOVERS if has_writer(storage.path(committed[0].file.key)) is None else 1
 
     def remove(share: int) -> list[Left]:
         stuck = []
@@ -49,9 +50,9 @@ def release(ledger: Ledger) -> None:
     for file in retained(storage):
         # Another loader may release it first. One that cannot be deleted does no harm.
         with suppress(FileNotFoundError, PermissionError):
-            retained_at = os.stat(os.path.dirname(storage.url(file.key))).st_mtime
+            retained_at = os.stat(os.path.dirname(storage.path(file.key))).st_mtime
             if not _delete_if_closed(storage, file) and time.time() - retained_at > WATCHED_SECONDS:
-                _move_to_archive(ledger, file)
+                _move_to_archive(ledger, storage, file)
     remove_empty_folders(storage)
 
 
@@ -67,30 +68,30 @@ def erase_retained(storage: Storage, drop_ids: Collection[str | None]) -> None:
 
 def _remove(storage: Storage, arrival: Arrival) -> None:
     # A blob's writer is told that the blob is gone, and a link's target outlives the link.
-    if not isinstance(storage, LocalStorage) or os.path.islink(arrival.url):
+    if not isinstance(storage, LocalStorage) or os.path.islink(storage.path(arrival.file.key)):
         storage.remove(arrival.file.key, arrival.file.version)
     elif file := retain(storage, arrival.file):
         _delete_if_closed(storage, file)
 
 
-def _delete_if_closed(storage: Storage, file: Retained) -> bool:
+def _delete_if_closed(storage: LocalStorage, file: Retained) -> bool:
     # In this order, since a writer could add its last bytes between a look and the question.
-    if has_writer(storage.url(file.key)) is False and _is_unchanged(storage, file):
+    if has_writer(storage.path(file.key)) is False and _is_unchanged(storage, file):
         storage.remove(file.key)
         return True
     return False
 
 
-def _move_to_archive(ledger: Ledger, file: Retained) -> None:
+def _move_to_archive(ledger: Ledger, storage: LocalStorage, file: Retained) -> None:
     """Let it take its own copy's place, which frees as much as deleting it and loses nothing."""
-    storage, path = ledger.storage, ledger.storage.url(file.key)
+    path = storage.path(file.key)
     if has_writer(path) or not _is_unchanged(storage, file):
         return
     drop_id = as_unicode(f"{file.landing_key}@{file.loaded_version}")
     originals = ledger.ever("original_path", drop_id=[drop_id])
     # A file that has another name too could be edited there, which must not reach the archive.
     if os.stat(path).st_nlink == 1:
-        for copy in (storage.url(f"{place}/{each}") for each in originals for place in PLACES):
+        for copy in (storage.path(f"{place}/{each}") for each in originals for place in PLACES):
             with suppress(OSError):  # the copy is gone, or on another disk
                 if filecmp.cmp(path, copy, shallow=False):
                     os.replace(path, copy)

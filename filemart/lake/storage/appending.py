@@ -28,7 +28,7 @@ class AppendingFolder(LocalStorage):
             return os.open(path, flags & ~os.O_CREAT)
 
         try:
-            with open(self.url(key), "ab", opener=existing_only) as file:
+            with open(self.path(key), "ab", opener=existing_only) as file:
                 if at not in (None, file.tell()):
                     return False
                 file.write(content)

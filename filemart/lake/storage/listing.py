@@ -11,6 +11,7 @@ from fnmatch import fnmatch, fnmatchcase
 from typing import NamedTuple
 
 from filemart.lake.storage.base import Stored
+from filemart.lake.storage.disk import is_link
 from filemart.lake.storage.local import LocalStorage
 from loaders.formats.clutter import is_clutter, is_tools_folder
 
@@ -76,20 +77,20 @@ def walk(
 
 def in_folder(storage: LocalStorage, pattern: str) -> Listing:
     def real_path(key: str) -> str:
-        return os.path.realpath(storage.url(key)).replace(os.sep, "/")
+        return os.path.realpath(storage.path(key)).replace(os.sep, "/")
 
     def children(folder: str) -> Iterator[Child]:
-        for entry in list(os.scandir(storage.url(folder))):
-            if entry.is_symlink() and os.path.isdir(entry):
+        for entry in list(os.scandir(storage.path(folder))):
+            if is_link(entry) and os.path.isdir(entry):
                 yield Child(entry.name, True, real_path(folder + entry.name))
             else:
                 yield Child(entry.name, entry.is_dir(follow_symlinks=False))
 
     def stat(key: str) -> Stored | None:
         file = storage.stat(key)
-        if not file and os.path.islink(storage.url(key)):
+        if not file and os.path.islink(storage.path(key)):
             raise FileNotFoundError(DANGLING)
-        return file if os.path.isfile(storage.url(key)) else None  # a pipe would never end
+        return file if os.path.isfile(storage.path(key)) else None  # a pipe would never end
 
     return walk(pattern, children, stat, real_path(""), fnmatch)
 

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from filemart.lake.storage import disk
 from filemart.lake.storage.base import Stored
 from filemart.lake.storage.writers import has_writer
 
@@ -24,27 +25,32 @@ class LocalStorage:
     # Paths are plain strings here: pathlib costs more than the system calls on small files.
     def __init__(self, root: Path) -> None:
         self._root = os.path.join(root, "")
+        self._unlimited_root = os.path.join(disk.unlimited(self._root), "")
         self._unsynced: set[str] = set()
 
     def url(self, key: str) -> str:
         return self._root + key
+
+    def path(self, key: str) -> str:
+        """The same for the system's calls, where people and DuckDB are given the URL."""
+        return self._unlimited_root + key.replace("/", os.sep)
 
     def filesystem(self) -> None:
         return None
 
     def prepare(self, folder: str) -> None:
         with suppress(FileExistsError):  # also as a link to a share that is not mounted
-            os.makedirs(self.url(folder))
+            os.makedirs(self.path(folder))
 
     def list(self, folder: str, closed: set[str] | None = None) -> Iterator[Stored]:
         """Given `closed`, a subfolder that may not be read is added to it and is no error."""
         try:
-            entries = tuple(os.scandir(self.url(folder)))
+            entries = tuple(os.scandir(self.path(folder)))
         except FileNotFoundError:
             return
         for entry in entries:
             key = f"{folder}/{entry.name}"
-            if entry.is_dir(follow_symlinks=False):
+            if _is_own_folder(entry):
                 try:
                     yield from self.list(key, closed) if entry.name != RETAINED else ()
                 except PermissionError:
@@ -57,31 +63,31 @@ class LocalStorage:
     def links(self, folder: str) -> Iterator[str]:
         """What `list` passes over below a folder: links to folders, and links to nothing."""
         with suppress(FileNotFoundError, PermissionError):  # `list` tells of a closed folder
-            for entry in tuple(os.scandir(self.url(folder))):
-                if entry.is_dir(follow_symlinks=False):
+            for entry in tuple(os.scandir(self.path(folder))):
+                if _is_own_folder(entry):
                     if entry.name != RETAINED:
                         yield from self.links(f"{folder}/{entry.name}")
-                elif entry.is_symlink() and not _is_file(entry):
+                elif disk.is_link(entry) and not _is_file(entry):
                     yield f"{folder}/{entry.name}"
 
     def stat(self, key: str) -> Stored | None:
         try:
-            found = os.stat(self.url(key))
+            found = os.stat(self.path(key))
         except FileNotFoundError:
             return None
         version = f"{found.st_ino}-{found.st_size}-{found.st_mtime_ns}-{found.st_ctime_ns}"
         return Stored(key, found.st_size, found.st_mtime, version)
 
     def is_being_written(self, key: str) -> bool:
-        return bool(has_writer(self.url(key)))
+        return bool(has_writer(self.path(key)))
 
     def open(self, key: str) -> BinaryIO:
-        return open(self.url(key), "rb")
+        return open(self.path(key), "rb")
 
     def put(self, key: str, content: bytes | Path) -> None:
-        path = self.url(key)
+        path = self.path(key)
         with _unfinished_copy(path, content) as copy:
-            os.replace(copy, path)
+            disk.replace(copy, path)
         self._unsynced.add(path)
 
     def sync(self) -> None:
@@ -94,12 +100,10 @@ class LocalStorage:
         self._unsynced.clear()
 
     def create(self, key: str, content: bytes) -> bool:
-        path = self.url(key)
+        path = self.path(key)
         with _unfinished_copy(path, content) as copy:
             flush(copy)
-            try:
-                os.link(copy, path)
-            except FileExistsError:
+            if not disk.add_if_free(copy, path):
                 return False
         flush(os.path.dirname(path))
         return True
@@ -108,7 +112,7 @@ class LocalStorage:
         found = self.stat(key)
         if found and version in (None, found.version):
             with suppress(FileNotFoundError):
-                os.unlink(self.url(key))
+                disk.delete(self.path(key))
 
 
 def flush(path: str | Path) -> None:
@@ -124,7 +128,10 @@ def flush(path: str | Path) -> None:
 
 @contextmanager
 def flushing(storage: object, content: bytes | Path) -> Iterator[None]:
-    """A folder links to a file that is put in it, so the disk can take it while it is read."""
+    """A folder links to a file that is put in it, so the disk can take it while it is read.
+
+    Put it afterwards, since this holds it open.
+    """
     if isinstance(storage, LocalStorage) and isinstance(content, Path):
         with ThreadPoolExecutor(1) as thread:
             flushed = thread.submit(flush, content)
@@ -132,6 +139,10 @@ def flushing(storage: object, content: bytes | Path) -> Iterator[None]:
             flushed.result()
     else:
         yield
+
+
+def _is_own_folder(entry: os.DirEntry[str]) -> bool:
+    return entry.is_dir(follow_symlinks=False) and not disk.is_link(entry)
 
 
 def _is_file(entry: os.DirEntry[str]) -> bool:
@@ -150,9 +161,9 @@ def _unfinished_copy(path: str, content: bytes | Path) -> Iterator[str]:
         else:
             try:
                 os.link(content, copy)
-            except OSError:  # it is on another disk
+            except OSError:  # it is on another disk, or on one with no hard links
                 shutil.copyfile(content, copy)
         yield copy
     finally:
         with suppress(FileNotFoundError):
-            os.unlink(copy)
+            disk.delete(copy)

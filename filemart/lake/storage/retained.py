@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from filemart.lake.storage import disk
 from filemart.lake.storage.base import Stored
 from filemart.lake.storage.local import RETAINED, LocalStorage
 
@@ -48,11 +49,11 @@ def retain(storage: LocalStorage, loaded: Stored) -> Retained | None:
         with suppress(FileNotFoundError):
             for each in (f"{folder}/{RETAINED}", own_folder):
                 with suppress(FileExistsError):
-                    os.mkdir(storage.url(each))
+                    os.mkdir(storage.path(each))
                     # Whoever may clear the landing folder may clear this one.
                     with suppress(PermissionError):
-                        shutil.copymode(storage.url(folder), storage.url(each))
-            os.rename(storage.url(loaded.key), storage.url(f"{own_folder}/{name}"))
+                        shutil.copymode(storage.path(folder), storage.path(each))
+            disk.rename(storage.path(loaded.key), storage.path(f"{own_folder}/{name}"))
             return Retained(f"{own_folder}/{name}")
     return None
 
@@ -67,20 +68,20 @@ def remove_empty_folders(storage: LocalStorage) -> None:
     folders = list(_own_folders(storage))
     for folder in [*folders, *_retaining_folders(storage)]:
         with suppress(OSError):
-            os.rmdir(storage.url(folder))
+            os.rmdir(storage.path(folder))
 
 
 def _own_folders(storage: LocalStorage) -> Iterator[str]:
     for folder in _retaining_folders(storage):
-        with suppress(FileNotFoundError), os.scandir(storage.url(folder)) as entries:
+        with suppress(FileNotFoundError), os.scandir(storage.path(folder)) as entries:
             yield from [f"{folder}/{entry.name}" for entry in entries if entry.is_dir()]
 
 
 def _retaining_folders(storage: LocalStorage) -> Iterator[str]:
-    for path, folders, _ in os.walk(storage.url("landing")):
+    for path, folders, _ in os.walk(storage.path("landing")):
         if RETAINED in folders:
             folders.remove(RETAINED)
-            yield f"{path.removeprefix(storage.url('')).replace(os.sep, '/')}/{RETAINED}"
+            yield f"{path.removeprefix(storage.path('')).replace(os.sep, '/')}/{RETAINED}"
 
 
 def _size_and_time(version: str) -> str:

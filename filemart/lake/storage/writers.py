@@ -13,7 +13,9 @@ _is_local_by_device: dict[int, bool] = {}
 
 
 def has_writer(path: str) -> bool | None:
-    """None if it is unknown, as for another user's file, on a share, or outside Linux."""
+    """None if it is unknown, as for another user's file, on a share, or on macOS."""
+    if sys.platform == "win32":
+        return _on_windows(path)
     if sys.platform != "linux":
         return None
     import fcntl
@@ -32,6 +34,27 @@ def has_writer(path: str) -> bool | None:
         return None
     # An NFS server does not hold a file open between the writes of an NFSv3 client.
     return None if os.path.exists("/proc/fs/nfsd/exports") else False
+
+
+if sys.platform == "win32":
+    import ctypes
+    from ctypes import wintypes
+
+    _kernel = ctypes.WinDLL("kernel32", use_last_error=True)
+    _kernel.CreateFileW.restype = wintypes.HANDLE
+    _READ_DATA, _SHARE_READ_AND_DELETE, _OPEN_EXISTING = 1, 5, 3
+    _SHARING_VIOLATION, _FIXED_DRIVE = 32, 3
+
+    def _on_windows(path: str) -> bool | None:
+        """Windows refuses to open a file without sharing it for writing while it has a writer."""
+        options = _READ_DATA, _SHARE_READ_AND_DELETE, None, _OPEN_EXISTING, 0, None
+        handle = wintypes.HANDLE(_kernel.CreateFileW(path, *options))
+        if handle.value == wintypes.HANDLE(-1).value:
+            return True if ctypes.get_last_error() == _SHARING_VIOLATION else None
+        _kernel.CloseHandle(handle)
+        # A share's server may have writers of its own. The landing zone may link to one.
+        drive = os.path.splitdrive(os.path.realpath(path))[0].removeprefix("\\\\?\\")
+        return False if _kernel.GetDriveTypeW(f"{drive}\\") == _FIXED_DRIVE else None
 
 
 def _is_local(descriptor: int) -> bool:
