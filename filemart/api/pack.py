@@ -5,20 +5,21 @@ from contextlib import suppress
 from itertools import count
 
 from filemart.lake.storage import Storage
+from filemart.lake.storage.disk import portable
 from loaders.areas.racecar import MAX_OUTING_LENGTH
 from loaders.errors import UsageError
 
-_NOT_IN_A_FOLDER = re.compile(r'[\x00-\x1f\ud800-\udfff/\\:*?"<>|]|^(\.|~\$|__MACOSX$)|\.$')
+_NOT_IN_A_FOLDER = re.compile(r"[\ud800-\udfff/]|^(\.|~\$|__MACOSX$)")
 
 
 def folder_of(outing: str) -> str:
     outing = outing.strip()
     if not outing or len(outing.encode(errors="replace")) > MAX_OUTING_LENGTH:
         raise UsageError(f"--outing needs a name of 1 to {MAX_OUTING_LENGTH} bytes.")
-    if _NOT_IN_A_FOLDER.search(outing):
+    if _NOT_IN_A_FOLDER.search(outing) or portable(outing) != outing:
         raise UsageError(
             '--outing names a folder, so it cannot hold / \\ : * ? " < > | or be a hidden name, '
-            "or end with a dot."
+            "or a device's such as aux, or end with a dot."
         )
     return f"landing/racecar/{outing}"
 

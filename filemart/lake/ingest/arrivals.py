@@ -1,8 +1,6 @@
 """Find the files to read: in the landing zone, at given paths, or among the kept originals."""
 
 import os
-import re
-import sys
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,6 +10,7 @@ from typing import NamedTuple
 from filemart.lake.entries import Entry
 from filemart.lake.storage import LocalStorage, Storage, Stored
 from filemart.lake.storage.base import Readable
+from filemart.lake.storage.disk import portable
 from filemart.lake.storage.retained import landing_key, retained
 from filemart.workspace import FOLDERS, Workspace
 from loaders.errors import UsageError
@@ -173,10 +172,8 @@ def as_unicode(text: str) -> str:
 
 
 def original_name(name: str) -> str:
-    """A name that the archive's disk can hold, which an inbox's need not be."""
-    if sys.platform == "win32":
-        name = re.sub(r'[<>:"\\|?*\x00-\x1f]', "_", name)
-    encoded = name.replace("\0", "_").encode()
+    """A name that any disk can hold, since an archive may be on a share, or be copied to one."""
+    encoded = portable(name).encode()
     if len(encoded) > _MAX_NAME_BYTES:
         encoded = encoded[:160] + b"~" + encoded[-40:]
     return encoded.decode(errors="ignore")

@@ -88,7 +88,9 @@ class _Batch:
                 self.reading.left.append(copy)
             elif copy:
                 with flushing(self.reader.storage, copy[0]):
-                    self._read_delivery(arrival, *copy)
+                    keys = self._read_delivery(arrival, *copy)
+                for key in keys - {arrival.file.key}:
+                    put_unless_archived(self.reader.storage, key, copy[0])
 
     def _copy(self, arrival: Arrival, held: ExitStack) -> tuple[bytes | Path, str] | Left | None:
         origin, key = arrival.storage, arrival.file.key
@@ -108,13 +110,17 @@ class _Batch:
             return Left(arrival.url, "still being written")
         return copy
 
-    def _read_delivery(self, arrival: Arrival, content: bytes | Path, sha256: str) -> None:
+    def _read_delivery(self, arrival: Arrival, content: bytes | Path, sha256: str) -> set[str]:
+        """Returns the keys under which its original is to be kept."""
         name, folders = as_unicode(arrival.name), tuple(map(as_unicode, arrival.folders))
         file = InputFile(name, content, folders, area=arrival.area)
         if refusal := self.reader.purged.refusal(arrival, file, sha256, self.scratch):
             self.reading.left.append(refusal)
-            return
+            return set()
         original = f"{arrival.area}/{sha256[:16]}/{original_name(name)}"
+        kept = arrival.file.key.partition("/")[2]
+        if arrival.earlier and kept.startswith(original.rpartition("/")[0]):
+            original = kept  # An earlier release may have spelt its name differently.
         entries, unread = [], dict(arrival.earlier or {})
         source, why_unread = self.reader.workspace.sources.get(arrival.area), _NOT_THE_ORIGINAL
         signers = source.spec.signer if source else ()
@@ -139,10 +145,8 @@ class _Batch:
                 entries += self._read_again(member, entry, earlier)
         for load in unread.values():
             self._leave(load, why_unread)
-        for place in _places({entry.status for entry in entries}):
-            if f"{place}/{original}" != arrival.file.key:
-                put_unless_archived(self.reader.storage, f"{place}/{original}", content)
         self.reading.entries += entries
+        return {f"{place}/{original}" for place in _places({entry.status for entry in entries})}
 
     def _read_again(self, member: Member, entry: Entry, earlier: Entry) -> Iterator[Entry]:
         """Nothing, if rows that count would give way to a failure or to another file's."""

@@ -2,6 +2,7 @@
 
 import ntpath
 import os
+import re
 import stat
 import sys
 import time
@@ -16,6 +17,10 @@ PATIENCE_SECONDS = 3.0
 _IN_USE = (5, 32)  # Windows' codes for "access is denied" and "used by another process"
 _JUNCTION = 0xA0000003
 _LOCK = ".filemart-lock"
+# Windows refuses these signs, drops a last dot or space, and takes these names for devices.
+_NOT_PORTABLE = re.compile(
+    r'[<>:"\\|?*\x00-\x1f]|[. ]\Z|\A(?=(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\.|\Z))', re.IGNORECASE
+)
 
 
 def replace(draft: str | Path, path: str | Path) -> None:
@@ -51,6 +56,10 @@ def is_link(entry: os.DirEntry[str]) -> bool:
     with suppress(FileNotFoundError, AttributeError):  # It has just gone, or this is not Windows.
         return entry.is_dir() and entry.stat(follow_symlinks=False).st_reparse_tag == _JUNCTION  # type: ignore[attr-defined,unused-ignore]
     return False
+
+
+def portable(name: str) -> str:
+    return _NOT_PORTABLE.sub("_", name)
 
 
 def unlimited(folder: str) -> str:

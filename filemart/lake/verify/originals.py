@@ -12,6 +12,7 @@ from filemart.lake.ledger import Ledger
 from filemart.lake.parts import sha256_of
 from filemart.lake.storage import Storage
 from filemart.lake.storage.base import copy
+from filemart.lake.storage.disk import portable
 from filemart.lake.verify.verdict import Verdict
 from filemart.workspace import Workspace
 from loaders.formats import containers
@@ -21,12 +22,13 @@ from loaders.records import InputFile
 
 def check_originals(ledger: Ledger, verdict: Verdict, progress: Progress) -> None:
     storage = ledger.storage
-    waiting = {file.key.rpartition("/")[2] for file in storage.list("landing")}
+    waiting = {portable(file.key.rpartition("/")[2]) for file in storage.list("landing")}
     kept = defaultdict(list)
     for place in PLACES:
         for file in storage.list(place):
             if not file.key.startswith(f"{COPIES}/") and "/." not in file.key:
-                kept[file.key.partition("/")[2]].append(file.key)
+                # On Windows and macOS, one file serves for names that differ only in case.
+                kept[file.key.partition("/")[2].lower()].append(file.key)
     loads_of = defaultdict(list)
     for load in ledger.loads():
         if load.status != Status.PURGED:
@@ -36,11 +38,11 @@ def check_originals(ledger: Ledger, verdict: Verdict, progress: Progress) -> Non
     repacked = ledger.ever("original_path", load_id=purged)
     for done, (path, loads) in enumerate(loads_of.items()):
         progress(done, len(loads_of))
-        _check(ledger.workspace, storage, kept[path], loads, path in repacked, verdict)
+        _check(ledger.workspace, storage, kept[path.lower()], loads, path in repacked, verdict)
 
     ledger.refresh()
-    for path in sorted(kept.keys() - ledger.ever("original_path")):
-        if path.rpartition("/")[2] not in waiting:  # as after a load that was interrupted
+    for path in sorted(kept.keys() - set(map(str.lower, ledger.ever("original_path")))):
+        if kept[path][0].rpartition("/")[2] not in waiting:  # as after a load that was interrupted
             verdict.notes.append(
                 f"{storage.url(kept[path][0])} is in no load. Drop it in the landing zone again, "
                 "or delete it."

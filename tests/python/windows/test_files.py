@@ -1,19 +1,27 @@
 """Loading, where open files cannot be deleted, names are limited and links are scarce."""
 
+import gzip
+import io
 import os
 import stat
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
 
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
+from harness import zipped
 from lakes import open_ledger, quietly
 from windows import rules
 
 from filemart.api.verify import verify
 from filemart.errors import explained
+from filemart.lake.ingest.amend import reload
 from filemart.lake.ingest.inbox import folder_and_pattern
 from filemart.lake.storage import LocalStorage, disk
 from filemart.workspace import Workspace
@@ -110,7 +118,7 @@ def test_without_hard_links_one_of_racing_writers_wins(tmp_path, monkeypatch):
     rename, together = os.rename, threading.Barrier(4)
 
     def slowly(*paths):  # so that all four would find the name free
-        threading.Event().wait(0.05)
+        time.sleep(0.05)
         rename(*paths)
 
     def create(number):
@@ -196,3 +204,77 @@ def test_files_behind_a_junction_stay_where_they_are(project, tmp_path, monkeypa
         )
     assert loaded(project.load()) == [("share/a.csv", "loaded")]
     assert theirs.exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="only a server's file can have such a name")
+@pytest.mark.parametrize("name", ["10:30.csv", 'a"b|c?.csv', "aux.csv", "NUL", "a.csv.", "a.csv "])
+def test_an_original_is_kept_under_a_name_that_windows_allows(project, monkeypatch, name):
+    project.save(f"exports/{name}", rows(1))
+    project.add(rows(1), key=["id"], inbox=["exports"])
+    assert loaded(project.load()) == [(name, "loaded")]
+    [kept] = project.path.glob("archive/t/*/*")
+    rules.impose(monkeypatch.setattr)
+    assert kept.read_text() == rows(1)
+    assert_sound()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="its archive never had such a name")
+def test_an_original_keeps_the_name_that_an_earlier_release_gave_it(project, monkeypatch):
+    project.add(rows(1), key=["id"])
+    with monkeypatch.context() as patch:
+        patch.setattr("filemart.lake.ingest.reading.original_name", str)
+        project.load(**{"10:30.csv": rows(1)})
+    assert loaded(reload(open_ledger(), quietly, [])) == [("10:30.csv", "loaded")]
+    assert [each.name for each in project.path.glob("archive/t/*/*")] == ["10:30.csv"]
+
+
+def test_one_original_serves_for_names_that_differ_in_case(shop):
+    shop.load(**{"a.csv": rows(1)})
+    shop.load(**{"A.csv": rows(1)})
+    *others, kept = sorted(shop.path.glob("archive/t/*/*"), reverse=True)
+    for each in others:  # as a disk that ignores case has it
+        each.replace(kept)
+    assert_sound()
+
+
+def parquet(table):
+    pq.write_table(table, content := pa.BufferOutputStream())
+    return content.getvalue().to_pybytes()
+
+
+def workbook():
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for row in (["id", "n"], [1, 1]):
+        book.active.append(row)
+    book.save(content)
+    return content.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "make"),
+    [
+        ("a.csv", lambda: rows(*range(30)).encode()),
+        ("a.csv.gz", lambda: gzip.compress(rows(1).encode())),
+        ("a.zip", lambda: zipped({"a.csv": rows(1), "b.zip": zipped({"b.csv": "other\n1\n"})})),
+        ("a.json", lambda: b'[{"id": 1, "n": 1}]'),
+        ("a.jsonl", lambda: b'{"id": 1, "n": 1}\n{"id": 2, "n": 1}\n'),
+        ("a.xml", lambda: b"<a><r><id>1</id><n>1</n></r><r><id>2</id><n>1</n></r></a>"),
+        ("a.parquet", lambda: parquet(pa.table({"id": [1], "n": [1]}))),
+        ("a.xlsx", workbook),
+    ],
+)
+def test_a_large_file_is_closed_whether_it_is_read_cut_or_held(shop, monkeypatch, name, make):
+    monkeypatch.setattr("loaders.formats.containers._IN_MEMORY_BYTES", 8)
+    shop.edit('name: "n",', "name: missing,")
+    assert {each.status for each in shop.load(**{name: make()}).entries} == {"quarantined"}
+    shop.edit("name: missing,", 'name: "n",')
+    shop.load(**{f"cut-{name}": make()[:-9]})
+    assert open_ledger().loads()[0].status == "loaded"
+    assert list((shop.path / "warehouse/scratch").iterdir()) == []
+
+
+def test_a_large_file_is_not_moved_while_a_slow_disk_takes_it(shop, monkeypatch):
+    monkeypatch.setattr("loaders.formats.containers._IN_MEMORY_BYTES", 8)
+    monkeypatch.setattr(disk, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(os, "fsync", lambda descriptor: time.sleep(0.05))
+    assert loaded(shop.load(**{"a.csv": rows(1)})) == [("a.csv", "loaded")]
