@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from filemart.build.engines import engine_class
+from filemart.build.engines import SERVERS, engine_class
 from filemart.project import publishing
 from filemart.project.files import default_target, rendered, targets
 from filemart.workspace import Workspace
@@ -19,7 +19,7 @@ class Target:
         if name and known and name not in known:
             raise UsageError(f"There is no target {name}. The profile has {', '.join(known)}.")
         kind = rendered(known.get(self.name, {}).get("type", ""))
-        if name and kind in ("sqlserver", "spark"):
+        if name and kind in (*SERVERS, "spark"):
             engine_class(kind)  # an extra that is missing is named before any file moves
         listed = publishing.publishing_targets(workspace.project)
         self.publishes = self.name in listed

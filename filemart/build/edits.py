@@ -15,7 +15,7 @@ from filemart.build import checksums
 _NAME = r"""['"]\w+['"]"""
 _LONE_CALL = re.compile(rf"\{{\{{-?\s*\w+\((\s*({_NAME}|ref\({_NAME}\)),?)+\s*\)\s*-?\}}\}}")
 _CALL = re.compile(r"""(\w+)\s*\(|dispatch\(\s*['"](\w+)""")
-_ENGINE_PREFIX = re.compile(r"^(default|duckdb|spark|sqlserver)__")
+_ENGINE_PREFIX = re.compile(r"^(default|duckdb|postgres|spark|sqlserver)__")
 _QUERYING = {"run_query", "statement", "get_columns_in_relation"}
 _BY_GROUP = "materialization_by_group_default"
 _GENERATED = "unioned_models"  # the models that it lists are told as parents

@@ -13,7 +13,7 @@ from duckdb import DuckDBPyConnection
 
 from filemart.build import own_tables
 from filemart.build.dbt_runner import Dbt
-from filemart.build.engines import LEDGER_TABLE, open_engine
+from filemart.build.engines import LEDGER_TABLE, SERVERS, open_engine
 from filemart.build.graph import Graph
 from filemart.build.last_build import LastBuild
 from filemart.database import identifier, literal
@@ -52,14 +52,19 @@ def erase_left_on_server(ledger: Ledger, dbt: Dbt, built: LastBuild) -> None:
     """The tables that a build did not make anew: of models that are gone, failed or waited."""
     graph = Graph(ledger.workspace, dbt.manifest(dbt.project()))
     credentials = dbt.credentials(graph.manifest)
-    if credentials.type == "sqlserver":
+    if credentials.type in SERVERS:
         engine: Any = open_engine(ledger, credentials)
         unbuilt = {
             graph.relations[id]
             for id in graph.relations.keys() & built.unfinished
             if graph.is_erased_by_purge(id)
         }
-        engine.erase(graph.relations_in_use - unbuilt, graph.own_schemas, built.held)
+        snapshots = [
+            node.relation_name
+            for id, node in graph.nodes.items()
+            if node.resource_type == "snapshot" and graph.is_erased_by_purge(id)
+        ]
+        engine.erase(graph.relations_in_use - unbuilt, graph.own_schemas, built.held, snapshots)
 
 
 def _erase_versions(db: DuckDBPyConnection, snapshot: str, sources: list[Any]) -> None:

@@ -24,7 +24,7 @@ app = typer.Typer(
 
 TargetOption = Annotated[
     str | None,
-    typer.Option(help="A target of the profile, such as duckdb, sqlserver or spark."),
+    typer.Option(help="A target of the profile, such as duckdb, postgres, sqlserver or spark."),
 ]
 # A command with this option returns its result, and `main` prints that as the document.
 JsonOption = Annotated[

@@ -12,6 +12,7 @@ from filemart.workspace import Workspace
 
 
 class Destination(StrEnum):
+    POSTGRES = "postgres"
     SQLSERVER = "sqlserver"
 
 
@@ -22,9 +23,9 @@ def publish(
         list[str] | None, typer.Argument(metavar="[MART]...", help="All of them by default.")
     ] = None,
 ) -> None:
-    """Copy the published marts to SQL Server, swap them in all at once, and drop former ones."""
+    """Copy the published marts to a server, swap them in all at once, and drop former ones."""
     workspace = Workspace.here()
-    names, place, dropped = publish_marts(workspace, marts or [])
+    names, place, dropped = publish_marts(workspace, to, marts or [])
     say(f"Published {count(len(names), 'mart')} to {place}.")
     for line in dropped:
         say(line)

@@ -9,7 +9,7 @@ from filemart.project.files import default_target, targets
 from loaders.errors import UsageError
 
 FILE, _KEY = "filemart.yml", "publishing_targets"
-SHIPPED = ["duckdb", "sqlserver", "spark"]  # for a project without the file
+SHIPPED = ["duckdb", "postgres", "sqlserver", "spark"]  # for a project without the file
 
 
 def publishing_targets(project: Path) -> list[str]:

@@ -32,11 +32,29 @@
     end
 {%- endmacro %}
 
+{% macro postgres__try_double(text) -%}
+    filemart_sql.try_double({{ text }})
+{%- endmacro %}
+
 {% macro sqlserver__try_double(text) -%}
     case
         when trim({{ text }}) not like '%[^-0-9+.eE]%' and {{ text }} like '%[0-9]%'
             then try_cast({{ text }} as float)
     end
+{%- endmacro %}
+
+
+{#- The time that a text spells as 2024-02-29 23:59:59, or null. Engines differ on other spellings. -#}
+{% macro try_timestamp(text) -%}
+    {{ return(adapter.dispatch('try_timestamp')(text)) }}
+{%- endmacro %}
+
+{% macro default__try_timestamp(text) -%}
+    try_cast({{ text }} as {{ engine_type('timestamp') }})
+{%- endmacro %}
+
+{% macro postgres__try_timestamp(text) -%}
+    filemart_sql.try_timestamp({{ text }})
 {%- endmacro %}
 
 
@@ -48,6 +66,13 @@
 
 {% macro default__is_same(one, other) -%}
     ({{ one }} is not distinct from {{ other }})
+{%- endmacro %}
+
+{#- PostgreSQL can hash a join on arrays, in which nulls are equal, but none on `is not distinct`.
+    The cases give both arrays one type. -#}
+{% macro postgres__is_same(one, other) -%}
+    {%- set either = 'then ' ~ one ~ ' else ' ~ other ~ ' end' -%}
+    (array[case when true {{ either }}] = array[case when false {{ either }}])
 {%- endmacro %}
 
 {% macro sqlserver__is_same(one, other) -%}
@@ -77,6 +102,10 @@
 
 {% macro default__text_hash(text) -%}
     md5_number_lower({{ text }})
+{%- endmacro %}
+
+{% macro postgres__text_hash(text) -%}
+    cast(cast('x' || left(md5({{ text }}), 16) as bit(64)) as bigint)
 {%- endmacro %}
 
 {% macro sqlserver__text_hash(text) -%}
@@ -115,6 +144,10 @@
     ({{ moment }} + to_minutes(cast({{ minutes }} as bigint)))
 {%- endmacro %}
 
+{% macro postgres__add_minutes(moment, minutes) -%}
+    ({{ moment }} + cast({{ minutes }} as bigint) * interval '1 minute')
+{%- endmacro %}
+
 {% macro sqlserver__add_minutes(moment, minutes) -%}
     dateadd(minute, {{ minutes }}, {{ moment }})
 {%- endmacro %}
@@ -131,6 +164,10 @@
 
 {% macro default__add_seconds(moment, seconds) -%}
     ({{ moment }} + to_microseconds(cast({{ seconds }} as bigint) * 1000000))
+{%- endmacro %}
+
+{% macro postgres__add_seconds(moment, seconds) -%}
+    ({{ moment }} + cast({{ seconds }} as bigint) * interval '1 second')
 {%- endmacro %}
 
 {#- dateadd takes 32 bits, which in seconds is 68 years. -#}
@@ -151,6 +188,10 @@
 
 {% macro default__seconds_between(earlier, later) -%}
     ((epoch_us({{ later }}) - epoch_us({{ earlier }})) / 1e6)
+{%- endmacro %}
+
+{% macro postgres__seconds_between(earlier, later) -%}
+    cast(extract(epoch from {{ as_timestamp(later) }} - {{ as_timestamp(earlier) }}) as double precision)
 {%- endmacro %}
 
 {% macro sqlserver__seconds_between(earlier, later) -%}

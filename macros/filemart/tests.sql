@@ -38,7 +38,8 @@
 {% macro explained() -%}
     {%- set problems = caller() -%}
     {%- if execute and flags.WHICH in ('build', 'test') -%}
-        {%- for problem in (run_query(problems).columns['problem'].values() | sort)[:20] -%}
+        {%- set query = postgres_settings() ~ as_postgres(problems) if target.type == 'postgres' else problems -%}
+        {%- for problem in (run_query(query).columns['problem'].values() | sort)[:20] -%}
             {%- do log(problem, info=true) -%}
         {%- endfor -%}
     {%- endif -%}

@@ -8,6 +8,7 @@ from filelock import FileLock
 from mailboxes import Mailbox
 
 pytest.register_assert_rewrite("harness", "looking_back")
+from engines import postgres as postgres_servers  # noqa: E402
 from harness import PARSED, Home  # noqa: E402
 
 # Each takes minutes, and builds homes that other files would wait for.
@@ -72,6 +73,20 @@ def demo(made_once):
         (home.path / "output.txt").write_text(home.filemart("demo", "--no-dashboards"))
 
     return made_once("demo", make)
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    """Each of pytest's workers that needs one starts its own."""
+    with postgres_servers.running() as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def postgres(postgres_server):
+    """An empty database. `home.env |= postgres.env` points a home's target `postgres` at it."""
+    with postgres_server.new_database() as database:
+        yield database
 
 
 @pytest.fixture

@@ -88,9 +88,9 @@ def test_every_setting_is_documented():
     code = [*ROOT.glob("filemart/**/*.py"), *ROOT.glob("loaders/**/*.py")]
     code += [*ROOT.glob("macros/**/*.sql"), *ROOT.glob("*.yml")]
     used = {name for path in code for name in variable.findall(path.read_text())}
-    for path in ROOT.glob("filemart/build/engines/sqlserver/*.py"):
+    for path in ROOT.glob("filemart/build/engines/*/settings.py"):
         endings = re.findall(r'setting\("(\w+)"', path.read_text())
-        used |= {f"FILEMART_SQLSERVER_{ending}" for ending in endings}
+        used |= {f"FILEMART_{path.parent.name.upper()}_{ending}" for ending in endings}
     an_example, for_benchmarks = "FILEMART_SFTP_PASSWORD_ORDERS", "FILEMART_PEERS"
     assert used == set(variable.findall(MANUAL)) - {an_example, for_benchmarks}
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from filemart.build.engines.base import (
     LEDGER_TABLE,
+    SERVERS,
     STALE_MARTS,
     ChangedRows,
     Engine,
@@ -16,6 +17,7 @@ from loaders.errors import UsageError, needs_extra
 
 __all__ = [
     "LEDGER_TABLE",
+    "SERVERS",
     "STALE_MARTS",
     "ChangedRows",
     "Engine",
@@ -28,22 +30,25 @@ __all__ = [
 
 
 def engine_class(kind: str) -> type[Engine]:
-    """Imported only when asked for: each is slow to import, and two need an extra."""
+    """Imported only when asked for: each is slow to import, and most need an extra."""
     with needs_extra(kind):
         match kind:
             case "duckdb":
                 from filemart.build.engines.duckdb import DuckDB
 
                 return DuckDB
-            case "sqlserver":
-                from filemart.build.engines.sqlserver import SqlServer
+            case _ if kind in SERVERS:
+                from filemart.build.engines.server import ServerEngine, server_class
 
-                return SqlServer
+                server_class(kind)  # names its extra, if that is missing
+                return ServerEngine
             case "spark":
                 from filemart.build.engines.spark import Spark
 
                 return Spark
-    raise UsageError(f"filemart builds on duckdb, sqlserver or spark, and this target is {kind}.")
+    raise UsageError(
+        f"filemart builds on duckdb, postgres, sqlserver or spark, and this target is {kind}."
+    )
 
 
 def open_engine(ledger: Ledger, credentials: Any) -> Engine:

@@ -12,6 +12,7 @@ T = TypeVar("T")
 
 LEDGER_TABLE = "lake_ledger"
 RECORDS = "filemart_builds"  # in the schema raw; prepare_build.sql creates it
+SERVERS = ("postgres", "sqlserver")  # the kinds of target that are database servers
 STALE_MARTS = "fct_stale_marts"  # a table of the published file, which no model builds
 
 
@@ -81,6 +82,10 @@ class Engine(ABC):
     def retrying(self, build: Callable[[], T]) -> T:
         """Run dbt, and again if the engine failed for a passing reason."""
         return build()
+
+    def notices(self) -> list[str]:
+        """What it could not store as it was."""
+        return []
 
     def files(self) -> list[Path]:
         """Files that change whenever the warehouse does. A server has none."""

@@ -1,4 +1,4 @@
-"""Copy the published marts to SQL Server, for those who compute elsewhere and serve from there."""
+"""Copy the published marts to a server, for those who compute elsewhere and serve from there."""
 
 from collections.abc import Sequence
 
@@ -10,10 +10,13 @@ from filemart.lake.opening import open_ledger
 from filemart.workspace import Workspace
 
 
-def publish(workspace: Workspace, names: Sequence[str]) -> tuple[list[str], str, list[str]]:
+def publish(
+    workspace: Workspace, kind: str, names: Sequence[str]
+) -> tuple[list[str], str, list[str]]:
     """Publish these marts, or all. Returns their names, where they went, and what was dropped."""
-    from filemart.build.engines import sqlserver
+    from filemart.build.engines.server import server_class, serving
 
+    server = server_class(kind)()
     # One open file is one build, whatever is published meanwhile.
     with open_published(workspace) as db:
         published = table_names(db)
@@ -26,4 +29,5 @@ def publish(workspace: Workspace, names: Sequence[str]) -> tuple[list[str], str,
         # A mart that failed may be missing from the file. It stays, unless it may hold purged rows.
         ledger = open_ledger(workspace)
         kept = published if ledger.last_purge else [*published, *declared]
-        return chosen, *sqlserver.publish(sqlserver.serving.lake_id(ledger), marts, db, kept)
+        said = serving.publish(server, serving.lake_id(ledger), marts, db, kept)
+        return chosen, f"{server}, schema {server.served_schema}", said

@@ -8,6 +8,10 @@
     {{ return(type) }}
 {%- endmacro %}
 
+{% macro postgres__engine_type(type) -%}
+    {{ return({'double': 'double precision', 'varchar': 'text', 'tinyint': 'smallint'}.get(type, type)) }}
+{%- endmacro %}
+
 {% macro sqlserver__engine_type(type) -%}
     {%- if type.startswith('varchar') -%}
         {#- dbt may have made a contract's `varchar` into varchar(8000) already. -#}

@@ -28,7 +28,8 @@
         {%- if target.type == 'duckdb' and not config.meta_get('changes_in') -%}
             {%- do run_query('drop table if exists ' ~ make_intermediate_relation(table, '__groups_seen')) -%}
         {%- endif -%}
-        {{ return(dbt['materialization_table_' ~ adapter.type()]()) }}
+        {%- set adapters_own = 'default' if target.type == 'postgres' else adapter.type() -%}
+        {{ return(dbt['materialization_table_' ~ adapters_own]()) }}
     {%- endif -%}
 
     {%- set new_rows = make_temp_relation(table) -%}

@@ -6,7 +6,7 @@
     the next run knows what plain dbt, or a run that was killed, has touched.
 #}
 {% macro prepare_build() %}
-    {%- if execute and target.type in ('duckdb', 'sqlserver') -%}
+    {%- if execute and target.type in ('duckdb', 'postgres', 'sqlserver') -%}
         {%- if target.type == 'duckdb' and not var('filemart_run', false) -%}
             {%- do show_lake() -%}
         {%- endif -%}
@@ -14,15 +14,26 @@
         {%- for id in selected_resources if id.startswith(('model.', 'seed.')) -%}
             {%- do chosen.append(id) -%}
         {%- endfor -%}
-        {{ create_build_records() }}
-        {%- if chosen -%}
-            ; {{ void_records(chosen, chosen | reject('in', in_place) | list) }}
+        {%- if keeps_records() -%}
+            {{ create_build_records() }}
+            {%- if chosen -%}
+                ; {{ void_records(chosen, chosen | reject('in', in_place) | list) }}
+            {%- endif -%}
         {%- endif -%}
     {%- endif -%}
 {% endmacro %}
 
 
-{#- On SQL Server a record also says which table was written. Release 0.2.0 had no build_id on DuckDB. -#}
+{#- On PostgreSQL, a host's own dbt may run before filemart ever has, or as a role with no part in it. -#}
+{% macro keeps_records() -%}
+    {{- return(target.type != 'postgres' or var('filemart_run', false) or run_query(
+        "select 1 from pg_class where relname = 'filemart_builds' and relnamespace = to_regnamespace('raw')"
+        ~ " and has_table_privilege(oid, 'delete')"
+    ) | length > 0) -}}
+{%- endmacro %}
+
+
+{#- On a server a record also says which table was written. Release 0.2.0 had no build_id on DuckDB. -#}
 {% macro create_build_records() -%}
     {%- set columns = 'logic varchar(32), ledger_position bigint, commit_id bigint' -%}
     {%- if target.type == 'sqlserver' -%}
@@ -30,6 +41,12 @@
             node_id varchar(500) {{ exact_collation() }} primary key, {{ columns }},
             table_id int, build_id varchar(36)
         )
+    {%- elif target.type == 'postgres' -%}
+        {%- if var('filemart_run', false) -%}
+            create table if not exists raw.filemart_builds (
+                node_id text primary key, {{ columns }}, table_id bigint, build_id varchar(36)
+            )
+        {%- endif -%}
     {%- else -%}
         create table if not exists raw.filemart_builds (node_id varchar(500), {{ columns }});
         alter table raw.filemart_builds add column if not exists build_id varchar(36)

@@ -57,7 +57,7 @@ models:
         description: When its data was erased, UTC; null if it was not.
 
 unit_tests:
-  - name: rows_read_are_the_readers_count_or_else_those_loaded_and_rejected
+  - name: rows_read_are_the_readers_count_or_else_loaded_plus_rejected
     model: fct_file_loads
     given:
       - input: ref('stg_lake__loads')

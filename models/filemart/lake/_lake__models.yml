@@ -9,7 +9,7 @@ models:
     description: One row per read of a file whose order matters, and whose rows count or once did.
 
 unit_tests:
-  - name: later_load_of_a_date_and_part_replaces_the_earlier_unless_it_is_withdrawn
+  - name: later_load_of_a_date_and_part_replaces_unless_it_is_withdrawn
     model: stg_lake__files
     given:
       - input: source('loaders', 'files')

@@ -11,7 +11,7 @@ select
     {{ typed_key('wellbore_key') }} as wellbore_key,
     case
         when time_text like '____-__-__ __:__' or time_text like '____-__-__ __:__:__'
-            then try_cast(time_text as {{ engine_type('timestamp') }})
+            then {{ try_timestamp('time_text') }}
     end as measured_at,
     {{ try_double('hole_depth_m') }} as depth_m
 from typed

@@ -1,10 +1,16 @@
 import json
+import pickle
+import shutil
+from contextlib import contextmanager
 from types import SimpleNamespace
 
 import pytest
 import webhooks
 import yaml
-from engines import live, parity
+from engines import parity, server_history, sqlserver
+from harness import Home
+
+SERVERS = ["postgres", pytest.param("sqlserver", marks=pytest.mark.sqlserver)]
 
 # Compiling and describing each query costs Spark more than running it on so few rows.
 SPARK_DEFAULTS = """
@@ -50,36 +56,68 @@ def on_spark(made_once, on_duckdb):
     return made_once("parity-spark", build)
 
 
-@pytest.fixture(scope="session")
-def sqlserver(request, tmp_path_factory):
-    """The same lake built on SQL Server: its home and database, and what the first build gave."""
-    with live.new_database() as database:
-        folder = tmp_path_factory.mktemp("sqlserver")
-        home = parity.unbuilt_copy(request.getfixturevalue("on_duckdb"), folder)
-        home.env["FILEMART_SQLSERVER_DATABASE"] = database.name
-        unit_tests_left_out = home.env.pop("DBT_EXCLUDE_RESOURCE_TYPES")
-        home.filemart("run", "--target", "sqlserver", status=3)
-        home.env["DBT_EXCLUDE_RESOURCE_TYPES"] = unit_tests_left_out
-        marts = parity.published(home)
-        yield SimpleNamespace(
-            home=home, database=database, published=marts, served=database.served(marts)
-        )
+@contextmanager
+def new_database(request, kind):
+    server = request.getfixturevalue("postgres_server") if kind == "postgres" else sqlserver
+    with server.new_database() as database:
+        yield database
 
 
-@pytest.fixture(
-    scope="session",
-    params=["duckdb", "spark", pytest.param("sqlserver", marks=pytest.mark.sqlserver)],
-)
-def marts(request):
-    """What each engine at hand made of that lake."""
-    if request.param == "sqlserver":
-        return request.getfixturevalue("sqlserver").published
-    return parity.published(request.getfixturevalue(f"on_{request.param}"))
+@pytest.fixture(params=SERVERS)
+def database(request, monkeypatch):
+    """An empty database on each kind of server. filemart uses it in this process."""
+    with new_database(request, request.param) as database:
+        for name, value in database.env.items():
+            monkeypatch.setenv(name, value)
+        yield database
 
 
 @pytest.fixture
-def database(monkeypatch):
-    """An empty database, which filemart uses in this process and in homes made after it."""
-    with live.new_database() as database:
-        monkeypatch.setenv("FILEMART_SQLSERVER_DATABASE", database.name)
-        yield database
+def small(database, small_project):
+    """That project, pointed at that database."""
+    small_project.env |= database.env
+    return small_project
+
+
+@pytest.fixture
+def small_project(made_once, tmp_path):
+    """One added source with a file to load, and a table made from it. It builds in seconds."""
+
+    def make(home):
+        home.own_project("none").write({"a.csv": parity.readings(1)})
+        home.filemart("add", "readings", "a.csv", "--key", "id")
+        select = "select device, max(degrees) as degrees from {{ ref('fct_readings') }}"
+        home.write({"models/agg_devices.sql": f"{select} group by device"})
+        home.drop("readings/a.csv", parity.readings(1))
+
+    return Home(shutil.copytree(made_once("readings", make).path, tmp_path / "small"))
+
+
+def on_server(request, kind):
+    """The same lake and its further history on a server: what each step served, by its name."""
+    if kind == "sqlserver":
+        sqlserver.skip_if_absent()
+
+    def play(home):
+        on_duckdb = request.getfixturevalue("on_duckdb")
+        parity.unbuilt_copy(on_duckdb, home.path)
+        with new_database(request, kind) as database:
+            steps = dict(server_history.steps(home, database, on_duckdb))
+            steps["password"] = home.env[f"FILEMART_{kind.upper()}_PASSWORD"]
+        (home.path / "steps.pickle").write_bytes(pickle.dumps(steps))
+
+    home = request.getfixturevalue("made_once")(f"parity-{kind}", play)
+    return SimpleNamespace(home=home, **pickle.loads((home.path / "steps.pickle").read_bytes()))
+
+
+@pytest.fixture(scope="session", params=SERVERS[1:])
+def history(request):
+    return on_server(request, request.param)
+
+
+@pytest.fixture(scope="session", params=["duckdb", "spark", *SERVERS[1:]])
+def marts(request):
+    """What each engine at hand made of that lake."""
+    if request.param in ("duckdb", "spark"):
+        return parity.published(request.getfixturevalue(f"on_{request.param}"))
+    return on_server(request, request.param).first.published

@@ -112,6 +112,11 @@ CASES = {
         *((number(each), None) for each in ("NaN", "Infinity", "1e999", "1_0", "1d", "0x1p3")),
         (call("try_double", NO_TEXT), None),
     ],
+    "try_timestamp": [
+        (call("try_timestamp", """\"'2024-02-29 23:59:59'\""""), time("2024-02-29 23:59:59")),
+        (call("try_timestamp", """\"'2023-02-29 00:00:00'\""""), None),
+        (call("try_timestamp", NO_TEXT), None),
+    ],
     "plain_sql": [
         ("'東京'", "東京"),
         (holds("'a' = 'A'"), 0),
@@ -122,6 +127,16 @@ CASES = {
         ("(select rising from places where n is null)", 1),
         ("(select falling from places where n is null)", 3),
         ("-7 % 2", -1),
+        ("7 / 2e0", 3.5),
+        (holds("'Z' < 'a'"), 1),
+        ("(select min(word) from words)", "Z"),
+        ("upper('zoë')", "ZOË"),
+        (f"round({call('as_double', '2.5')}, 0)", 3.0),
+        (f"round({call('as_double', '-0.125')}, 2)", -0.13),
+        (
+            f"cast(year({{{{ {LEAP_EVE} }}}}) * 100 + month({{{{ {LEAP_EVE} }}}}) as integer)",
+            202402,
+        ),
     ],
 }
 
@@ -137,6 +152,10 @@ def model():
 -- A model that reads nothing is built by every run, so: {{{{ ref('stg_lake__reads') }}}}
 with numbers as (
     select 1 as n union all select 2 as n union all select cast(null as integer) as n
+),
+
+words as (
+    select case when n = 1 then 'a' else 'Z' end as word from numbers
 ),
 
 places as (

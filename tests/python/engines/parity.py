@@ -63,6 +63,11 @@ def drop_random_files(home, rng):
             home.drop(path, content)
 
 
+def readings(*numbers, device="pump", degrees=20):
+    """A file of the source that the small project has."""
+    return "id,device,degrees\n" + "".join(f"m{each},{device},{degrees}\n" for each in numbers)
+
+
 def unbuilt_copy(home, path):
     """The same project and lake. So load times and ids are the same too, and are compared."""
     built = shutil.ignore_patterns("warehouse", "published")

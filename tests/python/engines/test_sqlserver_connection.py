@@ -6,6 +6,7 @@ import sys
 import threading
 from contextlib import ExitStack, closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import pyarrow as pa
 import pytest
@@ -17,7 +18,8 @@ pytestmark = pytest.mark.slow
 pytest.importorskip("mssql_python")
 
 from filemart.build.engines import Mart  # noqa: E402
-from filemart.build.engines.sqlserver import connection, serving, settings  # noqa: E402
+from filemart.build.engines.server import connection, serving  # noqa: E402
+from filemart.build.engines.sqlserver import SqlServer, settings, types  # noqa: E402
 from loaders.errors import FilemartError, UsageError  # noqa: E402
 
 PASSWORD = "hunter2;}'{{"
@@ -64,7 +66,7 @@ def serve(certificates, given, monkeypatch):
 
 def failure():
     with pytest.raises(FilemartError) as raised:
-        connection.Server().retrying(lambda: None)
+        SqlServer().retrying(lambda: None)
     assert "hunter2" not in str(raised.value)
     return str(raised.value)
 
@@ -112,7 +114,7 @@ def test_retries_end(serve):
 def test_a_panic_of_the_driver_is_an_error(serve, given):
     serve(is_trusted=False)
     given(TRUST_CERTIFICATE="true")
-    with closing(connection.Server()) as server, pytest.raises(FilemartError) as raised:
+    with closing(SqlServer()) as server, pytest.raises(FilemartError) as raised:
         server.retrying(lambda: server.bulk_copy("mart", [pa.record_batch({"id": [1]})]))
     assert "bulk copy into mart failed" in str(raised.value)
     assert type(raised.value.__cause__.__cause__).__name__ == "PanicException"
@@ -133,7 +135,7 @@ def test_a_panic_of_the_driver_is_an_error(serve, given):
 def test_a_wrong_setting_is_named(given, wrong, named):
     given(**{"HOST": "db", "USER": "analyst", "PASSWORD": PASSWORD} | wrong)
     with pytest.raises(UsageError, match=f"FILEMART_SQLSERVER_{named}"):
-        connection.Server()
+        SqlServer()
 
 
 def target_of_profile():
@@ -171,10 +173,14 @@ def test_dbt_and_publish_sign_in_alike(given, values, expected):
     assert "PWD" not in repr(login)
 
 
+def served_table(mart, columns):
+    return serving.served_table(SimpleNamespace(served_schema="dbo"), mart, columns)
+
+
 def test_a_marts_key_is_clustered():
     mart = Mart("delays", "delays", {"OriginCityName": "varchar(50)"}, ("OriginCityName",))
     columns = pa.schema({"OriginCityName": pa.string(), "WeatherDelay": pa.float64()})
-    assert serving.served_table(mart, columns).definition == (
+    assert types.definition(served_table(mart, columns)) == (
         '("OriginCityName" nvarchar(50) collate Latin1_General_100_BIN2 not null, '
         '"WeatherDelay" float null, primary key clustered ("OriginCityName"))'
     )
@@ -183,7 +189,7 @@ def test_a_marts_key_is_clustered():
 def checked(**columns):
     rows = pa.record_batch({"code": ["a"], "well": ["b"], "log": ["c"], "mean": [1.5]} | columns)
     mart = Mart("mart", "mart", {"code": "varchar(4)"}, ("well", "log"))
-    return serving.served_table(mart, rows.schema).checked(rows)
+    return types.checked(served_table(mart, rows.schema), rows)
 
 
 def test_text_that_just_fits_is_kept():

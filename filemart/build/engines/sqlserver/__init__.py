@@ -1,130 +1,127 @@
-"""SQL Server and Azure SQL Database: build the marts there, or only serve them from there."""
+"""SQL Server and Azure SQL Database, for the server engine."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
-from functools import partial
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 
-import duckdb
 import pyarrow as pa
 
-from filemart.build.engines.base import STALE_MARTS, Engine, Mart, Record, T
-from filemart.build.engines.sqlserver import raw, records, rights, serving, tables
-from filemart.build.engines.sqlserver.connection import ROWS_PER_BATCH, Server
-from filemart.build.engines.sqlserver.serving import Change
-from filemart.build.engines.sqlserver.settings import login_of, served_schema
-from filemart.build.engines.sqlserver.tables import Table
-from filemart.database import connect, identifier
-from filemart.lake.ledger import Ledger
+from filemart.build.engines.server.dialect import Server
+from filemart.build.engines.server.tables import DRAFT, Batches, Change, Table
+from filemart.build.engines.sqlserver import rights, settings, tables, types
+from filemart.build.engines.sqlserver.connection import SqlServerConnection
+from filemart.build.engines.sqlserver.tables import MARK, VERSION, text_literal
 
 
-class SqlServer(Engine):
-    def __init__(self, ledger: Ledger, credentials: Any) -> None:
-        super().__init__(ledger, credentials)
-        self._server = Server(login_of(credentials, is_hosted=ledger.workspace.is_hosted))
+class SqlServer(SqlServerConnection, Server):
+    all_tables = (
+        "select object_id as table_id, schema_name(schema_id) as table_schema, name from sys.tables"
+    )
 
     @property
-    def _lake(self) -> int:
-        return serving.lake_id(self.ledger)
+    def served_schema(self) -> str:
+        return settings.served_schema()
+
+    def prepare(self, builds: bool) -> None:
+        rights.check(self, builds)
+
+    def literal(self, text: str) -> str:
+        return f"{text_literal(text)} collate {types.COLLATION}"
+
+    def id_of(self, name: str) -> str:
+        return f"object_id({name})"
+
+    def checksum_of(self, rows: str) -> str:
+        return f"select checksum_agg(binary_checksum(*)) from {rows}"
+
+    def definition(self, table: Table) -> str:
+        return types.definition(table)
+
+    def checked(self, table: Table, rows: pa.RecordBatch) -> pa.RecordBatch:
+        return types.checked(table, rows)
+
+    def create(self, table: Table) -> None:
+        """Commits at once: a table that is not yet committed blocks everyone's list of tables."""
+        tables.create_schema(self, table.schema)
+        with self.transaction():  # so that a crash leaves no table without its mark
+            self.execute(f"create table {table} {self.definition(table)}")
+            tables.add_property(self, table, MARK, "Made by filemart, which may replace it.")
+
+    def is_marked(self, table: Table) -> bool:
+        return tables.has_property(self, table, MARK)
+
+    def versions(self) -> dict[int, str]:
+        found = tables.with_property(self, self.served_schema, VERSION)
+        return {table_id: version for table_id, _, version in found}
 
     @contextmanager
-    def attached(self) -> Iterator[None]:
-        with closing(self._server):
-            self.retrying(partial(rights.check, self._server, builds=True))
-            raw.copy_lake(self._server, self.ledger)
+    def adding(self, table: Table, rows: Batches, anew: bool) -> Iterator[None]:
+        """Bulk copy cannot join a transaction, but a rename or an insert of its rows can."""
+        copy = self._new_draft(table) if anew else self._new_heap(table)
+        self.fill(copy, table, rows)
+        with self.transaction():
+            if anew:
+                self._put_in_place(copy, table)
+            else:
+                self._insert(table, f"select {table.column_list} from {copy}")
+                self.drop(copy)
             yield
 
-    def retrying(self, build: Callable[[], T]) -> T:
-        return self._server.retrying(build)
+    def swap_in(self, changes: Sequence[Change]) -> None:
+        """Fill a draft of each table, then rename them all at once. Readers wait only for that."""
+        self._drop_drafts()  # of a run that was killed
+        try:
+            drafts = [self._filled_draft(change) for change in changes]
+            with self.transaction():
+                for change, draft in zip(changes, drafts, strict=True):
+                    permissions = tables.permissions(self, change.table, change.table)
+                    self._put_in_place(draft, change.table)
+                    for statement in permissions:
+                        self.execute(statement)
+        except BaseException:
+            with suppress(Exception):  # the link may be what failed
+                self._drop_drafts()
+            raise
 
-    def records(self, relations: Mapping[str, str]) -> dict[str, Record]:
-        return self.retrying(partial(records.of_nodes, self._server, relations))
+    def _filled_draft(self, change: Change) -> Table:
+        draft = self._new_draft(change.table)
+        tables.add_property(self, draft, VERSION, change.version)
+        # Who may read the whole schema but this mart must not read its draft.
+        for statement in tables.permissions(self, change.table, draft):
+            if statement.startswith("deny"):
+                self.execute(statement)
+        if isinstance(change.rows, str):
+            self._insert(draft, change.rows)
+        else:
+            self.fill(draft, change.table, change.rows())
+        return draft
 
-    def keep_records(self, relations: Mapping[str, str], logic: Mapping[str, str]) -> None:
-        commit_id = self.ledger.last_commit_id
-        self.retrying(partial(records.keep, self._server, relations, logic, commit_id))
+    def _new_draft(self, table: Table) -> Table:
+        """An empty table beside this one, to be filled and then put in its place."""
+        draft = replace(table, name=table.name + DRAFT)
+        if self.exists(draft):
+            self.drop(draft)
+        self.create(draft)
+        return draft
 
-    def serves(self, mart: Mart) -> bool:
-        return self.retrying(lambda: self._is_served(mart, self._last_build(mart)))
+    def _new_heap(self, table: Table) -> Table:
+        """An empty table that nobody reads, for rows that are to be added to this one."""
+        heap = replace(table, schema=tables.INCOMING_SCHEMA, primary_key=())
+        tables.create_schema(self, heap.schema)
+        self.execute(f"drop table if exists {heap}")
+        self.execute(f"create table {heap} {self.definition(heap)}")
+        return heap
 
-    def fault_of(self, view: Mart) -> str | None:
-        """The checksum has the server work out every column, and sends none of them."""
-        query = f"select checksum_agg(binary_checksum(*)) from {view.relation}"
-        return self.retrying(partial(self._server.fault_of, query))
+    def _put_in_place(self, draft: Table, table: Table) -> None:
+        if self.exists(table):
+            self.drop(table)
+        old, new = text_literal(str(draft)), text_literal(table.name)
+        self.execute(f"exec sp_rename {old}, {new}, 'OBJECT'")
 
-    def copy_marts(self, marts: Sequence[Mart], database: Path) -> None:
-        """Also moves those that changed from dbt's work schema to the one that BI tools read."""
-        server, notice = self._server, Mart(STALE_MARTS, STALE_MARTS, {}, ())
-        with connect(database) as db:
-            changes = [self.retrying(partial(self._move_of, mart, db)) for mart in marts]
-            changes.append(self.retrying(partial(_upload_of, server, self._lake, notice, db)))
-            self.retrying(partial(serving.swap_in, server, list(filter(None, changes))))
+    def _insert(self, table: Table, query: str) -> None:
+        self.execute(f"insert into {table} with (tablock) ({table.column_list}) {query}")
 
-    def drop_former_marts(self, marts: Collection[str]) -> list[str]:
-        return self.retrying(partial(serving.drop_former_marts, self._server, self._lake, marts))
-
-    def erase(
-        self, in_use: Collection[str], schemas: Collection[str], held: Collection[str]
-    ) -> None:
-        """Drop the tables of all models but those in use, and the served marts that are held."""
-        with closing(self._server):
-            self.retrying(
-                partial(records.drop_tables_of_other_models, self._server, in_use, schemas)
-            )
-            self.retrying(partial(serving.drop_marts, self._server, held))
-
-    def _move_of(self, mart: Mart, db: duckdb.DuckDBPyConnection) -> Change | None:
-        table, build = _download(self._server, mart, db), self._last_build(mart)
-        if build and self._is_served(mart, build):
-            return None
-        fill = partial(tables.insert, self._server, source=mart.relation)
-        return Change(table, serving.version_of(self._lake, mart, build), fill)
-
-    def _last_build(self, mart: Mart) -> str | None:
-        return records.last_build(self._server, mart.relation)
-
-    def _is_served(self, mart: Mart, build: str | None) -> bool:
-        version = serving.version_of(self._lake, mart, build)
-        return serving.is_served(self._server, mart.name, version)
-
-
-def publish(
-    lake: int, marts: Sequence[Mart], db: duckdb.DuckDBPyConnection, kept: Collection[str]
-) -> tuple[str, list[str]]:
-    """Copy those marts of a DuckDB file that the server does not have yet.
-
-    Any other that this lake served is dropped, unless it is `kept`. Says where to, and what went.
-    """
-    with closing(Server()) as server:
-        server.retrying(partial(rights.check, server, builds=False))
-        changes = [server.retrying(partial(_upload_of, server, lake, mart, db)) for mart in marts]
-        server.retrying(partial(serving.swap_in, server, list(filter(None, changes))))
-        kept = {*kept, *(mart.name for mart in marts)}
-        dropped = server.retrying(partial(serving.drop_former_marts, server, lake, kept))
-        return f"{server}, schema {served_schema()}", dropped
-
-
-def _upload_of(
-    server: Server, lake: int, mart: Mart, db: duckdb.DuckDBPyConnection
-) -> Change | None:
-    rows = f"from {identifier(mart.name)} as filemart_row"
-    table = serving.served_table(mart, db.sql(f"{rows} limit 0").to_arrow_table().schema)
-    digest = db.sql(f"select sum(md5_number_lower(cast(filemart_row as varchar))) {rows}")
-    version = serving.version_of(lake, mart, (table.definition, digest.fetchall()))
-
-    def fill(draft: Table) -> None:
-        tables.fill(server, draft, table, db.sql(rows).to_arrow_reader(ROWS_PER_BATCH))
-
-    return None if serving.is_served(server, mart.name, version) else Change(table, version, fill)
-
-
-def _download(server: Server, mart: Mart, db: duckdb.DuckDBPyConnection) -> Table:
-    columns = ", ".join(map(identifier, mart.columns)) or "*"
-    with server.reader(f"select {columns} from {mart.relation}") as rows:
-        table = serving.served_table(mart, rows.schema)
-        db.execute(f"drop table if exists {identifier(mart.name)}")
-        db.from_arrow(table.columns.empty_table()).create(identifier(mart.name))
-        for batch in rows:
-            db.from_arrow(pa.table(table.checked(batch))).insert_into(identifier(mart.name))
-    return table
+    def _drop_drafts(self) -> None:
+        for _, name, _ in tables.with_property(self, self.served_schema, MARK):
+            if name.endswith(DRAFT):
+                self.drop(Table(self.served_schema, name))

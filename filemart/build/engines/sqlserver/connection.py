@@ -1,23 +1,19 @@
-"""A connection to SQL Server that holds filemart's lock and outlives Azure SQL's hiccups."""
+"""A connection to SQL Server, and which of its errors and Azure SQL's will pass."""
 
 import re
-import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 
-from filemart.build.engines.base import T
-from filemart.build.engines.sqlserver.settings import Login, login_of, target_of_variables
+from filemart.build.engines.server.connection import LOCK_WAIT_SECONDS, ROWS_PER_BATCH, Connection
+from filemart.build.engines.sqlserver.settings import login_of, target_of_variables
 from loaders.errors import FilemartError, needs_extra
 
 with needs_extra("sqlserver"):
     import mssql_python
-
-RETRY_DELAYS = (5, 10, 20, 40)  # seconds; a paused serverless database needs about 60 to wake
-LOCK_WAIT_SECONDS = 600
-ROWS_PER_BATCH = 100_000
 
 # A deadlock, then Azure SQL's failovers, throttling and resuming databases.
 TRANSIENT_ERRORS = {1205, 4221, 10928, 10929, 40197, 40501, 40613, 49918, 49919, 49920}
@@ -38,34 +34,17 @@ class BulkCopyError(Exception):
     """Bulk copy's own driver failed."""
 
 
-class Server:
-    """Statements commit one by one, outside `transaction`. Only one Server writes to a database."""
+class SqlServerConnection(Connection):
+    errors = (mssql_python.Error, BulkCopyError)
+    rollback = "if @@trancount > 0 rollback transaction"
 
-    def __init__(self, login: Login | None = None) -> None:
-        self._login = login or login_of(target_of_variables())
+    def __init__(self, target: Any = None, is_hosted: bool = False) -> None:
+        self._login = login_of(target or target_of_variables(), is_hosted)
         self._connection: mssql_python.Connection | None = None
         self._has_answered = False
 
     def __str__(self) -> str:
         return self._login.place
-
-    def retrying(self, step: Callable[[], T]) -> T:
-        """Run a step that is safe to repeat, on a new connection after each transient error."""
-        delays = iter(RETRY_DELAYS)
-        while True:
-            try:
-                self._connected()  # dbt has connections of its own, but works under our lock
-                return step()
-            except (mssql_python.Error, BulkCopyError, FilemartError) as error:
-                delay = next(delays, None)
-                if delay is not None and self._is_transient(error):
-                    self.close()
-                    time.sleep(delay)
-                elif isinstance(error, FilemartError):
-                    raise  # with the lock still held: the areas that passed are yet to be served
-                else:
-                    self.close()
-                    raise self._explained(error) from error
 
     def execute(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
         with self._connected().cursor() as cursor:
@@ -75,27 +54,14 @@ class Server:
                 pass
             return rows
 
-    def fault_of(self, query: str) -> str | None:
-        """Why a query fails, unless the link is to blame. The connection keeps its lock."""
-        try:
-            self.execute(query)
-        except mssql_python.Error as error:
-            if self._is_transient(error):
-                raise
-            return str(self._explained(error))
-        return None
-
     @contextmanager
-    def reader(self, sql: str) -> Iterator[pa.RecordBatchReader]:
+    def reader(self, sql: str, scratch: Path) -> Iterator[pa.RecordBatchReader]:
         with self._connected().cursor() as cursor:
             cursor.execute(sql)
             yield cursor.arrow_reader(ROWS_PER_BATCH)
 
     def bulk_copy(self, table: str, batches: Iterable[pa.RecordBatch]) -> None:
-        """Append rows, matching columns by position.
-
-        The copy has its own connection: it is in no transaction of ours, and survives a rollback.
-        """
+        """The copy has its own connection: it is in no transaction, and survives a rollback."""
         with self._connected().cursor() as cursor:
             for batch in batches:
                 try:
@@ -104,17 +70,6 @@ class Server:
                     raise
                 except BaseException as error:  # the driver is in Rust, whose panic is no Exception
                     raise BulkCopyError(f"bulk copy into {table} failed: {error}") from error
-
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
-        self.execute("begin transaction")
-        try:
-            yield
-        except BaseException:
-            with suppress(mssql_python.Error):
-                self.execute("if @@trancount > 0 rollback transaction")
-            raise
-        self.execute("commit transaction")
 
     def close(self) -> None:
         if self._connection is not None:
@@ -140,7 +95,7 @@ class Server:
             )
             if granted < 0:
                 self.close()
-                raise FilemartError(f"{self}: another filemart is writing to it. Try again later.")
+                raise self._taken()
         return self._connection
 
     def _is_transient(self, error: Exception) -> bool:

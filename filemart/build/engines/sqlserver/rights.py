@@ -1,6 +1,6 @@
 """Name every right that the login lacks, before anything is written."""
 
-from filemart.build.engines.sqlserver.connection import Server
+from filemart.build.engines.server.connection import Connection
 from filemart.build.engines.sqlserver.settings import served_schema
 from filemart.build.engines.sqlserver.tables import INCOMING_SCHEMA, text_literal
 from filemart.database import identifier
@@ -13,7 +13,7 @@ _TO_BUILD = ("create schema", "create view", *_TO_SERVE)
 _DEPENDENCIES = "sys.sql_expression_dependencies"
 
 
-def check(server: Server, builds: bool) -> None:
+def check(server: Connection, builds: bool) -> None:
     tests = {right: _has(right) for right in (_TO_BUILD if builds else _TO_SERVE)}
     if builds:
         tests[f"select on {_DEPENDENCIES}"] = _has("select", "OBJECT", _DEPENDENCIES)

@@ -1,22 +1,21 @@
 """The record of builds, which the macro prepare_build() creates."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from filemart.build.engines.base import RECORDS, Record
-from filemart.build.engines.sqlserver.connection import Server
-from filemart.build.engines.sqlserver.tables import COLLATION, object_id, text_literal
-from filemart.database import identifier
+from filemart.build.engines.server.dialect import Server
+from filemart.build.engines.server.tables import Table
 
 _RECORDS = f"raw.{RECORDS}"
 
 
 def of_nodes(server: Server, relations: Mapping[str, str]) -> dict[str, Record]:
     """What each node was built from, if its relation is still the one that was built."""
-    if not object_id(server, _RECORDS):
+    if not server.object_id(_RECORDS):
         return {}
-    rows = ", ".join(f"({text_literal(n)}, {text_literal(r)})" for n, r in relations.items())
     present = server.execute(
-        f"select node_id, object_id(relation) from (values {rows}) as nodes (node_id, relation)"
+        f"select node_id, {server.id_of('relation')} "
+        f"from {_values(server, relations.items())} as nodes (node_id, relation)"
     )
     found = server.execute(f"select node_id, table_id, logic, commit_id, build_id from {_RECORDS}")
     return {
@@ -30,16 +29,14 @@ def keep(
     server: Server, relations: Mapping[str, str], logic: Mapping[str, str], commit_id: int
 ) -> None:
     """One statement at a time will do, since a record that is left behind only costs a rebuild."""
-    present = ", ".join(map(text_literal, relations))
+    present = ", ".join(map(server.literal, relations))
     server.execute(f"update {_RECORDS} set logic = '' where node_id not in ({present})")
     if logic:
-        cells = (map(text_literal, (id, each, relations[id])) for id, each in logic.items())
-        rows = ", ".join(f"({', '.join(each)})" for each in cells)
+        built = _values(server, ((id, each, relations[id]) for id, each in logic.items()))
         server.execute(
-            f"update records set logic = built.new_logic, commit_id = {commit_id}, "
-            f"table_id = object_id(built.relation) from {_RECORDS} as records "
-            f"inner join (values {rows}) as built (id, new_logic, relation) "
-            f"on records.node_id = built.id collate {COLLATION}"
+            f"update {_RECORDS} set logic = built.new_logic, commit_id = {commit_id}, "
+            f"table_id = {server.id_of('built.relation')} "
+            f"from {built} as built (id, new_logic, relation) where node_id = built.id"
         )
 
 
@@ -50,25 +47,32 @@ def drop_tables_of_other_models(
 
     Plain dbt and a run that died noted no table, so theirs go by name, in filemart's own schemas.
     """
-    if not object_id(server, _RECORDS):
+    if not server.object_id(_RECORDS):
         return
-    kept = {object_id(server, relation) for relation in in_use}
+    kept = {server.object_id(relation) for relation in in_use}
     built = {
         (node.split(".", 2)[2].lower(), table_id)
         for node, table_id in server.execute(f"select node_id, table_id from {_RECORDS}")
         if node.startswith("model.")
     }
-    for table_id, schema, name in server.execute(
-        "select object_id, schema_name(schema_id), name from sys.tables"
-    ):
+    for table_id, schema, name in server.execute(server.all_tables):
         by_name = schema in schemas and (name.lower(), None) in built
         if table_id not in kept and (by_name or (name.lower(), table_id) in built):
-            server.execute(f"drop table {identifier(schema)}.{identifier(name)}")
+            # A table that is only emptied keeps its id, and must not pass for one that was built.
+            server.execute(f"update {_RECORDS} set logic = '' where table_id = {table_id}")
+            server.drop(Table(schema, name))
 
 
 def last_build(server: Server, relation: str) -> str | None:
     """Changes whenever dbt writes to a table. A view or a snapshot has none."""
     found = server.execute(
-        f"select build_id from {_RECORDS} where table_id = object_id(?, 'U')", relation
+        f"select build_id from {_RECORDS} where table_id = {server.id_of('?')} "
+        f"and table_id in (select table_id from ({server.all_tables}) as tables)",
+        relation,
     )
     return found[0][0] if found else None
+
+
+def _values(server: Server, rows: Iterable[Iterable[str]]) -> str:
+    listed = (f"({', '.join(map(server.literal, row))})" for row in rows)
+    return f"(values {', '.join(listed)})"

@@ -12,11 +12,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from filemart.build.engines import LEDGER_TABLE
+from filemart.build.engines.base import LEDGER_TABLE
 from filemart.build.engines.parts import as_declared
-from filemart.build.engines.sqlserver import tables
-from filemart.build.engines.sqlserver.connection import ROWS_PER_BATCH, Server
-from filemart.build.engines.sqlserver.tables import Table
+from filemart.build.engines.server.connection import ROWS_PER_BATCH
+from filemart.build.engines.server.dialect import Server
+from filemart.build.engines.server.tables import Table
 from filemart.lake.ledger import Ledger
 from loaders.errors import FilemartError
 
@@ -46,8 +46,8 @@ def copy_lake(server: Server, ledger: Ledger) -> None:
 
 
 def _prepare(server: Server, ledger: Ledger) -> None:
-    if not tables.exists(server, COPIED):
-        tables.create(server, COPIED)
+    if not server.exists(COPIED):
+        server.create(COPIED)
     ledger.refresh()  # another machine may have copied later commits while we waited for the lock
     copied = {commit_id for (commit_id,) in server.execute(f"select commit_id from {COPIED}")}
     if copied - {0} - ledger.ever("commit_id", commit_id=copied):
@@ -58,8 +58,8 @@ def _prepare(server: Server, ledger: Ledger) -> None:
 
 
 def _catch_up(server: Server, ledger: Ledger, table: Table) -> None:
-    shape = hashlib.sha256(table.definition.encode()).hexdigest()
-    was_there = tables.exists(server, table)
+    shape = hashlib.sha256(server.definition(table).encode()).hexdigest()
+    was_there = server.exists(table)
     copied = server.execute(
         f"select commit_id from {COPIED} where table_name = ? and shape = ?", table.name, shape
     )
@@ -72,14 +72,7 @@ def _catch_up(server: Server, ledger: Ledger, table: Table) -> None:
     elif commit_id == ledger.last_commit_id:
         return
 
-    copy = tables.new_draft(server, table) if anew else tables.new_heap(server, table)
-    tables.fill(server, copy, table, _rows_after(ledger, position, table))
-    with server.transaction():
-        if anew:
-            tables.put_in_place(server, copy, table)
-        else:
-            tables.insert(server, table, copy)
-            server.execute(f"drop table {copy}")
+    with server.adding(table, _rows_after(ledger, position, table), anew):
         server.execute(f"delete from {COPIED} where table_name = ?", table.name)
         server.execute(
             f"insert into {COPIED} values (?, ?, ?)", table.name, shape, ledger.last_commit_id

@@ -1,0 +1,99 @@
+"""What the server engine needs of each kind of server, beyond a connection."""
+
+from abc import abstractmethod
+from collections.abc import Collection, Sequence
+from contextlib import AbstractContextManager, nullcontext
+
+import pyarrow as pa
+
+from filemart.build.engines.base import Mart
+from filemart.build.engines.server.connection import Connection
+from filemart.build.engines.server.tables import Batches, Change, Table
+from filemart.database import identifier
+from loaders.errors import FilemartError
+
+
+class Server(Connection):
+    all_tables: str  # a query that gives each table's table_id, schema and name
+    notices: Sequence[str] = ()  # what it could not store as it was
+
+    @property
+    @abstractmethod
+    def served_schema(self) -> str:
+        """The one that readers are given."""
+
+    @abstractmethod
+    def prepare(self, builds: bool) -> None:
+        """Name every right that the user lacks, and make what filemart's SQL relies on."""
+
+    def shared_with_dbt(self) -> AbstractContextManager[None]:
+        """While this is open, dbt reaches the server as this connection does."""
+        return nullcontext()
+
+    @abstractmethod
+    def literal(self, text: str) -> str: ...
+
+    @abstractmethod
+    def id_of(self, name: str) -> str:
+        """SQL for the id of a relation, or null, given SQL for its name."""
+
+    def select_all(self, mart: Mart) -> str:
+        """A query for a mart that dbt built here, with the columns that it declares."""
+        return f"select {', '.join(map(identifier, mart.columns)) or '*'} from {mart.relation}"
+
+    @abstractmethod
+    def checksum_of(self, rows: str) -> str:
+        """A query that has the server work out every column of these rows, and send none."""
+
+    @abstractmethod
+    def definition(self, table: Table) -> str:
+        """Its columns and key, as `create table` takes them."""
+
+    @abstractmethod
+    def checked(self, table: Table, rows: pa.RecordBatch) -> pa.RecordBatch:
+        """Refuse what the table cannot hold. Bulk copy would too, but without saying where."""
+
+    @abstractmethod
+    def create(self, table: Table) -> None:
+        """With filemart's mark, which a table that someone drops and makes anew has lost."""
+
+    @abstractmethod
+    def is_marked(self, table: Table) -> bool: ...
+
+    @abstractmethod
+    def versions(self) -> dict[int, str]:
+        """The version of each served table, by its id."""
+
+    @abstractmethod
+    def adding(self, table: Table, rows: Batches, anew: bool) -> AbstractContextManager[None]:
+        """A transaction in which a table gains these rows or, `anew`, is replaced by them."""
+
+    @abstractmethod
+    def swap_in(self, changes: Sequence[Change]) -> None:
+        """Give readers all of these or none, and keep their grants."""
+
+    def drop(self, table: Table) -> bool:
+        """False if the table was only emptied, since a view needs it."""
+        self.execute(f"drop table {table}")
+        return True
+
+    def reclaim(self, others: Collection[str] = ()) -> None:
+        """Leave no deleted row in the files of the served tables, or of these others."""
+
+    def object_id(self, table: Table | str) -> int | None:
+        [(found,)] = self.execute(f"select {self.id_of('?')}", str(table))
+        return int(found) if found else None
+
+    def exists(self, table: Table) -> bool:
+        """Whether filemart's table is there. Anything else of that name is an error."""
+        is_there = self.object_id(table) is not None
+        if is_there and not self.is_marked(table):
+            raise FilemartError(
+                f"{self}: {table.schema}.{table.name} was not made by filemart, so nothing was "
+                "replaced. Rename or drop it, or choose another schema or database."
+            )
+        return is_there
+
+    def fill(self, copy: Table | str, table: Table, rows: Batches) -> None:
+        """Bulk-copy rows that are meant for a table into it, or into a copy of it."""
+        self.bulk_copy(str(copy), (self.checked(table, each) for each in rows if each.num_rows))
