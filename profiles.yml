@@ -45,8 +45,9 @@ filemart:
       database: "{{ env_var('FILEMART_SQLSERVER_DATABASE', '') or 'filemart' }}"
       user: "{{ env_var('FILEMART_SQLSERVER_USER', '') }}"
       password: "{{ env_var('FILEMART_SQLSERVER_PASSWORD', '') }}"
-      # `sql`, or a method of Entra ID. A service principal's id and secret are its user and password.
+      # `sql`, `windows` or a method of Entra ID. A service principal's id and secret are its user and password.
       authentication: "{{ env_var('FILEMART_SQLSERVER_AUTHENTICATION', '') or 'sql' }}"
+      windows_login: "{{ (env_var('FILEMART_SQLSERVER_AUTHENTICATION', '') | lower == 'windows') | as_bool }}"
       client_id: "{{ env_var('FILEMART_SQLSERVER_USER', '') }}"
       client_secret: "{{ env_var('FILEMART_SQLSERVER_PASSWORD', '') }}"
       encrypt: true

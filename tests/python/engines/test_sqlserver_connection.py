@@ -129,6 +129,8 @@ def test_a_panic_of_the_driver_is_an_error(serve, given):
         ({"TRUST_CERTIFICATE": "1"}, "TRUST_CERTIFICATE"),
         ({"HOST": "db\\PLANT", "PORT": "1444"}, "PORT"),
         ({"AUTHENTICATION": "entra"}, "AUTHENTICATION"),
+        ({"AUTHENTICATION": "ActiveDirectoryPassword"}, "AUTHENTICATION"),
+        ({"AUTHENTICATION": "windows"}, "USER and FILEMART_SQLSERVER_PASSWORD"),
         ({"AUTHENTICATION": "ActiveDirectoryServicePrincipal", "PASSWORD": ""}, "PASSWORD"),
     ],
 )
@@ -160,6 +162,7 @@ def target_of_profile():
             {"AUTHENTICATION": "ActiveDirectoryServicePrincipal", "USER": "id", "PASSWORD": "key"},
             ";Authentication=ActiveDirectoryServicePrincipal;UID=id;PWD=key;",
         ),
+        ({"AUTHENTICATION": "Windows"}, ";Database=filemart;Trusted_Connection=yes;encrypt=Yes;"),
         ({"AUTHENTICATION": "ActiveDirectoryMSI"}, ";Authentication=ActiveDirectoryMSI;encrypt"),
         ({"AUTHENTICATION": "ActiveDirectoryDefault"}, ";Authentication=ActiveDirectoryDefault;"),
     ],
@@ -175,6 +178,18 @@ def test_dbt_and_publish_sign_in_alike(given, values, expected):
 
 def served_table(mart, columns):
     return serving.served_table(SimpleNamespace(served_schema="dbo"), mart, columns)
+
+
+def test_a_hosts_target_asks_for_windows_authentication_as_dbt_does():
+    """Nothing connects."""
+
+    def login(**fields):
+        target = settings.SQLServerCredentials(host="db", database="shop", **fields)
+        return settings.login_of(target, is_hosted=True)
+
+    assert ";Trusted_Connection=yes;" in login(windows_login=True).connection_string
+    with pytest.raises(UsageError, match="Set the target's windows_login"):
+        login(authentication="windows")
 
 
 def test_a_marts_key_is_clustered():

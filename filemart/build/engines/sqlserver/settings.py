@@ -1,7 +1,7 @@
 """Which server to reach, and as whom. dbt's adapter words the login, so both reach the same one."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from dbt_common.exceptions import DbtRuntimeError
@@ -16,14 +16,16 @@ with needs_extra("sqlserver"):
 
 DEFAULT_PORT = 1433
 
-# The driver's ways to sign in, and the target's fields that each needs.
+WINDOWS = "windows"  # which the adapter does not take as a method, but as `windows_login`
+
+# The ways to sign in, and the target's fields that each needs. The driver also has
+# ActiveDirectoryPassword and ActiveDirectoryIntegrated, but its bulk copy refuses them.
 METHODS = {
     "sql": ("UID", "PWD"),
+    WINDOWS: ("windows_login",),
     "ActiveDirectoryServicePrincipal": ("client_id", "client_secret"),
-    "ActiveDirectoryPassword": ("UID", "PWD"),
     "ActiveDirectoryInteractive": ("UID",),
     "ActiveDirectoryDeviceCode": (),
-    "ActiveDirectoryIntegrated": (),
     "ActiveDirectoryMSI": (),
     "ActiveDirectoryDefault": (),
 }
@@ -38,7 +40,7 @@ class Login:
 
     def name_of(self, target_field: str) -> str:
         """A setting, as the user knows it."""
-        if self.is_hosted:
+        if self.is_hosted or target_field == "windows_login":
             return f"the target's {target_field}"
         variable = "TRUST_CERTIFICATE" if target_field == "trust_cert" else target_field.upper()
         return f"FILEMART_SQLSERVER_{_VARIABLES.get(target_field, variable)}"
@@ -65,6 +67,7 @@ def target_of_variables() -> Any:
         port=int(port),
         database=setting("DATABASE", "filemart"),
         authentication=setting("AUTHENTICATION", "sql"),
+        windows_login=setting("AUTHENTICATION").lower() == WINDOWS,
         trust_cert=trust == "true",
         UID=setting("USER"),
         PWD=setting("PASSWORD"),
@@ -76,12 +79,14 @@ def target_of_variables() -> Any:
 def login_of(target: Any, is_hosted: bool = False) -> Login:
     """Refuses settings that the adapter would pass over in silence."""
     place = f"SQL Server {build_server_arg(target)}, database {target.database}"
-    try:
-        login = Login(place, build_mssql_python_connection_string(target), is_hosted)
-    except DbtRuntimeError as error:
-        raise UsageError(f"{place}: {error.msg}") from None
-    method = normalize_mssql_python_authentication(target.authentication)
-    needed = () if target.windows_login else METHODS.get(method or "")
+    login = Login(place, "", is_hosted)
+    if target.windows_login and (target.UID or target.PWD):
+        raise UsageError(
+            "Windows authentication signs in as the account that runs filemart. "
+            f"Unset {login.name_of('UID')} and {login.name_of('PWD')}."
+        )
+    method = normalize_mssql_python_authentication(target.authentication) or ""
+    needed = METHODS.get(WINDOWS if target.windows_login or method.lower() == WINDOWS else method)
     if needed is None:
         raise UsageError(
             f"Set {login.name_of('authentication')} to one of {', '.join(METHODS)}, "
@@ -95,4 +100,7 @@ def login_of(target: Any, is_hosted: bool = False) -> Login:
             f"{target.host} names an instance, so dbt would ignore {login.name_of('port')}. "
             "Give either the instance or its port."
         )
-    return login
+    try:
+        return replace(login, connection_string=build_mssql_python_connection_string(target))
+    except DbtRuntimeError as error:
+        raise UsageError(f"{place}: {error.msg}") from None
