@@ -23,8 +23,10 @@ def explained() -> Iterator[None]:
 def _cause(error: Exception) -> str | None:
     duckdb = sys.modules.get("duckdb")  # slow to import, and `load` has no use for it
     if isinstance(error, OSError) and error.strerror:
-        # Windows' prefix for a long path means nothing to people.
-        name = re.sub(r"^\\\\\?\\(?:UNC(\\))?", r"\1\1", str(error.filename or ""))
+        # A draft's name means nothing to people, and nor does Windows' prefix for a long path.
+        name = re.sub(
+            r"^\\\\\?\\(?:UNC(\\))?", r"\1\1", str(error.filename2 or error.filename or "")
+        )
         return f"{name}: {error.strerror}." if name else f"{error.strerror}."
     if isinstance(error, MemoryError):
         return "Out of memory."

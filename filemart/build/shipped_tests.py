@@ -16,7 +16,7 @@ def passed_as_shipped(graph: Graph) -> set[str]:
     for name in {*shipped, *macros}:
         path = root / name
         if name.endswith((".sql", ".yml")) and not (
-            path.is_file() and path.read_bytes() == shipped.get(name)
+            path.is_file() and path.read_bytes().replace(b"\r\n", b"\n") == shipped.get(name)
         ):
             return set()
     return {

@@ -211,7 +211,7 @@ class Home:
 
 
 def _checked(done, status):
-    output = io.TextIOWrapper(io.BytesIO(done.stdout + done.stderr)).read()
+    output = io.TextIOWrapper(io.BytesIO(done.stdout + done.stderr), "utf-8").read()
     assert "Traceback" not in output, output
     expected = status if isinstance(status, tuple) else (status,)
     assert status is None or done.returncode in expected, f"exit status {done.returncode}\n{output}"

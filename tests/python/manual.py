@@ -13,6 +13,7 @@ In what must be printed, `...` stands for anything, and runs of white space are 
 
 import re
 import shlex
+import shutil
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -32,7 +33,7 @@ class Example(NamedTuple):
 
 def examples(page, heading=None):
     """Those of docs/<page>, or of its section with this heading, subsections included."""
-    text = (ROOT / "docs" / page).read_text()
+    text = (ROOT / "docs" / page).read_text("utf-8")
     if heading:
         # The same text with its blocks blanked, since a comment looks like a heading.
         prose = _BLOCK.sub(lambda block: " " * len(block[0]), text)
@@ -72,6 +73,10 @@ def type_in(home, line, statuses=(0,)):
     known = {"filemart": COMMAND, "dbt": [_PROGRAMS / "dbt"]}
     if program in known and not _NEEDS_A_SHELL.search(re.sub(r"\"[^\"$]*\"|'[^']*'", "", line)):
         return home.call([*known[program], *arguments], statuses)  # which finds dbt imported
+    if program == "cp" and not re.search(r" -|[|&;<>$*`~]", line):  # as PowerShell has it too
+        for name in arguments[:-1]:
+            shutil.copy(home.path / name, home.path / arguments[-1])
+        return ""
     script = f'PATH={shlex.quote(str(_PROGRAMS))}:"$PATH"\n{line}'
     return home.call(["bash", "-o", "pipefail", "-c", script], statuses)
 

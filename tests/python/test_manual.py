@@ -32,7 +32,7 @@ def shell(home, script):
 def commands_shown():
     for page in PAGES:
         for example in manual.examples(os.path.relpath(page, ROOT / "docs")):
-            if example.language in ("sh", "console", "cron", "yaml"):
+            if example.language in ("sh", "powershell", "console", "cron", "yaml"):
                 shown = re.findall(r"(?m)(?:^|[$|&:] |/|^\w+=\S+ )filemart (\w.*)", example.code)
                 yield from (re.split(r" (?:&&|>>|<) ", each)[0] for each in shown)
 
@@ -45,12 +45,6 @@ def test_each_command_has_the_options_shown(line):
     command = typer.main.get_command(app).commands[name]
     known = {option for each in command.params for option in (*each.opts, *each.secondary_opts)}
     assert {each for each in arguments if each.startswith("--")} <= known
-
-
-@pytest.mark.slow
-def test_the_first_hour(bare_home):
-    manual.follow(bare_home, "first-hour.md", statuses=(0, 3))
-    assert bare_home.value("select count(*) from fct_findings") == 0
 
 
 @pytest.mark.slow

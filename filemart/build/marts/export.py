@@ -9,6 +9,7 @@ import duckdb
 from pyarrow import csv
 
 from filemart.database import identifier, literal
+from filemart.lake.storage import disk
 
 # A spreadsheet runs text that starts like this, unless an apostrophe comes first.
 FORMULA_START = r"\s*[=+\-@]|[\t\r]"
@@ -29,7 +30,7 @@ def export(
         draft = path.with_name(f".{path.name}.part")  # a refreshing report never sees half
         try:
             _write(db, mart, draft, file_format)
-            draft.replace(path)
+            disk.replace(draft, path)
         finally:
             draft.unlink(missing_ok=True)
 

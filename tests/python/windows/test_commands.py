@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 from types import SimpleNamespace
 
+import manual
 import pytest
 import typer.core
 import yaml
@@ -151,21 +152,28 @@ def test_the_profile_may_be_on_another_drive(joined, tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
+def test_the_first_hour(tmp_path):
+    home = AsOnWindows(tmp_path / "home")
+    manual.follow(home, "first-hour.md", statuses=(0, 3))
+    assert home.value("select count(*) from fct_findings") == 0
+
+
+@pytest.mark.slow
 def test_a_host_is_built_edited_looked_back_on_and_purged(joined):
     home = joined
-    home.drop("orders/a.csv", "id,name\n1,Żaneta\n")
-    home.filemart("add", "orders", "landing/orders/a.csv", "--key", "id")
+    home.drop("people/a.csv", "id,name\n1,Żaneta\n")
+    home.filemart("add", "people", "landing/people/a.csv", "--key", "id")
     home.edit("filemart/filemart.yml", "[prod]", "[dev]")
     home.filemart("run")
-    home.drop("orders/b.csv", "id,name\n2,Mistake\n")
+    home.drop("people/b.csv", "id,name\n2,Mistake\n")
     home.write(
-        {"filemart/models/how_many.sql": "select count(*) as n from {{ ref('fct_orders') }}"}
+        {"filemart/models/how_many.sql": "select count(*) as n from {{ ref('fct_people') }}"}
     )
     home.filemart("run")
     assert home.value("from how_many") == 2
     assert "1 added" in home.filemart("diff")
     home.filemart("purge", "b.csv", "--yes")
-    assert json.loads(home.filemart("query", "--json", "select name from fct_orders")) == {
+    assert json.loads(home.filemart("query", "--json", "select name from fct_people")) == {
         "name": "Żaneta"
     }
     assert "up to date" in home.filemart("run")

@@ -11,15 +11,18 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
 
+import duckdb
 import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from harness import zipped
 from lakes import open_ledger, quietly
+from sources import servers
 from windows import rules
 
 from filemart.api.verify import verify
+from filemart.build.marts.export import Format, export
 from filemart.errors import explained
 from filemart.lake.ingest.amend import reload
 from filemart.lake.ingest.inbox import folder_and_pattern
@@ -147,6 +150,15 @@ def test_a_file_that_a_scanner_has_open_for_a_moment_is_waited_for(shop, monkeyp
 
 
 @ONLY_LINUX_AND_WINDOWS
+def test_an_export_that_excel_has_open_is_named(shop):
+    with duckdb.connect() as db, shop.save("out/t.csv", "old").open("rb"):
+        db.execute("create table t as select 1 as id")
+        with pytest.raises(FilemartError, match=r"out.t\.csv: "), explained():
+            export(db, ["t"], shop.path / "out", Format.CSV)
+    assert [each.read_text() for each in (shop.path / "out").iterdir()] == ["old"]
+
+
+@ONLY_LINUX_AND_WINDOWS
 def test_a_file_that_stays_open_is_loaded_once_and_removed_later(shop):
     with shop.drop("t/a.csv", rows(1)).open("rb"):
         result = shop.load()
@@ -226,6 +238,21 @@ def test_an_original_keeps_the_name_that_an_earlier_release_gave_it(project, mon
         project.load(**{"10:30.csv": rows(1)})
     assert loaded(reload(open_ledger(), quietly, [])) == [("10:30.csv", "loaded")]
     assert [each.name for each in project.path.glob("archive/t/*/*")] == ["10:30.csv"]
+
+
+@pytest.mark.slow
+def test_a_servers_file_is_closed_before_its_download_is_deleted(shop, tmp_path, monkeypatch):
+    pytest.importorskip("paramiko")
+    pytest.importorskip("asyncssh")
+    server = servers.Sftp(tmp_path)
+    (server.root / "a.csv").write_text(rows(1))
+    shop.add(rows(1), inbox=[f"sftp://reader@127.0.0.1:{server.port}/*.csv"])
+    monkeypatch.setenv("FILEMART_SFTP_KNOWN_HOSTS", str(server.known_hosts))
+    monkeypatch.setenv("FILEMART_SFTP_PASSWORD", servers.PASSWORD)
+    try:
+        assert loaded(shop.load()) == [("a.csv", "loaded")]
+    finally:
+        server.stop()
 
 
 def test_one_original_serves_for_names_that_differ_in_case(shop):
