@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from loaders.formats.table import Part
-from loaders.formats.tabular.rows import Block, Dialect, Row, fitted
+from loaders.formats.tabular.rows import Block, Dialect, Row, fitted, is_crossed
 from loaders.formats.text import trimmed
 from loaders.records import Reject
 
@@ -109,15 +109,17 @@ def _quickly(
     data, width = block.data, dialect.widths[0]
     if not (places and count and data.endswith(b"\n") and dialect.delimiter.isascii()):
         return None
-    if dialect.cuts or dialect.delimiter == " " or dialect.quote not in ('"', ""):
+    if dialect.comment and f"\n{dialect.comment}".encode() in b"\n" + data:
+        return None
+    if dialect.cuts:
+        return _cut(block, dialect, places)
+    if dialect.delimiter == " " or dialect.quote not in ('"', ""):
         return None
     if b"\\" in data and re.search(rb'\\"[^"\n%b]' % re.escape(dialect.delimiter).encode(), data):
         return None
     if dialect.escape and dialect.escape.encode() in data:
         return None
     if b"{" in data and f"{dialect.delimiter}{{".encode() in data:  # JSON with no quoting
-        return None
-    if dialect.comment and f"\n{dialect.comment}".encode() in b"\n" + data:
         return None
     kinds = {str(place): pa.string() for place in places}
     kinds |= {str(place): pa.null() for place in range(dialect.columns, width)}
@@ -150,6 +152,31 @@ def _quickly(
     if has_quotes and any(map(_has_padded_quote, texts.values())):
         return None
     return texts
+
+
+def _cut(block: Block, dialect: Dialect, places: Sequence[int]) -> dict[int, pa.Array] | None:
+    """Fields of fixed widths, unless a line is too long or a value crosses the edge of one."""
+    lines, cuts = pa.array(list(filter(None, block.text.split("\n")))), dialect.cuts
+    if (
+        dialect.columns != len(cuts) - 1
+        or dialect.columns not in dialect.widths
+        or b"\x1a" in block.data
+    ):
+        return None
+    if pc.max(pc.utf8_length(pc.ascii_rtrim(lines, " "))).as_py() > cuts[-1]:
+        return None
+
+    def between(start: int, stop: int) -> pa.Array:
+        if block.data.isascii():  # which spares counting the characters up to each field
+            return pc.binary_slice(lines.view(pa.binary()), start, stop).view(pa.string())
+        return pc.utf8_slice_codeunits(lines, start, stop)
+
+    pairs = (pair for at in dialect.gaps for pair in pc.unique(between(at - 1, at + 1)).to_pylist())
+    if any(map(is_crossed, pairs)):
+        return None
+    cells = {at: pc.utf8_trim_whitespace(between(cuts[at], cuts[at + 1])) for at in places}
+    texts = {at: pc.if_else(pc.equal(each, ""), None, each) for at, each in cells.items()}
+    return None if _has_blank_row(list(texts.values())) else texts
 
 
 def _has_blank_row(texts: Sequence[pa.Array]) -> bool:

@@ -193,7 +193,7 @@ def fitted(block: Block, dialect: Dialect) -> Iterator[Row | Reject]:
             yield Reject(number, "a value after the last column", text)
         elif '\\"' in text and needs_escape(row, dialect):
             yield Reject(number, 'a backslash before a quote: give `escape: "\\\\"`', text)
-        elif dialect.gaps and any(_is_crossed(text[at - 1 : at + 1]) for at in dialect.gaps):
+        elif dialect.gaps and any(is_crossed(text[at - 1 : at + 1]) for at in dialect.gaps):
             yield Reject(number, "a value crosses the edge of its column: check `widths`", text)
         elif number == unfinished and last_line.is_cut(cells, above, dialect.timestamps):
             yield Reject(number, f"{_CUT}its last value stops early, with no line end", text)
@@ -211,7 +211,7 @@ def needs_escape(row: Row, dialect: Dialect) -> bool:
     return '\\"' in row.text and not dialect.is_well_quoted(row.text)
 
 
-def _is_crossed(pair: str) -> bool:
+def is_crossed(pair: str) -> bool:
     return len(pair) == 2 and (pair.isalpha() or bool(re.fullmatch(r"[-\d.,]\d|\d[.,]", pair)))
 
 

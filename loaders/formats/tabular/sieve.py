@@ -7,6 +7,7 @@ serves a file with commas, one with semicolons and a workbook.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 
 from loaders.formats.tabular import rows
 from loaders.formats.tabular.rows import Block, Dialect, Row
@@ -34,8 +35,8 @@ class Sieve:
             list(map(re.compile, each)) for each in (spec.only, spec.skip, spec.control)
         )
         self.has_patterns = bool(spec.only or spec.skip or spec.control)
-        words = map(_needed_word, (*spec.skip, *spec.control))
-        self._may_match = re.compile("" if spec.only else "|".join(words), re.MULTILINE).search
+        words = [_needed_word(each) for each in (*spec.skip, *spec.control)] or ["(?!)"]
+        self._may_match = re.compile("|".join(words), re.MULTILINE).search
 
     def takes(self, line: Row | Reject) -> bool:
         """Whether it is no record."""
@@ -45,7 +46,7 @@ class Sieve:
         """With the lines that are no records emptied, so that the others keep their numbers."""
         comment, self.comments = self.dialect.comment, []
         has_comments = bool(comment) and comment.encode() in block.data
-        if not (has_comments or (self.has_patterns and self._may_match(block.text))):
+        if not (has_comments or self._only or (self.has_patterns and self._may_match(block.text))):
             return block
         lines = block.text.split("\n")
         found = self._rows(block, lines, has_comments)
@@ -58,15 +59,17 @@ class Sieve:
         return block._replace(data="\n".join(lines).encode()) if taken else block
 
     def _rows(self, block: Block, lines: list[str], has_comments: bool) -> Iterator[Row | Reject]:
-        """Splitting takes most of the time, so lines that no pattern can match are passed over."""
+        """Splitting takes most of the time, so lines that are plainly records are passed over."""
         dialect, quote = self.dialect, self.dialect.quote
         has_long_rows = quote and not dialect.cuts and any(e.count(quote) % 2 for e in lines)
-        if has_comments or has_long_rows or dialect.escape or self._only:
+        if has_comments or has_long_rows or dialect.escape:
             yield from rows.split(block.text, dialect, block.first_line, self.comments)
             return
-        for number, text in enumerate(lines, block.first_line):
-            if self._may_match(text):
-                yield from rows.split(text, dialect, number)
+        unwanted: Sequence[int] = range(len(lines) if self._only else 0)
+        for pattern in self._only:
+            unwanted = [at for at in unwanted if not pattern.search(lines[at])]
+        for at in sorted({*unwanted, *compress(range(len(lines)), map(self._may_match, lines))}):
+            yield from rows.split(lines[at], dialect, block.first_line + at)
 
     def _spellings(self, line: Row | Reject) -> Sequence[str]:
         if isinstance(line, Reject):

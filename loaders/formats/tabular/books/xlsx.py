@@ -1,6 +1,7 @@
 """What calamine does not tell of an .xlsx: how far it reaches, and its unsaved formulas."""
 
 import re
+import string
 from collections.abc import Iterator
 from functools import reduce
 from typing import IO
@@ -10,11 +11,12 @@ from zipfile import ZipFile
 from loaders.formats.tabular.books import Cell, Grid, check_reach
 
 _CELL = rb""" r=["']([A-Za-z]{1,9})(\d{1,12})["']([^<>/]{0,200})>"""
-_FILLED_CELL = re.compile(_CELL)
+_FILLED_CELL = re.compile(rb""" r=["']([A-Za-z]{1,9}\d{1,12})["'][^<>/]{0,200}>""")
 _EMPTY_FORMULA = re.compile(
     _CELL + rb"\s*<(?:\w+:)?f\b[^<]*(?:</(?:\w+:)?f>\s*)?(<[\w:]+ ?/>|<[\w:]+></[\w:]+>)?\s*</"
     rb"(?:\w+:)?c>"
 )
+_DIGITS, _LETTERS = string.digits.encode(), string.ascii_letters.encode()
 _LONGEST_CELL = 50_000  # bytes: a formula has up to 8,192 characters
 
 
@@ -30,9 +32,9 @@ def _inspect_sheet(sheet: IO[bytes]) -> set[Cell]:
     column, row, chunk, unsaved = b"", 0, b"", set()
     while more := sheet.read(1 << 20):
         chunk = chunk[-_LONGEST_CELL:] + more
-        cells = _FILLED_CELL.findall(chunk)
-        column = max({column, *(cell[0] for cell in cells)}, key=_column_number)
-        row = max([row, *map(int, {cell[1] for cell in cells})])
+        cells = b" ".join(_FILLED_CELL.findall(chunk))
+        column = max({column, *cells.translate(None, _DIGITS).split()}, key=_column_number)
+        row = max([row, *map(int, set(cells.translate(None, _LETTERS).split()))])
         check_reach(row, _column_number(column))
         if b"<f" in chunk or b":f" in chunk:
             for letters, digits, attributes, value in _EMPTY_FORMULA.findall(chunk):
