@@ -44,12 +44,13 @@ class Footer:
     @property
     def pattern(self) -> str:
         """What declares the doubtful lines."""
-        words = _words(self.doubtful[0])
+        words = self._words(self.doubtful[0])
         if label := _LABEL.match(words):
             return f"{label[1]}*"
-        start = _START.match(words)
-        own = f"{start[0]}*" if start and start[0] != words else words
-        return re.sub(r"[][{}]|\*(?!$)", "?", own)
+        start = match[0] if (match := _START.match(words)) else words
+        # As wildcards, a rule of stars would match any record.
+        own = re.sub(r"\*+", "[*]*", re.sub(r"[][{}]", "?", start))
+        return own if start == words else f"{own.removesuffix('*')}*"
 
     def check_count(self, records: int) -> None:
         if (self.stated_rows or 0) > records:
@@ -96,7 +97,8 @@ class Footer:
         found = self.layout
         # The time that a query took may follow its count.
         for row in tail[-2 if tail and _has_label(tail[-1]) else -1 :]:
-            if len(_filled(row)) == 1 and (count := _COUNT.fullmatch(_words(row))):
+            is_whole = len(_filled(row)) == 1 or found.dialect.cuts
+            if is_whole and (count := _COUNT.fullmatch(self._words(row))):
                 self.stated_rows = int(count[1] or count[2])
                 return row
         if self.starts is False or not tail:
@@ -120,13 +122,17 @@ class Footer:
                 above.add(row)
         return next(iter(self.doubtful), None)
 
+    def _words(self, row: Row) -> str:
+        """Fixed widths cut a note in the middle of its words."""
+        return " ".join((row.text if self.layout.dialect.cuts else " ".join(row.cells)).split())
+
     def _follows_a_gap(self, before: Row, row: Row) -> bool:
         between = range(before.line_number + before.text.count("\n") + 1, row.line_number)
         return bool(between) and not any(each in self.emptied for each in between)
 
     def _is_declared(self, row: Row) -> bool:
         """Any number stands for any other, since notes hold dates and counts."""
-        words = _DIGITS.sub("0", _words(row))
+        words = _DIGITS.sub("0", self._words(row))
         return any(fnmatchcase(words, _DIGITS.sub("0", each)) for each in self.starts or ())
 
 
@@ -152,7 +158,8 @@ class _Above:
         """Nothing, if it is fuller than any of them: it is they that are unusual then."""
         cells = _filled(row)
         is_fuller = len(row.cells) in self.widths and len(cells) > self.most_filled
-        return set() if is_fuller else (self.filled or set()) - cells.keys()
+        unwritten = range(len(row.cells), min(self.widths)) if self.filled else ()
+        return set() if is_fuller else {*(self.filled or ()), *unwritten} - cells.keys()
 
     def is_no_record(self, row: Row) -> bool:
         return bool(self.lacks(row)) or self._is_prose(row) or self.filled is None
@@ -189,9 +196,5 @@ def _filled(row: Row) -> dict[int, str]:
     return {at: cell for at, cell in enumerate(map(str.strip, row.cells)) if cell}
 
 
-def _words(row: Row) -> str:
-    return " ".join(" ".join(row.cells).split())
-
-
 def _has_label(row: Row) -> bool:
-    return _LABEL.match(next(iter(_filled(row).values()), "")) is not None
+    return any(map(_LABEL.match, [row.text, *list(_filled(row).values())[:1]]))

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections import Counter
 from decimal import Decimal
 
 from hypothesis import given, settings
@@ -25,7 +26,9 @@ MEMOS = [
     "two\nlines",
     "Né",
 ]
-KINDS = ["record"] * 4 + ["subtotal", "comment", "empty", "bad value", "too wide", "header"]
+KINDS = ["record"] * 4 + ["subtotal", "total", "comment", "empty", "bad", "too wide", "header"]
+TOTALS = {"skip": "skipped", "keep": "record", "": "rejected"}
+WIDTHS = (6, 14, 9, 3, 3, 3)
 
 dialects = st.fixed_dictionaries(
     {
@@ -43,53 +46,75 @@ bodies = st.lists(
 
 
 def spelt(cells, dialect):
+    if not dialect:
+        fields = zip(cells, WIDTHS, strict=False)
+        return "".join(f"{cell!s:{width}}".replace("\n", " ") for cell, width in fields) + "\n"
     escape = None if dialect["doublequote"] else "\\"
     csv.writer(text := io.StringIO(), escapechar=escape, **dialect).writerow(cells)
     return text.getvalue()
 
 
 @settings(max_examples=100, deadline=None)
-@given(dialects, bodies, st.integers(0, 30), st.booleans(), st.booleans(), st.integers(0, 3))
-def test_the_lines_add_up(dialect, body, titles, has_rival, has_trailer, notes):
-    header = spelt([each.name for each in COLUMNS], dialect)
+@given(
+    dialect=dialects | st.none(),  # which stands for fixed widths
+    body=bodies,
+    extras=st.lists(st.sampled_from(["p", "q"]), unique=True),
+    titles=st.integers(0, 30),
+    totals=st.sampled_from(["skip", "keep", ""]),
+    pattern=st.sampled_from([{"skip": "^S,,"}, {"only": "^(D|Total|Source|and|Title|kind)"}]),
+    has_rival=st.booleans(),
+    has_trailer=st.booleans(),
+    notes=st.integers(0, 3),
+)
+def test_the_lines_add_up(
+    dialect, body, extras, titles, totals, pattern, has_rival, has_trailer, notes
+):
+    columns = (*COLUMNS, *(Column(each, "varchar") for each in extras))
+    header, has_rival = spelt([each.name for each in columns], dialect), has_rival and bool(dialect)
     lines = [f"Title {n}\n" for n in range(titles)]
     if has_rival:
         lines += [spelt(["Currency", "Balance"], dialect), spelt(["EUR", "7"], dialect)]
-    skipped, records, rejected = len(lines), [], 0
+    fates, records = Counter(skipped=len(lines) + has_trailer + notes, header=1), []
     lines += ["\n", header]
     for kind, memo, cents in [("record", "tea", 1), *body, ("record", "tea", 2)]:
         amount = Decimal(cents).scaleb(-2)
-        cells = {
-            "subtotal": ["S", "", amount],
-            "bad value": ["D", memo, "lots"],
-            "too wide": ["D", "tea", 0, "more"],
-        }.get(kind, ["D", memo, amount])
+        memo = "tea" if memo == "Total" and totals != "keep" else memo
+        memo = memo if dialect else memo.replace("\n", " ")
+        cells, fate = {
+            "subtotal": (["S", "", amount], "skipped"),
+            "total": (["Total", None, amount], TOTALS[totals]),
+            "bad": (["D", memo, "lots"], "rejected"),
+            "too wide": (["D", "tea", 0, "x"], "rejected"),
+        }.get(kind, (["D", memo, amount], {"comment": "skipped"}.get(kind, kind)))
         others = {"comment": f"# {memo[:3]}\n", "empty": "\n", "header": header}
-        lines.append(others.get(kind) or spelt(cells, dialect))
-        records += [(memo, amount)] * (kind == "record")
-        rejected += kind in ("bad value", "too wide")
-        skipped += kind in ("subtotal", "comment")
-    total = sum(amount for _, amount in records)
-    lines += [spelt(["T", len(records) + rejected, total], dialect)] * has_trailer
+        written = ["" if each is None else each for each in (*cells, *extras)]
+        lines.append(others.get(kind) or spelt(written, dialect))
+        records += [(cells[1], amount)] * (fate == "record")
+        fates[fate] += 1
+    count, total = fates["record"] + fates["rejected"], sum(amount for _, amount in records)
+    lines += [spelt(["T", count, total], dialect)] * has_trailer
     lines += ["Source: us\n", "and more\n", "and more\n"][:notes]
     spec = {
-        "delimiter": "~" * (dialect["delimiter"] == "~"),
-        "quote": dialect["quotechar"],
-        "escape": "" if dialect["doublequote"] else "\\",
         "comment": "#",
         "table": ["kind, memo"] * has_rival,
-        "skip": "^S,,",
         "control": [r"^T,(?P<rows>\d+),(?P<amount>[-\d.]+)"] * has_trailer,
         "footer": "Source:*",
-        "totals": "keep",
+        "totals": totals,
+        **pattern,
     }
-    declared = RawTable("t", COLUMNS, spec=updated(SourceSpec(), spec, "t"), is_read_again=True)
+    if dialect:
+        spec["delimiter"] = "~" * (dialect["delimiter"] == "~")
+        spec |= {"quote": dialect["quotechar"], "escape": "" if dialect["doublequote"] else "\\"}
+    else:
+        spec["widths"] = WIDTHS[: len(columns)]
+    declared = RawTable("t", columns, spec=updated(SourceSpec(), spec, "t"), is_read_again=True)
     file = InputFile("a.csv", "".join(lines).encode())
 
     batches = list(reader.read(file, declared))
 
     rows = [(r["memo"], r["amount"]) for each in batches for r in each.rows.to_pylist()]
     assert rows == records
-    assert sum(len(each.rejects) for each in batches) == rejected
-    assert file.result.records == len(records) + rejected
-    assert sum(file.result.skipped.values()) == skipped + has_trailer + notes
+    rejected = sum(len(each.rejects) for each in batches)
+    skipped = sum(file.result.skipped.values())
+    assert (rejected, skipped, file.result.records) == (fates["rejected"], fates["skipped"], count)
+    assert fates["header"] + len(rows) + rejected + skipped == sum(e != "\n" for e in lines)
