@@ -16,6 +16,7 @@ class Fix(NamedTuple):
     settings: Mapping[str, Any]  # by key
     column: Column | None = None
     also: Sequence["Fix"] = ()  # changes to other columns, which only `add` offers
+    is_evident: bool = False  # whether `add` takes it with no question
 
     def as_yaml(self) -> str:
         """A column is shown with all of its settings, so that they can be pasted over the old."""

@@ -151,6 +151,8 @@ def each(texts: pa.Array, parse: Callable[[str], Any], kind: pa.DataType) -> pa.
 def as_plain(text: str, decimal_comma: bool | None) -> str | None:
     """The number as Python would write it."""
     text = text.strip() if text.isascii() else text.strip().translate(_TO_ASCII)
+    if text.startswith(("- ", "+ ")):
+        text = text[0] + text[2:]
     if decimal_comma:
         text = text.translate(_SWAP_MARKS)
     if _PLAIN.fullmatch(text):

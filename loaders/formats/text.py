@@ -22,6 +22,8 @@ WESTERN = "cp1252"
 _IN_PYTHON = {"Shift_JIS": "cp932", "EUC-KR": "cp949", "Big5": "cp950", "windows-874": "cp874"}
 _ADVICE = "Otherwise save it as CSV UTF-8."
 _WORD = re.compile(rb"[A-Za-z\x80-\xff]{2,40}")
+_OTHER_SCRIPT = re.compile(rb"[\x80-\xff]{4,}")  # no Western word has so many accents in a row
+_ENOUGH_WORDS = 20  # with fewer, the detector may take Chinese for Russian
 _UNSEEN = str.maketrans("\xa0\u202f", "  ", "\0\u200b\ufeff")
 
 
@@ -124,11 +126,13 @@ def _encoding(file: InputFile) -> str:
             if (theirs := word.decode(found, "replace")) != (
                 ours := word.decode(WESTERN, "replace")
             ):
-                raise Doubt(
-                    f"it has {theirs!r} if in {found}, and {ours!r} if in {WESTERN}.",
-                    [Fix(f"If it is in {each}", {"encoding": each}) for each in (found, WESTERN)],
-                    _ADVICE,
-                )
+                is_evident = len(set(_OTHER_SCRIPT.findall(block))) >= _ENOUGH_WORDS
+                fixes = [
+                    Fix(f"If it is in {found}", {"encoding": found}, is_evident=is_evident),
+                    Fix(f"If it is in {WESTERN}", {"encoding": WESTERN}),
+                ]
+                cause = f"it has {theirs!r} if in {found}, and {ours!r} if in {WESTERN}."
+                raise Doubt(cause, fixes, _ADVICE)
     return declared or WESTERN
 
 

@@ -43,6 +43,8 @@ _ISO = re.compile(
     r"(\d{4}-\d\d-\d\d[T ](?!24)\d\d:\d\d(:\d\d([.,]\d+)?)?|\d{8}T\d{4}(\d\d([.,]\d+)?)?)"
     r"(Z|[-+]\d\d(:?\d\d)?)?|\d{4}-\d\d-\d\d"
 )
+# XML Schema lets a date name its zone. It is still that day, and no instant.
+ZONED_DAY = r"^(\d{4}-\d\d-\d\d)(Z|[-+]\d\d:\d\d)$"
 _TIME = (
     r"(?:(?:T|,?\s+)(?P<hour>\d\d?):(?P<minute>\d\d|\d(?=:))(?::(?P<second>\d\d?(?:[.,]\d+)?))?"
     r"\s*+(?:(?P<half>[ap])m)?\s*(?:(?P<utc>Z|UTC|GMT)|[A-Z]{3,4}(?=[-+]\d{4}))?"
@@ -117,6 +119,8 @@ def as_written(text: str, order: Order | None = None, serials: bool = False) -> 
         for form in _FORMS:
             if match := form.fullmatch(text):
                 return _assemble(match.groupdict(), order)
+        if match := re.match(ZONED_DAY, text):
+            return datetime.fromisoformat(match[1])
         if match := _DOTNET_JSON.fullmatch(text):  # the count is UTC, whatever offset follows
             found = from_epoch(int(match[1]), "epoch_ms")
             return found and found.replace(tzinfo=UTC)

@@ -45,7 +45,8 @@ def add_source(workspace: Workspace, name: str, paths: Sequence[Path], choices: 
         fixes = [each for each in doubt.fixes if each.as_options() and not each.column]
         if len(fixes) < 2 or not choices.settings.keys().isdisjoint(fixes[0].settings):
             raise UsageError(f"{doubt.in_options()} Nothing was written.") from None
-        settings = {**choices.settings, **choices.choose(Doubt(doubt.cause, fixes)).settings}
+        fix = fixes[0] if fixes[0].is_evident else choices.choose(Doubt(doubt.cause, fixes))
+        settings = {**choices.settings, **fix.settings}
         return add_source(workspace, name, paths, replace(choices, settings=settings))
     except SourceConfigError as error:
         raise UsageError(str(error)) from None

@@ -33,7 +33,7 @@ def settled(spec: SourceSpec, survey: Survey, samples: Samples, choices: Choices
     wrapping = {name.removeprefix(AROUND).partition(".")[0] for name in outer}
     envelope = sorted(name for name in wrapping if is_envelope(name))
     answers = {
-        "date_order": spec.date_order or _date_order(seen, choices),
+        "date_order": spec.date_order or _date_order(seen, survey, choices),
         "last_year": spec.last_year or _last_year(seen, choices),
         "decimal_mark": spec.decimal_mark or _mark(seen, survey, choices),
         "name_date_order": spec.name_date_order or _name_date_order(samples, choices),
@@ -42,11 +42,15 @@ def settled(spec: SourceSpec, survey: Survey, samples: Samples, choices: Choices
     return updated(spec, answers, "the source")
 
 
-def _date_order(seen: list[Values], choices: Choices) -> str:
+def _date_order(seen: list[Values], survey: Survey, choices: Choices) -> str:
     dates = [each for each in seen if each.needs_order and each.orders]
     proved = {each.orders[0] for each in dates if len(each.orders) == 1}
     if len(proved) == 1 or not dates:
         return "".join(proved)
+    # No country that parts fields with semicolons, or has decimal commas, writes 12.31.2024.
+    is_dotted = all(re.match(r"\d+\.", each.needs_order) for each in dates)
+    if not proved and is_dotted and (";" in survey.delimiters or {*_sure_marks(seen)} == {","}):
+        return "dmy"
     question = f"Does a date such as {dates[0].needs_order} start with the day or the month?"
     return choices.ask(question, "--date-order", ["dmy", "mdy"])
 
@@ -68,10 +72,16 @@ def _name_date_order(samples: Samples, choices: Choices) -> str:
     return choices.given.date_order or choices.ask(question, "--date-order", ["dmy", "mdy"])
 
 
+def _sure_marks(seen: list[Values]) -> list[str]:
+    """The decimal mark of each column whose numbers can be read with only one."""
+    numbers = (each for each in seen if each.has_marks and each.example)
+    return [mark for each in numbers if len(each.marks) == 1 for mark in each.marks]
+
+
 def _mark(seen: list[Values], survey: Survey, choices: Choices) -> str:
     """Left out where commas part the fields and nothing suggests decimal commas."""
     numbers = [each for each in seen if each.has_marks and each.marks and each.example]
-    sure = [mark for each in numbers if len(each.marks) == 1 for mark in each.marks]
+    sure = _sure_marks(seen)
     doubts = [each.in_doubt for each in numbers if len(each.marks) == 2 and each.in_doubt]
     is_usual = survey.delimiters <= {","}
     if sure.count(",") != sure.count("."):

@@ -37,8 +37,10 @@ class _Reading:
 
     @property
     def is_most(self) -> bool:
-        """A sign such as : is no word, and a table of statistics may be mostly of them."""
-        words = sum(count for text, count in self.rest.items() if any(map(str.isalnum, text)))
+        """A table of statistics may be mostly of a sign such as :, or of one word such as ND."""
+        words = sum(
+            min(n, MAX_MARKS) for text, n in self.rest.items() if any(map(str.isalnum, text))
+        )
         return self.read.total() >= max(1, words + self.flagged.total() / 4)
 
 
@@ -47,6 +49,7 @@ class _Offer(NamedTuple):
     settings: dict[str, str]  # of the column
     marks: Sequence[str] = ()
     data_type: str = ""  # that of the values which fit
+    has_thousands: bool = False  # in JSON, which reads them only under a declared decimal mark
 
 
 def doubt(table: RawTable, columns: Iterable[tuple[Column, Values]]) -> Doubt | None:
@@ -72,10 +75,11 @@ def doubt(table: RawTable, columns: Iterable[tuple[Column, Values]]) -> Doubt | 
     }
     said = " and ".join(way for way, uses in ways.items() if uses)
     missing = {"missing": tuple(dict.fromkeys((*table.spec.missing, *marks)))} if marks else {}
+    point = {"decimal_mark": "."} if any(each.has_thousands for each in offers.values()) else {}
     typed = [Fix("", offer.settings, column) for column, offer in offers.items()]
     as_text = [Fix("", {"data_type": "varchar"}, column) for column in offers]
     fixes = [
-        Fix(f"To type {them}{said and f', with {said}'}", missing, also=typed),
+        Fix(f"To type {them}{said and f', with {said}'}", missing | point, also=typed),
         Fix(f"To keep {them} as text", {}, also=as_text),
     ]
     if any(map(str.isalpha, "".join(marks))):  # a word may have strayed from another column
@@ -85,7 +89,7 @@ def doubt(table: RawTable, columns: Iterable[tuple[Column, Values]]) -> Doubt | 
             )
             for column, offer in offers.items()
         ]
-        fixes.append(Fix("To reject the rows that have those marks", {}, also=strict))
+        fixes.append(Fix("To reject the rows that have those marks", point, also=strict))
     return Doubt(" ".join(each.cause for each in offers.values()), fixes)
 
 
@@ -103,11 +107,11 @@ def _nearly(column: Column, values: Values, table: RawTable) -> _Offer | None:
         counts.setdefault(values.odd_one, 1)
     readings = [_as_dates(counts, spec, "date" in column.name)]
     if not (values.is_code or _NAMES_A_CODE.search(column.name)):
-        readings.append(_as_numbers(counts, values.has_marks))
+        readings.append(_as_numbers(counts))
     best = max(readings, key=lambda each: each.read.total())
     if not best.is_most:
         return None
-    good = Values(values.has_marks)
+    good = Values()
     good.add(pa.array(best.read, pa.string()))
     odd = [*best.rest, *best.flagged]
     # A mark is short, has no digit but 0, and can be typed and kept in a sources file.
@@ -131,15 +135,18 @@ def _nearly(column: Column, values: Values, table: RawTable) -> _Offer | None:
         settings |= {"data_type": "date"} if best.kind == "dates" else {}
         odd += by_symbol.values()
         marks = [text for text in marks if not any(map(str.isalpha, text))]  # words stay beside
-    if len(best.marks) > 1 or (best.marks and spec.decimal_mark not in ("", *best.marks)):
-        settings["spelling"] = "either_mark"
+    # JSON's numbers have no commas, but its strings may.
+    grouped = [] if values.has_marks else [text for text in best.read if "," in text][:1]
+    mark = spec.decimal_mark if values.has_marks else "." * bool(grouped)
+    if len(best.marks) > 1 or (best.marks and mark not in ("", *best.marks)):
+        settings["spelling"], grouped = "either_mark", []
         odd += best.marks.values()
-    if not (settings or marks):
+    if not (settings or marks or grouped):
         return None
+    odd += grouped
     shown = ", ".join(repr(text[:30]) for text in list(dict.fromkeys(odd))[:MAX_MARKS])
-    return _Offer(
-        f"{column.name} is mostly {best.kind}, but has {shown}.", settings, marks, data_type
-    )
+    cause = f"{column.name} is mostly {best.kind}, but has {shown}."
+    return _Offer(cause, settings, marks, data_type, bool(grouped))
 
 
 def _as_dates(counts: Counter[str], spec: SourceSpec, is_named_so: bool) -> _Reading:
@@ -157,13 +164,12 @@ def _as_dates(counts: Counter[str], spec: SourceSpec, is_named_so: bool) -> _Rea
     return max(readings, key=lambda each: each.read.total())
 
 
-def _as_numbers(counts: Counter[str], has_marks: bool) -> _Reading:
+def _as_numbers(counts: Counter[str]) -> _Reading:
     reading = _Reading("numbers")
     for text, count in counts.items():
         number, beside = spellings.split(text)
         digits = amounts.digits(number or "")
-        commas = {".": False, ",": True} if has_marks else {".": None}
-        marks = [mark for mark, comma in commas.items() if numbers.as_plain(digits, comma)]
+        marks = [mark for mark in ".," if numbers.as_plain(digits, mark == ",")]
         if numbers.as_plain(text, False) or (marks and re.fullmatch(amounts.SYMBOL, beside or "$")):
             reading.read[text] = count
         else:

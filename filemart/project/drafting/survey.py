@@ -102,6 +102,7 @@ class Survey:
         keys = () if path else (headers.key(name), headers.key(column_name(name, ())))
         given = next((self.given[key] for key in keys if key in self.given), None)
         has_marks = bool(table.headers) or table.format == "xml"
+        has_marks |= table.format.startswith("json") and spec.decimal_mark == "."
         return Values(has_marks, table.format == "workbook", spec.missing, given)
 
     def values(self, table: RawTable, column: Column) -> Values:

@@ -14,6 +14,7 @@ from loaders.records import RawTable, Reject
 ROWS_FOR_A_KEY = 200_000
 CANDIDATES = 10
 
+_RAGGED = " If each value is under its own header all the same, run this again with `--ragged`."
 _ID = re.compile(r"(^|_)([gu]?u?id|key|code|number|no|sku)$")
 _PROSE = re.compile(r"(^|_)(description|title|memo|notes?|comments?|details|text)$")
 _PERIOD = re.compile(r"(^|_)(year|quarter|month|week|day|hour|time)$")
@@ -53,7 +54,7 @@ def tried(name: str, table: RawTable, samples: Samples) -> Trial:
         for line, reason, _ in rejects[:1]:
             trial.remarks.append(
                 f"{file.name}: {len(rejects):,} of its rows would be rejected, the first on line "
-                f"{line:,}: {reason}."
+                f"{line:,}: {reason}.{_RAGGED * ('where a row has' in reason and not spec.ragged)}"
             )
         if rows and sum(len(each) for _, each in trial.samples) < 3 * ROWS_FOR_A_KEY:
             trial.samples.append((file.name, pa.concat_tables(kept, promote_options="default")))

@@ -115,8 +115,9 @@ class Values:
             return "integer", "flag"
         as_numbers = self.marks.get(mark if self.has_marks else ".")
         is_time = bool(self.orders) and (not self.needs_order or order in self.orders)
-        # 20240601 may be any number.
-        if is_time and (not self.example.isdigit() or "date" in header.lower()):
+        # 20240601 may be any number, but several such are seldom all days by chance.
+        is_named = re.search("(?i)date|datum", header)
+        if is_time and (not self.example.isdigit() or is_named or len(self.words) > 2):
             return "timestamp" if self.has_time else "date", None
         if spelling == "either_mark" and "." in self.marks:
             return self.marks["."].data_type, spelling
@@ -180,9 +181,14 @@ class Values:
         ordered = _first(texts, r"^\d\d?[-/.]\d\d?[-/.]")
         self.needs_order = self.needs_order or ordered
         self.needs_century = self.needs_century or self.centuries.doubtful(texts)
-        self.has_time |= bool(_first(texts, r":|^\d{8}T?\d|Date"))
+        self.has_time |= bool(_first(texts, r"[T ]\d\d?:|^\d{8}T?\d|Date"))
         tried = self.orders if ordered else self.orders[:1]
         fit = [e for e in tried if self._all_read(texts, partial(times.timestamps, order=e), texts)]
+        if len(tried) > 1 and not fit and self.odd_one:
+            # What is odd is what the better order cannot read.
+            read = (times.timestamps(texts[:_ENOUGH], order) for order in tried)
+            if (best := min(read, key=lambda each: each.null_count)).null_count:
+                self.odd_one = texts[pc.index(best.is_null(), True).as_py()].as_py()
         self.orders = self.orders if fit and not ordered else fit
 
     def _all_read(

@@ -44,6 +44,8 @@ class Conventions:
         if table.headers:
             mark = decimal_mark.settle(self._samples(first), table.delimiter, table.file, self.spec)
             self.decimal_comma = mark == ","
+        elif table.format.startswith("json") and self.spec.decimal_mark == ".":
+            self.decimal_comma = False  # so its strings may group thousands
         elif table.format == "xml":  # in JSON and the typed formats, a number has a point
             self.decimal_comma = {",": True, ".": False}.get(
                 answer(table.file, self.spec, "decimal_mark")

@@ -103,7 +103,8 @@ def _parsed(texts: pa.Array, column: Column, part: Part, conventions: Convention
             days = times.days(_with_centuries(texts, column, conventions), order, serials=True)
             if spec.coerce or not pc.match_substring(texts, ":").true_count:
                 return days
-            return pc.if_else(pc.match_substring_regex(texts, _MIDNIGHT), days, None)
+            is_whole_day = pc.match_substring_regex(texts, f"{_MIDNIGHT}|{times.ZONED_DAY}")
+            return pc.if_else(is_whole_day, days, None)
         case "timestamp" if (values := times.from_iso(texts)) is not None:
             # Arrow reads them only if all or none have an offset, so one stands for the rest.
             first, zone = texts.drop_null()[:1], conventions.zone

@@ -10,7 +10,7 @@ from functools import partial
 from itertools import permutations
 
 from loaders.doubts import Doubt, Fix
-from loaders.formats import matching, which
+from loaders.formats import amounts, matching, numbers, which
 from loaders.formats.table import Chunk, Table
 from loaders.formats.tabular import dialect, sections, workbook
 from loaders.formats.tabular.declared import DeclaredHeader
@@ -65,9 +65,15 @@ def find(
 
 def copy_among(sheets: Sequence[TextTable]) -> tuple[str, str] | None:
     """The names of a sheet whose first rows another has too, and of that other."""
-    rows = {each.name: {row.text for row in each.layout.sample} for each in sheets}
+    rows = {each.name: set(map(_as_meant, each.layout.sample)) for each in sheets}
     pairs = permutations(rows, 2)
     return next(((a, b) for a, b in pairs if len(rows[a]) > 1 and rows[a] <= rows[b]), None)
+
+
+def _as_meant(row: Row) -> tuple[float | str, ...]:
+    """One sheet may have the text $5.50 where its copy has the number."""
+    values = (numbers.number(amounts.digits(cell), False) for cell in row.cells)
+    return tuple(c.strip() if v is None else v for c, v in zip(row.cells, values, strict=True))
 
 
 def _chunks(file: InputFile, table: TextTable, declared: RawTable) -> Iterator[Chunk]:

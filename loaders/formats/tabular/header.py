@@ -50,7 +50,7 @@ def find(head: Head, is_name: IsName | None = None, has_header: bool | None = No
 def with_lost_header(head: Head, is_header: Callable[[Row], bool] | None, is_sure: bool) -> Head:
     """A header stays one though `skip` matches it, or `only` does not.
 
-    Without `is_header`, it is the nearest row of words that is as wide as the records. One is
+    Without `is_header`, it is the fullest row of words that is as wide as the records. One is
     looked for if `is_sure`, or if the first row that is left is a record.
     """
     width = usual_width(head.rows)
@@ -62,7 +62,8 @@ def with_lost_header(head: Head, is_header: Callable[[Row], bool] | None, is_sur
     def could_be(row: Row) -> bool:
         return not has_values(row) and width in (0, len(row.cells))
 
-    found = list(filter(is_header or could_be, head.left_out))[-1:] if is_lost else []
+    fitting = filter(is_header or could_be, head.left_out if is_lost else ())
+    found = sorted(fitting, key=_filled)[-1:]
     return replace(head, lines=[*found, *head.lines], rows=[*found, *head.rows])
 
 

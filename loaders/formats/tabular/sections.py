@@ -40,7 +40,7 @@ def of(rows: Iterable[Row], is_header: Callable[[Row], bool] = lambda row: False
         if row.line_number > end + 1 or not end:
             start = row.line_number
         end = row.line_number + row.text.count("\n")
-        if len(row.cells) - row.cells.count("") < 2:
+        if sum(map(bool, map(str.strip, row.cells))) < 2:
             start = start or row.line_number
             continue
         current = found[-1] if found else None

@@ -10,6 +10,7 @@ from loaders.errors import BadFileError, UsageError
 from loaders.formats import file_dates
 from loaders.records import InputFile
 
+DAYS = ["2024-06-01", "2024-06-02", "2024-07-03"]
 COLUMNS = {
     "whole": (["1", "-20", "NA"], "bigint", [1, -20, None]),
     "money": (["0.1", "20", "1,234.56"], "decimal(18,2)", map(Decimal, ["0.1", "20", "1234.56"])),
@@ -25,6 +26,9 @@ COLUMNS = {
     "day": (["1/2/2024", "13/2/2024", ""], "date", [date(2024, 2, 1), date(2024, 2, 13), None]),
     "ship_date": (["20240601", "", ""], "date", [date(2024, 6, 1), None, None]),
     "ticket": (["20240601", "", ""], "bigint", [20240601, None, None]),
+    "tag": (["20240601", "20240602", "20240703"], "date", map(date.fromisoformat, DAYS)),
+    "zoned": ([f"{each}+02:00" for each in DAYS], "date", map(date.fromisoformat, DAYS)),
+    "spaced": (["- 1", "+ 2", "3"], "bigint", [-1, 2, 3]),
     "time": (["2024-06-01T02:00+02:00", "", ""], "timestamp", [datetime(2024, 6, 1), None, None]),
     "empty": (["", "", ""], "varchar", [None] * 3),
 }
@@ -82,6 +86,11 @@ def test_what_the_samples_prove_settles_later_files_but_does_not_overrule_them(p
     assert project.read("d,n\n2024-02-01,1.25\n")["t"] == [(2, date(2024, 2, 1), 1.25)]
     with pytest.raises(BadFileError, match=r"are mdy, but dmy is declared.*`date_order: mdy`"):
         project.read("d;n\n01/02/2024;1\n01/13/2024;1\n")
+
+
+def test_dotted_dates_between_semicolons_have_the_day_first(project):
+    project.add("d;n\n01.02.2024;1\n")
+    assert "date_order: dmy" in project.text()
 
 
 def test_a_later_date_of_either_century_is_not_guessed(project):

@@ -75,6 +75,13 @@ LEGAL = 'Code,Name,N\na,A,4\nb,B,5\n \n"No advice, and\nsee the "Fees" page.\n'
 LEGAL += 'Up, or down, or not.\nRef 1"\n'
 LOG = "#Version: 1.0\n#Fields: date n c-ip\n2024-03-14\t4\t192.0.2.1\n2024-03-14\t5\t192.0.2.2\n"
 RECORDS = "type,account,id,n\nH,20260301,BANK,\nD,0031,X1,4\nD,0083,X2,5\nT,2,,9\n"
+WRAPPED = "day,due,memo,n\n2024-03-14,2024-03-14,Card,4\n,,13/03/24 Rome\n"
+WRAPPED += "2024-03-15,2024-03-15,Card,5\n,,14/03/24 Oslo,\n"
+MONTHS = "day;memo;n\n2024-03-14;x;4\nApril;;\n2024-04-15;y;5\n"
+PARTICULARS = "Summary, , \nName:,Ann, \nNumber:,7, \n\n"
+PARTICULARS += "Day,Ref,Memo,N\n2024-03-14,a,x,4\n2024-03-15,b,y,5\n"
+STATISTICS = 'Doctors   by   field\n\n;2020;2021\n"   Bones  x";4;1\n"   Eyes   y";5;2\n\n'
+STATISTICS += "*****\n1.;Counted in May\nSource: us\n"
 ZIP = zipped(shops="shop,town\na,Rome\n", sales="sale,shop,n\n1,a,4\n2,a,5\n", readme="Hello\n")
 
 # The file, the answers to give, the column that holds 4 and 5, and how many lines are skipped.
@@ -110,12 +117,19 @@ CASES = {
         "n",
         1,
     ),
+    "a count under fixed widths": (
+        "Town   N\n-----  --\nBonn    4\nRome    5\n\n(2 rows affected)\n",
+        [],
+        "n",
+        1,
+    ),
     "a web server's log": (LOG, [], "n", 2),
     "the same with spaces": (LOG.replace("\t", " "), [], "n", 2),
     "header and trailer records": (RECORDS, [], "n", 2),
     "the same with no header": ("H|20260301\nD|X1|4\nD|X2|5\nT|2\n", [], "column_3", 2),
     "no header": ("2024-03-14,4\n2024-03-15,5\n", [], "column_2", 0),
     "years as headers": ("Land,2020,2021\na,4,1\nb,5,2\n", [], "_2020", 0),
+    "months over rows of one kind": ("k,2024-01,2024-02\nD,4,1.5\nD,5,2.5\n", [], "_2024_01", 0),
     "particulars above the header": (
         workbook(a=[["Account", 123, "From", 2024], ["Id", "Day", "N", "Text", "Ref"], *DAYS]),
         [],
@@ -123,6 +137,18 @@ CASES = {
         1,
     ),
     "a sparse first record": ("day,a,b,c,n\n2024-03-14,,,,4\n2024-03-15,x,y,z,5\n", [], "n", 0),
+    "the rest of a description": (WRAPPED, ["--skip '^"], "n", 2),
+    "the same with semicolons": (WRAPPED.replace(",", ";"), ["--skip '^"], "n", 2),
+    "headings between the records": (MONTHS, ["--skip '^"], "n", 1),
+    "no header, and a currency": ("14-Mar-24,tea,$4\n15-Mar-24,jam,$5\n", [], "column_3", 0),
+    "a title padded with spaces": (PARTICULARS, [], "n", 3),
+    "years as headers below a title, and footnotes": (STATISTICS, [], "_2020", 4),
+    "a copy that has text for numbers": (
+        workbook(a=SHEET, b=[SHEET[0], ["a", "$4.00"], ["b", "$5.00"]]),
+        ["--table 1"],
+        "n",
+        0,
+    ),
     "a count in words": ("id,n\na,4\nb,5\nRecord count: 2\n", [], "n", 1),
 }
 
@@ -226,10 +252,24 @@ def test_a_firm_called_total_leaves_a_trace(project):
     assert loaded(project, later, "firm") == (["BP", "ENI"], 1)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "land,n\nWorld,60\na,10\nb,20\nc,30\n",
+        "land,n\na,10\nb,20\nc,30\n合计,60\n",
+        "land,n\na,10\nb,20\nc,30\nTotal cases,55\n",
+    ],
+    ids=["first", "last", "by its name"],
+)
+def test_a_full_row_that_sums_the_others_is_asked_about(project, text):
+    add(project, text, "--skip '^")
+    assert loaded(project, text, "n") == ([10, 20, 30], 1)
+
+
 def test_a_header_stays_one_though_a_pattern_takes_it(project):
-    text = "kind,Total\nD,4\nTotal,4\nX,1\nD,5\n"
+    text = "kind,Total\nH,\nD,4\nTotal,4\nX,1\nD,5\n"
     project.add(text, only=("^D,",), skip=("Total",))
-    assert loaded(project, text, "total") == ([4, 5], 2)
+    assert loaded(project, text, "total") == ([4, 5], 3)
 
 
 def test_a_skipped_line_does_not_set_off_the_last_record_as_a_note(project):

@@ -76,6 +76,15 @@ def test_another_code_page_is_offered_with_its_words(project):
     assert project.read(content)["t"][0] == (2, "北京市超市", 1)
 
 
+def test_a_code_page_that_many_words_show_is_written_down_with_no_question(project):
+    towns = "北京 上海 天津 重庆 广州 深圳 成都 武汉 西安 南京 杭州 苏州"
+    towns += " 青岛 大连 厦门 长沙 郑州 济南 昆明"
+    content = "城市,金额\n" + "".join(f"{each}市超市,1\n" for each in towns.split())
+    project.add(content.encode("gb18030"))
+    assert "encoding: gb18030" in project.text()
+    assert project.read(content.encode("gb18030"))["t"][0] == (2, "北京市超市", 1)
+
+
 def test_the_environment_settles_nothing_for_a_users_source(project, monkeypatch):
     monkeypatch.setenv("FILEMART_DATE_ORDER", "mdy")
     project.add("day,n\n2024-06-01,1\n")

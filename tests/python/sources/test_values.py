@@ -76,6 +76,7 @@ def test_the_other_answer_is_text(project):
         (["2024-03-14", "0000-00-00", "2024-03-15"], [date(2024, 3, 14), None, date(2024, 3, 15)]),
         (["10,50", "1.020,25", "4.75", "3"], [10.5, 1020.25, 4.75, 3]),
         (["$1.50", "free", "($2.00)"], [1.5, None, -2]),
+        (["ND"] * 20 + [f"{n}.50" for n in range(8)], [None] * 20 + [n + 0.5 for n in range(8)]),
         (["7:30", "37:15", "-0:45"], [7.5, 37.25, -0.75]),
     ],
 )
@@ -92,6 +93,18 @@ def test_each_currency_is_kept_beside_its_amount(project):
 def test_a_mistake_is_rejected_and_not_taken_for_a_mark(project):
     _, rows, rejects = answered(project, "who,day\na,2024-02-28\nb,2024-02-31\nc,2024-03-01\n")
     assert (len(rows), rejects) == (2, [(3, "day is '2024-02-31', not a date")])
+
+
+def test_a_mistake_is_found_among_dates_that_have_the_day_first(project):
+    days = [f"{day}.09.2024" for day in range(10, 30)]
+    content = "who,day\n" + "".join(f"a,{each}\n" for each in [*days, "010.09.2024"])
+    assert answered(project, content)[2] == [(22, "day is '010.09.2024', not a date")]
+
+
+def test_strings_in_json_may_group_thousands(project):
+    content = json.dumps([{"paid": each, "rate": 1.125} for each in ("$1,000", "-$2,500.50", "$3")])
+    _, rows, rejects = answered(project, content)
+    assert (rows, rejects) == ([(1000, 1.125), (-2500.5, 1.125), (3, 1.125)], [])
 
 
 def test_a_stray_word_may_be_rejected_instead(project):

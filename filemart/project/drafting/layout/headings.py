@@ -6,12 +6,14 @@ from itertools import pairwise
 
 from filemart.project.drafting.layout import lines
 from filemart.project.drafting.layout.view import View
+from loaders.formats import times
 from loaders.formats.tabular import header
-from loaders.formats.tabular.dialect import VALUE
 from loaders.formats.tabular.header import Layout
 from loaders.formats.tabular.sections import YEAR
 from loaders.settings import SourceSpec
 from loaders.settings.schema import updated
+
+_DAY_OR_HOUR = re.compile(r"\d\d?[-/. ](\d\d?|[A-Za-z]{3})[-/. ]\d{2,4}|\d\d?:\d\d")
 
 
 def with_header(view: View, spec: SourceSpec) -> SourceSpec:
@@ -21,7 +23,7 @@ def with_header(view: View, spec: SourceSpec) -> SourceSpec:
         if not found.has_header or spec.names:  # a setting or a comment names its columns
             continue
         names, first = ", ".join(found.headers[:8])[:100], found.skip
-        if any(map(VALUE.fullmatch, found.headers)):
+        if any(map(_is_value, found.headers)):
             question = f"Is {names} the header of {name}?"
             answer = _is_header(found, spec) or choices.ask(question, "--header", ["yes", "no"])
             choices.header = answer
@@ -54,23 +56,26 @@ def _is_header(found: Layout, spec: SourceSpec) -> str:
         for at, top in enumerate(found.headers)
         if top and (cells := [row[at].strip() for row in below if row[at].strip()])
     ]
-    values = [(top, cells) for top, cells in columns if VALUE.fullmatch(top)]
+    values = [(top, cells) for top, cells in columns if _is_value(top)]
     periods = [top for top, cells in values if _is_period(top) and not _is_period(cells[-1])]
     if len(periods) == len(values) > 1:
         return "yes"
-    is_alike = all(
-        header.is_value(top) == any(map(header.is_value, cells)) for top, cells in columns
-    )
+    is_alike = all(_is_value(top) == any(map(_is_value, cells)) for top, cells in columns)
     if periods or not (values and is_alike) or _is_numbering([top for top, _ in values]):
         return ""
     # A word and then round numbers may also head a table, as sizes do.
     has_own_form = any(re.search(r"\d\D\d", top) and _has_form(top, c) for top, c in values)
-    is_repeated = any(top in cells for top, cells in columns if not VALUE.fullmatch(top))
-    return "no" if has_own_form or is_repeated or VALUE.fullmatch(found.headers[0]) else ""
+    is_repeated = any(top in cells for top, cells in columns if not _is_value(top))
+    return "no" if has_own_form or is_repeated or _is_value(found.headers[0]) else ""
+
+
+def _is_value(cell: str) -> bool:
+    """Also an amount with its currency, and a date with the name of its month."""
+    return header.is_value(cell) or times.as_written(cell) is not None
 
 
 def _is_period(cell: str) -> bool:
-    return bool(YEAR.fullmatch(cell) or re.fullmatch(r"\d\d?[-/.]\d\d?[-/.]\d{2,4}", cell))
+    return bool(YEAR.fullmatch(cell) or _DAY_OR_HOUR.fullmatch(cell))
 
 
 def _has_form(top: str, cells: Sequence[str]) -> bool:

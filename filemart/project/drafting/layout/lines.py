@@ -1,12 +1,20 @@
 """Propose patterns for the lines that are no records, or ask where they could be."""
 
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice, takewhile
 
-from filemart.project.drafting.layout.view import View, filled, has_date, last_rows, literal, quoted
+from filemart.project.drafting.layout.view import (
+    FIELD,
+    View,
+    dated,
+    filled,
+    last_rows,
+    literal,
+    quoted,
+)
 from loaders.doubts import Fix
 from loaders.formats import matching
 from loaders.formats.tabular import header, rows
@@ -14,7 +22,9 @@ from loaders.formats.tabular.dialect import HEAD_ROWS, has_values
 from loaders.formats.tabular.footer import Footer
 from loaders.formats.tabular.rows import Row
 from loaders.formats.tabular.scanning import Scan
+from loaders.formats.tabular.sections import YEAR
 from loaders.formats.tabular.sieve import as_csv
+from loaders.formats.tabular.totals import names_a_total
 from loaders.settings import SourceSpec
 
 _FIRST_TYPE = re.compile(r"(?i)F?H|HDR?|HEAD(ER)?")
@@ -80,27 +90,44 @@ def without_labels(view: View, spec: SourceSpec) -> SourceSpec:
     return spec
 
 
-def without_sparse_ends(view: View, spec: SourceSpec) -> SourceSpec:
-    """Rows such as an opening and a closing balance, which lack the date that records have."""
+def without_undated(view: View, spec: SourceSpec) -> SourceSpec:
+    """Sparse rows among dated records, such as an opening balance or the rest of a description."""
     for scan in () if view.keeps_lines or view.choices.footer == "keep" else view.scans(spec):
+        headers = scan.layout.headers
         sample = [row for row in scan.layout.sample if not _is_skipped(row, spec)]
-        records = [e for e in sample if has_date(e) and len(e.cells) <= len(scan.layout.headers)]
-        first = list(takewhile(lambda row: not has_date(row), sample))
-        if not 0 < len(first) <= _MAX_SPARSE or len(records) < 2:
+        places = Counter(at for row in sample for at in dated(row))
+        day = max(places, key=places.__getitem__, default=0)
+        records = [row for row in sample if day in dated(row) and len(row.cells) <= len(headers)]
+        if len(records) < 2:
             continue
-        last = takewhile(lambda row: not has_date(row), last_rows(scan.table, _MAX_SPARSE)[::-1])
-        odd = [*first, *(row for row in last if len(row.cells) == len(scan.layout.headers))]
-        lacked = sorted(set.intersection(*map(filled, records)).difference(*map(filled, odd)))[:3]
-        if len(lacked) < 3:
+        always = set.intersection(*map(filled, records))
+        odd = [
+            row
+            for row in (*sample, *last_rows(scan.table, _MAX_SPARSE))
+            if day not in dated(row) and 2 * len(filled(row) & always) <= len(always)
+            if not (names_a_total(row.cells) or _is_skipped(row, spec))
+            if row.line_number < records[-1].line_number or len(row.cells) == len(headers)
+        ]
+        used = set[int]().union(*map(filled, odd))
+        lacked = always - used
+        # Notes below the table have their own step.
+        if len(lacked) < 2 or not odd or odd[0].line_number > records[-1].line_number:
             continue
-        cells = ("" if at in lacked else "[^,]*" for at in range(lacked[-1] + 1))
-        pattern = f"^{','.join(cells)}(,|$)"
+        if not re.search(pattern := _lacking(lacked, used), as_csv(odd[0].cells)):
+            continue
         if view.choices.footer:
             return view.skipping(spec, [pattern])
-        names = ", ".join(matching.distinct(scan.layout.headers)[at] for at in lacked)
-        cause = f"In {scan.file.name}, {quoted(first[0])} has no {names}, which the records have."
+        names = ", ".join(matching.distinct(headers)[at] for at in sorted(lacked)[:3])
+        cause = f"In {scan.file.name}, {quoted(odd[0])} has no {names}, which the records have."
         return view.asked(spec, cause, [pattern])
     return spec
+
+
+def _lacking(lacked: set[int], used: set[int]) -> str:
+    """A pattern for such rows. It needs an empty field, lest it match a line with semicolons."""
+    last = min(max(used), max(lacked))
+    start = ",".join(f"({FIELD})" * (at in used) for at in range(last + 1))
+    return f"^{start}" + ("," if last in lacked else ",*$" if min(lacked) < last else ",,+$")
 
 
 def with_footer(view: View, spec: SourceSpec) -> SourceSpec:
@@ -141,7 +168,8 @@ def _by_type(scan: Scan) -> dict[str, list[Row]]:
     for at, row in enumerate(each for each in seen.values() if not scan.sieve.takes(each)):
         name = row.text[:1] if dialect.cuts else row.cells[0].strip()
         # A line of names may stand above them all, or below the first.
-        is_names = not (has_values(row) or re.search(r"\d{6}", row.text))
+        has_periods = sum(map(bool, map(YEAR.fullmatch, row.cells))) > 1
+        is_names = has_periods or not (has_values(row) or re.search(r"\d{6}", row.text))
         if at > 1 or not is_names or _FIRST_TYPE.fullmatch(row.cells[0]):
             found.setdefault(name, []).append(row)
     are_codes = all(re.fullmatch(r"\w{1,7}", each) for each in found)

@@ -9,7 +9,15 @@ from typing import NamedTuple
 import pyarrow.compute as pc
 
 from filemart.project.drafting import names
-from filemart.project.drafting.layout.view import View, filled, has_date, last_rows, literal, quoted
+from filemart.project.drafting.layout.view import (
+    FIELD,
+    View,
+    dated,
+    filled,
+    last_rows,
+    literal,
+    quoted,
+)
 from filemart.project.drafting.samples import blamed_on
 from loaders.doubts import Doubt, Fix
 from loaders.formats import matching
@@ -23,7 +31,6 @@ from loaders.formats.tabular.totals import WORD, names_a_total
 from loaders.settings import SourceSpec
 
 _MAX_ROWS = 8  # a trailer may have notes below it
-_FIELD = '"[^"]*"|[^,]*'
 _COUNTING = re.compile(r"(?i)\b(count|records|rows|lines|trailer|anzahl)\b|^(T|TRL|EOF|END)$")
 
 
@@ -82,7 +89,7 @@ class _Records:
         return self.is_marked(row) or self._is_sparse(row)
 
     def _is_sparse(self, row: Row) -> bool:
-        return not (self._always <= filled(row) or has_date(row))
+        return not (self._always <= filled(row) or dated(row))
 
 
 def _trailer(scan: Scan) -> Trailer | None:
@@ -110,7 +117,8 @@ def _trailer(scan: Scan) -> Trailer | None:
             # Subtotals with the same label would be added to it.
             if sum(bool(re.search(control, text)) for text in seen.values()) == 1:
                 is_unlabelled = count > 2 and 0 not in filled(row) and header.is_value(_label(row))
-                return Trailer(row, control, is_marked or is_unlabelled)
+                is_named = count > 2 and names_a_total(row.cells)
+                return Trailer(row, control, is_marked or is_unlabelled or is_named)
     return None
 
 
@@ -148,7 +156,7 @@ def _sum_in(row: Row, sums: Sums, headers: Sequence[str], is_in_place: bool) -> 
         for own in (each for each in sums.places if each == at or not is_in_place):
             name = names.column_name(matching.distinct(headers)[own], ())
             if name not in (ROWS, LINES) and not sums.difference(own, [row.cells[at]]):
-                return {at: f"(?P<{name}>{_FIELD})"}
+                return {at: f"(?P<{name}>{FIELD})"}
     return {}
 
 
@@ -167,7 +175,7 @@ def _pattern(row: Row, groups: Mapping[int, str]) -> str:
         if not cell.strip() or (at == min(filled(row)) and not header.is_value(cell)):
             return literal(as_csv([cell]), any_number=True)
         is_label = at == 0 or names_a_total([cell])
-        return literal(as_csv([cell])) if is_label else f"({_FIELD})"
+        return literal(as_csv([cell])) if is_label else f"({FIELD})"
 
     last = max(*groups, *(at for at in filled(row) if names_a_total([row.cells[at]])), 0)
     return "^" + ",".join(part(at, cell) for at, cell in enumerate(row.cells[: last + 1]))

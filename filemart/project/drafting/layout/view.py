@@ -18,6 +18,10 @@ from loaders.records import InputFile, RawTable
 from loaders.settings import SourceSpec
 from loaders.settings.schema import names, updated
 
+FIELD = '"[^"]*"|[^,]*'
+
+_DATE = re.compile(r"\s*\d{1,4}[-/. ](\d\d?|\w{3})[-/. ]\d\d")
+
 
 def provisional(
     file: InputFile, spec: SourceSpec, known: RawTable | None = None, lists: Collection[str] = ()
@@ -89,8 +93,8 @@ def filled(row: Row) -> set[int]:
     return {at for at, cell in enumerate(row.cells) if cell.strip()}
 
 
-def has_date(row: Row) -> bool:
-    return any(re.match(r"\s*\d{1,4}[-/. ](\d\d?|\w{3})[-/. ]\d\d", cell) for cell in row.cells)
+def dated(row: Row) -> set[int]:
+    return {at for at, cell in enumerate(row.cells) if _DATE.match(cell)}
 
 
 def literal(text: str, any_number: bool = False) -> str:
