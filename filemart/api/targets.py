@@ -1,11 +1,10 @@
 """The target that a command builds on."""
 
-import os
 from pathlib import Path
 
 from filemart.build.engines import SERVERS, engine_class
 from filemart.project import publishing
-from filemart.project.files import default_target, rendered, targets
+from filemart.project.files import default_target, relative, rendered, targets
 from filemart.workspace import Workspace
 from loaders.errors import UsageError
 
@@ -23,7 +22,7 @@ class Target:
             engine_class(kind)  # an extra that is missing is named before any file moves
         listed = publishing.publishing_targets(workspace.project)
         self.publishes = self.name in listed
-        self.rule = publishing.rule(Path(os.path.relpath(workspace.project)), listed)
+        self.rule = publishing.rule(Path(relative(workspace.project, Path.cwd())), listed)
 
     def check_publishes(self) -> None:
         if not self.publishes:

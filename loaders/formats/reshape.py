@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from loaders.errors import BadFileError
 from loaders.formats import headers, matching
 from loaders.formats.table import Chunk, Part, Table
+from loaders.formats.text import spelt
 from loaders.records import RawTable
 from loaders.settings import UNPIVOTED, Column, SourceSpec
 
@@ -54,7 +55,7 @@ def unpivoted(table: Table, spec: SourceSpec) -> Table:
         _check(spec, labels, list(kept))
         cells = [part.columns[name] for name in labels]
         if len({each.type for each in cells}) > 1:
-            cells = [each.cast(pa.string()) for each in cells]
+            cells = [spelt(each) for each in cells]
         rows = pa.arange(0, count * len(labels))
         line = pc.divide(rows, len(labels))
         place = pc.subtract(rows, pc.multiply(line, len(labels)))

@@ -60,6 +60,14 @@ def examples(file: InputFile) -> list[str]:
     return list(found)[:3]
 
 
+def spelt(values: pa.Array) -> pa.Array:
+    """Cells as text. Arrow would look up even UTC in a list of zones, which Windows may lack."""
+    if pa.types.is_timestamp(values.type) and values.type.tz:
+        in_utc = values.cast(pa.timestamp(values.type.unit)).cast(pa.string())
+        return pc.binary_join_element_wise(in_utc, "Z", "")
+    return values.cast(pa.string())
+
+
 def trimmed(texts: pa.Array) -> pa.Array:
     """Text without padding, and null where nothing else is left."""
     plain = pc.ascii_trim(texts, " ")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from filemart.lake.storage.disk import portable
 from filemart.project import shipped, sqlserver_limits
 from filemart.project.drafting import columns, infer, layout, modes, names, trial, writing
 from filemart.project.drafting.choices import Choices
@@ -103,6 +104,8 @@ def _check_name(workspace: Workspace, name: str, before: Source | None) -> None:
         raise UsageError(f"Name the source first, in lower case with _ between words: {example}.")
     if len(name) > longest and not before:
         raise UsageError(f"Give the source a name of up to {longest} characters, not {len(name)}.")
+    if portable(name) != name and not before:
+        raise UsageError(f"Windows allows no folder named {name}. Choose another name.")
     if before and len(before.tables) > 1 + len(before.records.lists):
         raise UsageError(f"{name} has several tables. Add columns in {before.path} by hand.")
     if "loaders" not in workspace.sources:

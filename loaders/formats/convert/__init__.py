@@ -15,7 +15,7 @@ from loaders.formats import headers, matching
 from loaders.formats.convert.conventions import Conventions
 from loaders.formats.convert.values import beside, typed
 from loaders.formats.table import Chunk, Part, Table
-from loaders.formats.text import trimmed
+from loaders.formats.text import spelt, trimmed
 from loaders.records import RawBatch, RawTable, Reject
 
 
@@ -185,7 +185,7 @@ def _for_rest(declared: RawTable, part: Part) -> list[str]:
 
 def _as_json(part: Part, names: Sequence[str]) -> list[str | None]:
     """The filled cells of these columns, as one object for each row that has any."""
-    cells = {name: trimmed(part.columns[name].cast(pa.string())) for name in names}
+    cells = {name: trimmed(spelt(part.columns[name])) for name in names}
     rows = pa.table(cells).to_pylist() if cells else [{}] * len(part.line_numbers)
     filled = ({name: cell for name, cell in row.items() if cell} for row in rows)
     return [json.dumps(row, ensure_ascii=False) if row else None for row in filled]

@@ -18,6 +18,7 @@ from windows import rules
 from windows.rules import AsOnWindows
 
 from filemart import cli
+from filemart.api.targets import Target
 from filemart.project import host, init, shipped
 from filemart.project.files import digest
 from filemart.workspace import PROJECT_NOTE, Workspace
@@ -68,6 +69,10 @@ def test_with_nul_as_its_input_add_prints_the_answers(shop, typed, monkeypatch):
             "sys.stdin", SimpleNamespace(isatty=lambda: True, readline=nul.readline)
         )
         assert "--date-order dmy`" in typed("add", "u", "a.csv", status=2)
+
+
+def test_a_source_cannot_have_the_name_of_a_device(typed):
+    assert "Windows allows no folder" in typed("add", "aux", "samples/sample.csv", status=2)
 
 
 def test_settings_that_powershell_wrote_in_utf_16_are_named(shop, typed):
@@ -149,6 +154,12 @@ def test_the_profile_may_be_on_another_drive(joined, tmp_path, monkeypatch):
     before = digest(workspace)
     profile.write_text(HOST["profiles.yml"].replace("shop.duckdb", "other.duckdb"))
     assert digest(workspace) != before
+
+
+def test_the_bundled_project_may_be_on_another_drive(tmp_path, monkeypatch):
+    rules.with_drive(monkeypatch.setattr, tmp_path)
+    monkeypatch.chdir(tmp_path)
+    assert str(ROOT / "filemart.yml") in Target(Workspace(tmp_path, ROOT), "duckdb").rule
 
 
 @pytest.mark.slow
