@@ -44,6 +44,8 @@ def _serve(run: Callable[[], int], line: Connection) -> None:
     if hasattr(os, "setpgid"):
         os.setpgid(0, 0)  # so that Ctrl-C does not reach it: the run under way finishes
         signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # and yet it may print
+    else:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows sends Ctrl-C to the whole console
     try:
         while True:
             line.recv()

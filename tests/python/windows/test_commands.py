@@ -190,3 +190,18 @@ def test_a_host_is_built_edited_looked_back_on_and_purged(joined):
     assert "up to date" in home.filemart("run")
     files = [path for path in home.path.rglob("*") if path.is_file()]
     assert [path for path in files if b"Mistake" in path.read_bytes()] == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="only a console can send Ctrl-C")
+def test_without_process_groups_ctrl_c_lets_a_watched_run_finish(bare_home):
+    script = """import multiprocessing, os, signal
+from filemart.api.watch.runner import _serve
+del os.setpgid
+ours, theirs = multiprocessing.Pipe()
+ours.send(None)
+def run():
+    signal.raise_signal(signal.SIGINT)
+    print("finished")
+    raise EOFError
+_serve(run, theirs)"""
+    assert bare_home.script(script) == "finished\n"
