@@ -8,7 +8,6 @@
                 partition by object_key order by load_id desc, object_number desc
             ) as recency
         from {{ ref('stg_drilling__objects') }}
-        where {{ in_changed_groups() }}
     ),
 
     -- A later delivery replaces an object whole. A mud log grows, so its intervals go by their uids.

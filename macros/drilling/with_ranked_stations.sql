@@ -1,21 +1,29 @@
-{#- `ranked`: every file's stations, and whether each counts. int_drilling__stations and the trace
-    of fct_trajectory_stations both read this. -#}
+{#- `ranked`: every file's stations, and whether each counts. A trajectory grows over several files.
+    A later file replaces the stations whose uid or depth it repeats. Within one file only an exact
+    repeat of both is dropped. fct_trajectory_stations and its trace both read this. -#}
 {% macro with_ranked_stations() -%}
-    with stations as (
+    with delivered as (
         select
-            stations.*,
             trajectories.trajectory_key,
-            coalesce({{ to_the_micrometre('stations.md_m') }}, stations.md) as depth,
-            -- A depth in an unknown unit is compared only with its like, and sorts after the others.
-            case
-                when stations.md_m is null then concat('?', lower(coalesce(stations.md_unit, '')))
-                else ''
-            end as unknown_unit
+            trajectories.wellbore_key,
+            stations.*
         from {{ ref('stg_drilling__stations') }} as stations
         inner join {{ ref('stg_drilling__trajectories') }} as trajectories
             on stations.load_id = trajectories.load_id
                 and stations.trajectory_number = trajectories.trajectory_number
-        where stations.md is not null
+        union all
+        select * from {{ ref('int_drilling__reported_stations') }}
+    ),
+
+    stations as (
+        select
+            *,
+            coalesce({{ to_the_micrometre('md_m') }}, md) as depth,
+            -- A depth in an unknown unit is compared only with its like, and sorts after the others.
+            case when md_m is null then concat('?', lower(coalesce(md_unit, ''))) else '' end
+                as unknown_unit
+        from delivered
+        where md is not null
     ),
 
     compared as (

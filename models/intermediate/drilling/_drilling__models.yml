@@ -14,10 +14,9 @@ models:
         description: Shared by the rows of one curve and pass whose indexes can be compared.
       - name: series_in_log
         description: The same within one log, so that other logs' files do not change it.
-  - name: int_drilling__stations
-    description: One row per station of a trajectory, numbered from the top of the hole.
-  - name: int_drilling__doglegs
-    description: One row per station that has a direction and a station with one above it.
+  - name: int_drilling__reported_stations
+    description: >
+      One row per survey station of a daily report, with the columns of stg_drilling__stations.
   - name: int_drilling__operation_fields
     description: One row per field of a message, BHA run or daily report.
     columns:
@@ -29,6 +28,9 @@ models:
           came, unless the object holds a plan) or possible.
   - name: int_drilling__reports
     description: One row per daily report, other than an earlier version for the same period.
+    columns:
+      - name: period_seconds
+        description: Null if the period is not given, or comes from a wrong clock.
   - name: int_drilling__activities
     description: One row per activity of those reports that no better report repeats.
   - name: int_drilling__curve_faults
@@ -46,7 +48,7 @@ models:
     description: >
       One row per file and fault in its messages, runs, reports or stations. The kinds are
       unreadable_value, impossible_clock, conflicting_values (a duration over an hour off its times)
-      and rows_set_aside (a station with a null depth).
+      and rows_set_aside (a station with a null depth, or a report with no period).
   - name: int_drilling__unit__findings
     description: >
       One row per file and unit that a mart needs and the seed does not list. The kind is
@@ -84,52 +86,6 @@ unit_tests:
         - {load_id: 3, inherited_null_number: -2}
         - {load_id: 4, inherited_null_number: null}
         - {load_id: 5, inherited_null_number: null}
-
-  - name: later_file_replaces_a_station_by_uid_or_by_depth
-    model: int_drilling__stations
-    given:
-      - input: ref('stg_drilling__trajectories')
-        rows:
-          - {load_id: 1, trajectory_number: 1, trajectory_key: t}
-          - {load_id: 2, trajectory_number: 1, trajectory_key: t}
-      - input: ref('stg_drilling__stations')
-        format: csv
-        rows: |
-          load_id,trajectory_number,record_number,station_uid,md,md_m
-          1,1,1,a,10,10
-          1,1,2,b,20,20
-          1,1,3,c,30,30
-          1,1,4,,40,40
-          2,1,1,b,21,21
-          2,1,2,x,30,30
-          2,1,3,,50,50
-          2,1,4,y,10,
-    expect:
-      rows:
-        - {station_number: 1, station_uid: a, md_m: 10}
-        - {station_number: 2, station_uid: b, md_m: 21}
-        - {station_number: 3, station_uid: x, md_m: 30}
-        - {station_number: 4, station_uid: null, md_m: 40}
-        - {station_number: 5, station_uid: null, md_m: 50}
-        - {station_number: 6, station_uid: y, md_m: null}
-
-  - name: dogleg_is_measured_from_the_last_station_with_a_direction
-    model: int_drilling__doglegs
-    given:
-      - input: ref('int_drilling__stations')
-        format: csv
-        rows: |
-          trajectory_key,station_number,md_m,inclination_deg,azimuth_deg,station_status
-          t,1,0,0,,
-          t,2,10,45,,
-          t,3,20,45,10,rejected
-          t,4,60,180,0,
-          t,5,60,180,0,
-          t,6,90,180,0,
-    expect:
-      rows:
-        - {station_number: 4, dogleg_deg_per_30m: 90}
-        - {station_number: 6, dogleg_deg_per_30m: 0}
 
   - name: latest_header_of_a_well_wins_whole
     model: int_drilling__wells

@@ -1,14 +1,6 @@
--- The bit is never below the bottom of the hole, so it stands in on a day with no hole depth.
+-- Each day has one source of depth: a curve of the hole, else a daily report, else the bit, which
+-- is never below the bottom. A known depth counts beside any of them.
 with spans as (
-    select
-        *,
-        max(case when meaning = 'hole_depth' then 1 else 0 end)
-            over (partition by wellbore_key, cast(first_at as date)) as day_has_hole_depth
-    from {{ ref('int_drilling__judged_spans') }}
-    where fault is null
-),
-
-believed as (
     select
         wellbore_key,
         log_key,
@@ -16,36 +8,43 @@ believed as (
         meaning,
         load_id,
         mnemonic,
-        pace_m_per_h,
         first_at,
         last_at,
         deepened_at,
         first_m,
         deepest_m
-    from spans
-    where meaning = 'hole_depth' or day_has_hole_depth = 0
+    from {{ ref('int_drilling__judged_spans') }}
+    where fault is null
+    union all  -- noqa: disable=LT09,AL03,AL08
+    select
+        wellbore_key, '', 0, 'report', load_id, 'The reported depth', measured_at, measured_at,
+        null, depth_m, depth_m
+    from {{ ref('int_drilling__reported_depths') }}
+    where depth_m is not null and is_spike = 0
     union all
     select
-        wellbore_key,
-        '' as log_key,
-        0 as series_in_log,
-        'known_depth' as meaning,
-        cast(null as bigint) as load_id,
-        {{ as_text('null') }} as mnemonic,
-        {{ fastest_m_per_h() }} as pace_m_per_h,
-        measured_at as first_at,
-        measured_at as last_at,
-        {{ as_timestamp('null') }} as deepened_at,
-        depth_m as first_m,
-        depth_m as deepest_m
+        wellbore_key, '', 0, 'known_depth', null, null, measured_at, measured_at,
+        null, depth_m, depth_m
     from {{ ref('stg_drilling__known_depths') }}
     where measured_at is not null
+),  -- noqa: enable=all
+
+ranked as (
+    select
+        *,
+        {{ start_of_hour('first_at') }} as span_hour,
+        rank() over (
+            partition by wellbore_key, cast(first_at as date)
+            order by case meaning
+                when 'hole_depth' then 1 when 'report' then 2 when 'bit_depth' then 3 else 4
+            end
+        ) as source_rank
+    from spans
 )
 
 select
     *,
-    {{ start_of_hour('first_at') }} as span_hour,
-    max(deepest_m) over (
-        partition by wellbore_key, log_key, series_in_log, {{ start_of_hour('first_at') }}
-    ) as curve_deepest_m
-from believed
+    max(deepest_m) over (partition by wellbore_key, log_key, series_in_log, span_hour)
+        as curve_deepest_m
+from ranked
+where source_rank = 1 or meaning = 'known_depth'

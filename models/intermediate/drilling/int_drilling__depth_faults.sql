@@ -48,6 +48,15 @@ select
 from {{ ref('int_drilling__progress') }}
 where metres_made is not null and fault is not null
 union all
+select
+    load_id,
+    wellbore_key,
+    'The reported depth' as mnemonic,
+    measured_at,
+    'spike' as fault
+from {{ ref('int_drilling__reported_depths') }}
+where is_spike = 1
+union all
 -- One depth, at the first reading, settles all of a wellbore's files.
 select
     min(load_id) as load_id,
@@ -56,6 +65,6 @@ select
     min(first_at) as measured_at,
     'no_bottom' as fault
 from {{ ref('int_drilling__progress') }}
-where metres_made is null
+where metres_made is null and meaning = 'bit_depth'
 group by wellbore_key
 having count(fault) > 0

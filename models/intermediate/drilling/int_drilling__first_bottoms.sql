@@ -9,14 +9,8 @@ with stated as (
         wellbore_key,
         first_at as measured_at,
         first_m as depth_m
-    from {{ ref('int_drilling__judged_spans') }}
-    where meaning = 'hole_depth' and fault is null
-    union all
-    select
-        wellbore_key,
-        measured_at,
-        depth_m
-    from {{ ref('stg_drilling__known_depths') }}
+    from {{ ref('int_drilling__believed_spans') }}
+    where meaning <> 'bit_depth'
 ),
 
 first_stated as (

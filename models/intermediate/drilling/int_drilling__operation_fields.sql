@@ -6,8 +6,15 @@ with fields as (
             when lower(fields.field_path) = 'activity/duration' then 'duration'
             when lower(fields.field_path) in (
                     'md', 'mdbit', 'activity/md', 'activity/mdholeend',
-                    'drillingparams/mdholestart', 'drillingparams/mdholestop'
+                    'drillingparams/mdholestart', 'drillingparams/mdholestop',
+                    'mdreport', 'distdrill', 'statusinfo/md', 'statusinfo/distdrill',
+                    'surveystation/md', 'surveystation/tvd', 'trajectorystation/md',
+                    'trajectorystation/tvd', 'trajectorystation/dispns', 'trajectorystation/dispew'
                 ) then 'length'
+            when lower(fields.field_path) in (
+                    'surveystation/incl', 'surveystation/azi',
+                    'trajectorystation/incl', 'trajectorystation/azi'
+                ) then 'angle'
         end as quantity,
         max(case when lower(fields.field_value) in ('plan', 'model') then 1 else 0 end)
             over (partition by fields.object_key) as has_plan

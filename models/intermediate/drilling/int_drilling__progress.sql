@@ -18,7 +18,12 @@ with spans as (
 bottoms as (
     select
         spans.*,
-        case when spans.last_at >= first_bottoms.measured_at then 1 else 0 end as is_bottom_known,
+        case
+            -- A report gives only the depth at its end, so the first one shows no gain.
+            when spans.meaning = 'report' and spans.reached_m is null then 0
+            when spans.last_at >= first_bottoms.measured_at then 1
+            else 0
+        end as is_bottom_known,
         case
             when first_bottoms.depth_m > coalesce(spans.reached_m, spans.first_m)
                 and spans.last_at >= first_bottoms.measured_at
@@ -47,19 +52,18 @@ gains as (
     from bottoms
 ),
 
--- A feed that froze while the rig drilled catches up at once, by no more than its pace explains.
+-- A feed that froze while the rig drilled catches up at once, by what can be drilled meanwhile.
 judged as (
     select
         *,
         case
             when approach_m = 0 then null
-            when approach_m <= {{ reach_m(seconds_between('seen_at', 'first_at')) }} then null
-            when pace_m_per_h <= {{ fastest_m_per_h() }} and approach_m
-                <= {{ reach_m(seconds_between('moved_at', 'first_at'), 'pace_m_per_h') }}
+            when approach_m <= {{ reach_m('seen_at', 'first_at') }} then null
+            when approach_m <= {{ reach_m('moved_at', 'first_at') }}
                 then case when meaning <> 'known_depth' then 'catch-up' end
             else 'jump'
         end as approach_fault,
-        case when within_m > {{ reach_m(seconds_between('first_at', 'last_at')) }} then 'jump' end
+        case when within_m > {{ reach_m('first_at', 'last_at') }} then 'jump' end
             as within_fault
     from gains
 )
@@ -67,6 +71,7 @@ judged as (
 select
     wellbore_key,
     load_id,
+    meaning,
     mnemonic,
     first_at,
     deepest_m,

@@ -20,6 +20,18 @@ backwards as (
     where elapsed_hours < 0
 ),
 
+stations as (
+    select
+        load_id,
+        md
+    from {{ ref('stg_drilling__stations') }}
+    union all
+    select
+        load_id,
+        md
+    from {{ ref('int_drilling__reported_stations') }}
+),
+
 faults as (
     select
         load_id,
@@ -70,8 +82,16 @@ faults as (
         'rows_set_aside' as kind,
         'Some stations have a null value, such as -999.25, as their depth. They are left out.'
             as detail
-    from {{ ref('stg_drilling__stations') }}
+    from stations
     where md is null
+    union all
+    select distinct
+        load_id,
+        'rows_set_aside' as kind,
+        'A report gives a depth but not its period, so it is not in agg_wellbore_days.' as detail
+    from {{ ref('int_drilling__reports') }}
+    where (report_md_m > 0 or drilled_m > 0)
+        and (period_started_at is null or period_ended_at is null or period_seconds <= 0)
 ),
 
 findings as (

@@ -1,3 +1,5 @@
+{{ config(materialized='table') }}
+
 with reports as (
     select
         object_key as report_key,
@@ -10,6 +12,16 @@ with reports as (
         object_number,
         {{ field('dTimStart', 'time_value') }} as period_started_at,
         {{ field('dTimEnd', 'time_value') }} as period_ended_at,
+        {{ field('dTim', 'time_value') }} as reported_at,
+        count(case
+            when lower(field_path) in ('dtimstart', 'dtimend', 'dtim') and clock <> 'possible'
+                then 1
+        end) as wrong_clocks,
+        coalesce({{ field('statusInfo/md', 'measure') }}, {{ field('mdReport', 'measure') }})
+            as md_m,
+        coalesce(
+            {{ field('statusInfo/distDrill', 'measure') }}, {{ field('distDrill', 'measure') }}
+        ) as drilled_m,
         lower({{ field('commonData/itemState') }}) as item_state,
         case lower({{ field('versionKind') }})
             when 'final' then 1
@@ -34,6 +46,16 @@ ranked as (
             order by version_rank asc, load_id desc, object_number desc
         ) as precedence_in_period
     from reports
+),
+
+-- The rig's own report has one time, at which its 24 hours end.
+periods as (
+    select
+        *,
+        coalesce(period_started_at, {{ add_minutes('reported_at', -1440) }}) as from_at,
+        coalesce(period_ended_at, reported_at) as to_at
+    from ranked
+    where precedence_in_period = 1 or period_started_at is null
 )
 
 select
@@ -44,7 +66,11 @@ select
     well_uid,
     wellbore_uid,
     item_state,
+    from_at as period_started_at,
+    to_at as period_ended_at,
+    case when wrong_clocks = 0 then {{ seconds_between('from_at', 'to_at') }} end as period_seconds,
+    md_m as report_md_m,
+    drilled_m,
     load_id,
     precedence
-from ranked
-where precedence_in_period = 1 or period_started_at is null
+from periods

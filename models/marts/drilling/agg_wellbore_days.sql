@@ -1,3 +1,38 @@
+with parts as (  -- noqa: disable=LT09,AL03
+    select
+        wellbore_key,
+        cast(first_at as date) as drilling_date,
+        deepest_m,
+        metres_made as gained_m,
+        case when meaning in ('hole_depth', 'bit_depth') then metres_made end as logged_m,
+        {{ as_double('null') }} as reported_m,
+        {{ as_double('null') }} as m_per_h
+    from {{ ref('int_drilling__progress') }}
+    union all
+    select wellbore_key, cast(measured_at as date), null, null, null, drilled_m, null
+    from {{ ref('int_drilling__reported_depths') }}
+    union all
+    select
+        wellbore_key, cast(measured_at as date), null, null, null, null,
+        case when meaning = 'rop' and reading > 0 and is_too_large = 0 then reading end
+    from {{ ref('int_drilling__readings') }}
+),  -- noqa: enable=all
+
+-- On a day that no log measured, the distance that a report states outranks the gain in its depth.
+days as (
+    select
+        wellbore_key,
+        drilling_date,
+        max(deepest_m) as deepest_m,
+        case
+            when count(logged_m) = 0 and count(reported_m) > 0 then sum(reported_m)
+            else sum(gained_m)
+        end as metres_made,
+        avg(m_per_h) as avg_rop_m_per_h
+    from parts
+    group by wellbore_key, drilling_date
+)
+
 -- A hole never gets shorter, so a day of tripping or reaming keeps the depth reached before.
 select
     days.wellbore_key,
@@ -10,7 +45,7 @@ select
         partition by days.wellbore_key order by days.drilling_date
         rows between unbounded preceding and current row
     ) as depth_reached_m,
-    days.metres_made,
+    {{ to_the_micrometre('days.metres_made') }} as metres_made,
     days.avg_rop_m_per_h
-from {{ ref('int_drilling__days') }} as days
+from days
 inner join {{ ref('dim_wellbores') }} as wellbores on days.wellbore_key = wellbores.wellbore_key

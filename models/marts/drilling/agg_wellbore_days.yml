@@ -1,8 +1,8 @@
 models:
   - name: agg_wellbore_days
     description: >
-      One row per wellbore and UTC day on which a log by time has a depth or a rate of penetration.
-      The seed drilling_mnemonics says which curves those are.
+      One row per wellbore and UTC day on which a log by time has a depth or a rate of penetration,
+      or that a daily report tells of. The seed drilling_mnemonics says which curves those are.
     config:
       contract: {enforced: true}
     data_tests:
@@ -29,14 +29,15 @@ models:
       - name: depth_reached_m
         data_type: double
         description: >
-          Greatest depth of the hole up to the end of the day, in metres, wrong readings aside. The
-          bit's depth stands in on a day with no hole depth.
+          Greatest depth of the hole up to the end of the day, in metres, wrong readings aside. On
+          a day with no hole depth a daily report's depth stands in, or else the bit's.
       - name: metres_made
         data_type: double
         description: >
           The day's gain in depth reached, less any that came faster than a rig drills. Null on a day
           with no depth that can be believed, and until a hole depth, a rate of penetration or the
-          seed drilling_known_depths has shown where the bottom is.
+          seed drilling_known_depths has shown where the bottom is. On a day that no log measured,
+          it is the distance that the daily report states.
       - name: avg_rop_m_per_h
         data_type: double
         description: Mean of the day's rates of penetration above 0 and under 1,000, in metres an hour.
@@ -48,12 +49,14 @@ unit_tests:
       - input: ref('dim_wellbores')
         rows:
           - {wellbore_key: w}
-      - input: ref('int_drilling__days')
+      - input: ref('int_drilling__progress')
         rows:
-          - {wellbore_key: w, drilling_date: 2024-03-01, deepest_m: 150}
-          - {wellbore_key: w, drilling_date: 2024-03-02, deepest_m: 90}
-          - {wellbore_key: w, drilling_date: 2024-03-03}
-          - {wellbore_key: w, drilling_date: 2024-03-04, deepest_m: 180}
+          - {wellbore_key: w, first_at: 2024-03-01, deepest_m: 150}
+          - {wellbore_key: w, first_at: 2024-03-02, deepest_m: 90}
+          - {wellbore_key: w, first_at: 2024-03-04, deepest_m: 180}
+      - input: ref('int_drilling__readings')
+        rows: [{wellbore_key: w, measured_at: 2024-03-03}]
+      - {input: ref('int_drilling__reported_depths'), rows: []}
     expect:
       rows:
         - {drilling_date: 2024-03-01, depth_reached_m: 150}

@@ -78,7 +78,7 @@ models:
         description: Metres from start_md_m to stop_md_m; null if they are reversed.
 
 unit_tests:
-  - name: run_spans_all_its_intervals_and_has_no_hours_if_its_times_cannot_be_right
+  - name: run_spans_its_intervals_and_has_no_hours_if_its_times_are_wrong
     model: fct_bha_runs
     given:
       - input: ref('int_drilling__operation_fields')

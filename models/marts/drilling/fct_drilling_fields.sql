@@ -1,5 +1,3 @@
-{{ by_group('object_key', changes_in='stg_drilling__object_changes') }}
-
 {{ with_ranked_objects() }}
 
 select

@@ -2,8 +2,9 @@ models:
   - name: fct_trajectory_stations
     description: >
       One row per survey station of a trajectory, in metres and degrees. A wellbore may have several
-      trajectories, such as a plan and the actual path. A later file replaces the stations whose uid
-      or depth it repeats. A value of -999.25, -999, -999.99 or -9999 is null.
+      trajectories, such as a plan and the actual path. The stations of its daily reports make one
+      more, whose uid is `daily reports`. A later file replaces the stations whose uid or depth it
+      repeats. A value of -999.25, -999, -999.99 or -9999 is null.
     config:
       contract: {enforced: true}
     data_tests:
@@ -88,22 +89,75 @@ models:
         description: The line of that file on which the station starts.
 
 unit_tests:
-  - name: station_takes_the_latest_name_of_its_trajectory_and_the_well_of_its_wellbore
+  - name: later_file_replaces_a_station_by_uid_or_by_depth
     model: fct_trajectory_stations
     given:
-      - input: ref('int_drilling__stations')
+      - &wellbores {input: ref('dim_wellbores'), rows: [{wellbore_key: b, well_uid: w}]}
+      - &no_reports {input: ref('int_drilling__reported_stations'), rows: []}
+      - input: ref('stg_drilling__trajectories')
         rows:
-          - {trajectory_key: t, station_number: 1}
+          - {load_id: 1, trajectory_number: 1, trajectory_key: t, wellbore_key: b}
+          - {load_id: 2, trajectory_number: 1, trajectory_key: t, wellbore_key: b}
+      - input: ref('stg_drilling__stations')
+        format: csv
+        rows: |
+          load_id,trajectory_number,record_number,station_uid,md,md_m
+          1,1,1,a,10,10
+          1,1,2,b,20,20
+          1,1,3,c,30,30
+          1,1,4,,40,40
+          2,1,1,b,21,21
+          2,1,2,x,30,30
+          2,1,3,,50,50
+          2,1,4,y,10,
+    expect:
+      rows:
+        - {station_number: 1, station_uid: a, md_m: 10}
+        - {station_number: 2, station_uid: b, md_m: 21}
+        - {station_number: 3, station_uid: x, md_m: 30}
+        - {station_number: 4, station_uid: null, md_m: 40}
+        - {station_number: 5, station_uid: null, md_m: 50}
+        - {station_number: 6, station_uid: y, md_m: null}
+
+  - name: dogleg_is_measured_from_the_last_station_with_a_direction
+    model: fct_trajectory_stations
+    given:
+      - *wellbores
+      - *no_reports
+      - input: ref('stg_drilling__trajectories')
+        rows: [{load_id: 1, trajectory_number: 1, trajectory_key: t, wellbore_key: b}]
+      - input: ref('stg_drilling__stations')
+        format: csv
+        rows: |
+          load_id,trajectory_number,record_number,station_uid,md,md_m,inclination_deg,azimuth_deg,station_status
+          1,1,1,a,0,0,0,,
+          1,1,2,b,10,10,45,,
+          1,1,3,c,20,20,45,10,rejected
+          1,1,4,d,60,60,180,0,
+          1,1,5,e,60,60,180,0,
+          1,1,6,f,90,90,180,0,
+    expect:
+      rows:
+        - {station_uid: a, dogleg_deg_per_30m: null}
+        - {station_uid: b, dogleg_deg_per_30m: null}
+        - {station_uid: c, dogleg_deg_per_30m: null}
+        - {station_uid: d, dogleg_deg_per_30m: 90}
+        - {station_uid: e, dogleg_deg_per_30m: null}
+        - {station_uid: f, dogleg_deg_per_30m: 0}
+
+  - name: station_takes_its_trajectorys_latest_name_and_its_well
+    model: fct_trajectory_stations
+    given:
+      - *wellbores
+      - *no_reports
+      - input: ref('stg_drilling__stations')
+        rows: [{load_id: 1, trajectory_number: 1, md: 0}]
       - input: ref('stg_drilling__trajectories')
         format: csv
         rows: |
           load_id,trajectory_number,trajectory_key,wellbore_key,trajectory_name
           1,1,t,b,Draft
           2,1,t,b,Final
-      - input: ref('dim_wellbores')
-        rows:
-          - {wellbore_key: b, well_uid: w}
-      - {input: ref('int_drilling__doglegs'), rows: []}
     expect:
       rows:
         - {station_number: 1, trajectory_name: Final, well_uid: w}

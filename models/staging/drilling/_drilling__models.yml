@@ -38,7 +38,5 @@ models:
     description: One row per object in a loaded file, but for headers, trajectories and logs.
   - name: stg_drilling__fields
     description: One row per field of those objects, with its number or time if it is one.
-  - name: stg_drilling__object_changes
-    description: One row per such object and ledger position at which one of its files last changed.
   - name: stg_drilling__measure_units
     description: One row per loaded file, quantity and unit of its headers and stations.

@@ -1,5 +1,5 @@
 import pytest
-from drilling import aliases, feeds, operations
+from drilling import aliases, feeds, operations, reports
 from harness import zipped
 
 
@@ -22,7 +22,8 @@ def run_once(made_once):
 
 @pytest.fixture(scope="session")
 def cases(run_once):
-    """One build for the files of feeds.py, operations.py and aliases.py."""
+    """One build for the files of feeds.py, operations.py, reports.py and aliases.py."""
     faulty = {name: content for name, (content, *_) in operations.FAULTY.items()}
-    files = feeds.FILES | aliases.FILES | faulty | {"clean.zip": zipped(operations.CLEAN)}
+    files = feeds.FILES | aliases.FILES | reports.FILES | faulty
+    files["clean.zip"] = zipped(operations.CLEAN)
     return run_once("cases", files, status=3, known_depths=feeds.KNOWN)
