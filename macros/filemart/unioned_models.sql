@@ -8,7 +8,6 @@
         'int_devices__alert_deliveries',
         'int_devices__alert_readings',
         'int_devices__findings',
-        'int_devices__id__findings',
         'int_devices__reading__findings',
         'int_devices__seed__findings',
         'int_devices__summary',

@@ -6,22 +6,20 @@ models:
       after its file came.
   - name: int_alerts__metric_hours
     description: One row per hour, device, type of file and metric that it reported then.
-  - name: int_alerts__metrics
-    description: One row per device, type of file and metric that it has reported.
   - name: int_alerts__deliveries
     description: One row per device and loaded file that has its rows, in either area.
   - name: int_alerts__load_changes
     description: The dates whose loads each ledger position changed.
   - name: int_alerts__notable_deliveries
     description: >
-      Of each device's deliveries on a date: the first, those with its newest reading, those that
+      Of each device's deliveries on a date: the first two, those with its newest reading, those that
       may have been followed too late, and those from which its rhythm then is learnt.
   - name: int_alerts__rhythms
     description: >
       One row per device's latest delivery, and per earlier one whose next came late, with the
       rhythm at that time and when the next was overdue. A learnt rhythm is the longest of the last
       ten waits, where a wait counts only as far as one of the ten before it was as long. It always
-      allows 5 minutes.
+      allows 5 minutes. A file that ends at the same reading as an earlier one is no delivery.
   - name: int_alerts__silences
     description: >
       One row per period in which a run found a device overdue. Files that waited in the landing
@@ -32,22 +30,17 @@ models:
       and whether the next is overdue.
   - name: int_alerts__changes
     description: The hours whose readings each ledger position changed, in either area.
-  - name: int_alerts__verdicts
-    description: One row per reading and condition that watches it, saying whether it is met.
   - name: int_alerts__stretches
     description: >
       One row per stretch of a device's readings, within an hour, that all meet a condition or
       all fail it, with no gap longer than the condition allows.
-  - name: int_alerts__runs
-    description: >
-      One row per run of a device's readings that meet a condition, each at most the gap after
-      the one before. It is recovered just before a reading within the gap that fails. It is no_data
-      at its last reading if the device is overdue, its next reading is later than the gap, or the
-      file with its newest reading goes on that long without it. Otherwise it is firing.
   - name: int_alerts__holds
     description: >
-      One row per run that lasts its condition's hold, and per silence that a rule watches, with
-      when it is held: from the run's start plus the hold, to its end.
+      One row per run of a device's readings that meet a condition, each at most the gap after the
+      one before, if it lasts for the hold. It is recovered just before a reading within the gap that
+      fails. It is no_data at its last reading if the device is overdue, its next reading is later
+      than the gap, or the file with its newest reading goes on that long without it. Otherwise it
+      is firing.
   - name: int_alerts__silent_holds
     description: One row per period in which a device meets a silent condition.
   - name: int_alerts__findings
@@ -91,6 +84,24 @@ unit_tests:
         - {device_id: declared, overdue_at: "2026-01-01 10:30:00"}
         - {device_id: retired, overdue_at: null}
 
+  - name: a_file_that_only_repeats_old_rows_is_no_delivery
+    model: int_alerts__rhythms
+    given:
+      - input: ref('stg_alerts__rhythms')
+        rows: [{type_key: pump, device_id: "", every_minutes: 60}]
+      - input: ref('int_alerts__notable_deliveries')
+        format: csv
+        rows: |
+          device_type,device_id,loaded_at,newest_reading_at
+          pump,dead,2026-01-01 23:00:00,2026-01-01 22:30:00
+          pump,dead,2026-01-02 00:00:00,2026-01-01 22:30:00
+          pump,alive,2026-01-01 23:00:00,2026-01-01 22:30:00
+          pump,alive,2026-01-02 00:00:00,2026-01-01 23:30:00
+    expect:
+      rows:
+        - {device_id: dead, overdue_at: "2026-01-02 01:00:00"}
+        - {device_id: alive, overdue_at: "2026-01-02 02:00:00"}
+
   - name: a_clock_that_is_ahead_does_not_carry_its_file_further
     model: int_alerts__notable_deliveries
     given:
@@ -112,7 +123,7 @@ unit_tests:
     given:
       - input: ref('dim_alert_conditions')
         rows: [{condition_id: c, metric: oil}]
-      - input: ref('int_alerts__metrics')
+      - input: ref('int_alerts__metric_hours')
         rows:
           - {device_type: pump, device_id: stops, metric: oil}
           - {device_type: pump, device_id: lags, metric: oil}
@@ -139,46 +150,20 @@ unit_tests:
       - input: ref('int_alerts__silences')
         format: csv
         rows: |
-          device_type,device_id,overdue_at,next_loaded_at,last_noted_at
-          pump,a,2026-01-01 09:00:00,2026-01-01 11:00:00,2026-01-01 10:00:00
-          fan,a,2026-01-01 10:00:00,2026-01-01 12:00:00,2026-01-01 10:00:00
+          device_type,device_id,overdue_at,next_loaded_at,silent_until
+          pump,a,2026-01-01 09:00:00,2026-01-01 11:00:00,2026-01-01 11:00:00
+          fan,a,2026-01-01 10:00:00,2026-01-01 12:00:00,2026-01-01 12:00:00
           fan,a,2026-01-01 13:00:00,,2026-01-01 13:30:00
     expect:
       rows:
         - {held_from: "2026-01-01 09:00:00", held_until: "2026-01-01 12:00:00", status: recovered}
         - {held_from: "2026-01-01 13:00:00", held_until: "2026-01-01 13:30:00", status: firing}
 
-  - name: a_condition_without_a_device_type_watches_every_type
-    model: int_alerts__verdicts
-    given:
-      - input: ref('int_alerts__readings')
-        rows:
-          - {device_type: pump, metric: oil, reading_value: 5}
-      - input: ref('dim_alert_conditions')
-        rows:
-          - {condition_id: any, metric: oil, operator: ">=", threshold: 5}
-          - {condition_id: pumps, device_type: pump, metric: oil, operator: ">", threshold: 5}
-          - {condition_id: fans, device_type: fan, metric: oil, operator: ">", threshold: 0}
-    expect:
-      rows:
-        - {condition_id: any, is_met: 1}
-        - {condition_id: pumps, is_met: 0}
-
-  - name: a_metric_and_a_device_type_match_in_any_letter_case
-    model: int_alerts__verdicts
-    given:
-      - input: ref('int_alerts__readings')
-        rows: [{device_type: Pump, metric: OIL, reading_value: 5}]
-      - input: ref('dim_alert_conditions')
-        rows: [{device_type: PUMP, metric: Oil, operator: "=", threshold: 5}]
-    expect:
-      rows: [{is_met: 1}]
-
   - name: silence_is_never_recovery
-    model: int_alerts__runs
+    model: int_alerts__holds
     given:
       - input: ref('dim_alert_conditions')
-        rows: [{condition_id: c, max_gap_seconds: 600}]
+        rows: [{condition_id: c, hold_seconds: 0, max_gap_seconds: 600}]
       - input: ref('int_alerts__horizons')
         format: csv
         rows: |
@@ -203,7 +188,7 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        device_id,started_at,ended_at,status
+        device_id,met_since,held_until,status
         fails_in_time,2026-01-01 09:00:00,2026-01-01 10:10:00,recovered
         fails_too_late,2026-01-01 09:00:00,2026-01-01 10:00:00,no_data
         falls_silent,2026-01-02 00:00:00,2026-01-02 00:09:59,no_data
@@ -214,16 +199,17 @@ unit_tests:
     model: int_alerts__holds
     given:
       - input: ref('dim_alert_conditions')
-        rows: [{condition_id: c, hold_seconds: 1800}]
-      - input: ref('int_alerts__silent_holds')
-        rows: []
-      - input: ref('int_alerts__runs')
+        rows: [{condition_id: c, hold_seconds: 1800, max_gap_seconds: 600}]
+      - input: ref('int_alerts__horizons')
+        rows: [{condition_id: c, device_id: d, known_until: "2026-01-01 11:30:00", is_overdue: 0}]
+      - input: ref('int_alerts__stretches')
         format: csv
         rows: |
-          condition_id,started_at,ended_at,status
-          c,2026-01-01 09:00:00,2026-01-01 09:30:00,recovered
-          c,2026-01-01 10:00:00,2026-01-01 10:30:00,no_data
-          c,2026-01-01 11:00:00,2026-01-01 11:29:59,firing
+          condition_id,device_id,first_at,last_at,is_met
+          c,d,2026-01-01 09:00:00,2026-01-01 09:25:00,1
+          c,d,2026-01-01 09:30:00,2026-01-01 09:30:00,0
+          c,d,2026-01-01 10:00:00,2026-01-01 10:30:00,1
+          c,d,2026-01-01 11:00:00,2026-01-01 11:29:59,1
     expect:
       rows:
         - {held_from: "2026-01-01 10:30:00", status: no_data}

@@ -11,7 +11,7 @@ metrics as (
     select distinct
         lower(device_type) as type_key,
         lower(metric) as metric_key
-    from {{ ref('int_alerts__metrics') }}
+    from {{ ref('int_alerts__metric_hours') }}
 ),
 
 -- A rule for silence has no metric, so any device of its type matches it.

@@ -20,6 +20,14 @@ reaches as (
     from deliveries
     where newest_reading_at = device_newest_at
     group by device_type, device_id
+),
+
+metrics as (
+    select distinct
+        device_type,
+        device_id,
+        metric
+    from {{ ref('int_alerts__metric_hours') }}
 )
 
 -- Of two types of file that report one metric, either can keep its run going.
@@ -29,7 +37,7 @@ select
     max(reaches.known_until) as known_until,
     min(case when silences.device_id is null then 0 else 1 end) as is_overdue
 from {{ ref('dim_alert_conditions') }} as conditions
-inner join {{ ref('int_alerts__metrics') }} as metrics
+inner join metrics
     on lower(conditions.metric) = lower(metrics.metric)
         and lower(coalesce(conditions.device_type, metrics.device_type))
         = lower(metrics.device_type)

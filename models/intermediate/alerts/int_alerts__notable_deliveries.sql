@@ -4,7 +4,8 @@
 with deliveries as (
     select
         *,
-        cast(loaded_at as date) as load_date
+        cast(loaded_at as date) as load_date,
+        {{ is_repeat('device_type, device_id, cast(loaded_at as date)') }} as is_repeat
     from {{ ref('int_alerts__deliveries') }}
     where {{ in_changed_groups('cast(loaded_at as date)') }}
 ),
@@ -13,10 +14,10 @@ files as (
     select
         *,
         lead(loaded_at) over (
-            partition by device_type, device_id, load_date order by loaded_at, load_id
+            partition by device_type, device_id, load_date, is_repeat order by loaded_at, load_id
         ) as next_that_date_at,
         row_number() over (
-            partition by device_type, device_id, load_date order by loaded_at, load_id
+            partition by device_type, device_id, load_date, is_repeat order by loaded_at, load_id
         ) as file_number,
         max(newest_reading_at) over (partition by device_type, device_id, load_date)
             as newest_that_date_at,
@@ -42,18 +43,21 @@ minutes as (
     select
         *,
         sum(ends_minute) over (
-            partition by device_type, device_id, load_date order by file_number
+            partition by device_type, device_id, load_date, is_repeat order by file_number
             rows unbounded preceding
         ) as minute_place
     from waits
 ),
 
--- No learnt rhythm allows under 300 seconds, and each is learnt from the 20 deliveries before.
+-- Only a long wait can have been late, and its rhythm is learnt from the 20 deliveries before it.
 counted as (
     select
         *,
-        min(case when wait_seconds is null or wait_seconds > 300 then minute_place end) over (
-            partition by device_type, device_id, load_date order by file_number desc
+        min(case
+            when wait_seconds is null or wait_seconds > {{ least_learnt_allowance_seconds() }}
+                then minute_place
+        end) over (
+            partition by device_type, device_id, load_date, is_repeat order by file_number desc
             rows unbounded preceding
         ) - minute_place as deliveries_to_long_wait
     from minutes
@@ -69,10 +73,15 @@ select
     newest_reading_at,
     file_newest_at
 from counted
-where
-    file_number = 1
-    or newest_reading_at = newest_that_date_at
-    or (ends_minute = 1 and deliveries_to_long_wait <= 20)
-    or wait_seconds > (
-        select 120 * min(declared.every_minutes) from {{ ref('stg_alerts__rhythms') }} as declared
+where newest_reading_at = newest_that_date_at
+    or (
+        is_repeat = 0 and (
+            -- The first file of a date may turn out to repeat one of the date before.
+            file_number <= 2
+            or (ends_minute = 1 and deliveries_to_long_wait <= 20)
+            or wait_seconds > (
+                select {{ twice_the_rhythm('60 * min(declared.every_minutes)') }}
+                from {{ ref('stg_alerts__rhythms') }} as declared
+            )
+        )
     )

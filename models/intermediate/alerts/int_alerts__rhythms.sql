@@ -4,11 +4,21 @@ with declared as (
     select * from {{ ref('stg_alerts__rhythms') }}
 ),
 
+-- A growing export repeats a dead device's old rows, which is no sign of life.
+notable as (
+    select
+        *,
+        {{ is_repeat('device_type, device_id') }} as is_repeat,
+        max(loaded_at) over () as latest_file_at
+    from {{ ref('int_alerts__notable_deliveries') }}
+),
+
 files as (
     select
         deliveries.device_type,
         deliveries.device_id,
         deliveries.loaded_at,
+        deliveries.latest_file_at,
         coalesce(deliveries.next_that_date_at, lead(deliveries.loaded_at) over (
             partition by deliveries.device_type, deliveries.device_id
             order by deliveries.loaded_at, deliveries.load_id
@@ -16,11 +26,12 @@ files as (
         case when coalesce(own.type_key, of_type.type_key) is null then 0 else 1 end as is_declared,
         60 * case when own.type_key is null then of_type.every_minutes else own.every_minutes end
             as declared_seconds
-    from {{ ref('int_alerts__notable_deliveries') }} as deliveries
+    from notable as deliveries
     left join declared as own
         on lower(deliveries.device_type) = own.type_key and deliveries.device_id = own.device_id
     left join declared as of_type
         on lower(deliveries.device_type) = of_type.type_key and of_type.device_id = ''
+    where deliveries.is_repeat = 0
 ),
 
 -- To learn a rhythm, the files of one minute of the clock are one delivery.
@@ -68,11 +79,11 @@ rhythms as (
     select
         *,
         case when is_declared = 1 then declared_seconds else learnt_seconds end as rhythm_seconds,
-        -- A quick rhythm is that of the runs, and one slow build must not pass for silence.
         cast(case
-            when is_declared = 1 then ceiling(2 * declared_seconds)
-            when learnt_seconds < 150 then 300
-            else ceiling(2 * learnt_seconds)
+            when is_declared = 1 then {{ twice_the_rhythm('declared_seconds') }}
+            when {{ twice_the_rhythm('learnt_seconds') }} < {{ least_learnt_allowance_seconds() }}
+                then {{ least_learnt_allowance_seconds() }}
+            else {{ twice_the_rhythm('learnt_seconds') }}
         end as bigint) as allowed_seconds
     from learnt
 )
@@ -82,6 +93,7 @@ select
     device_id,
     loaded_at,
     next_loaded_at,
+    latest_file_at,
     is_declared,
     rhythm_seconds,
     {{ add_seconds('loaded_at', 'allowed_seconds') }} as overdue_at

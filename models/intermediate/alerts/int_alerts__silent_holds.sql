@@ -6,7 +6,7 @@ with silences as (
         silences.device_id,
         silences.overdue_at,
         silences.next_loaded_at,
-        coalesce(silences.next_loaded_at, silences.last_noted_at) as held_until
+        silences.silent_until as held_until
     from {{ ref('dim_alert_conditions') }} as conditions
     inner join {{ ref('int_alerts__silences') }} as silences
         on lower(coalesce(conditions.device_type, silences.device_type))

@@ -17,11 +17,6 @@ models:
         description: 1 / scale, where that is a whole number.
       - name: outcome
         description: Why such a value is no reading; null if it may be one.
-  - name: int_devices__value_names
-    description: One row per record and field whose value another field of that record names.
-    columns:
-      - name: name_key
-        description: The name in lower case, if a mapping is for this very name.
   - name: int_devices__date_changes
     description: >
       One row per file that was ever loaded and hour of its records, with the ledger position of the
@@ -52,10 +47,7 @@ models:
       - `rejected_rows`: some of its records were set aside.
       - `impossible_clock`: records are dated over a day after their load, or in 1970. They stay in
         fct_device_readings, but take no part in alerts or in the times of dim_devices.
-  - name: int_devices__id__findings
-    description: >
-      One `lost_zeros` row per file whose device ids lack the leading zeros that they have in other
-      files of its type.
+      - `lost_zeros`: its device ids lack the leading zeros that they have in other files.
   - name: int_devices__seed__findings
     description: |
       One row per row of the seed device_metrics that deserves a look.

@@ -23,6 +23,10 @@ garbled as (
     having sum(garbled_count) > 0 and count(case when outcome = 'reading' then 1 end) > 0
 ),
 
+stripped as (
+    {{ stripped_device_ids(ref('int_devices__alert_deliveries')) }}
+),
+
 findings as (
     -- A machine that is switched off sends only UNAVAILABLE, and nothing is wrong with its file.
     select
@@ -80,6 +84,19 @@ findings as (
         ) as advice
     from {{ ref('stg_devices__loads') }}
     where rows_rejected > 0
+    union all
+    select
+        'lost_zeros' as kind,
+        load_id,
+        concat(
+            'Its ids lack the leading zeros that they have in other files, as when Excel has ',
+            'saved it, so they count as other devices. See ', example, '.'
+        ) as detail,
+        concat(
+            'Withdraw it, and drop the file as the device wrote it. If they really are two ',
+            'devices, give one of them another id.'
+        ) as advice
+    from stripped
 )
 
 {{ as_findings('devices') }}

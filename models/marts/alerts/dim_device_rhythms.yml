@@ -16,7 +16,7 @@ models:
         description: The device.
       - name: last_loaded_at
         data_type: timestamp
-        description: When its latest file came, UTC.
+        description: When its latest file came, UTC. One that only repeats its old rows does not count.
       - name: rhythm_seconds
         data_type: double
         description: >

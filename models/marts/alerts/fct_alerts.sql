@@ -1,6 +1,8 @@
 -- Walk through each rule's and device's changes in order, counting the conditions that are held.
 with holds as (
     select * from {{ ref('int_alerts__holds') }}
+    union all
+    select * from {{ ref('int_alerts__silent_holds') }}
 ),
 
 rules as (

@@ -28,7 +28,9 @@ models:
         description: The first instant at which every condition was held, UTC.
       - name: held_until
         data_type: timestamp
-        description: The same as ended_at or, while firing, how far the readings reach, UTC.
+        description: >
+          The same as ended_at or, while firing, how far the readings reach, UTC. For a silent rule
+          that is the latest file of any device, or the last time that a run noted.
       - name: ended_at
         data_type: timestamp
         description: >
@@ -47,6 +49,7 @@ unit_tests:
       - &two_conditions
         input: ref('dim_alert_conditions')
         rows: [{rule_id: r}, {rule_id: r}]
+      - {input: ref('int_alerts__silent_holds'), rows: []}
       - input: ref('int_alerts__holds')
         format: csv
         rows: |
@@ -66,6 +69,7 @@ unit_tests:
     model: fct_alerts
     given:
       - *two_conditions
+      - {input: ref('int_alerts__silent_holds'), rows: []}
       - input: ref('int_alerts__holds')
         format: csv
         rows: |

@@ -35,20 +35,46 @@ models:
         description: The load that it came from, in fct_file_loads.
 
 unit_tests:
-  - name: at_one_instant_the_later_load_wins_and_then_the_reading_that_meets_the_condition
+  - name: at_one_instant_the_later_load_wins_and_then_a_breach
     model: fct_watched_readings
     given:
-      - input: ref('int_alerts__verdicts')
+      - input: ref('int_alerts__readings')
         format: csv
         rows: |
-          condition_id,device_id,reading_at,reading_value,is_met,load_id
-          c,corrected,2026-01-01 10:00:00,1,1,1
-          c,corrected,2026-01-01 10:00:00,8,0,2
-          c,disputed,2026-01-01 10:00:00,9,0,1
-          c,disputed,2026-01-01 10:00:00,2,1,1
-      - input: ref('int_alerts__changes')
-        rows: []
+          metric,device_id,reading_at,reading_value,load_id
+          oil,corrected,2026-01-01 10:00:00,1,1
+          oil,corrected,2026-01-01 10:00:00,8,2
+          oil,disputed,2026-01-01 10:00:00,9,1
+          oil,disputed,2026-01-01 10:00:00,2,1
+      - input: ref('dim_alert_conditions')
+        rows: [{condition_id: c, metric: oil, operator: "<", threshold: 5}]
     expect:
       rows:
         - {device_id: corrected, reading_value: 8, is_met: 0}
         - {device_id: disputed, reading_value: 2, is_met: 1}
+
+  - name: a_condition_without_a_device_type_watches_every_type
+    model: fct_watched_readings
+    given:
+      - input: ref('int_alerts__readings')
+        rows:
+          - {device_type: pump, metric: oil, reading_value: 5}
+      - input: ref('dim_alert_conditions')
+        rows:
+          - {condition_id: any, metric: oil, operator: ">=", threshold: 5}
+          - {condition_id: pumps, device_type: pump, metric: oil, operator: ">", threshold: 5}
+          - {condition_id: fans, device_type: fan, metric: oil, operator: ">", threshold: 0}
+    expect:
+      rows:
+        - {condition_id: any, is_met: 1}
+        - {condition_id: pumps, is_met: 0}
+
+  - name: a_metric_and_a_device_type_match_in_any_letter_case
+    model: fct_watched_readings
+    given:
+      - input: ref('int_alerts__readings')
+        rows: [{device_type: Pump, metric: OIL, reading_value: 5}]
+      - input: ref('dim_alert_conditions')
+        rows: [{device_type: PUMP, metric: Oil, operator: "=", threshold: 5}]
+    expect:
+      rows: [{is_met: 1}]

@@ -34,7 +34,7 @@ models:
         description: How many metrics it has readings of.
 
 unit_tests:
-  - name: a_record_without_a_reading_counts_as_seen_but_an_impossible_time_does_not
+  - name: any_record_with_a_possible_time_counts_as_seen
     model: dim_devices
     given:
       - input: ref('fct_device_fields')

@@ -1,8 +1,29 @@
 {{ by_group('load_id', changes_in='int_devices__load_changes') }}
 
-with fields as (
-    select * from {{ ref('stg_devices__fields') }}
-    where {{ in_changed_groups() }}
+-- Where the seed says that one field names another's value, each record has its own name for it.
+with record_names as (
+    select
+        fields.load_id,
+        fields.record_number,
+        mappings.type_key,
+        mappings.field_key,
+        max(fields.field_text) as value_name
+    from {{ ref('stg_devices__fields') }} as fields
+    inner join {{ ref('int_devices__mappings') }} as mappings
+        on fields.type_key = mappings.type_key and fields.field_key = mappings.name_field_key
+    where mappings.name_key = '' and fields.field_text <> '' and {{ in_changed_groups() }}
+    group by fields.load_id, fields.record_number, mappings.type_key, mappings.field_key
+),
+
+named as (
+    select
+        record_names.*,
+        mappings.name_key
+    from record_names
+    left join {{ ref('int_devices__mappings') }} as mappings
+        on record_names.type_key = mappings.type_key
+            and record_names.field_key = mappings.field_key
+            and lower(record_names.value_name) = mappings.name_key
 ),
 
 judged as (
@@ -31,8 +52,8 @@ judged as (
             when mappings.name_field_key is null and fields.record_name = '' then 'no name'
             else 'reading'
         end as outcome
-    from fields
-    left join {{ ref('int_devices__value_names') }} as named
+    from {{ ref('stg_devices__fields') }} as fields
+    left join named
         on fields.load_id = named.load_id and fields.record_number = named.record_number
             and fields.field_key = named.field_key
     left join {{ ref('int_devices__mappings') }} as mentioned
@@ -43,6 +64,7 @@ judged as (
         on fields.type_key = mappings.type_key
             and coalesce(mentioned.field_key, '*') = mappings.field_key
             and coalesce(named.name_key, '') = mappings.name_key
+    where {{ in_changed_groups('fields.load_id') }}
 ),
 
 with_metric as (

@@ -83,7 +83,6 @@ unit_tests:
           t,17,,5,Speed,,3,3
       - input: ref('int_devices__mappings')
         rows: [{type_key: other, field_key: "*", name_key: "", outcome: no mapping}]
-      - {input: ref('int_devices__value_names'), rows: []}
     expect:
       format: csv
       rows: |
@@ -104,7 +103,6 @@ unit_tests:
           17,2024-06-01 10:00:00,1,Flow,0,1
           17,2024-06-01 10:00:00,2,Level,3,0
       - {input: ref('int_devices__mappings'), rows: []}
-      - {input: ref('int_devices__value_names'), rows: []}
     expect:
       rows:
         - {field_position: 1, outcome: bad quality, reading_value: null}
@@ -116,11 +114,13 @@ unit_tests:
       - input: ref('stg_devices__fields')
         format: csv
         rows: |
-          load_id,type_key,device_id,reading_at,record_number,field_key,field_number
-          1,t,a,2024-06-01 10:00:00,1,value,3
-          1,t,a,2024-06-01 10:00:00,2,value,3
-          1,t,a,2024-06-01 10:00:00,3,value,3
-          1,t,a,2024-06-01 10:00:00,4,spare,3
+          load_id,type_key,device_id,reading_at,record_number,field_key,field_number,field_text
+          1,t,a,2024-06-01 10:00:00,1,value,3,
+          1,t,a,2024-06-01 10:00:00,1,name,,Temp
+          1,t,a,2024-06-01 10:00:00,2,value,3,
+          1,t,a,2024-06-01 10:00:00,2,name,,Fan
+          1,t,a,2024-06-01 10:00:00,3,value,3,
+          1,t,a,2024-06-01 10:00:00,4,spare,3,
       - input: ref('int_devices__mappings')
         rows:
           - &any_name
@@ -131,16 +131,15 @@ unit_tests:
             scale: 2
             add_offset: 1
           - {<<: *any_name, name_key: temp, metric: heat, unit: K, divisor: 10, add_offset: 0}
+          - {type_key: t, field_key: name, name_key: "", outcome: name}
           - {type_key: t, field_key: "*", name_key: "", outcome: no mapping}
-      - input: ref('int_devices__value_names')
-        rows:
-          - {load_id: 1, record_number: 1, field_key: value, value_name: Temp, name_key: temp}
-          - {load_id: 1, record_number: 2, field_key: value, value_name: Fan}
     expect:
       format: csv
       rows: |
         record_number,outcome,metric,reading_value,unit
         1,reading,heat,0.3,K
+        1,name,,,
         2,reading,Fan,7,
+        2,name,,,
         3,no name,,,
         4,no mapping,,,

@@ -45,7 +45,7 @@ models:
         description: 1 if its file also has another value for this metric and instant.
 
 unit_tests:
-  - name: later_load_then_later_line_wins_but_unavailable_replaces_nothing
+  - name: later_reading_wins_but_unavailable_replaces_nothing
     model: fct_device_readings
     given:
       - input: ref('fct_device_fields')

@@ -26,7 +26,7 @@ models:
         description: The time of its last reading, or else of its first record, UTC.
 
 unit_tests:
-  - name: a_device_is_silent_after_four_of_its_intervals_without_a_reading
+  - name: a_device_is_silent_after_four_intervals_without_a_reading
     model: fct_silent_devices
     given:
       - input: ref('dim_devices')

@@ -1,5 +1,3 @@
-{{ by_group('load_id', changes_in='int_devices__load_changes') }}
-
 with with_file as (
     select
         *,
@@ -8,7 +6,6 @@ with with_file as (
         max(case when outcome in ({{ describing_outcomes() }}) then 0 else 1 end)
             over (partition by load_id) as file_has_values
     from {{ ref('int_devices__file_fields') }}
-    where {{ in_changed_groups() }}
 )
 
 select

@@ -14,13 +14,17 @@ NOTABLE = "main_intermediate.int_alerts__notable_deliveries"
 
 def deliveries(draw):
     moment, pace = datetime(2026, 1, 1, 20), 10
+    newest = moment
     for load_id in range(1500):
         if draw.random() < 0.02:
             pace = draw.choice([0, 10, 10, 10, 45, 110, 310, 4000])
         moment += timedelta(seconds=pace * draw.choice([1, 1, 1, 1, 0.5, 2.5]))
+        if load_id % 300 < 250:  # the other files only repeat old rows
+            newest = moment
         for device in ("learnt", "declared"):
             if draw.random() < 0.9:
-                yield f"('pump', '{device}', {load_id}, timestamp '{moment}')"
+                times = f"timestamp '{moment}', timestamp '{newest}'"
+                yield f"('pump', '{device}', {load_id}, {times})"
 
 
 def test_rhythms_are_those_of_all_deliveries(home_with):
@@ -34,9 +38,9 @@ def test_rhythms_are_those_of_all_deliveries(home_with):
             select 'pump' as type_key, 'declared' as device_id, 0.75 as every_minutes""")
         for seed in range(5):
             db.execute(f"""create or replace view {DELIVERIES} as
-                select *, loaded_at as newest_reading_at
+                select *
                 from (values {", ".join(deliveries(random.Random(seed)))})
-                    as files (device_type, device_id, load_id, loaded_at)""")
+                    as files (device_type, device_id, load_id, loaded_at, newest_reading_at)""")
             found = []
             for rows in (f"select *, null::timestamp next_that_date_at from {DELIVERIES}", notable):
                 db.execute(f"create or replace table {NOTABLE} as {rows}")

@@ -117,6 +117,23 @@ def test_a_silence_ends_with_a_file_and_a_rebuild_tells_the_same_story(home_with
 
 
 @pytest.mark.slow
+def test_a_dead_device_in_a_growing_export_falls_overdue_and_its_silence_goes_on(home_with):
+    home = home_with("devices")
+    home.add_to_seed("alert_rules", "dead,pump,,silent,,,,\n")
+    for hour in range(8):
+        rows = "".join(f"alive,{at(n)},20\ndead,{at(min(n, 2))},20\n" for n in range(hour + 1))
+        home.drop("devices/pump/export.csv", f"device_id,timestamp,temperature\n{rows}")
+        filemart_at(home, hour, "run" if hour in (5, 7) else "load")
+    assert home.rows("select device_id from dim_device_rhythms where is_overdue = 1") == [("dead",)]
+    [(device, fired_at, held_until)] = home.rows(
+        "select device_id, fired_at, held_until from fct_alerts where status = 'firing'"
+    )
+    assert device == "dead"
+    assert abs(fired_at - at(4)) < timedelta(minutes=5)
+    assert abs(held_until - at(7)) < timedelta(minutes=5)
+
+
+@pytest.mark.slow
 def test_a_watcher_wakes_when_a_device_falls_overdue(home_with, webhook):
     home = home_with("telemetry")
     home.env["FILEMART_NOTIFY"] = f"json://{webhook.address}"
