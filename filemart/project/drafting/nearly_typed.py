@@ -173,7 +173,8 @@ def _as_numbers(counts: Counter[str]) -> _Reading:
         if numbers.as_plain(text, False) or (marks and re.fullmatch(amounts.SYMBOL, beside or "$")):
             reading.read[text] = count
         else:
-            (reading.flagged if marks and len(beside or "") <= 5 else reading.rest)[text] = count
+            is_flag = marks and re.fullmatch(r".{,5}|\(.*\)", beside or "")
+            (reading.flagged if is_flag else reading.rest)[text] = count
         if len(marks) == 1 and marks[0] in digits and text not in reading.rest:
             reading.marks.setdefault(marks[0], text)
     return reading

@@ -150,7 +150,9 @@ class Values:
             self.over_a_day = self.over_a_day or _first(texts, _OVER_A_DAY)
             # A workbook's times of day come with two digits for the hour, and its durations not.
             short = r"|^\d:\d\d:" * self.is_in_workbook
-            self.is_duration |= bool(_first(texts, rf"P|{_OVER_A_DAY}.*:.*:{short}"))
+            found = _first(texts, rf"P|{_OVER_A_DAY}.*:.*:{short}")
+            # 2024:03:14 is also how cameras and some banks write a day.
+            self.is_duration |= bool(found) and not re.match(r"(19|20)\d\d:", found)
 
     def _as_plain_numbers(self, texts: pa.Array) -> pa.Array:
         if not self.symbol and (found := re.search(amounts.SYMBOL, _first(texts, amounts.SYMBOL))):

@@ -82,6 +82,8 @@ PARTICULARS = "Summary, , \nName:,Ann, \nNumber:,7, \n\n"
 PARTICULARS += "Day,Ref,Memo,N\n2024-03-14,a,x,4\n2024-03-15,b,y,5\n"
 STATISTICS = 'Doctors   by   field\n\n;2020;2021\n"   Bones  x";4;1\n"   Eyes   y";5;2\n\n'
 STATISTICS += "*****\n1.;Counted in May\nSource: us\n"
+CLOSED = "id,ref,day,memo,n,rest\n1,a,2024-03-14,x,4,4\n2,b,2024-03-15,y,5,9\n,,,Closing,,9\n"
+SPACED = "id,memo,n,ref,code\n1,Card   Rome   x,4\n2,Cash   Oslo   y,5\n"
 ZIP = zipped(shops="shop,town\na,Rome\n", sales="sale,shop,n\n1,a,4\n2,a,5\n", readme="Hello\n")
 
 # The file, the answers to give, the column that holds 4 and 5, and how many lines are skipped.
@@ -140,6 +142,8 @@ CASES = {
     "the rest of a description": (WRAPPED, ["--skip '^"], "n", 2),
     "the same with semicolons": (WRAPPED.replace(",", ";"), ["--skip '^"], "n", 2),
     "headings between the records": (MONTHS, ["--skip '^"], "n", 1),
+    "a closing balance": (CLOSED, ["--skip '^"], "n", 1),
+    "short rows with spaces in their text": (SPACED, ["--ragged"], "n", 0),
     "no header, and a currency": ("14-Mar-24,tea,$4\n15-Mar-24,jam,$5\n", [], "column_3", 0),
     "a title padded with spaces": (PARTICULARS, [], "n", 3),
     "years as headers below a title, and footnotes": (STATISTICS, [], "_2020", 4),

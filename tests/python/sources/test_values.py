@@ -77,6 +77,7 @@ def test_the_other_answer_is_text(project):
         (["10,50", "1.020,25", "4.75", "3"], [10.5, 1020.25, 4.75, 3]),
         (["$1.50", "free", "($2.00)"], [1.5, None, -2]),
         (["ND"] * 20 + [f"{n}.50" for n in range(8)], [None] * 20 + [n + 0.5 for n in range(8)]),
+        (["1.50", "2.50", "9.50 (refunded 2.25)"], [1.5, 2.5, 9.5]),
         (["7:30", "37:15", "-0:45"], [7.5, 37.25, -0.75]),
     ],
 )
@@ -105,6 +106,10 @@ def test_strings_in_json_may_group_thousands(project):
     content = json.dumps([{"paid": each, "rate": 1.125} for each in ("$1,000", "-$2,500.50", "$3")])
     _, rows, rejects = answered(project, content)
     assert (rows, rejects) == ([(1000, 1.125), (-2500.5, 1.125), (3, 1.125)], [])
+
+
+def test_a_day_with_colons_is_not_taken_for_hours_unasked(project):
+    assert answered(project, "who,day\na,2024:03:14\n", 1)[1] == [("a", "2024:03:14")]
 
 
 def test_a_stray_word_may_be_rejected_instead(project):
@@ -157,6 +162,7 @@ def test_the_decimal_mark_shows_through_a_flag(project):
     ("text", "halves"),
     [
         ("200 (p)", ("200", "(p)")),
+        ("9.50 (refunded 2.25)", ("9.50", "(refunded 2.25)")),
         ("Rs.100", ("100", "Rs.")),
         ("<.5", (".5", "<")),
         ("\u20135 e", ("\u20135", "e")),

@@ -90,8 +90,10 @@ def _with_fields(start: str, spec: SourceSpec) -> SourceSpec:
     width = usual_width(head.rows)
     first = next((row for row in head.rows if len(row.cells) == width), None)
     # Thousands separators split aligned text too, but not its header, and not every row alike.
-    may_be_thousands = head.dialect.delimiter == "," and first and has_values(first)
-    if not first or (width > 1 and (not may_be_thousands or first is head.rows[0])):
+    is_delimited = head.dialect.delimiter != "," or not first or re.search(r",[^\d ]", first.text)
+    if not first or (
+        width > 1 and (is_delimited or not has_values(first) or first is head.rows[0])
+    ):
         return replace(spec, delimiter=NONE) if first and _is_prose(head) else spec
     plain = head_of(start, replace(spec, delimiter=NONE, quote=NONE))
     lines = rows.split(start, plain.dialect)

@@ -93,8 +93,7 @@ def without_labels(view: View, spec: SourceSpec) -> SourceSpec:
 def without_undated(view: View, spec: SourceSpec) -> SourceSpec:
     """Sparse rows among dated records, such as an opening balance or the rest of a description."""
     for scan in () if view.keeps_lines or view.choices.footer == "keep" else view.scans(spec):
-        headers = scan.layout.headers
-        sample = [row for row in scan.layout.sample if not _is_skipped(row, spec)]
+        headers, sample = scan.layout.headers, scan.layout.sample
         places = Counter(at for row in sample for at in dated(row))
         day = max(places, key=places.__getitem__, default=0)
         records = [row for row in sample if day in dated(row) and len(row.cells) <= len(headers)]
@@ -105,13 +104,14 @@ def without_undated(view: View, spec: SourceSpec) -> SourceSpec:
             row
             for row in (*sample, *last_rows(scan.table, _MAX_SPARSE))
             if day not in dated(row) and 2 * len(filled(row) & always) <= len(always)
-            if not (names_a_total(row.cells) or _is_skipped(row, spec))
+            if not (names_a_total(row.cells) or scan.sieve.takes(row))
             if row.line_number < records[-1].line_number or len(row.cells) == len(headers)
         ]
         used = set[int]().union(*map(filled, odd))
         lacked = always - used
-        # Notes below the table have their own step.
-        if len(lacked) < 2 or not odd or odd[0].line_number > records[-1].line_number:
+        if len(lacked) < 2 or not odd:
+            continue
+        if 0 < notes_of(scan, spec).first_line <= odd[0].line_number:  # which have their own step
             continue
         if not re.search(pattern := _lacking(lacked, used), as_csv(odd[0].cells)):
             continue
