@@ -85,7 +85,8 @@ def _starts(row: Row, below: Row, current: Section | None, is_apart: bool) -> bo
     if values:
         are_years = len(values) > 1 and all(map(YEAR.fullmatch, values))
         return is_apart and are_years and not all(map(YEAR.fullmatch, below.cells[-2:]))
-    if not current:
+    # Tables of text alone show their headers only by starting alike.
+    if not current or (is_apart and cells.get(0) == current.headers[0]):
         return True
     if len(row.cells) == len(current.header.cells) and current.seen & cells.items():
         return False  # a record with a word in place of its number

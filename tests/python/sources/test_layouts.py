@@ -192,6 +192,12 @@ def test_the_question_lists_each_table_with_its_place_count_and_first_row(projec
     ]
 
 
+def test_tables_of_text_alone_are_told_apart(project):
+    text = "Who,When,Met\nAl,May,Bo\n\nGifts,,\nWho,When,Gift\nAl,June,Pen\n"
+    add(project, text, "--table 1")
+    assert loaded(project, text, "met") == (["Bo"], 3)
+
+
 def test_a_lone_entry_is_offered_beside_two_balances(project):
     add(project, statement(1), "--table 2", name="a.xml")
     assert loaded(project, statement(4, 5), "amt") == ([4, 5], 0)
