@@ -14,6 +14,7 @@ from filemart.demo.samples.racecar import START_LAT, START_LON, dotnet_time
 from loaders.areas.racecar.sensors import SENSORS, schema_of
 
 RECORDS = 2_000_000
+OUTING_RECORDS = 50_000
 READINGS_A_SECOND = 10
 LAP_SECONDS = 90
 
@@ -70,3 +71,10 @@ def run(folder: Path, total: int = RECORDS) -> Iterator[Figure]:
         what = f"`load` {total:,} Avro records with {name} times, one worker"
         yield Figure(what, load, "A bare fastavro pass", bare)
     yield Figure("Build them, as one outing", filemart(home, "run"))
+
+    write_outing(outing := folder / "next", OUTING_RECORDS, dotnet_time)
+    for each in home, folder / "empty":
+        filemart(each, "run")
+        filemart(each, "load", "racecar", outing, "--folder", "next")
+    one_more, first = filemart(home, "run"), filemart(folder / "empty", "run")
+    yield Figure(f"Build one more outing, of {OUTING_RECORDS:,}", one_more, "With no others", first)

@@ -20,6 +20,18 @@
 {%- endmacro %}
 
 
+{#- How far a point lies along a heading, which has the columns east, north and magnitude. -#}
+{% macro metres_ahead(east, north, heading) -%}
+    ({{ east }} * {{ heading }}.east + {{ north }} * {{ heading }}.north) / nullif({{ heading }}.magnitude, 0)
+{%- endmacro %}
+
+
+{#- And how far to its right. -#}
+{% macro metres_aside(east, north, heading) -%}
+    ({{ east }} * {{ heading }}.north - {{ north }} * {{ heading }}.east) / nullif({{ heading }}.magnitude, 0)
+{%- endmacro %}
+
+
 {#- The least distance from 0, 0 to a straight step: to its start, its end or square to it. -#}
 {% macro metres_from_step(from_east, from_north, to_east, to_north) -%}
     {%- set east = '(' ~ to_east ~ ' - ' ~ from_east ~ ')' -%}

@@ -1,7 +1,7 @@
 {#- The GPS's record, the engine's and the brake's that joined it, and each file's copy of them. -#}
 {% macro trace_fct_lap_readings() -%}
     with kept as (
-        select * from {{ ref('int_racecar__judged') }}
+        select * from {{ ref('int_racecar__readings') }}
         where {{ in_changed_groups() }} and dropped_for is null
     ),
 
@@ -37,9 +37,18 @@
         from traced, (values ('gps'), ('engine'), ('brake')) as sensors (sensor)
     ),
 
+    -- Numbered as in int_racecar__records, which keeps only the copy that counts.
     copies as (
-        {{ with_ranked_records('readings.reading_time in (select reading_time from wanted)') }}
-        select * from copies
+        select
+            records.*,
+            files.outing_group as current_group,
+            if(reading_time = files.first_time, files.readings_before, 0)
+                + row_number() over (partition by load_id, reading_time order by line_number)
+                as reading_number
+        from {{ ref('stg_racecar__readings') }} as records
+        inner join {{ ref('int_racecar__files') }} as files using (load_id)
+        where reading_time in (select reading_time from wanted)
+            and reading_time between files.first_time and files.last_time
     )
 
     select

@@ -1,13 +1,18 @@
 {#- Every delivery of the message. A withdrawn delivery may have been its first. -#}
 {% macro trace_fct_telemetry_readings() -%}
-    {{ with_ranked_messages() }}
+    with deliveries as (
+        select * from {{ ref('stg_telemetry__messages') }} where {{ in_changed_groups() }}
+    )
 
     select
-        {{ line_of('deliveries', counts='recency = 1') }},
+        {{ line_of('deliveries', counts='coalesce(copies.is_counted, 1) = 1') }},
         hash(deliveries.temperature, deliveries.light, deliveries.sound) as content
     from traced
     inner join deliveries using (device_id, message_id)
-    where traced.enqueued_at between deliveries.message_at and deliveries.last_enqueued_at
+    left join {{ ref('int_telemetry__copies') }} as copies
+        on (deliveries.load_id, deliveries.line_number) = (copies.load_id, copies.line_number)
+    where traced.enqueued_at between coalesce(copies.message_at, deliveries.enqueued_at)
+        and coalesce(copies.last_enqueued_at, deliveries.enqueued_at)
 {%- endmacro %}
 
 

@@ -1,5 +1,5 @@
 unit_tests:
-  - name: each_column_comes_from_the_latest_file_that_has_it_even_if_empty
+  - name: column_comes_from_the_latest_file_that_has_it_even_if_empty
     model: int_flights__merged
     overrides: {macros: {on_time_columns: [tail_number, air_time]}}
     given:
@@ -75,7 +75,7 @@ unit_tests:
         1,4,4,0
         6,1,3,1
 
-  - name: ids_and_codes_compete_only_for_a_number_that_no_times_tell_apart
+  - name: ids_and_codes_compete_only_where_no_times_tell_legs_apart
     model: int_flights__contests
     given:
       - input: ref('int_flights__keyed')

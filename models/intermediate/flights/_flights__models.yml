@@ -24,19 +24,15 @@ models:
     description: One row per such line, with which of the twins it is.
   - name: int_flights__merged
     description: One row per flight on a shared date.
-  - name: int_flights__distinct
+  - name: int_flights__judged
     description: >
-      One row per flight, merged or not. In some years BTS leaves a delay empty when a completed
-      flight kept its scheduled time, and it is 0 here.
+      One row per flight, merged or not, with whether it was on time or late. In some years BTS
+      leaves a delay empty when a completed flight kept its scheduled time, and it is 0 here.
   - name: int_flights__timed
     description: >
       One row per flight, with its clock times as timestamps. An actual time is the scheduled one
       plus the signed delay, else the reported clock's. Arrival falls on the day nearest to departure
       plus elapsed time. 2400 ends the day, and a schedule of 0000 to 0000 was not reported.
-  - name: int_flights__judged
-    description: One row per flight, with whether it was on time or late.
-  - name: int_flights__days
-    description: One row per date that has flights.
   - name: int_flights__route_months
     description: >
       One row per month, carrier, route as the files name it, and whether the causes' shares of a
@@ -45,8 +41,6 @@ models:
     description: One row per way in which an origin or a destination was named.
   - name: int_flights__labelled
     description: The monthly rows of routes, with a carrier and airports that are never null.
-  - name: int_flights__year_changes
-    description: The ledger positions at which a year's routes may have changed.
   - name: int_flights__findings
     description: >
       One row per file and cause that deserves a look: rows_set_aside, impossible_date (before

@@ -23,12 +23,13 @@ unit_tests:
         4,15,15,1
 
   - name: empty_delay_is_zero_only_for_a_completed_flight_on_schedule
-    model: int_flights__distinct
-    overrides:
+    model: int_flights__judged
+    overrides: &outcome_columns
       macros:
         on_time_columns:
           [crs_dep_time, dep_time, dep_delay, dep_delay_new, cancelled, diverted,
-           crs_arr_time, arr_time, arr_delay, arr_delay_new, arr_del15]
+           crs_arr_time, arr_time, arr_delay, arr_delay_new, arr_del15,
+           carrier_delay, weather_delay, nas_delay, security_delay, late_aircraft_delay]
     given:
       - input: ref('int_flights__merged')
         format: csv
@@ -56,7 +57,7 @@ unit_tests:
   - name: departure_is_the_schedule_plus_the_signed_delay_else_the_clock
     model: int_flights__timed
     given:
-      - input: ref('int_flights__distinct')
+      - input: ref('int_flights__judged')
         format: csv
         rows: |
           line_number,flight_date,crs_dep_time,dep_time,dep_delay,dep_delay_new
@@ -86,7 +87,7 @@ unit_tests:
   - name: arrival_falls_on_the_day_nearest_to_departure_plus_elapsed_time
     model: int_flights__timed
     given:
-      - input: ref('int_flights__distinct')
+      - input: ref('int_flights__judged')
         format: csv
         rows: |
           line_number,flight_date,crs_dep_time,dep_delay,crs_elapsed_time,crs_arr_time,arr_time,arr_delay
@@ -107,10 +108,10 @@ unit_tests:
         5,2024-02-01 07:00:00,2024-02-01 07:10:00
         6,2024-01-31 08:50:00,2024-01-31 08:55:00
 
-  - name: runway_time_is_the_clock_on_the_day_of_the_gate_time_else_by_the_taxi
+  - name: runway_time_is_the_clock_near_the_gate_time_else_by_the_taxi
     model: int_flights__timed
     given:
-      - input: ref('int_flights__distinct')
+      - input: ref('int_flights__judged')
         format: csv
         rows: |
           line_number,flight_date,dep_time,taxi_out,wheels_off,wheels_on,taxi_in,arr_time
@@ -131,8 +132,11 @@ unit_tests:
 
   - name: cancelled_or_diverted_flight_is_not_on_time
     model: int_flights__judged
+    overrides: *outcome_columns
     given:
-      - input: ref('int_flights__timed')
+      - {input: ref('int_flights__rows'), rows: []}
+      - {input: ref('int_flights__shared_dates'), rows: []}
+      - input: ref('int_flights__merged')
         format: csv
         rows: |
           line_number,has_arr_del15,arr_del15,cancelled,diverted
@@ -155,8 +159,11 @@ unit_tests:
 
   - name: with_no_arrival_delay_a_flight_with_any_cause_is_late
     model: int_flights__judged
+    overrides: *outcome_columns
     given:
-      - input: ref('int_flights__timed')
+      - {input: ref('int_flights__rows'), rows: []}
+      - {input: ref('int_flights__shared_dates'), rows: []}
+      - input: ref('int_flights__merged')
         format: csv
         rows: |
           line_number,flight_date,has_arr_del15,has_weather_delay,weather_delay,cancelled
@@ -188,7 +195,6 @@ unit_tests:
             reports_weather_delay: 1
             reports_nas_delay: 1
           - {<<: *late, is_late: 0, arrival_late_minutes: 14}
-      - {input: ref('int_flights__days'), rows: [{flight_date: 2024-01-31}]}
     expect:
       format: csv
       rows: |
@@ -203,7 +209,6 @@ unit_tests:
           - {flight_date: 2024-01-31, weather_delay_minutes: 15}
           - {flight_date: 2024-01-31, weather_delay_minutes: 0}
           - {flight_date: 2024-01-31}
-      - {input: ref('int_flights__days'), rows: [{flight_date: 2024-01-31}]}
     expect:
       rows: [{flights: 3, flights_with_weather_delay: 2, weather_delay_minutes: 15}]
 

@@ -3,17 +3,16 @@
 
 with flights as (
     select
-        flights.*,
-        days.month_start,
-        flights.is_late * flights.arrival_late_minutes as late_minutes,
+        *,
+        {{ month_start('flight_date') }} as month_start,
+        is_late * arrival_late_minutes as late_minutes,
         {{ late_minutes_of('carrier') }} as by_carrier,
         {{ late_minutes_of('weather') }} as by_weather,
         {{ late_minutes_of('nas') }} as by_nas,
         {{ late_minutes_of('security') }} as by_security,
         {{ late_minutes_of('late_aircraft') }} as by_late_aircraft
-    from {{ ref('fct_flights') }} as flights
-    inner join {{ ref('int_flights__days') }} as days on flights.flight_date = days.flight_date
-    where {{ in_changed_groups('days.month_start') }}
+    from {{ ref('fct_flights') }}
+    where {{ in_changed_groups(month_start('flight_date')) }}
 ),
 
 -- The five causes add up to the arrival delay, so either can stand in for the other.

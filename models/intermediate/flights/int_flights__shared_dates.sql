@@ -1,10 +1,10 @@
 -- Most dates are in one file and need no matching. For the rest: what can files be compared by?
-{{ by_group('flight_date', changes_in='stg_flights__changes') }}
+{{ config(materialized='table') }}
 
 with shared as (
     select flight_date
     from {{ ref('int_flights__file_dates') }}
-    where is_possible = 1 and {{ in_changed_groups() }}
+    where is_possible = 1
     group by flight_date
     having count(*) > 1
 ),

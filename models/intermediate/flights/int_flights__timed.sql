@@ -13,7 +13,7 @@ with clocks as (
         coalesce(dep_delay_new, 540) as likely_delay,
         coalesce(crs_elapsed_time, actual_elapsed_time, air_time, 540) as scheduled_duration,
         coalesce(actual_elapsed_time, crs_elapsed_time, air_time, 540) as actual_duration
-    from {{ ref('int_flights__distinct') }}
+    from {{ ref('int_flights__judged') }}
 ),
 
 departed as (

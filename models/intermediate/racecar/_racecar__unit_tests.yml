@@ -1,20 +1,22 @@
 unit_tests:
   - name: readings_are_numbered_in_their_file_and_the_later_file_wins
-    model: int_racecar__readings
+    model: int_racecar__records
     given:
       - input: ref('stg_racecar__readings')
         format: csv
         rows: |
-          load_id,line_number,outing_slot,sensor,brake_temp
-          1,1,a,brake,100
-          1,2,a,brake,200
-          1,3,a,brake,300
-          2,1,a,brake,
-          2,2,a,brake,250
+          load_id,line_number,outing_slot,sensor,nearest_time,brake_temp
+          1,1,a,brake,2024-06-15,100
+          1,2,a,brake,2024-06-15,200
+          1,3,a,brake,2024-06-15,300
+          2,1,a,brake,2024-06-15,
+          2,2,a,brake,2024-06-15,250
       - input: ref('stg_racecar__changes')
         rows: [{outing_group: a, current_group: a}]
-      - {input: ref('int_racecar__clocks'), rows: []}
-      - {input: ref('int_racecar__first_seconds'), rows: []}
+      - input: ref('int_racecar__files')
+        rows:
+          - {outing_group: a, load_id: 1, overlaps_another: 1}
+          - {outing_group: a, load_id: 2, overlaps_another: 1}
     expect:
       rows:
         - {reading_number: 1, brake_temp: null}
@@ -24,7 +26,7 @@ unit_tests:
   - name: gap_of_over_30_minutes_splits_only_readings_with_no_folder
     model: int_racecar__sensors
     given:
-      - input: ref('int_racecar__readings')
+      - input: ref('int_racecar__records')
         format: csv
         rows: |
           outing_group,sensor,nearest_time
@@ -33,8 +35,8 @@ unit_tests:
           /hour,gps,2024-06-15 11:00:01
           spa,gps,2024-06-15 10:00:00
           spa,gps,2024-06-15 15:00:00
-      - input: ref('stg_racecar__readings')
-        rows: [{outing_slot: spa, outing_folder: Spa, load_id: 1}]
+      - input: ref('int_racecar__files')
+        rows: [{outing_group: spa, outing_folder: Spa, load_id: 1}]
     expect:
       rows:
         - {outing_id: "2024-06-15 / 10:00:00", last_time: "2024-06-15 10:30:00"}
@@ -42,9 +44,9 @@ unit_tests:
         - {outing_id: Spa, last_time: "2024-06-15 15:00:00"}
 
   - name: null_drops_a_reading_unless_the_outing_lacks_that_channel
-    model: int_racecar__judged
+    model: int_racecar__readings
     given:
-      - input: ref('int_racecar__readings')
+      - input: ref('int_racecar__records')
         format: csv
         rows: |
           line_number,outing_group,sensor,nearest_time,reading_time,lat,lon,revs
@@ -70,26 +72,26 @@ unit_tests:
   - name: positions_show_the_unit_of_the_loggers_speed
     model: int_racecar__receivers
     given:
-      - input: ref('int_racecar__positions')
+      - input: ref('int_racecar__steps')
         format: csv
         rows: |
-          outing_id,step_number,elapsed_seconds,lat,lon,speed
-          a,1,0,52,0,22
-          a,2,5,52.001,0,22
-          b,1,0,52,0,50
-          b,2,5,52.001,0,50
-          c,1,0,52,0,800
-          c,2,5,52.001,0,800
+          outing_id,interval_seconds,elapsed_seconds,lat,lon,speed
+          a,0,0,52,0,22
+          a,5,5,52.001,0,22
+          b,0,0,52,0,50
+          b,5,5,52.001,0,50
+          c,0,0,52,0,800
+          c,5,5,52.001,0,800
     expect:
       rows:
         - {outing_id: a, speed_unit: m/s}
         - {outing_id: b, speed_unit: mph}
         - {outing_id: c, speed_unit: null}
 
-  - name: reading_with_no_equal_time_joins_the_nearest_gps_within_half_its_interval
+  - name: reading_joins_the_nearest_gps_within_half_its_interval
     model: int_racecar__near_readings
     given:
-      - input: ref('int_racecar__judged')
+      - input: ref('int_racecar__readings')
         format: csv
         rows: |
           outing_id,sensor,load_id,line_number,reading_time,elapsed_seconds,revs

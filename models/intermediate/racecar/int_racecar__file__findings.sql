@@ -1,7 +1,55 @@
 {{ config(materialized='table') }}
 
-with files as (
-    select * from {{ ref('int_racecar__files') }}
+with counted as (
+    select
+        outing_id,
+        load_id,
+        sensor,
+        count(*) as readings,
+        count(dropped_for) as dropped,
+        count(case when clock_fault = 'stray' then 1 end) as stray_times,
+        count(case when clock_fault = 'future' then 1 end) as future_times
+    from {{ ref('int_racecar__readings') }}
+    group by outing_id, load_id, sensor
+),
+
+positions as (
+    select
+        outing_id,
+        load_id,
+        count(*) as positions
+    from {{ ref('int_racecar__steps') }}
+    group by outing_id, load_id
+),
+
+files as (
+    select
+        counted.*,
+        case
+            when counted.sensor = 'gps'
+                then counted.readings - counted.dropped - coalesce(positions.positions, 0)
+            else 0
+        end as stray_positions
+    from counted
+    left join positions
+        on counted.outing_id = positions.outing_id and counted.load_id = positions.load_id
+),
+
+-- Loggers often give neighbouring readings one time. One that comes back ten lines on is a fault.
+reused_times as (
+    select
+        outing_id,
+        load_id
+    from {{ ref('int_racecar__readings') }}
+    where reading_time is not null and readings_at_time > 1
+    group by outing_id, load_id, reading_time
+    having
+        max(line_number) - min(line_number) >= count(*) + 10
+        and (
+            min(lat) < max(lat) or min(lon) < max(lon) or min(speed) < max(speed)
+            or min(revs) < max(revs) or min(oil_temp) < max(oil_temp)
+            or min(brake_temp) < max(brake_temp)
+        )
 ),
 
 findings as (
@@ -44,11 +92,11 @@ findings as (
         load_id,
         concat(
             'Outing ', outing_id, ' has times that come again later in their file with other ',
-            'values (', times_reused, '). All are kept, but timing skips stray positions.'
+            'values (', count(*), '). All are kept, but timing skips stray positions.'
         ) as detail,
         'If the clock restarted, withdraw the file and give each run a folder of its own.' as advice
-    from files
-    where times_reused > 0
+    from reused_times
+    group by outing_id, load_id
     union all
     -- Every sensor misses a reading now and then, and agg_outing_sensors counts those.
     select

@@ -1,75 +1,102 @@
-{{ by_group('outing_group', changes_in='stg_racecar__changes') }}
+{{ config(materialized='table') }}
 
-with readings as (
+with hours as (
     select
-        *,
-        lag(reading_time) over (
-            partition by outing_id, load_id, case when reading_time is null then 1 else 0 end
-            order by line_number
-        ) as previous_time
-    from {{ ref('int_racecar__judged') }}
-    where {{ in_changed_groups() }}
-),
-
--- Loggers often give neighbouring readings one time. A time that comes back is another matter.
-times_reused as (
-    select
-        outing_id,
-        load_id
-    from readings
-    where reading_time is not null
-    group by outing_id, load_id, reading_time
-    having
-        count(case when reading_time = previous_time then 1 end) < count(*) - 1
-        and (
-            {%- for channel in ['lat', 'lon', 'speed', 'revs', 'oil_temp', 'brake_temp'] %}
-                {{ 'or' if not loop.first }} min({{ channel }}) < max({{ channel }})
-            {%- endfor %}
-        )
-),
-
-reuse as (
-    select
-        outing_id,
+        outing_slot,
+        outing_folder,
+        sensor,
         load_id,
-        count(*) as times_reused
-    from times_reused
-    group by outing_id, load_id
+        min(nearest_time) as first_time,
+        max(nearest_time) as last_time,
+        row_number() over (
+            partition by load_id order by count(*) desc, min(nearest_time) asc
+        ) as busiest_first
+    from {{ ref('stg_racecar__readings') }}
+    group by outing_slot, outing_folder, sensor, load_id, {{ start_of_hour('nearest_time') }}
 ),
 
-positions as (
+files as (
     select
-        outing_id,
-        load_id,
-        count(*) as positions
-    from {{ ref('int_racecar__positions') }}
-    where {{ in_changed_groups() }}
-    group by outing_id, load_id
+        slots.current_group as outing_group,
+        hours.outing_folder,
+        hours.sensor,
+        hours.load_id,
+        min(hours.first_time) as first_time,
+        max(hours.last_time) as last_time,
+        max(case
+            when hours.busiest_first = 1 and hours.outing_folder is not null then hours.first_time
+        end) as usual_time
+    from hours
+    inner join {{ ref('stg_racecar__changes') }} as slots on hours.outing_slot = slots.outing_group
+    group by slots.current_group, hours.outing_folder, hours.sensor, hours.load_id
 ),
 
-counted as (
+overlapping as (
+    select
+        own.*,
+        other.load_id as other_load_id,
+        other.first_time as other_first_time,
+        other.last_time as other_last_time
+    from files as own
+    inner join files as other
+        on
+            own.outing_group = other.outing_group and own.sensor = other.sensor
+            and own.load_id <> other.load_id
+            and own.first_time <= other.last_time and own.last_time >= other.first_time
+),
+
+seconds as (
+    select
+        readings.load_id,
+        readings.reading_time,
+        count(*) as readings,
+        max(count(*)) over (partition by readings.load_id) as rate
+    from {{ ref('stg_racecar__readings') }} as readings
+    where
+        readings.reading_time is not null
+        and readings.load_id in (select overlapping.load_id from overlapping)
+    group by readings.load_id, readings.reading_time
+),
+
+-- A clock of whole seconds tells readings apart only by their order. A file that starts in the
+-- middle of another's second must not number its readings from 1, or they would replace the first.
+first_seconds as (
+    select
+        pairs.*,
+        own.readings as own_readings,
+        other.readings as other_readings,
+        case
+            when pairs.other_last_time > pairs.first_time then other.readings
+            when other.rate > own.rate then other.rate
+            else own.rate
+        end as whole_second
+    from overlapping as pairs
+    left join seconds as own on pairs.load_id = own.load_id and pairs.first_time = own.reading_time
+    left join seconds as other
+        on
+            pairs.other_load_id = other.load_id and pairs.first_time = other.reading_time
+            and pairs.first_time > pairs.other_first_time
+),
+
+-- Its readings follow the other file's if both fit in a second, and otherwise end with the second.
+shifts as (
     select
         outing_group,
-        outing_id,
         load_id,
-        sensor,
-        count(*) as readings,
-        count(dropped_for) as dropped,
-        count(case when clock_fault = 'stray' then 1 end) as stray_times,
-        count(case when clock_fault = 'future' then 1 end) as future_times
-    from readings
-    group by outing_group, outing_id, load_id, sensor
+        max(case
+            when other_readings is null then 0
+            when other_readings + own_readings <= whole_second then other_readings
+            when last_time > first_time and own_readings < whole_second
+                then whole_second - own_readings
+            else 0
+        end) as readings_before
+    from first_seconds
+    group by outing_group, load_id
 )
 
 select
-    counted.*,
-    case
-        when counted.sensor = 'gps'
-            then counted.readings - counted.dropped - coalesce(positions.positions, 0)
-        else 0
-    end as stray_positions,
-    coalesce(reuse.times_reused, 0) as times_reused
-from counted
-left join positions
-    on counted.outing_id = positions.outing_id and counted.load_id = positions.load_id
-left join reuse on counted.outing_id = reuse.outing_id and counted.load_id = reuse.load_id
+    files.*,
+    case when shifts.load_id is null then 0 else 1 end as overlaps_another,
+    coalesce(shifts.readings_before, 0) as readings_before
+from files
+left join shifts on files.outing_group = shifts.outing_group and files.load_id = shifts.load_id

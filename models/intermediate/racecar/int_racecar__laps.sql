@@ -1,89 +1,108 @@
-{{ by_group('outing_group', changes_in='stg_racecar__changes') }}
+{{ config(materialized='table') }}
 
-with laps as (
-    select
-        laps.*,
-        coalesce(laps.invalid_reason, case
-            when detours.pit_lane_seconds > 10 then 'pits or stop'
-            when detours.leaves_track = 1 then 'off the track'
-        end) as final_reason
-    from {{ ref('int_racecar__timed_laps') }} as laps
-    left join {{ ref('int_racecar__detours') }} as detours
-        on laps.outing_id = detours.outing_id and laps.lap_number = detours.lap_number
-    where {{ in_changed_groups('laps.outing_group') }}
+with passes as (
+    select * from {{ ref('int_racecar__passes') }}
 ),
 
--- From every reading, since a peak may fall between two of the GPS's.
-by_sensor as (
+laps as (
     select
-        laps.outing_id,
-        laps.lap_number,
-        laps.start_seconds,
-        laps.end_seconds,
-        readings.sensor,
-        min(readings.reading_time) as started_at,
-        max(readings.speed) as top_speed,
-        avg(readings.speed) as mean_speed,
-        max(readings.revs) as peak_revs,
-        max(readings.oil_temp) as peak_oil_temp,
-        max(readings.brake_temp) as peak_brake_temp
-    from laps
-    inner join {{ ref('int_racecar__judged') }} as readings
+        starts.outing_group,
+        starts.outing_id,
+        starts.line_id,
+        starts.pass_number,
+        starts.left_seconds as start_seconds,
+        ends.arrived_seconds as end_seconds,
+        starts.left_m as start_m,
+        ends.arrived_m as end_m,
+        ends.rested_before - starts.rested_after as rest_seconds,
+        ends.bad_fixes_before - starts.bad_fixes_after as bad_fixes,
+        starts.is_in_gap + ends.is_in_gap as ends_in_gaps,
+        starts.is_slow as starts_slowly,
+        ends.is_slow as ends_slowly,
+        row_number() over (partition by starts.outing_id order by ends.arrived_m - starts.left_m)
+            as shortest_first,
+        count(*) over (partition by starts.outing_id) as laps_of_all_lines
+    from passes as starts
+    inner join passes as ends
         on
-            laps.outing_id = readings.outing_id
-            and laps.start_seconds <= readings.elapsed_seconds
-            and laps.end_seconds > readings.elapsed_seconds
-    where {{ in_changed_groups('readings.outing_group') }} and readings.dropped_for is null
-    group by laps.outing_id, laps.lap_number, laps.start_seconds, laps.end_seconds, readings.sensor
+            starts.outing_id = ends.outing_id and starts.line_id = ends.line_id
+            and starts.pass_number + 1 = ends.pass_number
+    where starts.left_seconds is not null and ends.arrived_seconds is not null
 ),
 
--- A sensor that was silent for part of a lap may have missed the peak.
-peaks as (
-    select
-        by_sensor.outing_id,
-        by_sensor.lap_number,
-        min(by_sensor.started_at) as started_at,
-        max(case when silences.sensor is null then by_sensor.top_speed end) as top_speed,
-        max(case when silences.sensor is null then by_sensor.mean_speed end) as mean_speed,
-        max(case when silences.sensor is null then by_sensor.peak_revs end) as peak_revs,
-        max(case when silences.sensor is null then by_sensor.peak_oil_temp end) as peak_oil_temp,
-        max(case when silences.sensor is null then by_sensor.peak_brake_temp end) as peak_brake_temp
-    from by_sensor
-    left join {{ ref('int_racecar__silences') }} as silences
-        on
-            by_sensor.outing_id = silences.outing_id
-            and by_sensor.sensor = silences.sensor
-            and by_sensor.end_seconds > coalesce(silences.from_seconds, by_sensor.start_seconds)
-            and by_sensor.start_seconds < coalesce(silences.to_seconds, by_sensor.end_seconds)
-    group by by_sensor.outing_id, by_sensor.lap_number
-),
-
-ranked as (
+-- One line may be missed, or crossed twice a lap, but most lines agree on the track's length.
+measured as (
     select
         *,
-        row_number() over (
-            partition by outing_id, final_reason
-            order by round(end_seconds - start_seconds, 6), lap_number
-        ) as quickest_first
+        (end_m - start_m) / nullif(max(case
+            when {{ is_median('shortest_first', 'laps_of_all_lines') }} then end_m - start_m
+        end) over (partition by outing_id), 0) as share_of_track
     from laps
+),
+
+judged as (
+    select
+        *,
+        cast(row_number() over (partition by outing_id, line_id order by pass_number) as integer)
+            as lap_number,
+        case when share_of_track between 0.96 and 1.1 then 1 else 0 end as is_once_round,
+        case
+            when bad_fixes > 0 or ends_in_gaps > 0 then 'bad fixes'
+            when share_of_track < 0.96 then 'too short'
+            when share_of_track > 1.1 then 'too long'
+            -- The first lap may be from a standing start.
+            when rest_seconds > 2.5 or ends_slowly = 1 or (starts_slowly = 1 and pass_number > 1)
+                then 'pits or stop'
+        end as invalid_reason
+    from measured
+    -- The end of one run, a break and the start of the next are no lap.
+    where coalesce(bad_fixes, 0) = 0 or share_of_track >= 0.5
+),
+
+scores as (
+    select
+        outing_id,
+        line_id,
+        sum(is_once_round) as laps_once_round,
+        count(*) - count(invalid_reason) as valid_laps,
+        count(invalid_reason) + sum(starts_slowly) as slow_or_invalid,
+        max(case when lap_number = 1 then starts_slowly end) as first_starts_slowly,
+        max(sum(is_once_round)) over (partition by outing_id) as most_once_round
+    from judged
+    group by outing_id, line_id
+),
+
+-- A log that starts at speed was probably cut at the real line, which is kept unless it loses most
+-- laps. Of equally good lines, the first that the car reaches is the nearest to the pits.
+start_lines as (
+    select
+        tried.*,
+        row_number() over (
+            partition by tried.outing_id
+            order by
+                case
+                    when tried.circuit_name is not null then 0
+                    when
+                        tried.line_id = 1 and scores.first_starts_slowly = 0
+                        and 2 * scores.laps_once_round >= scores.most_once_round
+                        then 1
+                    else 2
+                end,
+                coalesce(scores.laps_once_round, 0) desc,
+                coalesce(scores.valid_laps, 0) desc,
+                coalesce(scores.slow_or_invalid, 0),
+                tried.line_id
+        ) as best_first
+    from {{ ref('int_racecar__lines') }} as tried
+    left join scores on tried.outing_id = scores.outing_id and tried.line_id = scores.line_id
 )
 
 select
-    laps.outing_group,
-    laps.outing_id,
-    laps.lap_number,
-    laps.start_seconds,
-    laps.end_seconds,
-    laps.start_m,
-    laps.end_m,
-    laps.is_once_round,
-    laps.final_reason as invalid_reason,
-    case when laps.final_reason is null and laps.quickest_first = 1 then 1 else 0 end as is_best,
-    peaks.started_at,
-    peaks.top_speed,
-    peaks.mean_speed,
-    peaks.peak_revs,
-    peaks.peak_oil_temp,
-    peaks.peak_brake_temp
-from ranked as laps
-left join peaks on laps.outing_id = peaks.outing_id and laps.lap_number = peaks.lap_number
+    judged.*,
+    start_lines.circuit_name,
+    start_lines.start_lat,
+    start_lines.start_lon
+from judged
+inner join start_lines
+    on judged.outing_id = start_lines.outing_id and judged.line_id = start_lines.line_id
+where start_lines.best_first = 1

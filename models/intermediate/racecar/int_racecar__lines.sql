@@ -1,28 +1,17 @@
-{{ by_group('outing_group', changes_in='stg_racecar__changes') }}
+{{ config(materialized='table') }}
 
-with steps as (
-    select * from {{ ref('int_racecar__steps') }}
-    where {{ in_changed_groups() }}
-),
-
-circuits as (
-    select * from {{ ref('stg_racecar__circuits') }}
-    where fault is null
-),
-
-extents as (
+with extents as (
     select
         outing_id,
         min(lat) as south,
         max(lat) as north
-    from steps
+    from {{ ref('int_racecar__steps') }}
     group by outing_id
 ),
 
 -- The latitudes spare most circuits from being measured against every reading.
 approaches as (
     select
-        steps.outing_group,
         extents.outing_id,
         circuits.circuit_name,
         circuits.start_lat,
@@ -32,14 +21,16 @@ approaches as (
             'circuits.start_lat', 'circuits.start_lon', 'steps.lat', 'steps.lon'
         ) }}) as nearest_m
     from extents
-    inner join circuits on circuits.start_lat between extents.south - 0.01 and extents.north + 0.01
-    inner join steps on extents.outing_id = steps.outing_id
+    inner join {{ ref('stg_racecar__circuits') }} as circuits
+        on circuits.start_lat between extents.south - 0.01 and extents.north + 0.01
+    inner join {{ ref('int_racecar__steps') }} as steps on extents.outing_id = steps.outing_id
+    where circuits.fault is null
     group by
-        steps.outing_group, extents.outing_id, circuits.circuit_name, circuits.start_lat,
-        circuits.start_lon, circuits.line_width_m
+        extents.outing_id, circuits.circuit_name, circuits.start_lat, circuits.start_lon,
+        circuits.line_width_m
 ),
 
-matches as (
+circuits as (
     select
         *,
         row_number() over (
@@ -50,24 +41,38 @@ matches as (
     where nearest_m <= 200
 ),
 
--- Every 25 m at first, where the pits and the real line usually are, and ever further apart, so
--- that the longest log has under 200. The last position catches a lap that ends with the log.
+-- The path is cut into stretches, and a line is tried at the start of each. The first is 25 m long,
+-- since the pits and the real line are usually near. Each is 5% longer than the one before, so
+-- that the longest log has under 200.
+stretches as (
+    select
+        outing_id,
+        floor(46 * log10(1 + travelled_m / 500)) as stretch_number,
+        min(step_number) as first_step,
+        max(step_number) as last_step
+    from {{ ref('int_racecar__steps') }}
+    group by outing_id, floor(46 * log10(1 + travelled_m / 500))
+),
+
 trials as (
     select
-        outing_id,
-        min(step_number) as step_number
-    from steps
-    group by outing_id, floor(46 * log10(1 + travelled_m / 500))
+        stretches.outing_id,
+        stretches.first_step as step_number
+    from stretches
+    -- Beside a circuit's line the others only measure the track, for which a tenth are enough.
+    where
+        cast(stretches.stretch_number as integer) % 10 = 0
+        or stretches.outing_id not in (select circuits.outing_id from circuits)
     union
+    -- The last position catches a lap that ends with the log.
     select
         outing_id,
-        step_number
-    from steps
-    where is_end = 1
+        max(last_step) as step_number
+    from stretches
+    group by outing_id
 )
 
 select
-    outing_group,
     outing_id,
     cast(0 as bigint) as line_id,
     circuit_name,
@@ -75,11 +80,10 @@ select
     start_lon,
     line_width_m,
     200 + line_width_m as search_m
-from matches
+from circuits
 where nearest_first = 1
 union all
 select
-    steps.outing_group,
     steps.outing_id,
     steps.step_number as line_id,
     {{ as_text('null') }} as circuit_name,
@@ -88,4 +92,5 @@ select
     30 as line_width_m,
     30 as search_m
 from trials
-inner join steps on trials.outing_id = steps.outing_id and trials.step_number = steps.step_number
+inner join {{ ref('int_racecar__steps') }} as steps
+    on trials.outing_id = steps.outing_id and trials.step_number = steps.step_number

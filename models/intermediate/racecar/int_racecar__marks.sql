@@ -16,13 +16,8 @@ numbers as (
 ),
 
 laps as (
-    select * from {{ ref('int_racecar__timed_laps') }}
+    select * from {{ ref('int_racecar__laps') }}
     where {{ in_changed_groups() }}
-),
-
-steps as (
-    select * from {{ ref('int_racecar__steps') }}
-    where {{ in_changed_groups() }} and step_m > 0
 ),
 
 -- Marks and steps in one order of distance. A hair short, so that a mark stays on its step.
@@ -42,7 +37,8 @@ along_the_way as (
         cast(null as integer) as mark_number,
         step_number,
         travelled_m as at_m
-    from steps
+    from {{ ref('int_racecar__steps') }}
+    where {{ in_changed_groups() }} and step_m > 0
 ),
 
 placed as (
@@ -57,12 +53,16 @@ placed as (
 on_steps as (
     select
         steps.*,
+        {{ step_kmh('steps', 'receivers') }} as speed_kmh,
         placed.lap_number,
         placed.mark_number,
         (steps.travelled_m - placed.at_m) / nullif(steps.step_m, 0) as share_left
     from placed
-    inner join steps on placed.outing_id = steps.outing_id and placed.on_step = steps.step_number
-    where placed.mark_number is not null
+    inner join {{ ref('int_racecar__steps') }} as steps
+        on placed.outing_id = steps.outing_id and placed.on_step = steps.step_number
+    left join {{ ref('int_racecar__receivers') }} as receivers
+        on steps.outing_id = receivers.outing_id
+    where {{ in_changed_groups('steps.outing_group') }} and placed.mark_number is not null
 ),
 
 marks as (
@@ -71,8 +71,13 @@ marks as (
         outing_id,
         lap_number,
         mark_number,
-        elapsed_seconds - share_left * (elapsed_seconds - from_seconds) as elapsed_seconds,
-        elapsed_seconds - from_seconds as step_seconds,
+        -- A mark in a break of the log takes the time of a fix beside it, in its own lap.
+        case
+            when is_break = 1 and mark_number > 150 then elapsed_seconds - step_seconds
+            when is_break = 1 then elapsed_seconds
+            else elapsed_seconds - share_left * step_seconds
+        end as elapsed_seconds,
+        step_seconds,
         lat - share_left * (lat - from_lat) as lat,
         lon - share_left * degrees(sin(radians(lon - from_lon))) as lon,
         speed_kmh

@@ -1,20 +1,15 @@
 {{ by_group('outing_group', changes_in='stg_racecar__changes') }}
 
-with readings as (
-    select * from {{ ref('int_racecar__judged') }}
-    where {{ in_changed_groups() }}
-),
-
 -- Time is cut into slots of one GPS interval, so that the search is a join on equal slots.
-slotted as (
+with slotted as (
     select
         readings.*,
         receivers.interval_seconds / 2 + 0.000001 as reach_seconds,
         readings.elapsed_seconds / nullif(receivers.interval_seconds + 0.000002, 0) as slot
-    from readings
+    from {{ ref('int_racecar__readings') }} as readings
     inner join {{ ref('int_racecar__receivers') }} as receivers
         on readings.outing_id = receivers.outing_id
-    where readings.dropped_for is null
+    where {{ in_changed_groups('readings.outing_group') }} and readings.dropped_for is null
 ),
 
 sides as (
@@ -32,11 +27,12 @@ unpaired as (
     where
         slotted.sensor <> 'gps'
         and not exists (
-            select 1 from readings
+            select 1 from {{ ref('int_racecar__readings') }} as gps
             where
-                readings.sensor = 'gps'
-                and readings.outing_id = slotted.outing_id
-                and readings.reading_time = slotted.reading_time
+                {{ in_changed_groups('gps.outing_group') }}
+                and gps.sensor = 'gps'
+                and gps.outing_id = slotted.outing_id
+                and gps.reading_time = slotted.reading_time
         )
 ),
 

@@ -1,24 +1,25 @@
-{{ by_group('outing_group', changes_in='stg_racecar__changes') }}
+{{ config(materialized='table') }}
 
-with positions as (
+with intervals as (
     select
-        *,
-        round(elapsed_seconds - lag(elapsed_seconds) over (
-            partition by outing_id order by step_number
-        ), 6) as step_seconds
-    from {{ ref('int_racecar__positions') }}
-    where {{ in_changed_groups() }}
+        outing_id,
+        interval_seconds,
+        sum(count(*)) over (
+            partition by outing_id order by interval_seconds rows unbounded preceding
+        ) as steps_so_far,
+        sum(count(*)) over (partition by outing_id) as steps
+    from {{ ref('int_racecar__steps') }}
+    where interval_seconds > 0
+    group by outing_id, interval_seconds
 ),
 
-intervals as (
+medians as (
     select
-        outing_group,
         outing_id,
-        step_seconds,
-        row_number() over (partition by outing_id order by step_seconds) as shortest_first,
-        count(*) over (partition by outing_id) as steps
-    from positions
-    where step_seconds > 0
+        min(interval_seconds) as interval_seconds
+    from intervals
+    where 2 * steps_so_far >= steps
+    group by outing_id
 ),
 
 -- A second's mean position, since noise would lengthen the path from fix to fix.
@@ -29,7 +30,7 @@ each_second as (
         avg(lat) as lat,
         avg(lon) as lon,
         avg(speed) as speed
-    from positions
+    from {{ ref('int_racecar__steps') }}
     group by outing_id, floor(elapsed_seconds)
 ),
 
@@ -75,9 +76,8 @@ units as (
 )
 
 select
-    intervals.outing_group,
-    intervals.outing_id,
-    intervals.step_seconds as interval_seconds,
+    medians.outing_id,
+    medians.interval_seconds,
     {{ as_text('units.speed_unit') }} as speed_unit,
     case units.speed_unit
         when 'km/h' then {{ as_double(1) }}
@@ -85,6 +85,5 @@ select
         when 'knots' then 1.852
         when 'm/s' then 3.6
     end as kmh_per_unit
-from intervals
-left join units on intervals.outing_id = units.outing_id
-where {{ is_median('intervals.shortest_first', 'intervals.steps') }}
+from medians
+left join units on medians.outing_id = units.outing_id

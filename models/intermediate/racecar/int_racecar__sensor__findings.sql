@@ -7,7 +7,7 @@ with laps as (
         count(top_speed) as gps,
         count(coalesce(peak_revs, peak_oil_temp)) as engine,
         count(peak_brake_temp) as brake
-    from {{ ref('int_racecar__laps') }}
+    from {{ ref('agg_laps') }}
     group by outing_id
 ),
 

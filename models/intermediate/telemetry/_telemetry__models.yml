@@ -7,14 +7,23 @@ models:
     description: >
       One row per load and hour that holds an id which came more than once, with the ledger position
       at which any of its copies last changed.
-  - name: int_telemetry__reused_ids
-    description: One row per id that a device gave to several messages, with the last of their loads.
+  - name: int_telemetry__copies
+    description: One row per delivery of an id that came more than once, with the message that it is of.
+    columns:
+      - name: message_at
+        description: The time of the message's first delivery.
+      - name: is_counted
+        description: 1 for the delivery whose readings the message has.
+      - name: reuses_id
+        description: 1 if it is a new message under an id that an earlier one has.
+      - name: conflicts_in_file
+        description: 1 on at least one of the lines of a file that share an id and time but differ.
   - name: int_telemetry__alert_changes
     description: The hours and loads whose messages each ledger position changed.
   - name: int_telemetry__alert_deliveries
     description: >
-      One row per device and loaded file that has its messages, with the newest of them and counts
-      of those that need a look.
+      One row per device and loaded file that has its messages, with the newest of them and a count
+      of those with an impossible time.
     columns:
       - name: highest_padded_id
         description: The highest of its message ids that are numbers with leading zeros.

@@ -1,32 +1,12 @@
 {{ by_group('load_id', changes_in='stg_telemetry__changes') }}
 
-with versions as (
-    select distinct
-        load_id,
-        loaded_at,
-        device_id,
-        message_id,
-        enqueued_at,
-        has_possible_time,
-        temperature,
-        light,
-        sound
+with messages as (
+    select
+        *,
+        -- The dashes spare each UUID the slower test.
+        case when message_id not like '%-%' then {{ id_as_number('message_id') }} end as id_number
     from {{ ref('stg_telemetry__messages') }}
     where {{ in_changed_groups() }}
-),
-
-messages as (
-    select
-        load_id,
-        loaded_at,
-        device_id,
-        message_id,
-        enqueued_at,
-        has_possible_time,
-        {{ id_as_number('message_id') }} as id_number,
-        count(*) as version_count
-    from versions
-    group by load_id, loaded_at, device_id, message_id, enqueued_at, has_possible_time
 )
 
 select
@@ -35,9 +15,8 @@ select
     load_id,
     loaded_at,
     max(case when has_possible_time = 1 then enqueued_at end) as newest_reading_at,
-    count(case when has_possible_time = 0 then 1 end) as impossible_times,
-    count(case when version_count > 1 then 1 end) as conflicts,
-    min(case when version_count > 1 then message_id end) as conflicting_id,
+    count(distinct case when has_possible_time = 0 then concat(message_id, '|', enqueued_at) end)
+        as impossible_times,
     max(case when message_id like '0_%' then id_number end) as highest_padded_id,
     min(case when message_id not like '0_%' then id_number end) as lowest_bare_id
 from messages

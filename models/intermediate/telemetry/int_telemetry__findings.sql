@@ -1,16 +1,23 @@
 {{ config(materialized='table') }}
 
-with deliveries as (
-    select * from {{ ref('int_telemetry__alert_deliveries') }}
+with conflicts as (
+    select distinct
+        load_id,
+        device_id,
+        message_id,
+        enqueued_at
+    from {{ ref('int_telemetry__copies') }}
+    where conflicts_in_file = 1
 ),
 
 long_apart as (
-    select * from {{ ref('fct_telemetry_readings') }}
-    where delivery_count > 1 and {{ seconds_between('enqueued_at', 'last_enqueued_at') }} > 3600
+    select * from {{ ref('int_telemetry__copies') }}
+    where is_counted = 1 and {{ seconds_between('message_at', 'last_enqueued_at') }} > 3600
 ),
 
 reused_ids as (
-    select * from {{ ref('int_telemetry__reused_ids') }}
+    select * from {{ ref('int_telemetry__copies') }}
+    where reuses_id = 1
 ),
 
 findings as (
@@ -19,13 +26,12 @@ findings as (
         load_id,
         concat(
             'Lines with the same device, message id and time have different readings, and only ',
-            'the last counts. Messages: ', sum(conflicts), ', such as ',
-            min(concat(conflicting_id, ' of device ', device_id)), '.'
+            'the last counts. Messages: ', count(*), ', such as ',
+            min(concat(message_id, ' of device ', device_id)), '.'
         ) as detail,
         'Give each message its own id. To change which counts, withdraw the file and mend it.'
             as advice
-    from deliveries
-    where conflicts > 0
+    from conflicts
     group by load_id
     union all
     select
@@ -38,7 +44,7 @@ findings as (
         ) as detail,
         'Set the clock of the device. To use these messages, withdraw the file and mend it.'
             as advice
-    from deliveries
+    from {{ ref('int_telemetry__alert_deliveries') }}
     where impossible_times > 0
     group by load_id
     union all
@@ -62,7 +68,7 @@ findings as (
         'It has no temperature, light or sound column, so its messages have no readings.' as detail,
         'Withdraw it. Then rename its columns, or drop it in a folder of landing/devices/.'
             as advice
-    from {{ ref('stg_telemetry__loads') }}
+    from {{ live_loads('telemetry', 'messages') }}
     where
         rows_loaded > 0 and column_names not like '%,temperature,%'
         and column_names not like '%,light,%' and column_names not like '%,sound,%'

@@ -1,5 +1,14 @@
 -- People download a few days, one state or one carrier, so a month's totals need not be BTS's.
-with months as (
+with days as (
+    select
+        flight_date,
+        {{ month_start('flight_date') }} as month_start,
+        count(*) as flights
+    from {{ ref('fct_flights') }}
+    group by flight_date
+),
+
+months as (
     select
         month_start,
         -- 31 days after the first, the next month is on its 1st, or later if this one is shorter.
@@ -10,7 +19,7 @@ with months as (
         sum(flights) as flights,
         min(flights) as fewest_daily_flights,
         max(flights) as most_daily_flights
-    from {{ ref('int_flights__days') }}
+    from days
     group by month_start
 ),
 

@@ -47,11 +47,12 @@ unit_tests:
   - name: month_with_two_days_of_flights_is_not_whole
     model: agg_flight_coverage
     given:
-      - input: ref('int_flights__days')
+      - input: ref('fct_flights')
         rows:
-          - {month_start: 2024-02-01, flight_date: 2024-02-01, flights: 90}
-          - {month_start: 2024-02-01, flight_date: 2024-02-29, flights: 10}
-          - {month_start: 2023-12-01, flight_date: 2023-12-31, flights: 5}
+          - {flight_date: 2024-02-01}
+          - {flight_date: 2024-02-01}
+          - {flight_date: 2024-02-29}
+          - {flight_date: 2023-12-31}
       - input: ref('int_flights__labelled')
         rows:
           - {month_start: 2024-02-01, carrier_code: AA, origin: OMA}
@@ -61,5 +62,5 @@ unit_tests:
       format: csv
       rows: |
         flight_month,days_in_month,days_with_flights,has_every_day,flights,fewest_daily_flights,carriers,origin_airports
-        2,29,2,0,100,10,1,2
-        12,31,1,0,5,5,0,0
+        2,29,2,0,3,1,1,2
+        12,31,1,0,1,1,0,0

@@ -1,5 +1,3 @@
-{{ by_group('flight_year', changes_in='int_flights__year_changes') }}
-
 select
     flight_year,
     flight_month,
@@ -12,5 +10,4 @@ select
         as avg_arrival_delay_minutes,
     max(distance_miles) as distance_miles
 from {{ ref('int_flights__labelled') }}
-where {{ in_changed_groups() }}
 group by flight_year, flight_month, origin, dest

@@ -54,5 +54,5 @@ select
     wheels_on_at,
     taxi_out as taxi_out_minutes,
     taxi_in as taxi_in_minutes
-from {{ ref('int_flights__judged') }}
+from {{ ref('int_flights__timed') }}
 where {{ in_changed_groups() }}

@@ -169,7 +169,7 @@ unit_tests:
   - name: reporting_carrier_comes_before_marketing_carrier
     model: fct_flights
     given:
-      - input: ref('int_flights__judged')
+      - input: ref('int_flights__timed')
         format: csv
         rows: |
           line_number,reporting_carrier,iata_carrier,marketing_carrier
@@ -187,7 +187,7 @@ unit_tests:
   - name: comair_is_not_taken_for_psa
     model: fct_flights
     given:
-      - input: ref('int_flights__judged')
+      - input: ref('int_flights__timed')
         rows:
           - {flight_date: 2006-09-19, reporting_carrier: OH}
           - {flight_date: 2020-04-01, reporting_carrier: OH}

@@ -58,12 +58,13 @@ models:
       - name: invalid_reason
         data_type: varchar
         description: >
-          Null for a valid lap. With bad fixes, it has an impossible jump or crosses the line between
-          fixes over 5 s apart. With too short, it is over 4% shorter than the track, and with too
-          long over 10% longer, as after a missed crossing. With pits or stop, it rests for over
-          2.5 s, or goes at under half the usual speed across the line or for over 10 s beside the
-          track; a standing start is allowed. With off the track, it misses part of the path that
-          the outing's laps share by over 15 m, or by more if the GPS is poor.
+          Null for a valid lap. With bad fixes, it has an impossible jump or a break in the log while
+          the car moves, or it crosses the line between fixes over 5 s apart. With too short, it is
+          over 4% shorter than the track, and with too long over 10% longer, as after a missed
+          crossing. With pits or stop, it rests for over 2.5 s, or goes at under half the usual speed
+          across the line or for over 10 s beside the track; a standing start is allowed. With off
+          the track, it misses part of the path that the outing's laps share by over 15 m, or by
+          more if the GPS is poor.
 
 unit_tests:
   - name: lap_is_compared_with_the_best_valid_lap_of_its_own_outing
@@ -75,8 +76,8 @@ unit_tests:
           - {outing_id: a, start_seconds: 85, end_seconds: 185, start_m: 3100, end_m: 6100}
           - {outing_id: a, start_seconds: 185, end_seconds: 245, invalid_reason: too short}
           - {outing_id: b, start_seconds: 0, end_seconds: 90, start_m: 0, end_m: 3000}
-      - input: ref('int_racecar__start_lines')
-        rows: [{outing_id: a}, {outing_id: b}]
+      - {input: ref('int_racecar__detours'), rows: []}
+      - {input: ref('int_racecar__peaks'), rows: []}
       - {input: ref('int_racecar__receivers'), rows: []}
     expect:
       rows:
@@ -84,3 +85,20 @@ unit_tests:
         - {outing_id: a, lap_seconds: 100, seconds_off_best: 20, mean_speed_kmh: 108}
         - {outing_id: a, lap_seconds: 60, seconds_off_best: null, mean_speed_kmh: null}
         - {outing_id: b, lap_seconds: 90, seconds_off_best: 0, mean_speed_kmh: 120}
+
+  - name: lap_with_a_detour_is_not_valid
+    model: agg_laps
+    given:
+      - input: ref('int_racecar__laps')
+        rows: [{outing_id: a, lap_number: 1}, {outing_id: a, lap_number: 2}, {outing_id: a, lap_number: 3}]
+      - input: ref('int_racecar__detours')
+        rows:
+          - {outing_id: a, lap_number: 1, leaves_track: 1, pit_lane_seconds: 0}
+          - {outing_id: a, lap_number: 3, leaves_track: 1, pit_lane_seconds: 25}
+      - {input: ref('int_racecar__peaks'), rows: []}
+      - {input: ref('int_racecar__receivers'), rows: []}
+    expect:
+      rows:
+        - {lap_number: 1, is_valid: 0, invalid_reason: off the track}
+        - {lap_number: 2, is_valid: 1, invalid_reason: null}
+        - {lap_number: 3, is_valid: 0, invalid_reason: pits or stop}

@@ -7,7 +7,7 @@ with counted as (
         count(case when dropped_for = 'no time' then 1 end) as dropped_for_no_time,
         count(case when dropped_for = 'no position' then 1 end) as dropped_for_no_position,
         count(case when dropped_for = 'no value' then 1 end) as dropped_for_no_value
-    from {{ ref('int_racecar__judged') }}
+    from {{ ref('int_racecar__readings') }}
     group by outing_id, sensor
 ),
 

@@ -41,7 +41,7 @@ unit_tests:
   - name: reading_with_no_gps_partner_is_kept_but_not_joined
     model: agg_outing_sensors
     given:
-      - input: ref('int_racecar__judged')
+      - input: ref('int_racecar__readings')
         rows:
           - {outing_id: a, sensor: brake}
           - {outing_id: a, sensor: brake}

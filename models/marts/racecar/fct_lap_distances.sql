@@ -1,6 +1,17 @@
-{{ by_group('outing_group', changes_in='stg_racecar__changes') }}
+with laps as (
+    select
+        laps.*,
+        judged.is_valid,
+        row_number() over (
+            partition by laps.outing_id, judged.is_valid
+            order by round(laps.end_seconds - laps.start_seconds, 6), laps.lap_number
+        ) as quickest_first
+    from {{ ref('int_racecar__laps') }} as laps
+    inner join {{ ref('agg_laps') }} as judged
+        on laps.outing_id = judged.outing_id and laps.lap_number = judged.lap_number
+),
 
-with marks as (
+marks as (
     select
         marks.outing_group,
         marks.outing_id,
@@ -9,17 +20,15 @@ with marks as (
         marks.speed_kmh,
         marks.lat,
         marks.lon,
-        laps.is_best,
+        laps.quickest_first,
         laps.is_once_round,
-        laps.invalid_reason,
+        laps.is_valid,
         laps.end_m - laps.start_m as lap_m,
         round(case
             when marks.mark_number = 300 then laps.end_seconds else marks.elapsed_seconds
         end - laps.start_seconds, 3) as lap_elapsed_seconds
     from {{ ref('int_racecar__marks') }} as marks
-    inner join {{ ref('int_racecar__laps') }} as laps
-        on marks.outing_id = laps.outing_id and marks.lap_number = laps.lap_number
-    where {{ in_changed_groups('marks.outing_group') }}
+    inner join laps on marks.outing_id = laps.outing_id and marks.lap_number = laps.lap_number
 )
 
 -- No two laps measure quite the same, so each that went once round takes the best lap's distances.
@@ -39,7 +48,7 @@ select
     round(marks.speed_kmh, 2) as speed_kmh,
     round(marks.lat, 7) as lat,
     round(marks.lon, 7) as lon,
-    case when marks.invalid_reason is null then 1 else 0 end as is_valid,
+    marks.is_valid,
     marks.outing_group
 from marks
 left join marks as best
@@ -47,4 +56,5 @@ left join marks as best
         marks.outing_id = best.outing_id
         and marks.mark_number = best.mark_number
         and marks.is_once_round = 1
-        and best.is_best = 1
+        and best.is_valid = 1
+        and best.quickest_first = 1

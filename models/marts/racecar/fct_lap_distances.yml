@@ -65,10 +65,15 @@ unit_tests:
       - input: ref('int_racecar__laps')
         format: csv
         rows: |
-          outing_id,lap_number,start_seconds,start_m,end_m,is_once_round,is_best,invalid_reason
-          a,1,0,0,3000,1,1,
-          a,2,80,3000,6020,1,0,
-          a,3,162,6020,8020,0,0,too short
+          outing_id,lap_number,start_seconds,end_seconds,start_m,end_m,is_once_round
+          a,1,0,80,0,3000,1
+          a,2,80,162,3000,6020,1
+          a,3,162,220,6020,8020,0
+      - input: ref('agg_laps')
+        rows:
+          - {outing_id: a, lap_number: 1, is_valid: 1}
+          - {outing_id: a, lap_number: 2, is_valid: 1}
+          - {outing_id: a, lap_number: 3, is_valid: 0}
     expect:
       rows:
         - {lap_number: 1, distance_m: 1500, sector_number: 2, seconds_off_best: 0}

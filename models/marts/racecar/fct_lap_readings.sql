@@ -1,7 +1,7 @@
 {{ by_group('outing_group', changes_in='stg_racecar__changes') }}
 
 with kept as (
-    select * from {{ ref('int_racecar__judged') }}
+    select * from {{ ref('int_racecar__readings') }}
     where {{ in_changed_groups() }} and dropped_for is null
 ),
 
@@ -60,8 +60,4 @@ left join brake
 left join {{ ref('int_racecar__near_readings') }} as near
     on gps.load_id = near.gps_load_id and gps.line_number = near.gps_line_number
 left join steps on gps.load_id = steps.load_id and gps.line_number = steps.line_number
-left join {{ ref('int_racecar__laps') }} as laps
-    on
-        gps.outing_id = laps.outing_id
-        and gps.elapsed_seconds >= laps.start_seconds
-        and gps.elapsed_seconds < laps.end_seconds
+left join {{ ref('int_racecar__lap_minutes') }} as laps on {{ is_in_lap('gps', 'laps') }}

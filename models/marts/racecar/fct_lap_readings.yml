@@ -72,7 +72,7 @@ unit_tests:
   - name: readings_of_one_second_pair_by_number_and_never_multiply
     model: fct_lap_readings
     given:
-      - input: ref('int_racecar__judged')
+      - input: ref('int_racecar__readings')
         format: csv
         rows: |
           outing_id,sensor,reading_time,reading_number,revs,brake_temp,dropped_for
@@ -87,7 +87,7 @@ unit_tests:
       - {input: ref('int_racecar__receivers'), rows: []}
       - {input: ref('int_racecar__near_readings'), rows: []}
       - {input: ref('int_racecar__steps'), rows: []}
-      - {input: ref('int_racecar__laps'), rows: []}
+      - {input: ref('int_racecar__lap_minutes'), rows: []}
     expect:
       rows:
         - {reading_number: 2, revs: 2000, brake_temp: null}

@@ -14,6 +14,3 @@ models:
     columns:
       - name: changed_at_position
         description: The ledger position at which its file was last loaded, reloaded or withdrawn.
-
-  - name: stg_telemetry__loads
-    description: One row per file of messages that is loaded.

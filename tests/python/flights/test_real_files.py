@@ -41,13 +41,23 @@ def test_every_row_of_every_flight_file_is_a_flight_but_the_cut_one(bts, real_da
 
 
 def test_weather_table_equals_an_independent_one(bts, real_data):
+    def cell(row, *names):
+        return next(filter(None, map(row.get, names)), None)
+
+    rows = [row for path in (real_data / "flights").iterdir() for row in read(path)]
+    newest_cities = {}  # by an airport's code and by its id
+    for row in sorted(rows, key=lambda row: cell(row, "YEAR", "Year") or ""):
+        for end in ("Origin", "Dest"):
+            if city := cell(row, f"{end.upper()}_CITY_NAME", f"{end}CityName"):
+                newest_cities[cell(row, end.upper(), end)] = city
+                newest_cities[cell(row, f"{end.upper()}_AIRPORT_ID", f"{end}AirportID")] = city
     delays = defaultdict(list)
-    for path in (real_data / "flights").iterdir():
-        for row in read(path):
-            city = row.get("ORIGIN_CITY_NAME") or row.get("OriginCityName")
-            minutes = row.get("WEATHER_DELAY") or row.get("WeatherDelay")
-            if city and minutes:
-                delays[city].append(float(minutes))
+    for row in rows:
+        airport = cell(row, "ORIGIN", "Origin", "ORIGIN_AIRPORT_ID")
+        city = cell(row, "ORIGIN_CITY_NAME", "OriginCityName") or newest_cities.get(airport)
+        if city and (minutes := cell(row, "WEATHER_DELAY", "WeatherDelay")):
+            delays[city].append(float(minutes))
+    assert len(delays["Omaha, NE"]) > 50  # Nebraska's file has no cities
     expected = {city: mean(minutes) for city, minutes in delays.items()}
     assert len(expected) > 50
     cities = "select origin_city_name, avg_weather_delay_minutes from agg_weather_delay_by_city"

@@ -66,6 +66,13 @@ def slowed(fixes, start, end, times):
     ]
 
 
+def paused(fixes, stop, resume=None, seconds=600):
+    """The log breaks off at one moment of the drive, and much later goes on from another."""
+    return [
+        (t + seconds * (t > stop), *rest) for t, *rest in fixes if not stop < t < (resume or stop)
+    ]
+
+
 def driven(*laps, rate=5):
     return drive([(-130, 0), (0, 0), *chain(*laps), (100, 0)], rate=rate)
 
@@ -205,6 +212,33 @@ DRIVES = {
         [74.78] * 3,
         0.01,
     ),
+    # The second lap of these ends at 153.75 s.
+    "a break on the line": (gps_file(paused(driven(*[LAP] * 3), 153.7)), [75.25] * 3, 0.002),
+    "a short break on the line": (
+        gps_file((t, e, n, None) for t, e, n, _ in paused(driven(*[LAP] * 3), 153.7, seconds=20)),
+        [75.25] * 3,
+        0.002,
+    ),
+    "a lap left out of the log": (
+        gps_file(paused(driven(*[LAP] * 4), 153.5, 229.3, seconds=0)),
+        [75.25] * 3,
+        0.002,
+    ),
+    "two runs that overlap on the line": (
+        gps_file([*driven(LAP), *((t + 600, *rest) for t, *rest in driven(LAP, LAP))]),
+        [75.25] * 3,
+        0.002,
+    ),
+    "a break that hides a start": (
+        gps_file(paused(driven(*[LAP] * 4), 153.7, 170)),
+        [75.25] * 3,
+        0.002,
+    ),
+    "a break in the lap": (
+        gps_file(paused(driven(*[LAP] * 3), 110)),
+        [75.25, 675.25, 75.25],
+        0.002,
+    ),
     "half a lap": (gps_file(drive(FLYING[:4])), [], 0),
     "parked": (gps_file(noisy(drive([(0, 0), 300]), 3)), [], 0),
     "one reading": (gps_file([(0, 0, 0, 0)]), [], 0),
@@ -217,6 +251,7 @@ NOT_VALID = {
     "a stop on the far side": {1: "pits or stop"},
     "a missed crossing": {2: "too long"},
     "a wide lap, no circuit": {2: "too long"},
+    "a break in the lap": {2: "bad fixes"},
     "a cut": {2: "too short"},
     "through the pit lane": {1: "pits or stop", 2: "pits or stop"},
     "a skipped chicane": {2: "off the track"},
@@ -492,6 +527,15 @@ def test_time_lost_shows_where_it_was_lost(built):
     ) == [pytest.approx((75.25 / 3 + lost, lost), abs=0.3) for lost in (2, 0, 0)]
 
 
+def test_no_mark_beside_a_break_takes_up_its_time(built):
+    marks = built.rows(
+        "select lap_elapsed_seconds, 75.25 * mark_number / 300 from fct_lap_distances "
+        "where outing_id in ('a break on the line', 'a lap left out of the log')"
+    )
+    assert len(marks) == 6 * 300
+    assert max(abs(found - driven) for found, driven in marks) < 1
+
+
 def test_sectors_add_up_to_their_lap(built):
     laps = built.rows(
         "select lap_seconds, invalid_reason, sum(sector_seconds) from agg_laps "
@@ -534,6 +578,7 @@ def findings(home, outing):
         ("half a lap", "no_laps", "does not cross the line of Sample Park twice"),
         ("no gps", "no_laps", "it has no GPS positions"),
         ("a cut", "laps_not_valid", "1 of 3 laps cannot be trusted, the first being lap 2"),
+        ("a break that hides a start", "laps_not_timed", "a break in its log cuts short (1)"),
         ("an hour out", "sensor_not_joined", "only 0 of 469 engine readings"),
         ("engine cut", "sensor_incomplete", "engine readings miss all or part of 1 of 3 laps"),
         ("gps cut", "sensor_incomplete", "gps readings stop 34 s before those of another sensor"),
@@ -559,6 +604,8 @@ def test_a_time_that_comes_back_is_a_finding_and_gives_no_wrong_lap(built):
 
 def test_clean_outings_and_the_shipped_circuits_give_no_finding(built):
     clean = [name for name, (_, laps, _) in DRIVES.items() if laps and name not in NOT_VALID]
+    clean.remove("a break that hides a start")
+    clean.remove("two runs that overlap on the line")
     for outing in [*clean, *(export.__name__ for export in EXPORTS)]:
         assert findings(built, outing) == []
     assert built.rows("select detail from fct_findings where kind = 'circuit_not_used'") == [
