@@ -27,6 +27,7 @@ def pack(
     time: Annotated[
         str | None, _column("times. Numbers are seconds, unless marked ms or written HHMMSS.ss")
     ] = None,
+    date: Annotated[str | None, _column("dates, where the times have none")] = None,
     lat: Annotated[str | None, _column("latitude, in degrees")] = None,
     lon: Annotated[str | None, _column("longitude, in degrees")] = None,
     speed: Annotated[str | None, _column("speed")] = None,
@@ -40,7 +41,7 @@ def pack(
 ) -> None:
     """Write a logger's export into the landing zone, as an outing's three Avro files.
 
-    A COLUMN is a header, or a number from 1. Usual headers, such as Latitude, need no option.
+    A COLUMN is a header, a number from 1, or none. Usual headers, such as Latitude, need no option.
     Of several brakes it takes the front left, and of RaceChrono's speeds the GPS's.
     Preambles, # lines and rows of units are skipped. A time of day runs on past midnight.
     """
@@ -50,7 +51,8 @@ def pack(
     from loaders.records import InputFile
 
     workspace, readings = Workspace.here(), at_home(readings)
-    options = zip(USUAL_NAMES, (time, lat, lon, speed, revs, oil_temp, brake_temp), strict=True)
+    given = time, date, lat, lon, speed, revs, oil_temp, brake_temp
+    options = zip(USUAL_NAMES, given, strict=True)
     named = {channel: column for channel, column in options if column is not None}
     storage, folder = open_storage(workspace), folder_of(outing)
     if not readings.is_file():
@@ -65,11 +67,13 @@ def pack(
     table(["channel", "column"], [(each, columns.get(each, "(none)")) for each in USUAL_NAMES])
     if packed.left_out:
         say(f"Left out {count(len(packed.left_out), 'column')}: {', '.join(packed.left_out)}.")
+    if packed.empty_rows:
+        say(f"Skipped {count(packed.empty_rows, 'row')} with nothing in the columns taken.")
     if not packed.has_dates:
         say(
-            "Found no date, so times count from 1970-01-01. If the file has one such as "
-            "04/03/2025 above its header, delete the files below, set FILEMART_DATE_ORDER to dmy "
-            "or mdy, and pack it again."
+            "Found no date, so times count from 1970-01-01. If the file has one, delete the files "
+            "below and pack it again: with --date for a column, or with FILEMART_DATE_ORDER set to "
+            "dmy or mdy for a date such as 04/03/2025 above the header."
         )
     say(f"Packed {count(packed.readings, 'reading')}. `filemart run` loads them from:")
     for key in keys:

@@ -22,7 +22,6 @@
         'int_flights__findings',
         'int_flights__reload__findings',
         'int_flights__summary',
-        'int_racecar__circuit__findings',
         'int_racecar__file__findings',
         'int_racecar__lap__findings',
         'int_racecar__sensor__findings',

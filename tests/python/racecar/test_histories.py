@@ -23,6 +23,7 @@ def test_real_logs_packed_and_run(home, real_data):
     )
     assert circuit == "Goodwood"
     assert seconds == pytest.approx(177.527, abs=1)
+    assert str(home.value("select max(started_at) from dim_outings")) == "2022-05-31 07:59:31"
     assert metres == pytest.approx(3830, rel=0.02)
     assert home.rows(
         "select outing_id, count(*), count(revs), count(brake_temp) from fct_lap_readings "

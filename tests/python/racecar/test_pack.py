@@ -147,6 +147,67 @@ def test_a_time_of_day_may_keep_its_point_among_decimal_commas(packing, tmp_path
     assert landed(tmp_path)["brake"][0]["Time"] == "09:58:30.500000"
 
 
+def times_of(home):
+    return [record["Time"] for record in landed(home)["gps"]]
+
+
+@pytest.mark.parametrize(
+    ("header", "rows", "expected"),
+    [
+        ("DATE,TIME", ["15-JUN-24,14:00:00.5"], ["15T14:00:00.500000"]),
+        ("Date,Time", ["15/06/2024,140000", ",140001"], ["15T14:00:00", "15T14:00:01"]),
+        ("Date,Time", ["2024-06-15,23:59:59", "2024-6-16,0:00:00"], ["15T23:59:59", "16T00:00:00"]),
+        ("Date,Time", ["2024-06-15,23:59:59", "2024-6-15,0:00:00"], ["15T23:59:59", "16T00:00:00"]),
+        ("Date,Time", ["2024-06-15,16:00:00", "2024-6-17,9:00:00"], ["15T16:00:00", "17T09:00:00"]),
+        ("Date,Time", ["2024-06-15 14:00,3", "2024-06-15 14:00,4"], ["15T14:00:00", "15T14:00:01"]),
+        ("UTC Time,Time", ["1718460000,3", "1718460001,4"], ["15T14:00:00", "15T14:00:01"]),
+        ("Date,Time", ["x,2024-06-15 14:00"], ["15T14:00:00"]),
+    ],
+)  # fmt: skip
+def test_times_take_the_date_of_their_row(packing, tmp_path, header, rows, expected):
+    assert packing("".join([f"{header},lat,lon\n", *(f"{row},1,2\n" for row in rows)])).has_dates
+    assert times_of(tmp_path) == [f"2024-06-{each}" for each in expected]
+
+
+def test_a_column_of_dates_that_cannot_be_read_can_be_left_out(packing):
+    log = "date,time,lat,lon\n150624,14:00:00,1,2\n"
+    with pytest.raises(UsageError, match=r"date is '150624', not a date.*--date none"):
+        packing(log)
+    assert packing(log, date="none").left_out == ["date"]
+
+
+def test_times_of_day_are_known_though_most_rows_have_none(packing, tmp_path):
+    rows = "".join(f"{time},1,2,0.1\n,,,0.2\n,,,0.3\n" for time in (140759, 140800))
+    packed = packing("time,lat,lon,accel\n" + rows)
+    assert (times_of(tmp_path), packed.empty_rows) == (["14:07:59", "14:08:00"], 4)
+
+
+@pytest.mark.parametrize("places", [[50, 51], range(30, 38), [0, 1], [198, 199], [20, 90, 150]])
+@pytest.mark.parametrize("dated", ["2024-06-15,", "2024-06-15 ", ""])
+def test_a_few_stray_clocks_are_named_and_left_out(packing, tmp_path, places, dated):
+    times = [f"{dated}14:{n // 60:02}:{n % 60:02}" for n in range(200)]
+    for at in places:
+        times[at] = times[at].replace("14:", "19:" if at < 50 else "07:", 1)
+        times[at] = times[at].replace("06-15", "06-16" if at < 50 else "06-14")
+    header = "date," * ("," in dated) + "time,lat,lon\n"
+    packed = packing(header + "".join(f"{time},1,2\n" for time in times))
+    assert [reject.line_number for reject in packed.rejects] == [at + 2 for at in places]
+    day = "2024-06-15T" * bool(dated)
+    good = [f"{day}14:{n // 60:02}:{n % 60:02}" for n in range(200) if n not in places]
+    assert times_of(tmp_path) == good
+
+
+def test_a_slower_channel_keeps_its_value_between_samples_until_it_stops(packing, tmp_path):
+    oil = {2: 90, 7: 91, 12: 92}
+    rows = [f"{n / 5},1,2,{5000 + n},{oil.get(n, '')},{oil.get(n, '')}\n" for n in range(40)]
+    packing("time,lat,lon,rpm,oil temp,brake temp\n" + "".join(rows))
+    files = landed(tmp_path)
+    assert [(each["Revs"], each["OilTemp"]) for each in files["engine"]] == list(
+        enumerate([90] * 7 + [91] * 5 + [92] * 26 + [None] * 2, 5000)
+    )
+    assert [each["BrakeTemp"] for each in files["brake"]] == [90, 91, 92]
+
+
 def test_a_cut_vbo_names_its_last_line(packing):
     content = loggers.vbo([(0, 47.2, 9.3), (1, 47.2, 9.3)])[:-12]
     [reject] = packing(content).rejects
@@ -200,6 +261,8 @@ def test_a_waiting_file_is_neither_written_over_nor_doubled(packing, tmp_path):
     [
         (LOG, {"revs": "Tacho"}, UsageError, "no column 'Tacho', which --revs names. Its columns"),
         ("lat,lon\n1,2\n", {}, UsageError, "no column for --time. If it has no times"),
+        ("time,speed,rpm\n0,1,2\n", {}, UsageError, "laps need GPS. Export it with its GPS"),
+        ("date,time,lat,lon\n04/03/2025,9:00:00,1,2\n", {}, BadFileError, "day or the month first"),
         ("1,2\n", {"interval": 1}, UsageError, "no header, so its columns are 1 to 2"),
         ("time,lat,lon,speed (mph),speed (kph)\n0,1,2,3,4\n", {}, UsageError, "each be --speed"),
         (LOG, {"interval": 1, "time": "1"}, UsageError, "not both"),

@@ -2,15 +2,18 @@
 
 import hashlib
 import io
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
-from fastavro.write import Writer
+import fastavro
 
 from loaders.areas.racecar import clock
-from loaders.areas.racecar.packing.logger_table import LoggerTable
+from loaders.areas.racecar.packing import logger_table, rates
+from loaders.areas.racecar.packing.channels import Channels
 from loaders.areas.racecar.sensors import SENSORS, schema_of
-from loaders.errors import BadFileError
+from loaders.errors import UsageError
 from loaders.formats.times import EPOCH
 from loaders.records import InputFile, Reject
 
@@ -26,39 +29,49 @@ class Packed:
     readings: int
     rejects: list[Reject]
     has_dates: bool
+    empty_rows: int
 
 
 def pack(file: InputFile, named: dict[str, str], interval: float | None) -> Packed:
-    table = LoggerTable(file, named, interval)
-    files = {sensor: io.BytesIO() for sensor in SENSORS}
-    gps, engine, brake = (
-        Writer(content, schema_of(sensor), "deflate", sync_marker=_SYNC_MARKER)
-        for sensor, content in files.items()
+    if interval is not None and not 0.001 <= interval <= 3600:
+        raise UsageError("--interval is the seconds between rows, from 0.001 to 3600.")
+    if interval and "time" in named:
+        raise UsageError("Give --time or --interval, not both.")
+    channels = Channels(file, named, has_times=not interval)
+    found = logger_table.read(file, channels, interval)
+    return Packed(
+        files={sensor: _avro(sensor, _records(sensor, found)) for sensor in SENSORS},
+        columns=channels.taken,
+        left_out=channels.left_out,
+        readings=len(found.times),
+        rejects=found.rejects,
+        has_dates=any(time >= clock.FIRST_DATE for time in found.times if time),
+        empty_rows=found.empty_rows,
     )
-    readings, rejects, has_dates = 0, [], False
-    for reading in table.readings():
-        if isinstance(reading, Reject):
-            rejects.append(reading)
-            continue
-        readings += 1
-        has_dates |= (reading["time"] or EPOCH) >= clock.FIRST_DATE
-        time, get = _as_text(reading["time"]), reading.get
-        position = {"Lat": get("lat"), "Lon": get("lon")}
-        gps.write({"Time": time, "Position": position, "Speed": get("speed")})
-        engine.write({"Time": time, "Revs": get("revs"), "OilTemp": get("oil_temp")})
-        brake.write({"Time": time, "BrakeTemp": get("brake_temp")})
-    if len(rejects) > readings:
-        raise BadFileError(
-            f"most rows are bad, the first on line {rejects[0].line_number}: {rejects[0].reason}. "
-            "Check which columns the options name."
-        )
-    if not readings:
-        raise BadFileError("it has a header and no readings. Export it from the logger again.")
-    for writer in gps, engine, brake:
-        writer.flush()
-    contents = {sensor: content.getvalue() for sensor, content in files.items()}
-    channels = table.channels
-    return Packed(contents, channels.taken, channels.left_out, readings, rejects, has_dates)
+
+
+def _records(sensor: str, found: logger_table.Readings) -> Iterator[dict[str, Any]]:
+    blank: rates.Values = [None] * len(found.times)
+    columns = {name: found.values.get(name, blank) for name in SENSORS[sensor]}
+    telling = [columns["lat"], columns["lon"]] if sensor == "gps" else columns.values()
+    sampled = [at for at, row in enumerate(zip(*telling, strict=True)) if set(row) != {None}]
+    if sensor == "engine":
+        # The models drop a record that lacks one of its two values.
+        for name, values in columns.items():
+            filled, columns[name] = rates.held(values, found.times), list(values)
+            for at in sampled:
+                columns[name][at] = filled[at]
+    for at in sampled if rates.is_slower(sampled) else range(len(blank)):
+        record: dict[str, Any] = {"Time": _as_text(found.times[at])}
+        for name, (*within, field) in SENSORS[sensor].items():
+            (record.setdefault(within[0], {}) if within else record)[field] = columns[name][at]
+        yield record
+
+
+def _avro(sensor: str, records: Iterator[dict[str, Any]]) -> bytes:
+    content = io.BytesIO()
+    fastavro.writer(content, schema_of(sensor), records, "deflate", sync_marker=_SYNC_MARKER)
+    return content.getvalue()
 
 
 def _as_text(time: datetime | None) -> str | None:
