@@ -9,6 +9,7 @@ from filelock import FileLock
 from harness import Home
 
 from filemart.lake import checkpoints, commits
+from filemart.lake.ledger import Change
 
 pytestmark = pytest.mark.slow
 
@@ -80,6 +81,14 @@ def test_it_refuses_a_damaged_lake(home):
     for folder in ("lake", "archive"):
         shutil.rmtree(home.path / folder)
     assert "lacks commits that this home has seen" in refusal()
+
+
+def test_a_load_whose_rows_the_lake_lacks_fails_every_run_and_not_only_the_first(home):
+    ledger = home.ledger()
+    lost = ledger.loads()[-1]._replace(load_id=3, read_id="lost", file_key="lost", series_id=3)
+    ledger.commit(lambda: Change(entries=[lost]))
+    for _ in range(2):
+        assert "does not hold what its ledger says" in home.filemart("run", status=1)
 
 
 def test_tests_run_from_both_folders_and_a_new_findings_model_is_never_left_out(home):
