@@ -33,7 +33,8 @@ def commands_shown():
     for page in PAGES:
         for example in manual.examples(os.path.relpath(page, ROOT / "docs")):
             if example.language in ("sh", "powershell", "console", "cron", "yaml"):
-                shown = re.findall(r"(?m)(?:^|[$|&:] |/|^\w+=\S+ )filemart (\w.*)", example.code)
+                code = example.code.replace("\\\n", "")
+                shown = re.findall(r"(?m)(?:^|[$|&:] |/|^\w+=\S+ )filemart (\w.*)", code)
                 yield from (re.split(r" (?:&&|>>|<) ", each)[0] for each in shown)
 
 

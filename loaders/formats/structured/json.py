@@ -205,10 +205,11 @@ class _Reader:
             self._read_on()
 
     def _read_on(self) -> bool:
-        """Drop what was passed, and at least double the rest. Returns whether there was more."""
+        """Drop what was passed, and double the rest up to the limit. Returns if there was more."""
         self._passed += self._at
         self._passed_lines += self._window.count("\n", 0, self._at)
-        length = max(WINDOW_LENGTH, len(self._window) - self._at)
+        held = len(self._window) - self._at
+        length = max(WINDOW_LENGTH, min(held, MAX_VALUE_LENGTH - held))
         more = self._stream.read(length)
         self._window, self._at = self._window[self._at :] + more, 0
         self._is_at_end = len(more) < length

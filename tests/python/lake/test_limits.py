@@ -24,7 +24,7 @@ def test_oversized_input_is_refused_under_a_memory_cap(bare_home):
         "telemetry/line.csv.gz": (packed(b"", b"1,", 200), "4,000,000 bytes"),
         "devices/any/deep.json.gz": (packed(b"", b"[", 100), "deep"),
         "devices/any/deep.xml.gz": (packed(b"", b"<a>", 200), "deep"),
-        "devices/any/large.json.gz": (packed(b'[{"a":1}', b",[]", 200), "128 MB"),
+        "devices/any/large.json.gz": (packed(b'[{"a":1},{"a":"', b"x", 200), "128 MB"),
         "devices/any/record.xml.gz": (packed(b"<a><b>", b"<c/>", 200), "MB"),
     }
     for name, (content, _) in refusals.items():
