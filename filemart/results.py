@@ -111,6 +111,25 @@ class StatusReport:
 
 
 @dataclass(frozen=True)
+class EraseReport:
+    """What was erased or, unless `is_done`, what would be. It holds no row's values."""
+
+    exit_status: int
+    error: str | None
+    is_done: bool
+    rows: int  # those that meet the condition, in all loads
+    versions: int  # other rows of their keys, and copies of them
+    items: int  # of their lists
+    outdated: int  # replaced rows of others, which would otherwise count again
+    rejects: int
+    originals: list[Load]  # their other rows stay, and their originals are deleted
+    purged: list[Load]  # files that do not count, and are deleted whole
+    doubtful: list[Load]  # files that stay, and need a look; each `reason` says why
+    waiting: int  # files in the landing zone, which were not searched
+    out_of_reach: list[str]
+
+
+@dataclass(frozen=True)
 class Answer:
     columns: list[str]
     rows: list[tuple[Any, ...]]

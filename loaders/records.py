@@ -148,6 +148,11 @@ class RawTable:
         return self.mode == "append" and (self.spec.overlap == "skip" or bool(self.lists))
 
     @property
+    def is_private(self) -> bool:
+        """Whether it, or one of its lists, has a column under `drop` or `hash`."""
+        return any(each.spec.private for each in (self, *self.lists))
+
+    @property
     def compared_columns(self) -> list[Column]:
         """Those that make two rows equal."""
         return [each for each in self.columns if each.history and each.origin != "file_date"]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from loaders import modes, sql
+from loaders import modes, privacy, sql
 from loaders.formats.structured.values import as_json
 from loaders.records import RawBatch, RawTable, Reject
 
@@ -24,7 +24,7 @@ def _applied(records: RawBatch, *lists: RawBatch) -> Iterator[RawBatch]:
             holds = sql.evaluate(rule, "boolean", batch.rows, batch.table)
             for row in batch.rows.filter(pc.invert(holds)).to_pylist():  # null passes, as in SQL
                 line = row.pop("line_number")
-                failed.setdefault(line, Reject(line, f"fails the check {rule}", as_json(row)))
+                failed.setdefault(line, Reject(line, privacy.FAILED_CHECK + rule, as_json(row)))
     lines = pa.array(failed, pa.int64())
 
     def kept(batch: RawBatch) -> pa.Table:

@@ -7,7 +7,7 @@ from datetime import datetime
 
 import pyarrow as pa
 
-from loaders import modes, rules
+from loaders import modes, privacy, rules
 from loaders.doubts import Doubt, Fix
 from loaders.errors import BadFileError
 from loaders.formats import file_dates, partitions, reader
@@ -18,7 +18,10 @@ from loaders.sources import source, sources
 
 
 def read(file: InputFile) -> Iterator[RawBatch]:
-    return read_table(file, sources(loaders_project())[file.area].records)
+    table = sources(loaders_project())[file.area].records
+    if any(each.spec.hash for each in (table, *table.lists)) and not privacy.hash_key():
+        raise BadFileError(f"{privacy.NO_KEY}.")
+    return read_table(file, table)
 
 
 def identity(file: InputFile) -> str:
@@ -43,7 +46,8 @@ def read_table(file: InputFile, table: RawTable) -> Iterator[RawBatch]:
     )
     batches = reader.read(file, table)
     batches = (_with(given, each) if each.table is table else each for each in batches)
-    batches = mostly_good(rules.applied(map(modes.cleaned, batches), table), advice)
+    checked = rules.applied(map(modes.cleaned, batches), table)
+    batches = mostly_good((privacy.concealed(each, table) for each in checked), advice)
     for batch in modes.with_hashes(batches, table) if table.has_hash else batches:
         if batch.table is table:
             keys.add(batch.rows)
@@ -52,13 +56,17 @@ def read_table(file: InputFile, table: RawTable) -> Iterator[RawBatch]:
     file.result.headers |= dict.fromkeys(partitions.unread(file, table), False)
     file.result.findings += keys.findings(file)
     if table.mode in ("merge", "replace", "snapshot"):
-        placement = file.result.placement = _placement(file, table, given)._replace(
+        file.result.placement = placement_of(file, table)._replace(
             text_length=keys.text_length(),
             first_reject="".join(f"on line {line:,}, {reason}" for line, reason, _ in rejects),
         )
-        row = {"dated_at": placement.dated_at, "table_part": placement.part}
-        rows = pa.Table.from_pylist([{"line_number": 0, "write_mode": table.mode, **row}])
-        yield RawBatch(source("loaders", "files"), rows, records=0)
+        yield RawBatch(source("loaders", "files"), as_row(file.result.placement, table), records=0)
+
+
+def as_row(placement: Placement, table: RawTable) -> pa.Table:
+    """A file's row of the source loaders.files."""
+    row = {"dated_at": placement.dated_at, "table_part": placement.part}
+    return pa.Table.from_pylist([{"line_number": 0, "write_mode": table.mode, **row}])
 
 
 def _with(given: dict[str, pa.Scalar], batch: RawBatch) -> RawBatch:
@@ -68,8 +76,9 @@ def _with(given: dict[str, pa.Scalar], batch: RawBatch) -> RawBatch:
     return replace(batch, rows=rows)
 
 
-def _placement(file: InputFile, table: RawTable, given: dict[str, pa.Scalar]) -> Placement:
-    spec = table.spec
+def placement_of(file: InputFile, table: RawTable) -> Placement:
+    """As far as its name and folders tell."""
+    spec, given = table.spec, _from_name(file, table)
     if table.mode == "merge":
         found = file_dates.readings(file)
         goes_by_arrival = spec.latest_by == "load_id"

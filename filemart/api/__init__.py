@@ -12,7 +12,16 @@ from pathlib import Path
 from typing import TypeVar, cast
 
 from filemart.api.child import Call, PathName
-from filemart.results import Answer, IncompleteError, Load, LoadReport, RunReport, StatusReport
+from filemart.results import (
+    Answer,
+    EraseReport,
+    IncompleteError,
+    Load,
+    LoadReport,
+    RunReport,
+    StatusReport,
+)
+from loaders.errors import FilemartError
 
 Report = TypeVar("Report", bound=LoadReport)
 
@@ -71,6 +80,23 @@ def withdraw(
 ) -> list[Load]:
     """Take out a load or a whole zip, by name or load id. The marts follow at the next run."""
     return cast(list[Load], Call("filemart.api.loading:withdraw", home, project, env)(str(file)))
+
+
+def erase(
+    source: str,
+    where: str,
+    *,
+    yes: bool = False,
+    target: str | None = None,
+    home: PathName | None = None,
+    project: PathName | None = None,
+    env: Mapping[str, str] | None = None,
+) -> EraseReport:
+    """Say which of a source's rows meet a condition and, with `yes`, erase them for good."""
+    call = Call("filemart.api.erasing:erase_quietly", home, project, env)
+    if (report := cast(EraseReport, call(source, where, yes, target))).error:
+        raise FilemartError(report.error)
+    return report
 
 
 def query(

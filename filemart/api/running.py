@@ -48,7 +48,7 @@ class Listener(Protocol):
     def built(self, built: Built | None, seconds: float) -> None: ...
 
 
-class _Silent:
+class Silent:
     @contextmanager
     def progress(self, step: str) -> Iterator[Progress]:
         yield lambda done, total: None
@@ -61,7 +61,7 @@ class _Silent:
 def run_quietly(
     workspace: Workspace, target: str | None, full_refresh: bool, select: Sequence[str]
 ) -> RunReport:
-    return run(_Silent(), Dbt(workspace, target), full_refresh, select)
+    return run(Silent(), Dbt(workspace, target), full_refresh, select)
 
 
 def run(

@@ -5,7 +5,9 @@ to their snapshots.
 """
 
 import os
+import re
 import shutil
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +23,8 @@ from filemart.lake.ledger import Ledger
 from filemart.lake.storage.local import flush
 
 _PURGED = f"from raw.{LEDGER_TABLE} where status = 'purged'"
+# An erasure stores the rows that it took under a reading of its own, until it is finished.
+_ERASED = f"from raw.{LEDGER_TABLE} where status = 'erased'"
 
 
 def erase(ledger: Ledger, dbt: Dbt) -> None:
@@ -68,23 +72,30 @@ def erase_left_on_server(ledger: Ledger, dbt: Dbt, built: LastBuild) -> None:
 
 
 def _erase_versions(db: DuckDBPyConnection, snapshot: str, sources: list[Any]) -> None:
-    """Those that name a purged load, or hold a value that only purged files gave its sources."""
+    """Those that name a purged load, or hold a value that only what is erased gave its sources."""
     columns = [name for name in db.sql(f"from {snapshot}").columns if not name.startswith("dbt_")]
     if "load_id" in columns:
         db.execute(f"delete from {snapshot} where load_id in (select load_id {_PURGED})")
-    cells = [
-        f"select read_id, cast({identifier(name)} as varchar) as cell from {source.relation_name}"
-        for source in sources
-        for name, column in source.columns.items()
-        if column.data_type not in ("integer", "bigint")  # counters and positions
-    ]
-    if cells:
+    cells = defaultdict(list)
+    for source in sources:
+        for name, column in source.columns.items():
+            # A whole number may be a counter or a position, so only an id counts, by its name.
+            is_number = column.data_type in ("integer", "bigint")
+            if not is_number or (name in columns and re.search("(^|_)id$", name)):
+                cell = f"cast({identifier(name)} as varchar) as cell"
+                cells[name * is_number].append(
+                    f"select read_id, {cell} from {source.relation_name}"
+                )
+    for only, selects in cells.items():
         db.execute(f"""
             create or replace temp table theirs as
-            select cell from ({" union all ".join(cells)})
+            select cell from ({" union all ".join(selects)})
             inner join (select distinct read_id, load_id from raw.{LEDGER_TABLE}) using (read_id)
-            group by cell having bool_and(load_id in (select load_id {_PURGED}))""")
-        is_theirs = (f"cast({identifier(name)} as varchar) in (from theirs)" for name in columns)
+            group by cell having bool_and(
+                load_id in (select load_id {_PURGED}) or read_id in (select read_id {_ERASED})
+            )""")
+        names = [only] if only else columns
+        is_theirs = (f"cast({identifier(name)} as varchar) in (from theirs)" for name in names)
         db.execute(f"delete from {snapshot} where {' or '.join(is_theirs)}")
 
 

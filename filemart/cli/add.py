@@ -22,6 +22,7 @@ from filemart.cli.paths import at_home
 from filemart.project import shipped
 from filemart.project.init import add_area
 from filemart.workspace import Workspace
+from loaders import privacy
 from loaders.doubts import Doubt, Fix
 from loaders.errors import UsageError
 from loaders.records import RawTable
@@ -82,7 +83,7 @@ def add(
             raise UsageError(f"Name sample files after {name}, or one of the areas {areas}.")
         say(add_area(workspace, name))
         return
-    from filemart.project.drafting import add_source
+    from filemart.project.drafting import add_source, private
     from filemart.project.drafting.choices import Choices
 
     choices = Choices(
@@ -100,7 +101,9 @@ def add(
     if sys.stdin.isatty():
         choices.ask, choices.choose = _ask, _choose
     files = list(map(at_home, files))
-    _show(name, add_source(workspace, name, files, choices), files[0])
+    with private.quoting_nothing(workspace.sources.get(name), choices):
+        added = add_source(workspace, name, files, choices)
+    _show(name, added, files[0])
 
 
 def _ask(question: str, option: str, answers: Sequence[str]) -> str:
@@ -145,6 +148,8 @@ def _show(name: str, added: "Added", sample: Path) -> None:
     meaning = records.mode and modes.meaning(records)
     for remark in filter(None, [meaning, modes.parts_notice(name, records, trial), *trial.remarks]):
         say(remark)
+    if any(each.spec.hash for each in added.after.tables.values()) and not privacy.hash_key():
+        say(f"Before the next run, set {privacy.HASH_KEY} to a long random text, and keep a copy.")
     _show_files(written)
     again = f"  filemart add {name} {shlex.quote(str(sample))}"
     for old, new in added.survey.likely_renames() if not added.before else ():
@@ -180,6 +185,8 @@ def _show_columns(added: "Added", after: RawTable, before: RawTable | None) -> N
     if new := [each for each in after.columns if had.get(each.name) != each.data_type]:
         say(f"\n{after.name}")
         rows = [_row(each, added.survey.values(after, each), had.get(each.name)) for each in new]
+        for row in (each for each in rows if each[0] in after.spec.private):
+            row[2:] = ["", "dropped" if row[0] in after.spec.drop else "hashed"]
         table(["column", "type", "example", "note"], rows, indent="  ")
 
 

@@ -41,6 +41,7 @@ _MODULES = {
     "former_sources": (),
     "status": ("status",),
     "mending": ("verify",),
+    "erasing": ("erase",),
     "marts": ("query", "export", "diff"),
     "trace": ("trace",),
     "dashboard": ("dashboard",),

@@ -44,6 +44,9 @@ def reload(
     quarantined: Annotated[
         bool, typer.Option("--quarantined", help="Only quarantined files.")
     ] = False,
+    new_key: Annotated[
+        bool, typer.Option("--new-key", help="Hash every source again, under FILEMART_HASH_KEY.")
+    ] = False,
 ) -> None:
     """Read archived or quarantined files again, after a fix.
 
@@ -52,7 +55,14 @@ def reload(
     workspace = Workspace.here()
     ledger = open_ledger(workspace)
     with progress_bar("Reloading") as progress:
-        result = amend.reload(ledger, progress, files or [], area, quarantined)
+        if not new_key:
+            result = amend.reload(ledger, progress, files or [], area, quarantined)
+        elif files or area or quarantined:
+            raise typer.BadParameter(
+                "it reads all hashed files, so name none.", param_hint="--new-key"
+            )
+        else:
+            result = amend.change_key(ledger, progress)
     show_load(loading.report_of(result, ledger))
     if kept := result.kept_settings:
         names = ", ".join(sorted({name for each in kept.values() for name in each}))

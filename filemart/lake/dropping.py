@@ -15,6 +15,7 @@ from filemart.lake.ledger import Change, Ledger
 from filemart.lake.parts import PartWriter, open_part
 from filemart.lake.replaced import REPLACED, worth_keeping
 from filemart.lake.storage import Storage
+from filemart.lake.tombstones import TOMBSTONES
 from filemart.lake.upkeep import Rewrite
 
 
@@ -51,7 +52,7 @@ def drop_rows(
     while True:
         rewrite, held = Rewrite(ledger), {}
         for part in ledger.parts.values():
-            if part.ledger_position >= since and part.key not in lost:
+            if part.ledger_position >= since and part.key not in lost and part.table != TOMBSTONES:
                 with open_part(ledger.storage, part) as file:
                     held[part] = set(file.read(["read_id"])["read_id"].unique().to_pylist())
         wanted = _wanted_reads(ledger, up_to)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
@@ -21,10 +21,15 @@ class Status(StrEnum):
 # The statuses of entries that are no load, and so have load_id 0.
 CLOCK = "clock"  # a run noted the time
 DROPPED = "dropped"  # rows left the lake
+ERASED = "erased"  # rows or columns of a source were erased
+CONCEALED = "concealed"  # says which of a source's columns are dropped or hashed from now on
+EXPIRED = "expired"  # an original was deleted for its age
 
 AGAIN = "//again "  # in the file key of a file that came back, before its load_id
 
 _ACCEPTED = "let in"  # among the facts of a file that `filemart accept` let in
+
+ANY_NUMBER = range(2**63 - 1)  # to ask the ledger for the entries in which a field is not null
 
 PLACES = ("archive", "quarantine")  # of originals
 # The fields that may quote a file, and that a purge blanks. Even its headers can be data.
@@ -61,6 +66,7 @@ class Entry(NamedTuple):
     # Those of formats 1 and 2 have none.
     series_id: int | None = None
     rows_skipped: int | None = None
+    rows_erased: int | None = None  # None unless its file held something that was erased
 
     @property
     def path(self) -> str:
@@ -87,6 +93,12 @@ class Entry(NamedTuple):
         return self.series_id or self.load_id
 
     @property
+    def loses_original(self) -> bool:
+        """Whether its file holds what must not be kept. A held file is kept until it is settled."""
+        is_erased_from = self.rows_erased is not None and self.status != Status.QUARANTINED
+        return is_erased_from or self.status == Status.PURGED
+
+    @property
     def is_accepted(self) -> bool:
         return _ACCEPTED in self.noted
 
@@ -110,6 +122,10 @@ class Entry(NamedTuple):
             rows_rejected=0,
             rows_stored=0,
         )
+
+    def purged(self) -> "Entry":
+        blanks: dict[str, Any] = dict.fromkeys(QUOTING)
+        return self._replace(status=Status.PURGED, **blanks)
 
     def as_duplicate_of(self, load_id: int) -> "Entry":
         return self.set_aside(Status.DUPLICATE, f"the same content as load {load_id}")
@@ -143,6 +159,7 @@ ENTRY_SCHEMA = pa.schema(
         "dropped_up_to": pa.int64(),
         "series_id": pa.int64(),
         "rows_skipped": pa.int64(),
+        "rows_erased": pa.int64(),
     }
 )
 NO_ENTRIES = ENTRY_SCHEMA.empty_table()

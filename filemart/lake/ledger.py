@@ -12,10 +12,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from filemart.lake import checkpoints, commits
+from filemart.lake.blanking import TO_DECIDE, Blanking
 from filemart.lake.commits import COPIES, Commit, Opened, folder_of, key_of
 from filemart.lake.entries import (
     DROPPED,
     ENTRY_SCHEMA,
+    ERASED,
     NO_ENTRIES,
     QUOTING,
     Entry,
@@ -66,9 +68,9 @@ class Ledger:
         """Entries, past ones too, where fields have these values. By default, every column."""
         names = columns or ENTRY_SCHEMA.names
         pages = [*(page for each in self._chain for page in each.pages), self._recent]
-        rows = search(pages, list({*names, "load_id"}), wanted)
+        rows = search(pages, list({*names, *TO_DECIDE}), wanted)
         if rows.num_rows and not set(names).isdisjoint(QUOTING):  # a purge may not have finished
-            rows = blanked(rows, self.ever("load_id", status=[Status.PURGED]))
+            rows = self.blanking.applied(rows)
         return rows.select(names)
 
     def latest(self, *columns: str, **wanted: Collection[Any]) -> pa.Table:
@@ -119,8 +121,17 @@ class Ledger:
 
     @property
     def last_purge(self) -> int:
-        """Its position, or 0."""
-        return self.highest("ledger_position", status=[Status.PURGED]) or 0
+        """The position of the last purge or erasure, or 0."""
+        return self.highest("ledger_position", status=[Status.PURGED, ERASED]) or 0
+
+    @cached_property
+    def blanking(self) -> Blanking:
+        marks = self.select("area", "ledger_position", status=[ERASED]).to_pydict()
+        erased_at: dict[int, int] = {}
+        for area, at in dict(zip(*marks.values(), strict=True)).items():
+            for load_id in self.ever("load_id", area=[area]) - {0}:
+                erased_at[load_id] = max(at, erased_at.get(load_id, 0))
+        return Blanking(self.ever("load_id", status=[Status.PURGED]), erased_at)
 
     def commit_id_at(self, position: int) -> int:
         """A restored lake may use a position again, but never an id. 0 if there is no commit."""
@@ -129,9 +140,8 @@ class Ledger:
     def was_purged_since(self, position: int) -> bool:
         """A purge deletes all uncommitted files, so work begun before it must not be committed."""
         since = range(position + 1, self.position + 1)
-        return any(
-            Status.PURGED in self.ever(field, ledger_position=since)
-            for field in ("status", "reason")
+        return self.last_purge > position or Status.PURGED in self.ever(
+            "reason", ledger_position=since
         )
 
     def commit(self, decide: Callable[[], Change]) -> Change:
@@ -219,7 +229,8 @@ class Ledger:
 
     def _apply(self, commit: Commit) -> None:
         self.position = commit.position
-        vars(self).pop("_later_entries", None)
+        for derived in ("_later_entries", "blanking"):
+            vars(self).pop(derived, None)
         self._recent = pa.concat_tables([self._recent, commit.entries])
         if self._recent["load_id"].num_chunks > CHECKPOINT_EVERY:
             self._recent = self._recent.combine_chunks()
@@ -227,12 +238,3 @@ class Ledger:
         self.retired.update(commit.retired)
         for key in commit.retired:
             self.parts.pop(key, None)
-
-
-def blanked(entries: pa.Table, load_ids: Collection[int]) -> pa.Table:
-    """The entries, with nothing that quotes the files of these loads."""
-    is_theirs = pc.is_in(entries["load_id"], pa.array(list(load_ids), pa.int64()))
-    for name in set(QUOTING).intersection(entries.column_names):
-        texts = pc.if_else(is_theirs, pa.scalar(None, pa.string()), entries[name])
-        entries = entries.set_column(entries.column_names.index(name), name, texts)
-    return entries

@@ -67,5 +67,7 @@ def fitting(rows: pa.Table, fits: pa.ChunkedArray) -> pa.Table:
 def _is_among(values: Collection[Any], name: str) -> Callable[[pa.ChunkedArray], pa.ChunkedArray]:
     if isinstance(values, range) and values.step == 1:
         start, stop = pa.scalar(values.start), pa.scalar(values.stop)
-        return lambda column: pc.and_(pc.greater_equal(column, start), pc.less(column, stop))
+        return lambda column: pc.fill_null(
+            pc.and_(pc.greater_equal(column, start), pc.less(column, stop)), False
+        )
     return partial(pc.is_in, value_set=pa.array(list(values), ENTRY_SCHEMA.field(name).type))

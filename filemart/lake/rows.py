@@ -13,6 +13,8 @@ from filemart.workspace import Workspace
 from loaders.errors import FilemartError
 from loaders.records import RawTable
 
+_PLACES = {"filemart_part": "varchar", "filemart_row": "bigint"}
+
 
 def _types(table: RawTable) -> dict[str, str]:
     own = {column.name: column.data_type for column in table.stored_columns}
@@ -20,18 +22,31 @@ def _types(table: RawTable) -> dict[str, str]:
 
 
 def no_rows(table: RawTable) -> str:
-    nulls = (f"cast(null as {kind}) as {identifier(name)}" for name, kind in _types(table).items())
+    return _no_rows(_types(table))
+
+
+def _no_rows(types: dict[str, str]) -> str:
+    nulls = (f"cast(null as {kind}) as {identifier(name)}" for name, kind in types.items())
     return f"select {', '.join(nulls)} where false"
 
 
-def select_rows(table: RawTable, storage: Storage, parts: Iterable[Part]) -> str:
-    """A source exists, typed and empty, before it has data; so does a column declared later."""
-    types, empty = _types(table), no_rows(table)
+def select_rows(
+    table: RawTable, storage: Storage, parts: Iterable[Part], with_places: bool = False
+) -> str:
+    """A source exists, typed and empty, before it has data; so does a column declared later.
+
+    With places, each row also has its part's URL in filemart_part, and its number in filemart_row.
+    """
+    types = _types(table) | (_PLACES if with_places else {})
+    empty = _no_rows(types)
     urls = [storage.url(part.key) for part in parts if part.table == table.name]
     if not urls:
         return empty
     files = ", ".join(map(literal, urls))
     stored = f"read_parquet([{files}], union_by_name = true, hive_partitioning = false)"
+    if with_places:
+        stored = stored.removesuffix(")") + ", filename = 'filemart_part', file_row_number = true)"
+        stored = f"(select *, file_row_number as filemart_row from {stored})"
     columns = list(map(identifier, types))
     if table.is_read_again:  # only rows that no longer count have an old type
         columns = [

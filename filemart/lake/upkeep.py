@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import pyarrow as pa
@@ -31,13 +31,13 @@ class Rewrite:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger, self._position, self._started = ledger, ledger.position, time.time()
 
-    def commit(self, change: Change) -> bool:
+    def commit(self, change: Change, is_current: Callable[[], bool] = lambda: True) -> bool:
         """False if another machine rewrote them first, or may have deleted the new ones."""
         ledger = self._ledger
         ledger.storage.sync()
 
         def decide() -> Change:
-            still_due = all(key in ledger.parts for key in change.retired)
+            still_due = is_current() and all(key in ledger.parts for key in change.retired)
             in_time = time.time() - self._started < COMMIT_WITHIN_SECONDS
             is_whole = in_time and not ledger.was_purged_since(self._position)
             return change if still_due and is_whole else Change()

@@ -15,7 +15,7 @@ from filemart.build.elsewhere import Elsewhere
 from filemart.build.graph import Graph
 from filemart.build.scratch import ScratchTarget
 from filemart.lake.checking import checked
-from filemart.lake.entries import CLOCK, DROPPED, Status
+from filemart.lake.entries import CLOCK, DROPPED, ERASED, Status
 from filemart.lake.ingest.load import Progress
 from filemart.lake.opening import open_ledger
 from filemart.lake.storage import LocalStorage
@@ -172,6 +172,8 @@ class Past:
         if missed := ledger.ever("load_id", load_id=purged, ledger_position=range(position + 1)):
             ids = ", ".join(map(str, sorted(missed)))
             self.note(f"Purged files are left out of the past too: load {ids}.")
+        if any(ledger.ever("rows_erased", status=[ERASED], area=areas, ledger_position=later)):
+            self.note("Erased rows are left out of the past too.")
         was_repaired = ledger.ever(
             "reason", status=[DROPPED], reason=["lost"], ledger_position=later
         )

@@ -13,6 +13,7 @@ from filemart.database import literal, scratch_database
 from filemart.lake.commits import Commit
 from filemart.lake.entries import DROPPED, ENTRY_SCHEMA, Entry, Part, Status, as_rows, entries_in
 from filemart.lake.ingest import arrivals
+from filemart.lake.ingest.discarding import erased_from
 from filemart.lake.ingest.former_sources import renamed
 from filemart.lake.ingest.holders import Holders
 from filemart.lake.ingest.reading import Reader
@@ -41,6 +42,9 @@ def rewind(ledger: Ledger, position: int, areas: Collection[str], scratch: Path)
     with scratch_database(ledger.workspace) as db:
         rows = _Rows(db, ledger, areas)
         moved = past.loads(load_id=rows.doubtful_loads(past))
+        as_they_were = (e for e in moved if declaration_of(e) == _todays(past.workspace, e.area))
+        intact = set(rows.whole(list(as_they_were)))
+        moved = [load for load in moved if load not in intact]
         found = rows.readings_of(moved)
         reread, files = _read_again(past, [e for e in moved if e.load_id not in found], scratch)
         found |= {each.load_id: each for each in reread if each.status == Status.LOADED}
@@ -104,7 +108,15 @@ class _Rows:
         self._db.register("reads", pa.table({"id": pa.array([e.read_id for e in reads], "string")}))
         sums = "select read_id, sum(row_count) from held where read_id in (from reads) group by all"
         counts = dict(self._db.sql(sums).fetchall())
-        return [e for e in reads if counts.get(e.read_id, 0) == e.rows_stored + e.rows_rejected]
+        erased = {load.load_id: load.read_id for load in erased_from(self._ledger)}
+
+        def is_whole(read: Entry) -> bool:
+            found = counts.get(read.read_id, 0)
+            # Only the last reading of a load says how many rows an erasure left of it.
+            is_earlier = erased.get(read.load_id, read.read_id) != read.read_id
+            return found == read.rows_stored + read.rows_rejected or (is_earlier and found > 0)
+
+        return list(filter(is_whole, reads))
 
     def parts_of(self, entries: pa.Table) -> list[Part]:
         self._db.register("entries", entries.select(["read_id"]))
@@ -128,9 +140,12 @@ class _Rows:
         if declaration_of(load) != declaration_of(read):
             return read if read.settings == load.settings else None
         is_alike = (read.rows_stored, read.rows_rejected) == (load.rows_stored, load.rows_rejected)
+        is_alike |= read.rows_erased is not None and read.rows_loaded == load.rows_loaded
         # Rows that were lost, not dropped, may have differed.
         is_alike &= load.settings in (None, read.settings) or not self._was_repaired
-        return load._replace(read_id=read.read_id) if is_alike else None
+        return (
+            load._replace(read_id=read.read_id, rows_stored=read.rows_stored) if is_alike else None
+        )
 
 
 def _entries(ledger: Ledger, position: int) -> pa.Table:
@@ -142,7 +157,17 @@ def _entries(ledger: Ledger, position: int) -> pa.Table:
     for name in ("status", "recorded_at"):
         column = pc.coalesce(purged[name].take(which), entries[name])
         entries = entries.set_column(ENTRY_SCHEMA.get_field_index(name), name, column)
-    return _with_todays_series(ledger, _under_todays_names(ledger, entries))
+    return _with_todays_series(ledger, _under_todays_names(ledger, _less_erased(ledger, entries)))
+
+
+def _less_erased(ledger: Ledger, entries: pa.Table) -> pa.Table:
+    """Rows that were erased later are erased in the past too."""
+    loads = as_rows(erased_from(ledger))
+    which = pc.index_in(entries["read_id"], loads["read_id"].combine_chunks())
+    for name in ("rows_stored", "rows_erased"):
+        column = pc.coalesce(loads[name].take(which), entries[name])
+        entries = entries.set_column(ENTRY_SCHEMA.get_field_index(name), name, column)
+    return entries
 
 
 def _with_todays_series(ledger: Ledger, entries: pa.Table) -> pa.Table:
@@ -176,7 +201,7 @@ def _read_again(
 ) -> tuple[list[Entry], dict[str, list[str]]]:
     """From the archive into a scratch folder, with the settings that they had."""
     storage, files = LocalStorage(scratch), defaultdict(list)
-    originals = [e for e in arrivals.kept(ledger.storage, loads) if isinstance(e, arrivals.Arrival)]
+    originals = [e for e in arrivals.kept(ledger, loads) if isinstance(e, arrivals.Arrival)]
     if not originals:
         return [], {}
     reading = Reader(ledger.workspace, storage, scratch, Holders(ledger)).read(originals)

@@ -119,6 +119,12 @@ def _zone(given: Any) -> str:
         raise ValueError("Give a zone's IANA name, such as Europe/Berlin or UTC.") from None
 
 
+def _age(given: Any) -> str:
+    if not re.fullmatch(r"[0-9]{1,5}[dh]", str(given)):
+        raise ValueError("Give days or hours, as in 90d or 12h.")
+    return str(given)
+
+
 def _fingerprints(given: Any) -> tuple[str, ...]:
     found = tuple(each.replace(" ", "").upper() for each in names(given))
     if not all(re.fullmatch("[0-9A-F]{40}|[0-9A-F]{64}", each) for each in found):
@@ -162,6 +168,15 @@ class SourceSpec:
         level="source",
         parse=schedule.checked,
         verbatim=True,
+        rereads=False,
+    )
+    keep_originals: str = setting(
+        "",
+        "The age, in days or hours, at which archived and held originals are deleted. Their rows "
+        "stay.",
+        option="90d",
+        level="source",
+        parse=_age,
         rereads=False,
     )
 
@@ -332,7 +347,22 @@ class SourceSpec:
         rereads=False,  # the table's own needs, which include its key, are in the digest
     )
 
+    # Personal data.
+    drop: tuple[str, ...] = setting(
+        (), "Columns whose values are never stored in the lake.", "COLUMN", verbatim=True
+    )
+    hash: tuple[str, ...] = setting(
+        (),
+        "Columns that are stored as an HMAC under `FILEMART_HASH_KEY`.",
+        option="COLUMN",
+        verbatim=True,
+    )
+
     extra: dict[str, Any] = field(default_factory=dict, compare=False)  # other keys of its meta
+
+    @property
+    def private(self) -> tuple[str, ...]:
+        return (*self.drop, *self.hash)
 
     @property
     def unpivot_name(self) -> str:

@@ -1,5 +1,6 @@
 """Check the entries of a sources file, so that a mistake is one line with the choices."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from difflib import get_close_matches
@@ -83,6 +84,7 @@ def raw_table(entry: Entry, defaults: SourceSpec, is_read_again: bool) -> RawTab
     if is_read_again:
         _check_mode(name, spec, columns)
     _check_made_columns(name, spec, columns)
+    _check_private(name, spec, columns, is_read_again)
     needs = (*spec.needs, *_needs_of_the_mode(spec, columns))
     if unknown := [each for need in needs for each in need.columns if each not in known]:
         raise SourceConfigError(
@@ -90,7 +92,8 @@ def raw_table(entry: Entry, defaults: SourceSpec, is_read_again: bool) -> RawTab
         )
     # Of several columns that meet one need, a file may have any.
     either = {each for need in needs if len(need.columns) > 1 for each in need.columns}
-    columns = [replace(c, optional=True) if c.name in either else c for c in columns]
+    optional = either.union(spec.drop)
+    columns = [replace(c, optional=True) if c.name in optional else c for c in columns]
     identifier = entry.get("identifier") or name
     return RawTable(identifier, tuple(columns), needs, spec, is_read_again=is_read_again)
 
@@ -130,6 +133,31 @@ def _check_made_columns(name: str, spec: SourceSpec, columns: list[Column]) -> N
                 f"{column.beside} a varchar of its own with `from: beside`."
             )
         free.remove(column.beside)
+
+
+def _check_private(name: str, spec: SourceSpec, columns: list[Column], is_drafted: bool) -> None:
+    if spec.private and not is_drafted:
+        raise SourceConfigError(
+            f"{name} has a loader of its own, which `drop` and `hash` do not reach. Leave the "
+            "column out, or hash it, in that loader."
+        )
+    types = {each.name: each.data_type for each in columns}
+    needed = (*spec.key, *spec.per, *(each for need in spec.needs for each in need.columns))
+    for column in spec.private:
+        setting = "drop" if column in spec.drop else "hash"
+        if column not in types:
+            cause = f"it is not among its columns ({', '.join(types)})"
+        elif column in spec.drop and column in spec.hash:
+            cause = "it is under `hash` too. Choose one"
+        elif types[column] != "varchar":
+            cause = f"it is no varchar. Use `filemart add NAME FILE --{setting} {column}` instead"
+        elif column in spec.drop and column in needed:
+            cause = "rows are known by it. Put it under `hash`"
+        elif column == spec.latest_by or re.search(rf"(?i)\b{column}\b", spec.deleted_when):
+            cause = "`latest_by` or `deleted_when` needs its values"
+        else:
+            continue
+        raise SourceConfigError(f"{name} has {column} under `{setting}`, but {cause}.")
 
 
 def _needs_of_the_mode(spec: SourceSpec, columns: list[Column]) -> Iterator[Need]:

@@ -6,7 +6,9 @@ import itertools
 import zipfile
 from collections import Counter
 from contextlib import contextmanager
+from pathlib import Path
 
+import duckdb
 import pyarrow.parquet as pq
 import pytest
 
@@ -153,3 +155,18 @@ def decoded(content):
             readable = [each for each in archive.infolist() if not each.flag_bits & 1]
             return content + b"".join(decoded(archive.read(each)) for each in readable)
     return content
+
+
+def holding(folder, *values):
+    """The files in which any of the values can be found, in their bytes or in their rows."""
+    found = []
+    for path in filter(Path.is_file, folder.rglob("*")):
+        content = decoded(path.read_bytes())
+        if path.suffix == ".duckdb":
+            with duckdb.connect(path, read_only=True) as db:
+                tables = db.sql("select schema_name, table_name from duckdb_tables()").fetchall()
+                rows = [db.sql(f'from "{schema}"."{name}"').fetchall() for schema, name in tables]
+            content += repr(rows).encode()
+        if any(value.encode() in content for value in values):
+            found.append(path.relative_to(folder).as_posix())
+    return sorted(found)

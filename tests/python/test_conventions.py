@@ -27,7 +27,7 @@ LAYERS = [
     "loaders.areas",
     "loaders.checks loaders.tables loaders.many_senders",
     "loaders.rules",
-    "loaders.modes",
+    "loaders.modes loaders.privacy",
     "loaders.formats",
     "loaders.sources",
     "loaders.sql",

@@ -1,10 +1,9 @@
 """Which loads a purge erases, and what it cannot reach."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from filemart.database import DAMAGED
-from filemart.lake.entries import QUOTING, Entry, Status
+from filemart.lake.entries import Entry, Status
 from filemart.lake.ingest.amend import ambiguous, is_one_zip, named
 from filemart.lake.ledger import Change, Ledger
 from filemart.lake.opening import remember
@@ -26,8 +25,7 @@ def chosen(ledger: Ledger, name: str) -> list[Entry]:
 
 def record(ledger: Ledger, name: str) -> Sequence[Entry]:
     def decide() -> Change:
-        purged: dict[str, Any] = {"status": Status.PURGED, **dict.fromkeys(QUOTING)}
-        return Change([load._replace(**purged) for load in chosen(ledger, name)])
+        return Change([load.purged() for load in chosen(ledger, name)])
 
     entries = ledger.commit(decide).entries
     remember(ledger)
@@ -46,7 +44,7 @@ def out_of_reach(ledger: Ledger) -> list[str]:
     places = [
         "exports, backups and BI tools' copies, and wherever the file came from",
         "alerts that were sent, and the logs of your scheduler",
-        "other targets and other machines' homes, until their next `filemart run`",
+        "other servers' targets and other machines' homes, until their next `filemart run`",
         "what `filemart publish` copied to SQL Server, until you publish again",
         "tables that filemart did not build, such as your own copies and a host project's",
         "the project's files, where `filemart add` named columns after a sample's headers",

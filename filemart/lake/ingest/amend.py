@@ -7,12 +7,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from filemart.lake.entries import Entry, Status
-from filemart.lake.ingest import arrivals
+from filemart.lake.ingest import arrivals, concealing
 from filemart.lake.ingest.guards.base import ACCEPT
 from filemart.lake.ingest.load import LoadResult, Progress, take_in
+from filemart.lake.ingest.revisiting import can_be_read_again
 from filemart.lake.ingest.settings import TODAYS
 from filemart.lake.ledger import Change, Ledger
 from filemart.lake.opening import remember
+from loaders import privacy
 from loaders.errors import UsageError
 
 _STANDING = (Status.LOADED, Status.QUARANTINED, Status.NOT_READ)
@@ -58,7 +60,25 @@ def reload(
         loads = [load._replace(settings=TODAYS) for load in found]
     else:
         loads = ledger.loads(area=areas, status=statuses or _STANDING)
-    return take_in(ledger, arrivals.kept(ledger.storage, loads), progress)
+    return take_in(ledger, arrivals.kept(ledger, loads), progress)
+
+
+def change_key(ledger: Ledger, progress: Progress) -> LoadResult:
+    """Read every source that has `hash` again, under today's key."""
+    areas = concealing.hashed_areas(ledger)
+    if not (areas and privacy.hash_key()):
+        raise UsageError(f"--new-key needs a source with `hash`, and {privacy.HASH_KEY}.")
+    loads = ledger.loads(area=areas, status=[Status.LOADED])
+    if lost := [load for load in loads if not can_be_read_again(ledger, load)]:
+        raise UsageError(
+            f"{len(lost):,} of the loaded files, such as {lost[0].area}/{lost[0].path} (load "
+            f"{lost[0].load_id}), have no original to hash again. Withdraw them, or keep the key."
+        )
+    concealing.note_key(ledger, is_done=False)
+    result = take_in(ledger, arrivals.kept(ledger, loads), progress, is_new_key=True)
+    if not ledger.loads(read_id=[load.read_id for load in loads], status=[Status.LOADED]):
+        concealing.note_key(ledger, is_done=True)
+    return result
 
 
 def accept(ledger: Ledger, progress: Progress, name: str) -> LoadResult:
@@ -74,7 +94,7 @@ def accept(ledger: Ledger, progress: Progress, name: str) -> LoadResult:
             raise UsageError(f"{name} cannot be accepted as it is, since {held[0].reason}")
         return Change([load.accepted() for load in suspects])
 
-    return take_in(ledger, arrivals.kept(ledger.storage, ledger.commit(decide).entries), progress)
+    return take_in(ledger, arrivals.kept(ledger, ledger.commit(decide).entries), progress)
 
 
 def named(ledger: Ledger, name: str, or_folder: bool = False) -> list[Entry]:

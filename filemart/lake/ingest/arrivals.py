@@ -4,10 +4,12 @@ import os
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from filemart.lake.entries import Entry
+from filemart.lake.entries import EXPIRED, Entry
+from filemart.lake.ledger import Ledger
 from filemart.lake.storage import LocalStorage, Storage, Stored
 from filemart.lake.storage.base import Readable
 from filemart.lake.storage.disk import portable
@@ -103,20 +105,39 @@ def at_paths(
     return [*sorted(found, key=lambda arrival: (arrival.file.modified, arrival.url)), *left]
 
 
-def kept(storage: Storage, loads: Iterable[Entry]) -> Iterator[Arrival | Left]:
+def kept(ledger: Ledger, loads: Iterable[Entry]) -> Iterator[Arrival | Left]:
     """The originals behind these loads, to be read again."""
+    storage = ledger.storage
+    expired = cache(lambda: ledger.ever("original_path", status=[EXPIRED]))
     deliveries: dict[tuple[str, str, str, str], dict[str, Entry]] = defaultdict(dict)
     for load in loads:
+        if load.loses_original:
+            yield as_it_was(load, "its original held erased rows, and was deleted")
+            continue
         again = load.file_key.removeprefix(load.first_key)  # one original may be behind several
         delivery = deliveries[load.area, load.folder, load.original_path, again]
         delivery[as_meant(load.file_name)] = load
     for (area, folder, path, _), earlier in deliveries.items():
-        if file := storage.stat(f"archive/{path}") or storage.stat(f"quarantine/{path}"):
+        if file := original(storage, path):
             folders = tuple(filter(None, folder.split("/")))
             name = next(iter(earlier.values())).file_name.partition("/")[0]
             yield Arrival(area, folders, name, storage, file, earlier=earlier)
+        elif path in expired():
+            for load in earlier.values():
+                yield as_it_was(
+                    load, "its original was deleted for its age. Drop it again to reload it"
+                )
         else:
             yield Left(storage.url(f"archive/{path}"), "the original is gone", is_failure=True)
+
+
+def original(storage: Storage, path: str) -> Stored | None:
+    return storage.stat(f"archive/{path}") or storage.stat(f"quarantine/{path}")
+
+
+def as_it_was(load: Entry, reason: str) -> Left:
+    place = f"{load.area}/{load.path} (load {load.load_id}) as it was"
+    return Left(place, reason.rstrip("."), needs_a_look=True)
 
 
 def let_settle(arrivals: Sequence[Arrival]) -> None:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from filemart.lake.entries import Entry, Part, Status, now
+from filemart.lake.ingest.concealing import unsettled
 from filemart.lake.ledger import Change, Ledger
 from filemart.lake.opening import remember
 from filemart.lake.replaced import REPLACED
@@ -27,7 +28,8 @@ def rename(ledger: Ledger, old: str, new: str) -> Sequence[Entry]:
         last_drop = dict(zip(drops["load_id"], drops["drop_id"], strict=True))
         moved = [renamed(load._replace(drop_id=last_drop.get(load.load_id)), new) for load in loads]
         entries = sorted([*moved, *_loaded_again(ledger, moved)], key=lambda each: each.load_id)
-        return Change(_counting_once(entries), list(_relabelled(ledger, old, new)))
+        marks = [unsettled(new)] * ledger.workspace.sources[new].records.is_private
+        return Change([*_counting_once(entries), *marks], list(_relabelled(ledger, old, new)))
 
     ledger.commit(decide)
     remember(ledger)

@@ -56,12 +56,14 @@ def release(ledger: Ledger) -> None:
     remove_empty_folders(storage)
 
 
-def erase_retained(storage: Storage, drop_ids: Collection[str | None]) -> None:
-    """Delete the retained files of these drops, for when their originals are erased."""
+def erase_retained(
+    storage: Storage, drop_ids: Collection[str | None], unless_in_use: bool = False
+) -> None:
+    """Delete the retained files of these drops, for when their originals are deleted."""
     if isinstance(storage, LocalStorage):
         versions = {drop_id.rpartition("@")[2] for drop_id in drop_ids if drop_id}
         for file in retained(storage):
-            if file.loaded_version in versions:
+            if file.loaded_version in versions and not (unless_in_use and _in_use(storage, file)):
                 storage.remove(file.key)
         remove_empty_folders(storage)
 
@@ -98,6 +100,10 @@ def _move_to_archive(ledger: Ledger, storage: LocalStorage, file: Retained) -> N
                     return
     if _is_unchanged(storage, file):
         storage.remove(file.key)
+
+
+def _in_use(storage: Storage, file: Retained) -> bool:
+    return bool(has_writer(storage.url(file.key))) or not _is_unchanged(storage, file)
 
 
 def _is_unchanged(storage: Storage, file: Retained) -> bool:

@@ -1,11 +1,11 @@
 """Stage files in the lake."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from filemart.lake.entries import Entry, Status
-from filemart.lake.ingest import arrivals, landing, workers
+from filemart.lake.ingest import arrivals, concealing, discarding, landing, workers
 from filemart.lake.ingest.arrivals import Arrival, Left
 from filemart.lake.ingest.drops import unrecorded
 from filemart.lake.ingest.holders import Holders
@@ -13,10 +13,11 @@ from filemart.lake.ingest.inbox import in_inboxes, named_in_inboxes
 from filemart.lake.ingest.purged import PurgedFiles
 from filemart.lake.ingest.reading import Reader
 from filemart.lake.ingest.recording import judge, record
-from filemart.lake.ingest.revisiting import came_back, redeclared, unjudged
+from filemart.lake.ingest.revisiting import came_back, can_be_read_again, redeclared, unjudged
 from filemart.lake.ingest.workers import Meanwhile
 from filemart.lake.ledger import Ledger
 from filemart.lake.opening import remember
+from filemart.lake.tombstones import Tombstones
 from filemart.workspace import DEV_FOLDER
 from loaders.errors import UsageError
 
@@ -47,7 +48,7 @@ def load_landing(
     areas = [only] if only else ledger.workspace.area_names
     held = judge(ledger, unjudged(ledger, areas))
     found = [
-        *arrivals.kept(ledger.storage, redeclared(ledger, areas)),
+        *_outdated(ledger, areas),
         *arrivals.in_landing(ledger.workspace, ledger.storage, ledger.workspace.area_names),
         *in_inboxes(ledger, areas),
     ]
@@ -55,7 +56,7 @@ def load_landing(
     result = take_in(ledger, found, progress, meanwhile)
     landing.release(ledger)
     result.entries[:0] = held
-    return _with_files_that_came_back(ledger, result, areas, progress)
+    return _finished(ledger, result, areas, progress)
 
 
 def load_paths(
@@ -72,20 +73,42 @@ def load_paths(
     held = judge(ledger, unjudged(ledger, [area_name]))
     result = take_in(ledger, [*asked.values(), *others], progress)
     result.entries[:0] = held
-    return _with_files_that_came_back(ledger, result, [area_name], progress)
+    return _finished(ledger, result, [area_name], progress)
 
 
-def _with_files_that_came_back(
+def _outdated(ledger: Ledger, areas: Sequence[str]) -> Iterator[Arrival | Left]:
+    """The originals to read again after an edit. Loads that have none are carried over."""
+    for area in areas:
+        has_loads = bool(ledger.highest("load_id", area=[area]))
+        if has_loads and (stopped := concealing.settle(ledger, [area])):
+            yield Left(f"the files of {area}", stopped[area], is_failure=True)
+            continue
+        loads = {load: can_be_read_again(ledger, load) for load in redeclared(ledger, [area])}
+        if bare := [e for e, can in loads.items() if not can and e.status == Status.LOADED]:
+            from filemart.lake.ingest.restating import restate  # which imports the whole reader
+
+            restate(ledger, bare)
+        yield from arrivals.kept(ledger, [load for load, can in loads.items() if can])
+
+
+def _finished(
     ledger: Ledger, result: LoadResult, areas: Sequence[str], progress: Progress
 ) -> LoadResult:
-    """Only once all are recorded is it known which arrived last."""
-    again = take_in(ledger, arrivals.kept(ledger.storage, came_back(ledger, areas)), progress)
+    # Only once all files are recorded is it known which arrived last.
+    again = take_in(ledger, arrivals.kept(ledger, came_back(ledger, areas)), progress)
     entries = {each.load_id: each for each in [*result.entries, *again.entries]}
-    return replace(result, entries=list(entries.values()), left=result.left + again.left)
+    left = list(dict.fromkeys(result.left + again.left))
+    for load in discarding.expire(ledger, areas):
+        left.append(Left(f"{load.area}/{load.path} out", str(load.reason), needs_a_look=True))
+    return replace(result, entries=list(entries.values()), left=left)
 
 
 def take_in(
-    ledger: Ledger, found: Iterable[Arrival | Left], progress: Progress, meanwhile: Meanwhile = None
+    ledger: Ledger,
+    found: Iterable[Arrival | Left],
+    progress: Progress,
+    meanwhile: Meanwhile = None,
+    is_new_key: bool = False,
 ) -> LoadResult:
     result, waiting = LoadResult(), []
     for each in found:
@@ -95,7 +118,10 @@ def take_in(
             waiting.append(each)
     waiting = list(unrecorded(ledger, waiting))
     ledger.workspace.work_dir(DEV_FOLDER)  # for plain dbt, which cannot create it
-    if not waiting:
+    stopped = {} if is_new_key else concealing.settle(ledger, {each.area for each in waiting})
+    result.left += [Left(f"the files of {area}", why, True) for area, why in stopped.items()]
+    if not (waiting := [each for each in waiting if each.area not in stopped]):
+        discarding.discard_new(ledger)
         return result
     arrivals.let_settle(waiting)
     done, total = 0, sum(arrival.file.size for arrival in waiting)
@@ -103,9 +129,9 @@ def take_in(
     parts = list(ledger.parts.values()) if any(each.earlier for each in waiting) else []
     purged = PurgedFiles.of(ledger, {each.area for each in waiting if not each.is_asked_for})
     scratch = ledger.workspace.work_dir("scratch")
-    reader = Reader(
-        ledger.workspace, ledger.storage, scratch, Holders(ledger), ledger.position, parts, purged
-    )
+    reader = Reader(ledger.workspace, ledger.storage, scratch, Holders(ledger), ledger.position)
+    tombstones = Tombstones.by_area(ledger, {each.area for each in waiting})
+    reader = replace(reader, parts=parts, purged=purged, tombstones=tombstones)
     for batch, reading in workers.read_all(reader, waiting, meanwhile):
         result.entries += record(ledger, reading)
         result.left += reading.left
@@ -117,8 +143,18 @@ def take_in(
         done += sum(arrival.file.size for arrival in batch)
         progress(done, total)
     _clear_quarantine(ledger, result.entries)
+    discarding.discard_new(ledger)
+    result.left += map(_came_again, (e for e in result.entries if e.rows_erased is not None))
     remember(ledger)
     return result
+
+
+def _came_again(load: Entry) -> Left:
+    fate = "was deleted" if load.loses_original else "is deleted once it is settled"
+    reason = f"they have come again, so the file {fate}. Ask its sender to erase them too"
+    # A copy of a loaded file adds nothing either way.
+    is_news = load.status != Status.DUPLICATE
+    return Left(f"erased rows of {load.area}/{load.path} out", reason, needs_a_look=is_news)
 
 
 def _clear_quarantine(ledger: Ledger, entries: Sequence[Entry]) -> None:

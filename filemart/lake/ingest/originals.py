@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from filemart.lake.entries import Entry
+from filemart.lake.ingest.arrivals import original
 from filemart.lake.storage import Storage
 from filemart.workspace import Workspace
 from loaders.formats import containers
@@ -15,9 +16,9 @@ from loaders.records import InputFile
 def starts_with(workspace: Workspace, storage: Storage, load: Entry, other: Entry) -> bool:
     """Whether one load's bytes begin with all of another's."""
     return any(
-        _starts_with(whole, start)
-        for whole in _unpacked(workspace, storage, load)
-        for start in _unpacked(workspace, storage, other)
+        _starts_with(whole.file, start.file)
+        for whole in unpacked(workspace, storage, load)
+        for start in unpacked(workspace, storage, other)
     )
 
 
@@ -27,13 +28,15 @@ def _starts_with(whole: InputFile, start: InputFile) -> bool:
         return all(ours.read(len(block)) == block for block in blocks)
 
 
-def _unpacked(workspace: Workspace, storage: Storage, load: Entry) -> Iterator[InputFile]:
+def unpacked(workspace: Workspace, storage: Storage, load: Entry) -> Iterator[containers.Member]:
+    if not (kept := original(storage, load.original_path)):
+        return
     with (
         suppress(FileNotFoundError),  # `verify` reports a missing original
-        storage.open(f"archive/{load.original_path}") as stream,
+        storage.open(kept.key) as stream,
         TemporaryDirectory(dir=workspace.work_dir("scratch")) as scratch,
         containers.snapshot(stream, Path(scratch), 2 * containers.MAX_FILE_BYTES) as copy,
     ):
-        file = InputFile(load.file_name, copy[0], area=load.area)
+        file = InputFile(load.file_name.partition("/")[0], copy[0], area=load.area)
         members = containers.members(file, copy[1], Path(scratch))
-        yield from (each.file for each in members if each.sha256 == load.sha256)
+        yield from (each for each in members if each.sha256 == load.sha256)

@@ -1,8 +1,6 @@
 """Read a batch of arrivals into parts and proposed ledger entries. Nothing here commits."""
 
-import base64
 import json
-import os
 import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,7 +13,8 @@ from pathlib import Path
 import pyarrow as pa
 
 from filemart.lake.entries import Entry, Part, Status, now
-from filemart.lake.ingest.arrivals import Arrival, Left, as_unicode, original_name
+from filemart.lake.erasures import new_read_id
+from filemart.lake.ingest.arrivals import Arrival, Left, as_it_was, as_unicode, original_name
 from filemart.lake.ingest.holders import Holders
 from filemart.lake.ingest.purged import PurgedFiles
 from filemart.lake.ingest.settings import KeptSettings
@@ -23,7 +22,9 @@ from filemart.lake.parts import PartWriter
 from filemart.lake.storage import Storage
 from filemart.lake.storage.base import UnavailableError, UnreachableError, put_unless_archived
 from filemart.lake.storage.local import flushing
+from filemart.lake.tombstones import Sieve, Tombstones
 from filemart.workspace import Workspace
+from loaders import privacy
 from loaders.areas import Area
 from loaders.errors import BadFileError, FilemartError, NotReadError
 from loaders.formats import containers
@@ -54,6 +55,7 @@ class Reader:
     position: int = 0
     parts: Sequence[Part] = ()  # the lake's, for a reload
     purged: PurgedFiles = field(default_factory=PurgedFiles)
+    tombstones: Mapping[str, Tombstones] = field(default_factory=dict)  # by area
     arrived_at: datetime = field(default_factory=now)
 
     def read(self, arrivals: Sequence[Arrival]) -> Reading:
@@ -134,7 +136,7 @@ class _Batch:
                 file_key=f"{member.sha256}/{arrival.area}",
                 original_path=original,
                 drop_id=drop_id(arrival),
-                read_id=base64.b32encode(os.urandom(10))[:12].decode().lower(),
+                read_id=new_read_id(),
                 loaded_at=self.reader.arrived_at,
                 status=Status.LOADED,
             )
@@ -162,13 +164,17 @@ class _Batch:
             yield entry
 
     def _leave(self, load: Entry, reason: str) -> None:
-        place = f"{load.area}/{load.path} (load {load.load_id}) as it was"
-        self.reading.left.append(Left(place, reason.rstrip("."), needs_a_look=True))
+        self.reading.left.append(as_it_was(load, reason))
         self.reading.failed[load.load_id] = reason
 
     def _read_member(self, member: Member, entry: Entry, earlier: Entry | None = None) -> Entry:
         result = ReadResult()
         member = replace(member, file=replace(member.file, result=result))
+        erased = self.reader.tombstones.get(entry.area, Tombstones())
+        entry = entry._replace(rows_erased=0 if entry.sha256 in erased.contents else None)
+        if load_id := erased.files.get(entry.sha256):
+            reason = f"it may hold erased rows, so it was deleted, as load {load_id} was"
+            return entry._replace(status=Status.NOT_READ, reason=f"not read: {reason}")
         entry = self._outcome(member, entry, earlier)
         return entry._replace(facts=json.dumps(facts) if (facts := result.stored()) else None)
 
@@ -191,14 +197,20 @@ class _Batch:
             reason = f"{error} Then run `filemart reload --quarantined`."
             return entry._replace(status=Status.QUARANTINED, reason=reason)
         except BadFileError as error:
-            return entry._replace(status=Status.QUARANTINED, reason=as_unicode(str(error)))
+            is_private = self.reader.workspace.sources[entry.area].records.is_private
+            reason = privacy.without_values(str(error)) if is_private else str(error)
+            return entry._replace(status=Status.QUARANTINED, reason=as_unicode(reason))
         except NotReadError as error:
             return entry._replace(status=Status.NOT_READ, reason=as_unicode(f"not read: {error}"))
 
     def _stage(self, file: InputFile, entry: Entry) -> Entry:
         loaded = rejected = stored = 0
         columns, declared = set[str](), set[str]()
-        for batch in _batches(self.reader.workspace.area(entry.area), file):
+        batches, sieve = _batches(self.reader.workspace.area(entry.area), file), None
+        if erased := self.reader.tombstones.get(entry.area):
+            records = self.reader.workspace.sources[entry.area].records
+            sieve = Sieve(erased, records, entry.sha256, entry.rows_erased)
+        for batch in sieve(batches) if sieve else batches:
             self._write(batch.table, batch.rows, entry.read_id)
             if batch.rejects:
                 self._write(
@@ -222,6 +234,7 @@ class _Batch:
             rows_rejected=rejected,
             rows_skipped=sum(result.skipped.values()),
             rows_stored=stored,
+            rows_erased=sieve.rows_erased if sieve else None,
             column_names=f",{','.join(sorted(columns - {'line_number'}))},",
             declared_columns=f",{','.join(sorted(declared))},",
             settings=json.dumps(result.settings, sort_keys=True),

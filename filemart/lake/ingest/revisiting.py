@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import pyarrow.compute as pc
 
 from filemart.lake.entries import AGAIN, Entry, Status
+from filemart.lake.ingest.arrivals import original
 from filemart.lake.ledger import Ledger
 from loaders.records import Placement
 
@@ -21,6 +22,10 @@ def redeclared(ledger: Ledger, areas: Sequence[str]) -> Iterator[Entry]:
         held = ledger.loads(area=[name], status=[Status.QUARANTINED])
         outdated += [e.load_id for e in held if e.facts and not today.items() <= e.noted.items()]
         yield from ledger.loads(load_id=outdated) if outdated else ()
+
+
+def can_be_read_again(ledger: Ledger, load: Entry) -> bool:
+    return not load.loses_original and bool(original(ledger.storage, load.original_path))
 
 
 def unjudged(ledger: Ledger, areas: Sequence[str]) -> list[Entry]:
@@ -66,5 +71,5 @@ def came_back(ledger: Ledger, areas: Sequence[str]) -> Iterator[Entry]:
             # Several old files at once are a folder that was copied again, in no telling order.
             old = sum(first.loaded_at < copy.loaded_at == last.loaded_at for copy, first in pairs)
             is_news = last.load_id > newest[where].load_id and last.sha256 != newest[where].sha256
-            if is_news and old <= 1:
+            if is_news and old <= 1 and can_be_read_again(ledger, last):
                 yield last._replace(file_key=f"{last.file_key}{AGAIN}{last.load_id}")

@@ -1,35 +1,36 @@
-"""Erase purged loads from the parts, the ledger's old entries, the archive and the quarantine."""
+"""Finish a purge or an erasure in the lake: in the parts, the old entries and the originals.
+
+A purge is recorded as its loads' last entries. `erasing.py` records an erasure of rows.
+"""
 
 import shutil
-from collections import defaultdict
-from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import pyarrow.compute as pc
+
 from filemart.lake import commits
+from filemart.lake.blanking import Blanking
 from filemart.lake.commits import CHECKPOINTS, COPIES, key_of
 from filemart.lake.dropping import drop_rows
-from filemart.lake.entries import PLACES, Status
-from filemart.lake.ingest import landing
+from filemart.lake.entries import Status
+from filemart.lake.ingest import discarding, landing
 from filemart.lake.ingest.arrivals import Arrival, in_landing
 from filemart.lake.ingest.reading import drop_id
-from filemart.lake.ledger import Ledger, blanked
+from filemart.lake.ledger import Ledger
 from filemart.lake.parts import PARTS
-from filemart.lake.purge.repacking import Repacker
 from filemart.lake.storage import Storage
 from filemart.lake.upkeep import unfinished
-from loaders.errors import BadFileError, FilemartError
-from loaders.formats.containers import DAMAGE, as_meant, is_machine_fault
 
 
 def erase(ledger: Ledger, position: int) -> None:
-    purged = ledger.ever("load_id", status=[Status.PURGED])
     _erase_rows(ledger, position)
-    _blank_entries(ledger, purged)
-    _erase_originals(ledger, purged)
+    _blank_entries(ledger)
+    loads = [*ledger.loads(load_id=ledger.blanking.purged), *discarding.erased_from(ledger)]
+    discarding.discard(ledger, loads)
     # A crash may have left one in the landing zone, from where it would be archived again.
-    drops = ledger.ever("drop_id", load_id=purged)
+    drops = ledger.ever("drop_id", load_id=[load.load_id for load in loads])
     landing.erase_retained(ledger.storage, drops)
     for each in in_landing(ledger.workspace, ledger.storage, ledger.workspace.area_names):
         if isinstance(each, Arrival) and each.in_landing and drop_id(each) in drops:
@@ -51,73 +52,35 @@ def _erase_rows(ledger: Ledger, position: int) -> None:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _blank_entries(ledger: Ledger, purged: Collection[int]) -> None:
-    storage = ledger.storage
-    for position in ledger.ever("ledger_position", load_id=purged):
+def _blank_entries(ledger: Ledger) -> None:
+    storage, blanking = ledger.storage, ledger.blanking
+    for position in sorted(_quoting_commits(ledger)):
         # One of a commit's two files is whole on the disk before the other is touched.
         try:
-            _blank(storage, key_of(position, COPIES), purged)
+            _blank(storage, key_of(position, COPIES), blanking)
         except PermissionError:  # in the archive tier, where it can only be deleted
             commit = commits.read(storage, key_of(position))
-            commit = commit._replace(entries=blanked(commit.entries, purged))
+            commit = commit._replace(entries=blanking.applied(commit.entries))
             storage.remove(key_of(position, COPIES))
             storage.create(key_of(position, COPIES), commits.encode(commit))
-        _blank(storage, key_of(position), purged)
+        _blank(storage, key_of(position), blanking)
     for key in commits.listed(storage, CHECKPOINTS).values():
-        _blank(storage, key, purged)
+        _blank(storage, key, blanking)
 
 
-def _blank(storage: Storage, key: str, purged: Collection[int]) -> None:
+def _quoting_commits(ledger: Ledger) -> set[int]:
+    """Told without the texts themselves, which a checkpoint may have lost before a commit has."""
+    purged, erased_at = ledger.blanking
+    entries = ledger.select("ledger_position", "load_id", "rows_rejected", load_id=erased_at)
+    # A load with a reason has a later entry, since an erasure repeats it.
+    may_quote = pc.or_(pc.invert(ledger.are_newest(entries)), pc.greater(entries[2], 0))
+    positions = entries["ledger_position"].filter(may_quote).to_pylist()
+    return ledger.ever("ledger_position", load_id=purged).union(positions)
+
+
+def _blank(storage: Storage, key: str, blanking: Blanking) -> None:
     with suppress(FileNotFoundError):
         commit = commits.read(storage, key)
-        if (entries := blanked(commit.entries, purged)) != commit.entries:
+        if (entries := blanking.applied(commit.entries)) != commit.entries:
             storage.put(key, commits.encode(commit._replace(entries=entries)))
             storage.sync()
-
-
-def _erase_originals(ledger: Ledger, purged: Collection[int]) -> None:
-    storage, needed, areas = ledger.storage, defaultdict(set), {}
-    for load in ledger.loads():
-        if load.status != Status.PURGED:
-            needed[load.original_path].add(_member(load.file_name))
-            areas[load.original_path] = load.area
-    paths = ledger.ever("original_path", load_id=purged)
-    # A file's folder is named for its hash, so it also has the copies under other names.
-    folders = {f"{place}/{path.rpartition('/')[0]}" for place in PLACES for path in paths}
-    for file in [file for folder in sorted(folders) for file in storage.list(folder)]:
-        path = file.key.partition("/")[2]
-        names = ledger.ever("file_name", load_id=purged, original_path=[path])
-        if path not in needed:
-            storage.remove(file.key)
-        elif members := set(map(_member, names)) - needed[path] - {""}:
-            _take_out(ledger, file.key, members, areas[path])
-    storage.sync()
-
-
-def _take_out(ledger: Ledger, key: str, members: Collection[str], area: str) -> None:
-    storage, source = ledger.storage, ledger.workspace.sources.get(area)
-    signers = source.spec.signer if source else ()
-    with (
-        TemporaryDirectory(dir=ledger.workspace.work_dir("scratch")) as scratch,
-        storage.open(key) as stream,
-    ):
-        try:
-            repacked = Repacker(Path(scratch), area, signers).repack(stream, members)
-        except BadFileError as error:
-            raise FilemartError(
-                f"{storage.url(key)} still holds a purged file: {error} Then purge again."
-            ) from error
-        except DAMAGE as error:
-            if is_machine_fault(error):
-                raise
-            raise FilemartError(
-                f"{storage.url(key)} is damaged, so a purged file cannot be taken out of it. "
-                "Restore it, or delete it."
-            ) from error
-        if repacked:
-            storage.put(key, repacked)
-
-
-def _member(file_name: str) -> str:
-    """Its path inside its zip; empty for a file that is in none."""
-    return as_meant(file_name.partition("/")[2])

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from filemart.lake.commits import COPIES
-from filemart.lake.entries import PLACES, Entry, Status
+from filemart.lake.entries import EXPIRED, PLACES, Entry, Status
 from filemart.lake.ingest.load import Progress
 from filemart.lake.ledger import Ledger
 from filemart.lake.parts import sha256_of
@@ -29,13 +29,15 @@ def check_originals(ledger: Ledger, verdict: Verdict, progress: Progress) -> Non
             if not file.key.startswith(f"{COPIES}/") and "/." not in file.key:
                 # On Windows and macOS, one file serves for names that differ only in case.
                 kept[file.key.partition("/")[2].lower()].append(file.key)
-    loads_of = defaultdict(list)
+    loads_of, discarded = defaultdict(list), []
+    expired = {e for e in ledger.ever("original_path", status=[EXPIRED]) if e.lower() not in kept}
     for load in ledger.loads():
-        if load.status != Status.PURGED:
+        if load.loses_original:
+            discarded.append(load.load_id)
+        elif load.original_path not in expired:
             loads_of[load.original_path].append(load)
 
-    purged = ledger.ever("load_id", status=[Status.PURGED])
-    repacked = ledger.ever("original_path", load_id=purged)
+    repacked = ledger.ever("original_path", load_id=discarded)
     for done, (path, loads) in enumerate(loads_of.items()):
         progress(done, len(loads_of))
         _check(ledger.workspace, storage, kept[path.lower()], loads, path in repacked, verdict)

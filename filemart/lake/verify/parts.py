@@ -11,6 +11,7 @@ from filemart.lake.ingest import arrivals
 from filemart.lake.ingest.load import Progress, take_in
 from filemart.lake.ledger import Ledger
 from filemart.lake.parts import DamageError, open_part
+from filemart.lake.tombstones import TOMBSTONES
 from filemart.lake.verify.verdict import Verdict
 
 
@@ -41,6 +42,8 @@ def check_parts(ledger: Ledger, verdict: Verdict, progress: Progress) -> None:
         else:
             verdict.should_mend(fault)
     # A damaged part stays until its loads are whole, so that no build goes on without their rows.
+    if any(ledger.parts[key].table == TOMBSTONES for key in damaged):
+        verdict.notes.append("Erased rows may no longer be known if they come again.")
     for fault in damaged.values():
         (verdict.unmendable if unrestored else verdict.should_mend)(fault)
     if verdict.is_repair and (short or damaged) and not unrestored:
@@ -55,7 +58,7 @@ def _restore(
     known = [load for load in loads if load.area in ledger.workspace.area_names]
     for name in {load.area for load in loads} - set(ledger.workspace.area_names):
         verdict.unmendable(f"This project has no area {name} to read its files with.")
-    for file in take_in(ledger, arrivals.kept(ledger.storage, known), progress).left:
+    for file in take_in(ledger, arrivals.kept(ledger, known), progress).left:
         verdict.unmendable(f"Left {file.url}: {file.reason}.")
     unchanged = ledger.loads(status=[Status.LOADED], read_id=[load.read_id for load in loads])
     return {load.load_id for load in unchanged}

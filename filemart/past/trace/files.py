@@ -75,7 +75,7 @@ class Line:
     status: str  # of the load, now
     loaded_at: datetime
     sha256: str
-    original: str | None  # None once it is purged, or lost
+    original: str | None  # None once it is deleted, or lost
     member: str | None  # its path in the original, if that is a zip
 
 
@@ -147,7 +147,7 @@ class Files:
                 load.status,
                 load.loaded_at,
                 load.sha256,
-                self._original(load.original_path, load.status),
+                None if load.loses_original else self._original(load.original_path, load.status),
                 load.file_name.partition("/")[2] or None,
             )
             lines.setdefault(shown_row, ([], total))[0].append(line)
@@ -162,6 +162,11 @@ class Files:
             notes.append(f"Files loaded or taken out since {self._mart} was built: {behind:,}.")
         if purged := self._count(f"status = '{Status.PURGED}'"):
             notes.append(f"Purged files, which can no longer be searched: {purged:,}.")
+        erased = (
+            "select count(distinct load_id) from all_entries where load_id > 0 and rows_erased > 0"
+        )
+        if files := self._db.sql(erased).fetchall()[0][0]:
+            notes.append(f"Files with erased rows, which can no longer be traced: {files:,}.")
         return notes
 
     def _built_from(self) -> str:
@@ -190,7 +195,7 @@ class Files:
 
     def _original_of(self, path: str, status: str) -> str | None:
         places = reversed(PLACES) if status == Status.QUARANTINED else PLACES
-        keys = (f"{place}/{path}" for place in places if status != Status.PURGED)
+        keys = (f"{place}/{path}" for place in places)
         return next(map(self.ledger.storage.url, filter(self.ledger.storage.stat, keys)), None)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from filemart.lake.storage.disk import portable
 from filemart.project import shipped, sqlserver_limits
-from filemart.project.drafting import columns, infer, layout, modes, names, trial, writing
+from filemart.project.drafting import columns, infer, layout, modes, names, private, trial, writing
 from filemart.project.drafting.choices import Choices
 from filemart.project.drafting.samples import Samples, blamed_on
 from filemart.project.drafting.sources_file import sources_file
@@ -120,7 +120,8 @@ def _new_source(project: Path, name: str) -> Source:
 def _inferred(
     tables: list[RawTable], samples: Samples, choices: Choices, is_new: bool
 ) -> tuple[list[RawTable], Survey]:
-    given = {k: v for k, v in choices.settings.items() if k not in modes.SETTINGS}
+    waiting = (*modes.SETTINGS, *private.SETTINGS)
+    given = {k: v for k, v in choices.settings.items() if k not in waiting}
     spec = updated(tables[0].spec, given, tables[0].name)
     # Past files are read again, and still have the marks that they had.
     spec = replace(spec, missing=tuple(dict.fromkeys((*tables[0].spec.missing, *spec.missing))))
@@ -139,6 +140,7 @@ def _inferred(
     if is_new and not (survey.tables[""].rows and survey.tables[""].columns):
         advice = survey.first_reject or "Name a file that has some."
         raise UsageError(f"The samples have no rows to infer types from. {advice}")
+    private.unseen(survey, tables, choices)
     spec = infer.settled(spec, survey, samples, choices)
     for path, seen in sorted(survey.tables.items(), key=lambda each: each[0].count(".")):
         if headers.key(path) not in lists and not matching.is_ignored(path, spec):
@@ -149,7 +151,8 @@ def _inferred(
     found = (*tables[0].columns, *infer.from_names(tables[0], survey, samples, choices))
     tables[0] = columns.with_aliases(replace(tables[0], columns=found), choices.renamed)
     tables[0] = columns.with_settings(tables[0], survey, choices)
-    table = replace(tables[0], spec=spec)
+    tables = private.declared([replace(tables[0], spec=spec), *tables[1:]], survey, choices)
+    table = tables[0]
     tables[0] = replace(
         table, spec=modes.chosen(table, samples, choices, partial(columns.named, table))
     )

@@ -58,7 +58,7 @@ class Models:
         return ("load_id", "line_number", *filter(None, [self.table.spec.unpivot_name]))
 
     def _records(self) -> dict[str, str]:
-        name, described = self.name, [*_described(self.table.columns), *_LINEAGE]
+        name, described = self.name, [*_described(self.table), *_LINEAGE]
         step = f"current_rows('{name}', '{self.table.name}')"
         line = _words(("line of the files", *self._place[2:]))
         grain = f"One row per {_words(self.key) or line} that is current."
@@ -74,7 +74,7 @@ class Models:
             for each in self.table.columns
             if each.name in renamed
         ]
-        described = [*carried, *_described(table.columns), *_LINEAGE]
+        described = [*carried, *_described(table), *_LINEAGE]
         step = f"current_items('{self.name}', '{table.name}', ref('base_{self.name}__rows'))"
         grain = f"One row per item of a list in a current record of {self.name}."
         unique = ("load_id", "line_number", "list_position")
@@ -84,8 +84,9 @@ class Models:
 
     def _history(self) -> dict[str, str]:
         name, names = self.name, f"'{self.name}', '{self.table.name}'"
-        own = [c for c in self.table.columns if c.origin != "file_date" or c.name in self.key]
-        described = [*_described(own), *_LINEAGE, *_VALIDITY]
+        own = _described(self.table)
+        own = [(c, text) for c, text in own if c.origin != "file_date" or c.name in self.key]
+        described = [*own, *_LINEAGE, *_VALIDITY]
         mart, ends = f"fct_{name}_history", f"base_{name}__version_ends"
         what = _words(self.key) or "row"
         grain = f"One row per version of each {what}, as its first snapshot has it."
@@ -137,7 +138,8 @@ class Models:
         return {f"marts/{self.name}/{model}.yml": "\n".join(lines) + "\n"}
 
 
-def _described(columns: Sequence[Column]) -> Described:
+def _described(table: RawTable) -> Described:
+    columns = (each for each in table.columns if each.name not in table.spec.drop)
     return [(each, _BY_ORIGIN.get(each.origin, "")) for each in columns]
 
 

@@ -6,6 +6,16 @@ with purges as (
     from {{ ref('stg_lake__entries') }}
     where status = 'purged'
     group by load_id
+),
+
+erasures as (
+    select
+        load_id,
+        rows_erased,
+        min(recorded_at) as erased_at
+    from {{ ref('stg_lake__entries') }}
+    where rows_erased is not null
+    group by load_id, rows_erased
 )
 
 select
@@ -22,6 +32,9 @@ select
     left(loads.file_key, 64) as sha256,
     loads.original_path,
     loads.loaded_at,
-    purges.purged_at
+    purges.purged_at,
+    coalesce(loads.rows_erased, 0) as rows_erased,
+    erasures.erased_at
 from {{ ref('stg_lake__loads') }} as loads
 left join purges on loads.load_id = purges.load_id
+left join erasures on loads.load_id = erasures.load_id and loads.rows_erased = erasures.rows_erased

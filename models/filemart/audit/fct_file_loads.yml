@@ -55,6 +55,12 @@ models:
       - name: purged_at
         data_type: timestamp
         description: When its data was erased, UTC; null if it was not.
+      - name: rows_erased
+        data_type: bigint
+        description: Those of rows_loaded that `filemart erase` took out, or kept from coming again.
+      - name: erased_at
+        data_type: timestamp
+        description: When rows were last erased from it, UTC; null if it held nothing that was erased.
 
 unit_tests:
   - name: rows_read_are_the_readers_count_or_else_loaded_plus_rejected

@@ -43,8 +43,9 @@ sources:
             data_type: varchar
             description: >
               One of loaded, duplicate, quarantined, not_read, withdrawn and purged. Where it is no
-              load: clock (a run noted the time), dropped (rows left the lake) or retired (its source
-              was removed on purpose).
+              load: clock (a run noted the time), dropped (rows left the lake), erased (rows or columns
+              of its source were erased), concealed (its source's drop and hash changed), expired (an
+              original was deleted for its age) or retired (its source was removed on purpose).
           - name: reason
             data_type: varchar
             description: Why the file is not loaded, or why a loaded one could not be read again.
@@ -89,6 +90,9 @@ sources:
           - name: rows_skipped
             data_type: bigint
             description: Lines that were left out as no records. It is null before format 3.
+          - name: rows_erased
+            data_type: bigint
+            description: Its rows that were erased. Null unless the file held something that was.
 
       - name: rejects
         identifier: lake_rejects

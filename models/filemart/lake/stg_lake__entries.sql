@@ -18,6 +18,7 @@ select
     rows_rejected,
     rows_skipped,
     rows_stored,
+    rows_erased,
     column_names,
     declared_columns,
     loaded_at,

@@ -13,6 +13,7 @@ select
     rows_rejected,
     rows_skipped,
     rows_stored,
+    rows_erased,
     column_names,
     loaded_at,
     recorded_at,

@@ -5,35 +5,18 @@ import re
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
-import duckdb
 import first_release
 import pytest
 from first_release import firing, well
 from harness import flights, zipped
-from lakes import Lake, decoded, open_ledger
+from lakes import Lake, holding, open_ledger
 
 from filemart.api.purge import choosing
 
 pytestmark = pytest.mark.slow
 
 DELAYS = "FL_DATE,OP_UNIQUE_CARRIER,OP_CARRIER_FL_NUM,ORIGIN,DEST,ARR_DELAY\n"
-
-
-def holding(folder, *values):
-    """The files in which any of the values can be found, in their bytes or in their rows."""
-    found = []
-    for path in filter(Path.is_file, folder.rglob("*")):
-        content = decoded(path.read_bytes())
-        if path.suffix == ".duckdb":
-            with duckdb.connect(path, read_only=True) as db:
-                tables = db.sql("select schema_name, table_name from duckdb_tables()").fetchall()
-                rows = [db.sql(f'from "{schema}"."{name}"').fetchall() for schema, name in tables]
-            content += repr(rows).encode()
-        if any(value.encode() in content for value in values):
-            found.append(path.relative_to(folder).as_posix())
-    return sorted(found)
 
 
 @pytest.fixture(scope="module")

@@ -8,6 +8,7 @@ import pytest
 from harness import Home
 
 from filemart.lake import commits, ledger
+from filemart.lake.blanking import Blanking
 
 pytestmark = pytest.mark.slow
 
@@ -128,8 +129,8 @@ def test_a_purge_drops_only_filemarts_tables_and_leaves_no_header(shop, monkeypa
     for path, content in unpurged.items():
         path.write_bytes(content)
         commit = commits.read(shop.ledger().storage, path.relative_to(shop.path).as_posix())
-        monkeypatch.setattr(ledger, "QUOTING", ("reason", "facts"))
-        blanked = commit._replace(entries=ledger.blanked(commit.entries, [2]))
+        monkeypatch.setattr("filemart.lake.blanking.QUOTING", ("reason", "facts"))
+        blanked = commit._replace(entries=Blanking([2], {}).applied(commit.entries))
         path.write_bytes(commits.encode(blanked))
     (shop.path / "warehouse/purges-done.json").rename(shop.path / "warehouse/purged.json")
     assert quoting() == set(places)

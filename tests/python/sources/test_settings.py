@@ -66,7 +66,8 @@ def test_the_ledgers_columns_are_those_of_its_format():
     assert " ".join(ENTRY_SCHEMA.names) == (
         "area folder file_name file_key original_path drop_id read_id loaded_at status reason "
         "rows_loaded rows_rejected rows_stored column_names load_id ledger_position commit_id "
-        "recorded_at settings rows_read declared_columns facts dropped_up_to series_id rows_skipped"
+        "recorded_at settings rows_read declared_columns facts dropped_up_to series_id "
+        "rows_skipped rows_erased"
     )
     assert len(Entry._fields) == len(ENTRY_SCHEMA)
 

@@ -1,7 +1,7 @@
 """In `replace` and `snapshot` a file makes rows count as gone, so a doubtful one is held."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -148,6 +148,16 @@ class ReplaceGuard(Guard):
         rows = f"select hash({in_sql(names)}) as hash from stored where"
         shared = f"from ({rows} {reads([one])}) semi join ({rows} {reads([other])}) using (hash)"
         return bool(self.peers.db.sql(f"{shared} limit 1").fetchall())
+
+
+def in_order(loads: Iterable[Entry]) -> list[Entry]:
+    """Loads in order of arrival, sorted so that each replaces those before it."""
+    files, latest = [], datetime.min
+    for load in loads:
+        date = Placement.from_stored(load.facts).dated_at
+        latest = max(latest, date or latest)
+        files.append(_File(date or latest, not date, load.load_id, load))
+    return [file.load for file in sorted(files)]
 
 
 def in_the_future(entry: Entry) -> str | None:

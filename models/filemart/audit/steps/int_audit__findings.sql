@@ -30,7 +30,22 @@ select
     concat('It could not be read again, so its earlier rows still count: ', reason) as detail,
     concat('If those rows are wrong, run `filemart withdraw ', load_id, '`.') as advice
 from loaded
-where reason is not null
+where reason <> 'its original is no longer kept'
+
+union all
+
+select
+    area,
+    'not_read_again' as kind,
+    min(load_id) as load_id,
+    concat(
+        'The source was edited, and the originals of this file and perhaps others are no longer ',
+        'kept. Their rows count as they were read, so a new column is empty in them.'
+    ) as detail,
+    'If you have such a file, drop it again and run `filemart reload FILE`.' as advice
+from loaded
+where reason = 'its original is no longer kept'
+group by area
 
 union all
 
