@@ -70,7 +70,8 @@ class _Yaml:
         members = {key.value: member for key, member in own.value}
         if old.keys() - {key.value for key, _ in new.value}:
             raise NoPlaceError
-        for key, member in new.value:
+        # New keys come last, after any lines that the last of the old ones gains.
+        for key, member in sorted(new.value, key=lambda pair: pair[0].value not in members):
             if key.value in members:
                 yield from self.edits(members[key.value], old.get(key.value), member)
             elif _value(member) != old.get(key.value):

@@ -28,6 +28,10 @@ def test_the_marts_have_the_same_rows_but_for_those_that_were_dropped_wrongly(ol
     assert "tills: 3 of the rows of east/sales.csv (load 5) were left out, and come back" in said
     assert "bank: declared `same_name: adds`, `overlap: skip`" in said
     assert "already" in old.filemart("upgrade")
+    assert (
+        "freshness: {warn_after"
+        in (old.path / "models/staging/bank/_bank__sources.yml").read_text()
+    )
     old.filemart("run")
     east = [("coffee", 3, 5, 2), ("tea", 2, 5, 3), ("laptop", 900, 5, 4)]
     before["fct_tills"] = Rows([*before["fct_tills"].elements(), *east])

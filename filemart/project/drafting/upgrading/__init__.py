@@ -17,6 +17,7 @@ from loaders.sources import Source
 
 # `filemart accept` has taken the place of the one, and the guard on shared keys that of the other.
 _RETIRED = re.compile(r"(?m)^( +)(accept|whole):.*\n(\1[ -] .*\n)*")
+_FRESHNESS = re.compile(r"\b(freshness|loaded_at_field|loaded_at_query):")  # the user's own stays
 
 
 @dataclass
@@ -50,8 +51,9 @@ def _declare(
     said = [f"`{pair}`" for pair in yaml_pairs(SourceSpec, kept)]
     said += [f"`clean: {sql}` on {column}" for column, sql in cleaned.items()]
     text = _RETIRED.sub("", path.read_text("utf-8"))
+    before = sources_file(name, source, has_freshness=bool(_FRESHNESS.search(text)))
     try:
-        text = edits.in_yaml(text, sources_file(name, source), sources_file(name, after))
+        text = edits.in_yaml(text, before, sources_file(name, after))
         result.notes += [f"{name}: declared {', '.join(said)}, to keep its rows."] * bool(said)
     except edits.NoPlaceError:
         result.conflicts.append(f"{name}: to keep its rows, put {', '.join(said)} in {path.name}.")
