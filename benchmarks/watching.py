@@ -21,7 +21,11 @@ def seconds_to_notify(home: Path, drop: Callable[[], object]) -> float:
     """The median of a few drops, each of which fires a rule. One more warms the watcher."""
     published, times = home / "published" / "marts.duckdb", []
     with _webhook() as (channel, received):
-        settings = {"PYTHONPATH": str(ROOT), "FILEMART_HOME": ".", "FILEMART_NOTIFY": channel}
+        settings = {
+            "PYTHONPATH": str(ROOT),
+            "FILEMART_HOME": ".",
+            "FILEMART_NOTIFY": f"{channel}?kinds=alerts",
+        }
         command = [sys.executable, "-m", "filemart", "run", "--watch"]
         with subprocess.Popen(
             command, cwd=home, env=os.environ | settings, stdout=subprocess.DEVNULL

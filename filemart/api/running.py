@@ -26,6 +26,7 @@ from filemart.lake.ledger import Ledger
 from filemart.lake.opening import open_ledger
 from filemart.notify import Announcer, Notified
 from filemart.notify.clock import note_overdue
+from filemart.notify.deliveries import note_deliveries
 from filemart.past.runs import note_build
 from filemart.results import LoadReport, RunReport
 from filemart.workspace import Workspace
@@ -75,6 +76,7 @@ def run(
     dbt.workspace.check_project()
     artifacts.forget_results(dbt)
     ledger, started = open_ledger(dbt.workspace), time.time()
+    announcer = Announcer(ledger) if send_alerts and target.publishes else None
     with listener.progress("Loading") as progress:
         # dbt starts up on one core for seconds, which a long load hides.
         result = load_landing(ledger, progress, meanwhile=lambda: parse_ahead(dbt))
@@ -85,7 +87,7 @@ def run(
         artifacts.forget_results(dbt)  # those of a run that this one waited for
         notified, stale = Notified(), []
         if publishes := target.publishes:
-            announcer = Announcer(ledger) if send_alerts else None
+            note_deliveries(ledger, started)
             on_alerts = announcer.on_alerts if announcer else None
             failure = _publish(ledger, listener, dbt, full_refresh, select, on_alerts)
             if note_overdue(ledger, started):
@@ -94,7 +96,7 @@ def run(
             stale = reports.stale_marts(dbt.workspace) if failure or select else []
             if announcer:  # an area that failed has not mended by being left out
                 is_failing = bool(failure) or any(each.reason != NOT_SELECTED for each in stale)
-                notified = announcer.finish(is_failing)
+                notified = announcer.finish(is_failing, is_whole=not stale)
         else:
             failure = _try_out(ledger, listener, dbt, full_refresh, select)
         if dbt.results or not failure:

@@ -9,7 +9,7 @@ from filemart.build import in_place, own_tables, private_marts
 from filemart.build.attempts import Attempts, OnAlerts
 from filemart.build.dbt_runner import Dbt
 from filemart.build.engines import STALE_MARTS, Engine, open_engine
-from filemart.build.failures import held_marts
+from filemart.build.failures import held_marts, warning_tests
 from filemart.build.graph import Graph
 from filemart.build.last_build import LastBuild, versions
 from filemart.build.plan import make_plan
@@ -91,6 +91,7 @@ def build(
         unfinished=sorted(unfinished),
         marts=graph.mart_names,
         held=held,
+        warnings=warning_tests(graph, attempts.results, last),
         files=versions([dbt.workspace.published_path, *engine.files()]),
         is_settled=bool(engine.files()) and not (unfinished or reads_outside(graph)),
     ).keep(dbt.workspace)

@@ -1,6 +1,10 @@
-"""A failure stays in its area: which marts it keeps from being published, and why."""
+"""A failure stays in its area: which marts it keeps from being published, and why.
+
+A test that only warns keeps back nothing, and is a finding.
+"""
 
 from collections.abc import Mapping
+from typing import Any
 
 from filemart.build.attempts import BROKEN
 from filemart.build.dbt_runner import FAILED
@@ -31,6 +35,26 @@ def held_marts(
                     area=graph.area_of(id), since=since, position=position, reason=reason
                 )
     return held
+
+
+def warning_tests(
+    graph: Graph, results: Mapping[str, Any], last: LastBuild
+) -> dict[str, list[str]]:
+    """A test runs only when what it reads has changed, so its warning stands until it does."""
+    ran = {id for id, result in results.items() if result.status != "skipped"}
+    standing = {
+        id: each for id, each in (last.warnings or {}).items() if id in graph.nodes.keys() - ran
+    }
+    for id in (id for id in ran if graph.is_test(id) and results[id].status == "warn"):
+        node, rows = graph.nodes[id], results[id].failures or 0
+        areas = graph.areas_read_by(id) & set(graph.workspace.area_names)
+        detail = f"The test {node.name} warns of {rows:,} row{'' if rows == 1 else 's'}."
+        standing[id] = [
+            areas.pop() if len(areas) == 1 else graph.area_of(id),
+            " ".join([detail, *node.description.split()]),
+            f"Correct the data, or the test in {node.original_file_path}.",
+        ]
+    return dict(sorted(standing.items()))
 
 
 def _reached(graph: Graph, statuses: Mapping[str, str], failed: str) -> set[str]:

@@ -31,6 +31,8 @@ class LastBuild:
     unfinished: list[str] = field(default_factory=list)  # nodes that failed or were skipped
     marts: list[str] = field(default_factory=list)
     held: dict[str, Held] = field(default_factory=dict)
+    # For each test that warns, its finding's area, detail and advice. None before release 0.3.
+    warnings: dict[str, list[str]] | None = None
     files: dict[str, int] = field(default_factory=dict)  # the published file's and the warehouse's
     is_settled: bool = False  # whether only those files, the project or the ledger can outdate it
 

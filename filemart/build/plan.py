@@ -41,8 +41,9 @@ def make_plan(dbt: Dbt, graph: Graph, engine: Engine, last: LastBuild, project: 
     edited |= {id for id in graph.relations if list(records.get(id, ())) != last.records.get(id)}
     edited |= graph.nodes.keys() & last.unfinished
     stale = stale_nodes(graph, edited, areas)
-    # A test that failed must see again the rows that it failed on.
-    doubted = stale_nodes(graph, edited, areas=()).union(*map(graph.parents, last.unfinished))
+    # A test that failed or warned must see again the rows that it did so for.
+    unhappy = [*last.unfinished, *(last.warnings or ())]
+    doubted = stale_nodes(graph, edited, areas=()).union(*map(graph.parents, unhappy))
 
     logic, outside = graph.logic(code), stale_nodes(graph, edited=(), areas=())
     commits = {

@@ -49,7 +49,7 @@ def run(
     ] = 5.0,
     as_json: JsonOption = False,
 ) -> RunReport | None:
-    """Load the landing zone, build and test the marts, publish them and send alerts."""
+    """Load the landing zone, build and test the marts, publish them and send news."""
     workspace = Workspace.here()
     if not watch:
         return _run(Dbt(workspace, target), select or (), full_refresh)

@@ -7,10 +7,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
+from urllib.parse import unquote
 
+from filemart.notify.notices import Kind
 from loaders.errors import FilemartError, UsageError
 
 _PASSWORD = re.compile(r"(?<=://)([^:/?@]*):[^/?]*(?=@)|[?&]pass(?:word)?=[^&]*")
+_KINDS = re.compile(r"(?<=[?&])kinds=([^&]*)&?", re.I)  # filemart's own part of a URL
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 # Apprise's names for services. It escapes text for every service but those of the second kind.
@@ -23,6 +26,7 @@ class Channel:
     name: str  # for people; a URL holds secrets, so it is never shown
     key: str  # for remembering deliveries: a digest that a change of password leaves alone
     service: Any = field(repr=False)
+    kinds: frozenset[Kind] = frozenset(Kind)
 
     def send(self, title: str, lines: Sequence[str]) -> None:
         """Send one message, with as many of the lines as the service has room for."""
@@ -73,8 +77,9 @@ def open_channels() -> list[Channel]:
     asset = AppriseAsset(
         app_id="filemart", image_url_mask="", image_url_logo="", interpret_emojis=False
     )
-    channels = {}
-    for number, url in enumerate(parse_urls(setting), 1):
+    channels: dict[str, Channel] = {}
+    for number, given in enumerate(parse_urls(setting), 1):
+        url, kinds = _with_kinds_apart(given, number)
         if (service := Apprise.instantiate(url, asset)) is None:
             raise UsageError(
                 f"URL {number} of FILEMART_NOTIFY is not one that Apprise knows. "
@@ -83,12 +88,27 @@ def open_channels() -> list[Channel]:
         name = f"URL {number} of FILEMART_NOTIFY ({service.service_name})"
         for destination, each in _destinations(url, service):
             key = hashlib.sha256(destination.encode(errors="replace")).hexdigest()[:32]
-            channels[key] = Channel(name, key, each)
+            earlier = channels[key].kinds if key in channels else frozenset()
+            channels[key] = Channel(name, key, each, kinds | earlier)
     return list(channels.values())
 
 
 def _setting() -> str:
     return os.environ.get("FILEMART_NOTIFY", "").strip()
+
+
+def _with_kinds_apart(url: str, number: int) -> tuple[str, frozenset[Kind]]:
+    """Without its kinds a URL names the same channel, so a change of them repeats nothing."""
+    if not (given := _KINDS.findall(url)):
+        return url, frozenset(Kind)
+    try:
+        kinds = frozenset(map(Kind, re.split(r",\s*", unquote(",".join(given)).lower())))
+    except ValueError:
+        raise UsageError(
+            f"URL {number} of FILEMART_NOTIFY names an unknown kind of news. "
+            f"The choices are {', '.join(Kind)}, as in kinds=held,late."
+        ) from None
+    return _KINDS.sub("", url).rstrip("?&"), kinds
 
 
 def _destinations(url: str, service: Any) -> Iterator[tuple[str, Any]]:

@@ -1,6 +1,6 @@
 """What a channel has been told, and is still owed. The lake keeps it, and outlives the warehouse.
 
-lake/notified/<channel>.parquet    the alerts that it knows
+lake/notified/<channel>.parquet    the alerts that it knows, and digests of its other news
 lake/notified/<channel>.failing    there while it knows that builds fail
 lake/notified/<channel>/*.json     the lines of each alarm that it did not take
 """
@@ -9,7 +9,7 @@ import io
 import json
 import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ import pyarrow.parquet as pq
 
 from filemart.lake.storage import Storage
 from filemart.notify.news import Alert
+from filemart.notify.pacing import Sent
 from loaders.errors import FilemartError
 
 NOTIFIED = "lake/notified"
@@ -28,6 +29,10 @@ class Told(NamedTuple):
     alerts: list[Alert]
     ledger_position: int  # of the build that they come from
     history_at: float = 0.0  # when it last had a message of nothing but history
+    # The key of each, with the ledger's position when it was told. None before release 0.3.
+    notices: Mapping[str, int] | None = None
+    sent: Sent = {}  # noqa: RUF012
+    waits_until: float = 0.0  # when the news that it is owed may go
 
 
 class Memory:
@@ -46,16 +51,19 @@ class Memory:
             return Told([], 0)
         try:
             table = pq.ParquetFile(io.BytesIO(content)).read()
-        except (pa.ArrowException, OSError) as error:
-            raise self._damaged(self._told_key, "its alerts are sent once more") from error
+            facts = table.schema.metadata
+            others = json.loads(facts.get(b"others", "{}"))
+        except (pa.ArrowException, OSError, ValueError) as error:
+            raise self._damaged(self._told_key, "its news is sent once more") from error
         rows = zip(*table.select(Alert._fields).to_pydict().values(), strict=True)
-        facts = table.schema.metadata
         position, history_at = int(facts[b"ledger_position"]), float(facts.get(b"history_at", 0))
-        return Told(list(map(Alert._make, rows)), position, history_at)
+        return Told(list(map(Alert._make, rows)), position, history_at, **others)
 
     def keep_told(self, told: Told) -> None:
         columns = {field: [getattr(each, field) for each in told.alerts] for field in Alert._fields}
         facts = {"ledger_position": str(told.ledger_position), "history_at": str(told.history_at)}
+        others = {"notices": told.notices, "sent": told.sent, "waits_until": told.waits_until}
+        facts["others"] = json.dumps(others)
         content = io.BytesIO()
         pq.write_table(pa.table(columns, metadata=facts), content, compression="zstd")
         self._storage.put(self._told_key, content.getvalue())
@@ -99,7 +107,7 @@ class Memory:
 
 
 def memories(storage: Storage) -> dict[str, Memory]:
-    """Those of every channel that has been told of an alert, by name."""
+    """Those of every channel that a run has seen, by name."""
     names = [file.key.removeprefix(f"{NOTIFIED}/") for file in storage.list(NOTIFIED)]
     told = [name.removesuffix(".parquet") for name in names if name.endswith(".parquet")]
     return {name: Memory(storage, name) for name in told}

@@ -16,6 +16,7 @@ from filemart.build.last_build import LastBuild
 from filemart.lake import purge as lake
 from filemart.lake.ledger import Ledger
 from filemart.lake.storage import LocalStorage
+from filemart.notify import forget_what_has_gone
 from filemart.workspace import Workspace
 
 
@@ -49,7 +50,7 @@ def finishing_purges(ledger: Ledger, dbt: Dbt, publishes: bool = True) -> Iterat
         home.erase_published(ledger.workspace, built.held)
         note("published")
     if done.get("notified", 0) != purge and "fct_alerts" not in built.held:
-        home.forget_gone_alerts(ledger.workspace, ledger.storage)
+        forget_what_has_gone(ledger)
         note("notified")
 
 

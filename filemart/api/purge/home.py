@@ -1,4 +1,4 @@
-"""Erase what builds, dashboards and channels keep in a home."""
+"""Erase what builds and dashboards keep in a home."""
 
 import os
 import shutil
@@ -7,11 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from filemart.database import copy_tables
-from filemart.lake.storage import Storage
 from filemart.lake.storage.local import UNFINISHED
-from filemart.notify import published_alerts
-from filemart.notify.memory import memories
-from filemart.notify.news import compare
 from filemart.past import places
 from filemart.workspace import Workspace
 
@@ -38,15 +34,6 @@ def erase_published(workspace: Workspace, held: Collection[str]) -> None:
             draft = Path(folder, path.name)
             copy_tables(path, draft, lambda name: name not in held)
             os.replace(draft, path)
-
-
-def forget_gone_alerts(workspace: Workspace, storage: Storage) -> None:
-    """A channel's memory keeps only the alerts that the marts still have, as they now have them."""
-    alerts = published_alerts(workspace) or []
-    for memory in memories(storage).values():
-        told = memory.told()
-        news = set(compare(alerts, told.alerts)[0])
-        memory.keep_told(told._replace(alerts=sorted(set(alerts) - news)))
 
 
 def _delete(folder: Path, patterns: str) -> None:

@@ -1,4 +1,4 @@
-"""Repeat a run whenever its inputs change, or a device falls overdue."""
+"""Repeat a run whenever its inputs change, or something falls due."""
 
 import signal
 import threading
@@ -11,7 +11,7 @@ from filemart.lake.ingest.arrivals import Arrival, Left, in_landing
 from filemart.lake.ingest.inbox import in_inboxes
 from filemart.lake.ledger import Ledger
 from filemart.lake.storage import LocalStorage, Storage, Stored, open_storage
-from filemart.notify.clock import next_overdue
+from filemart.notify import next_news
 from filemart.project.files import digest
 from filemart.workspace import Workspace
 from loaders.errors import FilemartError
@@ -31,7 +31,7 @@ def watch(
     runner, code = Runner(run), _code(workspace)
     seen: object = None
     failed = False
-    retry_at = overdue_at = float("inf")
+    retry_at = due_at = float("inf")
     try:
         while not stop.is_set():
             landing = None
@@ -44,19 +44,20 @@ def watch(
                     runner, code = Runner(run), code_now
                     sources.cache_clear()  # an area or an inbox may have been added
                 inputs, now = _inputs(ledger), time.time()
-                if inputs != seen or time.monotonic() >= retry_at or now >= overdue_at:
+                if inputs != seen or time.monotonic() >= retry_at or now >= due_at:
                     failed = runner.run() not in (0, 3)
                     # What a run itself changed is seen by one more, which finds nothing to build.
                     seen = inputs
                     retry_at = time.monotonic() + RETRY_SECONDS if failed else float("inf")
                     # One that was due before the run is that run's to note, or its retry's.
-                    overdue_at = next_overdue(workspace, after=now)
+                    due_at = next_news(ledger, after=now)
                     if failed:
                         say(_FAILED)
+                seconds = min(interval, due_at - time.time())
             except (OSError, FilemartError) as error:
                 say(f"Cannot look for new files: {error}")
-                landing = None
-            _wait(stop, interval, ledger.storage, landing)
+                seconds, landing = interval, None
+            _wait(stop, seconds, ledger.storage, landing)
     finally:
         runner.close()
 

@@ -20,7 +20,7 @@ def readings(*minutes):
 def home(home_with, webhook):
     home = home_with("telemetry")
     home.edit("seeds/alert_rules.csv", "classic,,value1", "hot,,temperature")
-    home.env["FILEMART_NOTIFY"] = f"json://{webhook.address}"
+    home.env["FILEMART_NOTIFY"] = f"json://{webhook.address}?kinds=alerts,build"
     return home
 
 

@@ -7,7 +7,8 @@ models:
     description: >
       One row per finding about a file as a whole, in any area: no_rows, rows_unaccounted (its
       records are not its loaded and rejected rows), reload_failed, and old_file_again (a duplicate
-      of a file that a later one had corrected, as corrections_among() tells).
+      of a file that a later one had corrected, as corrections_among() tells). Also missed_delivery,
+      for a source whose `expect` a run found unmet.
   - name: int_sources__findings
     description: >
       One row per finding about a user's sources: what a loader noted in a file, old_snapshot_again
@@ -29,9 +30,28 @@ unit_tests:
           - {load_id: 7, status: loaded, rows_loaded: 4, rows_rejected: 0, reason: x}
       - input: ref('int_audit__outdated_duplicates')
         rows: []
+      - input: ref('stg_lake__entries')
+        rows: []
     expect:
       rows:
         - {load_id: 1, kind: no_rows}
         - {load_id: 5, kind: rows_unaccounted}
         - {load_id: 6, kind: rows_unaccounted}
         - {load_id: 7, kind: reload_failed}
+
+  - name: source_is_late_while_its_last_note_has_a_missed_time
+    model: int_audit__findings
+    given:
+      - input: ref('stg_lake__loads')
+        rows: []
+      - input: ref('int_audit__outdated_duplicates')
+        rows: []
+      - input: ref('stg_lake__entries')
+        rows:
+          - {ledger_position: 1, status: clock, folder: orders, reason: Monday}
+          - {ledger_position: 2, status: clock, folder: stock, reason: Monday}
+          - {ledger_position: 3, status: clock, folder: orders}
+          - {ledger_position: 4, status: quarantined, folder: stock, reason: x}
+    expect:
+      rows:
+        - {area: stock, kind: missed_delivery}

@@ -9,6 +9,16 @@ with loaded as (
         coalesce(rows_read, rows_loaded + rows_rejected) as rows_read
     from {{ ref('stg_lake__loads') }}
     where status = 'loaded'
+),
+
+-- No model reads the clock. A run notes it when a source falls late, and when it no longer is.
+deliveries as (
+    select
+        folder as area,
+        reason as missed_time,
+        row_number() over (partition by folder order by ledger_position desc) as newness
+    from {{ ref('stg_lake__entries') }}
+    where status = 'clock'
 )
 
 select
@@ -79,3 +89,17 @@ select
         'To dismiss this, run `filemart withdraw ', load_id, '`.'
     ) as advice
 from {{ ref('int_audit__outdated_duplicates') }}
+
+union all
+
+select
+    area,
+    'missed_delivery' as kind,
+    cast(null as bigint) as load_id,
+    concat('A file was due by ', missed_time, ', and no new one has loaded.') as detail,
+    concat(
+        'Unless it was held, ask its sender. ',
+        'If none was due, add the day to seeds/delivery_holidays.csv.'
+    ) as advice
+from deliveries
+where newness = 1 and missed_time is not null
