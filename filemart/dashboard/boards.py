@@ -1,35 +1,31 @@
 """The project as dbt-charts sees it, and the boards that it has."""
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
-from importlib.resources import files
 from pathlib import PurePosixPath
-from string import Template
 from typing import Any, NamedTuple
 
 import yaml
 from dbt_charts.cli.filesystem_project import FilesystemProject
 from dbt_charts.core.project import BoardFile, InMemoryBoard, ProjectPath
 
-from filemart.build.marts import reports
 from filemart.dashboard.drawable import mend_dbt_charts
+from filemart.dashboard.source_board import SourceMart, source_marts
 from filemart.database import open_published
 from filemart.workspace import Workspace
 from loaders.errors import FilemartError
 from loaders.sources import sources
 
 OVERVIEW = "index"
-_COLUMNS_SHOWN, _TABLE_WIDTH = 8, 1100
 
 
 class Board(NamedTuple):
     name: str  # its address, as in flights or alerts/readings
     title: str
     file: BoardFile
-    mart: str | None = None  # set if it is an added source's, and has no file in charts/
+    source: SourceMart | None = None  # set if it is an added source's, and has no file in charts/
 
     @property
     def area(self) -> str:
@@ -69,25 +65,10 @@ class Project(FilesystemProject):
         return str(hash(tuple(times)))
 
     def _of_sources(self, areas: set[str]) -> Iterator[Board]:
-        """One for each mart that `filemart add` makes."""
-        template = Template((files(__package__) / "source.yml").read_text(encoding="utf-8"))
-        marts = reports.query(
-            self.workspace, "select table_name, column_count from duckdb_tables()"
-        )
-        for mart, columns in marts.rows:
-            for area in areas:
-                if found := re.fullmatch(rf"fct_{re.escape(area)}(?:_(history)|__(\w+))?", mart):
-                    name = "/".join(filter(None, [area, *found.groups()]))
-                    shown = min(columns, _COLUMNS_SHOWN)
-                    text = template.substitute(
-                        title=_in_words(name.replace("/", " ")),
-                        area=area,
-                        mart=mart,
-                        shown=", ".join(f"#{n + 1}" for n in range(shown)),
-                        column_width=_TABLE_WIDTH // shown,
-                    )
-                    file = InMemoryBoard(text, path=self.path(f"charts/{name}.yml"))
-                    yield Board(name, _in_words(name), file, mart)
+        for source in source_marts(self.workspace, areas):
+            text = source.board(title=_in_words(source.name.replace("/", " ")))
+            file = InMemoryBoard(text, path=self.path(f"charts/{source.name}.yml"))
+            yield Board(source.name, _in_words(source.name), file, source)
 
 
 def open_project(workspace: Workspace) -> Project:

@@ -12,6 +12,7 @@ from filemart.build.marts import staleness
 from filemart.dashboard.boards import Board
 from filemart.dashboard.drawing import Drawing
 from filemart.dashboard.filters import is_typed
+from filemart.dashboard.source_board import file_totals
 from filemart.workspace import Workspace
 from loaders.errors import FilemartError
 
@@ -30,13 +31,17 @@ class Site:
         address: Callable[[str], str],
     ) -> None:
         self.boards, self._session, self._address = boards, session, address
-        self._stale = staleness.described(workspace)
+        self._workspace, self._stale = workspace, staleness.described(workspace)
 
     def drawing(
         self, board: Board, asked: Mapping[str, list[str]], from_form: bool = False
     ) -> Drawing:
-        added = [each.name for each in self.boards.values() if each.mart == f"fct_{each.name}"]
+        added = [
+            each.name for each in self.boards.values() if each.source and each.name == each.area
+        ]
         given = {"boards": list(self.boards), "added_sources": added}
+        if board.source:
+            given["file_totals"] = file_totals(self._workspace, board.source)
         return Drawing(self._session, board, asked, given, from_form)
 
     def header(self, name: str, **parts: Any) -> str:

@@ -85,7 +85,8 @@ def test_the_overview_leads_to_an_added_sources_rows(board, awkward):
     )
 
     board.follow("areas", "Orders")
-    assert "The first 150 of 200, in 8 of 11 columns" in board.text("sample")
+    assert "150 of 200, from the latest file back. Columns 1 to 6 of 11." in board.text("sample")
+    assert [*board.table("sample_2")[0].values()][:3] == ["d", "e", "f"]
     assert [*board.table("sample")[0].values()][:3] == ["0", "007", "12345.25"]
     counts = awkward.rows("select customer, count(*)::varchar from fct_orders group by all")
     assert {tuple(row.values()) for row in board.table("commonest")} == set(counts)
