@@ -3,8 +3,9 @@
 import os
 import random
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
+from itertools import chain
 from pathlib import Path
 
 import openpyxl
@@ -45,14 +46,15 @@ def run(folder: Path) -> Iterator[Figure]:
 
 def write(file: Path, count: int) -> None:
     rows = _rows(count)
+    table: Iterator[Sequence[object]] = chain([HEADERS], rows)
     if file.suffix == ".xlsx":
         book = openpyxl.Workbook(write_only=True)
         sheet = book.create_sheet()
-        for row in (HEADERS, *rows):
+        for row in table:
             sheet.append(row)
         book.save(file)
     elif file.suffix == ".csv":
-        lines = (",".join(map(str, row)) + "\n" for row in (HEADERS, *rows))
+        lines = (",".join(map(str, row)) + "\n" for row in table)
         file.write_text("".join(lines), encoding="utf-8")
     else:
         form = "".join(f"{{!s:>{width}}}" for width in WIDTHS) + "\n"
