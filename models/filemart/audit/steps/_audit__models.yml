@@ -16,7 +16,7 @@ models:
       longer has a source with loaded files, and it was not retired after the last of them).
 
 unit_tests:
-  - name: empty_miscounted_or_unreadable_file_is_a_finding_until_it_is_withdrawn
+  - name: empty_miscounted_or_unreadable_file_is_a_finding_while_loaded
     model: int_audit__findings
     given:
       - input: ref('stg_lake__loads')
