@@ -19,7 +19,8 @@ RECORD_HASH = "filemart_hash"  # a raw column of the tables that `has_hash`
 
 _WRAPPERS = re.compile(r"(\.(gz|bz2|xz|zst|pgp|gpg)|(?<=\.json)\.asc|(?<=\.(xls|xml|csv))\.asc)+$")
 _SHEET, _UNIT = "sheet after line ", "unit of "
-_PLACEMENT = ("part", "dates", "text length", "first reject")
+FIRST_REJECT = "first reject"  # a fact for the guards alone, since it quotes a cell
+_PLACEMENT = ("part", "dates", "text length", FIRST_REJECT)
 
 
 class Finding(NamedTuple):

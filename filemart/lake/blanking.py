@@ -10,7 +10,6 @@ from filemart.lake.entries import QUOTING, Status
 
 TO_DECIDE = ("load_id", "ledger_position", "status")  # the fields that `Blanking` goes by
 
-_FIRST_REJECT = r', "first reject": "(?:[^"\\]|\\.)*"'  # among a load's facts
 _WITH_CELLS = pa.array([Status.QUARANTINED.value, Status.LOADED.value])  # in their reasons
 _NO_TEXT = pa.scalar(None, pa.string())
 
@@ -30,11 +29,5 @@ class Blanking(NamedTuple):
             if name == "reason":
                 may_quote = pc.and_(is_before, pc.is_in(entries["status"], _WITH_CELLS))
                 texts = pc.if_else(may_quote, _NO_TEXT, texts)
-            elif name == "facts" and self.erased_at:
-                texts = pc.if_else(is_before, without_first_reject(texts), texts)
             entries = entries.set_column(entries.column_names.index(name), name, texts)
         return entries
-
-
-def without_first_reject(facts: pa.ChunkedArray | pa.Scalar) -> pa.ChunkedArray | pa.Scalar:
-    return pc.replace_substring_regex(facts, _FIRST_REJECT, "")

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from filemart.lake.blanking import without_first_reject
 from filemart.lake.entries import DROPPED, ERASED, Entry, Part, Status, now
 from filemart.lake.ledger import Change, Ledger
 from filemart.lake.parts import PartWriter, open_part
@@ -39,10 +38,7 @@ class Erasure:
         standing = ledger.loads(area=[self._area], status=[Status.QUARANTINED, Status.LOADED])
         loads = {each.load_id: each for each in standing if each.reason} | changed
         entries = [
-            each._replace(
-                reason=each.reason and screened(each.reason),
-                facts=without_first_reject(pa.scalar(each.facts, pa.string())).as_py(),
-            )
+            each._replace(reason=each.reason and screened(each.reason))
             for _, each in sorted(loads.items())
         ]
         mark = Entry(self._area, "", "", "", "", None, self.read_id, now(), ERASED)

@@ -1,5 +1,6 @@
 """Commit a reading. Only here, in the ledger's order, is it settled what counts as new."""
 
+import json
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -13,6 +14,7 @@ from filemart.lake.storage.base import copy
 from filemart.lake.upkeep import COMMIT_WITHIN_SECONDS
 from filemart.workspace import Workspace
 from loaders.errors import BadFileError, FilemartError
+from loaders.records import FIRST_REJECT
 
 
 def record(ledger: Ledger, reading: Reading) -> Sequence[Entry]:
@@ -56,9 +58,16 @@ def _decide(ledger: Ledger, reading: Reading) -> Change:
                 entry = _guarded(ledger, guards, entry)
             if entry.status == Status.LOADED:
                 holders[entry.file_key] = entry.load_id
-            entries.append(entry)
+            entries.append(_without_cells(entry))
     parts = reading.parts if any(entry.status == Status.LOADED for entry in entries) else ()
     return Change([*entries, *_still_counting(ledger, reading)], parts)
+
+
+def _without_cells(entry: Entry) -> Entry:
+    if FIRST_REJECT not in (entry.facts or ""):
+        return entry
+    facts = {name: value for name, value in entry.noted.items() if name != FIRST_REJECT}
+    return entry._replace(facts=json.dumps(facts))
 
 
 def _numbered(

@@ -71,10 +71,9 @@ def _blank_entries(ledger: Ledger) -> None:
 def _quoting_commits(ledger: Ledger) -> set[int]:
     """Told without the texts themselves, which a checkpoint may have lost before a commit has."""
     purged, erased_at = ledger.blanking
-    entries = ledger.select("ledger_position", "load_id", "rows_rejected", load_id=erased_at)
-    # A load with a reason has a later entry, since an erasure repeats it.
-    may_quote = pc.or_(pc.invert(ledger.are_newest(entries)), pc.greater(entries[2], 0))
-    positions = entries["ledger_position"].filter(may_quote).to_pylist()
+    entries = ledger.select("ledger_position", "load_id", load_id=erased_at)
+    # An entry with a reason is not its load's last, since an erasure repeats it.
+    positions = entries["ledger_position"].filter(pc.invert(ledger.are_newest(entries))).to_pylist()
     return ledger.ever("ledger_position", load_id=purged).union(positions)
 
 

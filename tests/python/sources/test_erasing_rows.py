@@ -221,8 +221,12 @@ def test_a_short_id_alone_does_not_delete_a_held_file(project, lake):
 def test_the_ledger_loses_the_cells_that_it_quoted(project, lake):
     project.add(HEAD + ANN, key=["id"])
     project.load(**{"a.csv": HEAD + BO + CY + "1,x,Ann Ashby\n"})
+    assert not any("ledger" in key for key in lake.holding("Ashby"))
+    project.load(**{"held.csv": HEAD + "1,x,Ann Ashby\n"})
+    project.edit("amount, data_type: bigint", "amount, data_type: varchar")
+    assert [each.status for each in project.load().entries] == ["loaded"] * 2
     assert any("ledger" in key for key in lake.holding("Ashby"))
-    erase()
+    erase("id = 1")
     assert_gone(lake)
 
 
@@ -281,6 +285,30 @@ def test_a_bad_condition_is_a_wrong_call(project, where, said):
     project.load(**{"a.csv": HEAD + ANN})
     with pytest.raises(UsageError, match=said):
         erase(where)
+
+
+def test_only_the_matching_cells_of_an_unpivoted_line_go(project, lake):
+    wide = "name,2023,2024\nAnn,1,2\nBo,3,4\n"
+    project.add(wide, unpivot="year=^20")
+    project.load(**{"a.csv": wide})
+    erase("name = 'Ann' and value = 1")
+    amend.withdraw(open_ledger(), "a.csv")
+    project.load(**{"a.csv": wide})
+    assert [value for _, value in lake.live("t", "value")] == [2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("where", "line"),
+    [
+        ("name like '%ashby' or name ilike '%ASHBY'", "9,Zed Ashby,x"),
+        ("id in (1, 987654)", "987654,,x"),
+        ("lower(name) = lower('O''Neil, Ann')", '9,"O\'Neil, Ann",x'),
+    ],
+)
+def test_the_conditions_values_are_looked_for_where_no_row_has_them(project, where, line):
+    project.add(HEAD + ANN)
+    project.load(**{"a.csv": f"{HEAD}{BO}{CY}{line}\n11,Ashbyson,9876543x\n"})
+    assert erase(where).rejects == 1
 
 
 def test_a_shipped_area_is_erased_from(bare_home, monkeypatch):
