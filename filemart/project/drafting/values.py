@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from filemart.project.drafting.shapes import Shapes
 from loaders.formats import amounts, decimal_mark, numbers, spellings, times
-from loaders.formats.text import trimmed
+from loaders.formats.text import spelt, trimmed
 from loaders.settings import Column
 
 _FLAGS = [{"true", "false"}, {"yes", "no"}, {"y", "n"}, {"t", "f"}]
@@ -85,7 +85,7 @@ class Values:
         self.native.add(values.type)
         self.is_text |= is_text and values.null_count < len(values)
         distinct, counts = pc.value_counts(values).flatten()
-        written = self._as_given(trimmed(distinct.cast(pa.string())))
+        written = self._as_given(trimmed(spelt(distinct)))
         is_filled = numbers.is_filled(written)
         written, counts = written.filter(is_filled), counts.filter(is_filled)
         texts = pc.unique(written)

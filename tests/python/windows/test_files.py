@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -29,6 +30,8 @@ from filemart.lake.ingest.inbox import folder_and_pattern
 from filemart.lake.storage import LocalStorage, disk
 from filemart.workspace import Workspace
 from loaders.errors import FilemartError
+from loaders.formats.structured import flatten
+from loaders.formats.text import spelt
 
 ONLY_LINUX_AND_WINDOWS = pytest.mark.skipif(sys.platform == "darwin", reason="macOS cannot tell")
 
@@ -267,6 +270,22 @@ def test_one_original_serves_for_names_that_differ_in_case(shop):
 def parquet(table):
     pq.write_table(table, content := pa.BufferOutputStream())
     return content.getvalue().to_pybytes()
+
+
+def test_times_with_a_zone_need_no_list_of_zones(project, monkeypatch):
+    storable = flatten._storable
+
+    def in_an_unknown_zone(values):  # as UTC is to Arrow where Windows lacks that list
+        values = storable(values)
+        is_zoned = getattr(values.type, "tz", None)
+        return values.cast(pa.timestamp("us", "Nowhere/Land")) if is_zoned else values
+
+    monkeypatch.setattr(flatten, "_storable", in_an_unknown_zone)
+    times = pa.array([3_600_000_000], pa.timestamp("us", "Europe/Berlin"))
+    content = parquet(pa.table({"id": [1], "seen": times}))
+    assert project.add(content, "a.parquet", key=["id"])["seen"] == "timestamp"
+    assert project.read(content, "a.parquet")["t"] == [(1, 1, datetime(1970, 1, 1, 1))]
+    assert spelt(times).to_pylist() == ["1970-01-01 01:00:00.000000Z"]
 
 
 def workbook():
