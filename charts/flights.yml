@@ -99,17 +99,31 @@ queries:
             and {{ filter('carrier_code', carrier) }}
     ) on columns(*) into name cause value hours
 
+  # A flight whose file has no city takes its airport's, as in the mart.
+  weather_delays: |
+    select weather_delay_minutes, coalesce(origin_city_name, by_code.city_name, by_id.city_name) as city
+    from {{ queries.flights }}
+    left join dim_airports as by_code on origin_airport_code = by_code.airport_code
+    left join (select airport_id, arg_max(city_name, last_flight_date) as city_name from dim_airports group by all) as by_id
+        on origin_airport_code is null and origin_airport_id = by_id.airport_id
+    where weather_delay_minutes is not null
+
+  cities: |
+    select
+        count(distinct lower(city)) as cities,
+        count(*) - count(city) as cityless,
+        cities > 0 as has_cities,
+        cities = 0 and cityless > 0 as lacks_cities
+    from {{ queries.weather_delays }}
+
   # The mart has no year or carrier, so it only gives each city its one spelling.
   weather: |
     select
-        city as "City",
+        origin_city_name as "City",
         avg(weather_delay_minutes) as minutes,
-        count(*) as "Flights",
-        count(*) over () as cities
-    from {{ queries.flights }}
-    inner join (select origin_city_name as city from agg_weather_delay_by_city)
-        on lower(origin_city_name) = lower(city)
-    where weather_delay_minutes is not null
+        count(*) as "Flights"
+    from {{ queries.weather_delays }}
+    inner join (select origin_city_name from agg_weather_delay_by_city) on lower(origin_city_name) = lower(city)
     group by 1 order by minutes desc, "City" limit 100
 
 charts:
@@ -157,7 +171,7 @@ charts:
   over_time:
     title: On-time rate over time
     subtitle: >-
-      By {{ queries.over_time.rows | map(attribute='grain') | first }}.
+      {% for row in queries.over_time.rows[:1] %}By {{ row.grain }}.{% endfor %}
       {% if queries.totals.one.partial_months %}{{ queries.totals.one.partial_months }} of
       {{ queries.totals.one.months }} months lack some days.{% endif %}
       {% if queries.totals.one.unjudged %}Flights with no arrival delay are left out.{% endif %}
@@ -190,9 +204,9 @@ charts:
   weather:
     title: The worst cities for weather
     subtitle: >-
-      {{ queries.weather.rows | length }} of
-      {{ queries.weather.rows | map(attribute='cities') | first | default(0) | format('integer') }}.
+      {{ queries.weather.rows | length }} of {{ queries.cities.one.cities | format('integer') }}.
       The mean is of the departures that report a weather delay, 0 included.
+      {% if queries.cities.one.cityless %}No file gives the city of {{ queries.cities.one.cityless | format('integer') }} more.{% endif %}
     type: table
     query: weather
     style:
@@ -200,7 +214,6 @@ charts:
       columns:
         minutes: {label: Mean delay (minutes), format: .1f}
         Flights: {format: integer}
-        cities: {visible: false}
 
 rows:
   - visible: {query: totals, column: is_empty}
@@ -215,6 +228,9 @@ rows:
               - visible: {query: totals, column: no_outcomes}
                 text: No on-time rates, as these flights came without arrival delays.
           - rows:
-              - {visible: {query: totals, column: has_causes}, rows: [causes, weather]}
+              - {visible: {query: totals, column: has_causes}, rows: [causes]}
+              - {visible: {query: cities, column: has_cities}, rows: [weather]}
+              - visible: {query: cities, column: lacks_cities}
+                text: No weather by city, as no file gives the cities of these flights' airports.
               - visible: {query: totals, column: no_causes}
                 text: No causes of delay, as these flights came without them.

@@ -71,7 +71,7 @@ charts:
     style:
       columns:
         board: {visible: false}
-        Area: {link: "/{{ board }}", font: {color: info.text, decoration: underline}}
+        Area: {link: "/{{ board }}"}
 
   rows_loaded:
     title: Rows loaded by area

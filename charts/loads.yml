@@ -92,6 +92,19 @@ queries:
     select path as "File", reason as "Reason"
     from {{ queries.files }} where status = 'quarantined' order by load_id desc limit 50
 
+  # A reason has each seed row that it offers on a line of its own, under the case that it is for.
+  to_copy: |
+    with lines as (
+        select path, load_id, unnest(parts) as line, generate_subscripts(parts, 1) as place
+        from (select load_id, path from {{ queries.files }} where status = 'quarantined')
+        join (select load_id, string_split(reason, chr(10)) as parts from fct_file_loads) using (load_id)
+    )
+    select
+        path || '. ' || trim(lag(line) over (partition by load_id order by place)) as label,
+        trim(line) as text
+    from lines qualify starts_with(line, '      ') and ends_with(label, ':')
+    order by load_id desc, place limit 100
+
   # Without the value and the place that a reason quotes, like rejects fall together.
   reasons: |
     select
@@ -184,7 +197,7 @@ charts:
     title: Why rows were rejected
     subtitle: >-
       {{ queries.reasons.rows | length }} of
-      {{ queries.reasons.rows | map(attribute='reasons') | first | default(0) | format('integer') }},
+      {{ queries.reasons.rows[:1] | sum(attribute='reasons') | format('integer') }},
       commonest first
     type: table
     query: reasons

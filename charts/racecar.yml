@@ -147,7 +147,7 @@ charts:
     query: listing
     style:
       columns:
-        Lap: {link: "/racecar/compare?outing={{ outing_id }}&lap={{ lap_number }}"}
+        Lap: {link: "/racecar/compare?outing={{ outing_id | urlencode }}&lap={{ lap_number }}"}
         Time (s): {format: .3f}
         Off the best (s): {format: +.3f}
         Top speed (km/h): {format: .1f}

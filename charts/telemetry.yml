@@ -60,11 +60,21 @@ queries:
         degrees_above_fleet as "From the fleet (°)", hours.avg_temperature as "Mean (°)",
         min_temperature as "Lowest (°)", max_temperature as "Highest (°)",
         count(*) over () as total
-    from {{ queries.compared_hours }} join agg_telemetry_hours as hours using (device_id, hour_start)
-    where runs <> 'normal' order by abs(degrees_above_fleet) desc, hour_start, device_id limit 100
+    from (
+        select *, row_number() over (partition by device_id, runs order by abs(degrees_above_fleet) desc, hour_start) as turn
+        from {{ queries.compared_hours }} where runs <> 'normal'
+    )
+    join agg_telemetry_hours as hours using (device_id, hour_start)
+    -- Hot and cold take turns, as do the devices of each, or a cold store would fill the list.
+    order by row_number() over (partition by runs order by turn, abs(degrees_above_fleet) desc, hour_start, device_id), runs desc
+    limit 100
 
+  # The hottest and the coldest take turns, for the same reason.
   all_devices: |
-    select * from agg_device_temperature left join agg_telemetry_devices_vs_fleet using (device_id)
+    select *, if(runs is null, null, row_number() over (
+        partition by avg_degrees_above_fleet > 0 order by abs(avg_degrees_above_fleet) desc, device_id
+    )) as turn
+    from agg_device_temperature left join agg_telemetry_devices_vs_fleet using (device_id)
     where {{ filter('device_id', device) }}
 
   counts: |
@@ -81,7 +91,7 @@ queries:
   against_fleet: |
     select device_id as device, avg_degrees_above_fleet as degrees, runs as "Runs"
     from {{ queries.all_devices }} where runs is not null
-    order by abs(degrees) desc, device limit 15
+    order by turn, degrees desc limit 15
 
   devices: |
     select
@@ -90,7 +100,7 @@ queries:
         max_temperature as "Highest (°)", hot_hours as "Hours hot", cold_hours as "Hours cold",
         strftime(last_enqueued_at, '%Y-%m-%d %H:%M UTC') as "Last message"
     from {{ queries.all_devices }}
-    order by abs(avg_degrees_above_fleet) desc nulls last, device_id limit 150
+    order by turn nulls last, avg_degrees_above_fleet desc, device_id limit 150
 
 charts:
   count: {type: kpi, query: totals, value: devices, label: Devices}
@@ -113,7 +123,7 @@ charts:
     title: Hot and cold hours
     subtitle: >-
       {% for row in queries.odd_hours.rows[:1] %}{{ queries.odd_hours.rows | length }} of {{ row.total | format('integer') }}{% endfor %},
-      furthest from the fleet's median first
+      hot and cold in turn, each device's furthest from the fleet first
     type: table
     query: odd_hours
     style:
@@ -128,7 +138,7 @@ charts:
   against_fleet:
     title: Against the fleet
     subtitle: >-
-      Over all time: {{ queries.against_fleet.rows | length }} of {{ queries.counts.one.compared | format('integer') }}, the furthest.
+      Over all time: {{ queries.against_fleet.rows | length }} of {{ queries.counts.one.compared | format('integer') }}, the hottest and the coldest.
       Of them all, {{ queries.counts.one.hot }} hot and {{ queries.counts.one.cold }} cold.
     type: bar
     query: against_fleet
@@ -144,7 +154,7 @@ charts:
   devices:
     title: Devices, over all time
     subtitle: >-
-      {{ queries.devices.rows | length }} of {{ queries.counts.one.devices | format('integer') }}, furthest from the fleet first
+      {{ queries.devices.rows | length }} of {{ queries.counts.one.devices | format('integer') }}, the hottest and the coldest in turn
     type: table
     query: devices
     style:

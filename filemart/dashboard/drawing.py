@@ -17,7 +17,7 @@ from dbt_charts.core.project import InMemoryBoard
 from filemart.dashboard import phone
 from filemart.dashboard.boards import Board, Project
 from filemart.dashboard.drawable import unmarked
-from filemart.dashboard.filters import settle
+from filemart.dashboard.filters import Origin, settle
 from loaders.errors import FilemartError
 
 
@@ -30,7 +30,7 @@ class Drawing:
         board: Board,
         asked: Mapping[str, list[str]],
         given: dict[str, Any],
-        from_form: bool = False,
+        origin: Origin = Origin.ADDRESS,
     ) -> None:
         """`given` has the values that filemart supplies to a board that declares them."""
         assert board.file.path
@@ -50,13 +50,18 @@ class Drawing:
         )
         declared = self._board.variable_registry or {}
         variables = {name: each for name, each in declared.items() if name not in given}
-        self.filters, self.values = settle(variables, asked, self._query, from_form)
+        self.filters, self.values = settle(variables, asked, self.query, origin)
         self.values |= {name: value for name, value in given.items() if name in declared}
 
     def is_empty(self) -> bool:
         """By the convention that a board's `totals` says so."""
-        rows = self._query("totals", self.values) if "totals" in self._board.queries else []
+        rows = self.query("totals", self.values) if "totals" in self._board.queries else []
         return bool(rows and rows[0].get("is_empty"))
+
+    def to_copy(self) -> list[tuple[str, str]]:
+        """Labels and texts, by the convention that a board's `to_copy` has what readers paste."""
+        rows = self.query("to_copy", self.values) if "to_copy" in self._board.queries else []
+        return [(unmarked(row.get("label", "")), unmarked(row.get("text", ""))) for row in rows]
 
     def wide(self, **options: Any) -> str:
         return self._render(self._compiled, options)
@@ -82,9 +87,9 @@ class Drawing:
         return unmarked(drawn.data)
 
     def _rows_of(self, chart: str) -> list[dict[str, Any]]:
-        return self._query(str(self._board.charts[chart].query_name), self.values)
+        return self.query(str(self._board.charts[chart].query_name), self.values)
 
-    def _query(self, name: str, values: dict[str, Any]) -> list[dict[str, Any]]:
+    def query(self, name: str, values: dict[str, Any]) -> list[dict[str, Any]]:
         try:
             return self._executor.execute_query(name, values)
         except DbtChartsError as error:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
+from enum import Enum
 from typing import Any, NamedTuple
 
 from dbt_charts.core.compile.models.variable.authored import Variable
@@ -15,6 +16,14 @@ Query = Callable[[str, dict[str, Any]], list[dict[str, Any]]]
 _CHOICES = ("select", "multiselect", "radio")
 _KINDS = {"datepicker": "date", "slider": "number", "range": "number", "radio": "select"}
 _FLAGS = {"true": True, "false": False, "1": True, "0": False}
+
+
+class Origin(Enum):
+    """Where a request's values came from. The value marks its address."""
+
+    ADDRESS = ""
+    FORM = "_form"
+    TAB = "_tab"  # another page of the area
 
 
 class Option(NamedTuple):
@@ -29,6 +38,7 @@ class Filter:
     variable: Variable
     options: list[Option] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)  # what its control holds
+    follows: bool = False  # a required choice within earlier filters, as a lap is within an outing
     is_asked: bool = False  # by the reader, as against a default
     unmatched: str = ""
     mistake: str = ""
@@ -51,18 +61,19 @@ def settle(
     variables: Mapping[str, Variable],
     asked: Mapping[str, list[str]],
     query: Query,
-    from_form: bool = False,
+    origin: Origin = Origin.ADDRESS,
 ) -> tuple[list[Filter], dict[str, Any]]:
     """In the order written, so that a filter offers only what the earlier ones leave."""
     filters, values = [], dict.fromkeys(variables)
     for name, variable in variables.items():
         one = Filter(name, variable, is_asked=any(map(str.strip, asked.get(name, ()))))
+        one.follows = bool(filters) and variable.required
         default = variable.default if isinstance(variable.default, list) else [variable.default]
         one.texts = asked.get(name, ["" if each is None else str(each) for each in default])
         try:
             if variable.input in _CHOICES:
                 one.options = _options(variable, query, values)
-                values[name] = _choose(one, from_form)
+                values[name] = _choose(one, origin)
             else:
                 values[name] = _parse(one)
         except ValueError as error:
@@ -91,13 +102,16 @@ def _options(variable: Variable, query: Query, values: dict[str, Any]) -> list[O
     return list(options.values())
 
 
-def _choose(one: Filter, from_form: bool) -> object:
+def _choose(one: Filter, origin: Origin) -> object:
+    # The form can only send what it offered, before another of its filters was changed.
+    may_lapse = (origin is Origin.FORM and not is_typed(one)) or (
+        origin is Origin.TAB and one.follows
+    )
     chosen = []
     for text in filter(str.strip, one.texts):
         if option := _match(unmarked(text), one.options):
             chosen.append(option)
-        # The form can only send what it offered, before another of its filters was changed.
-        elif one.is_asked and (is_typed(one) or not from_form):
+        elif one.is_asked and not may_lapse:
             one.unmatched = text
     if not chosen and one.variable.required and not one.unmatched:
         chosen, one.is_asked = one.options[:1], False

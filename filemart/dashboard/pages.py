@@ -54,7 +54,9 @@ def _page(site: Site, board: Board) -> bytes:
     drawing = site.drawing(board, {})
     # The wide drawing has the fonts for both.
     narrow = _FONT.sub("", drawing.narrow(format="svg") or "")
-    header = site.header(board.name, filters=drawing.filters, narrow_drawing=narrow)
+    header = site.header(
+        board.name, filters=drawing.filters, to_copy=drawing.to_copy(), narrow_drawing=narrow
+    )
     page = drawing.wide(format="html", standalone=True, chrome=header)
     content = _LINK.sub(partial(_link_to_file, site), page).encode()
     if len(content) >= MOST_BYTES:

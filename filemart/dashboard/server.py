@@ -23,12 +23,12 @@ from starlette.staticfiles import StaticFiles
 
 from filemart.dashboard.boards import OVERVIEW, Project, open_project
 from filemart.dashboard.drawing import Drawing
+from filemart.dashboard.filters import Origin
 from filemart.dashboard.site import Site, one_build
 from filemart.workspace import Workspace
 from loaders.errors import FilemartError
 
 _HOST = "127.0.0.1"
-_FROM_FORM = "_form"
 _LINK_HERE = re.compile(r' href="\?([^"<>]*)"(?=[^<]*>)')
 
 
@@ -79,23 +79,29 @@ def _page(site: Site, request: Request, version: str) -> Response:
     if name not in site.boards:
         return say(200, "") if name == OVERVIEW else say(404, f"There is no board at /{name}")
     asked = {key: request.query_params.getlist(key) for key in request.query_params}
-    from_form = asked.pop(_FROM_FORM, None) is not None
+    origin = next((each for each in Origin if asked.pop(each.value, None)), Origin.ADDRESS)
     try:
-        drawing = site.drawing(site.boards[name], asked, from_form)
+        drawing = site.drawing(site.boards[name], asked, origin)
         filters = parts["filters"] = drawing.filters
         # The menu sends one page's filters to the area's other pages, which need not have them.
-        unknown = set() if from_form else asked.keys() - {one.name for one in filters}
-        if any(one.is_asked for one in filters):
-            parts["carried"] = "?" + _query(drawing, {_FROM_FORM: ["1"]})
-        mistakes = [f"This board has no filter named “{key}”." for key in sorted(unknown)]
+        known = {one.name for one in filters} if origin is Origin.ADDRESS else asked.keys()
+        parts["carried"] = _carried(drawing)
+        mistakes = [
+            f"This board has no filter named “{key}”." for key in sorted(asked.keys() - known)
+        ]
         if mistakes := mistakes + [one.mistake for one in filters if one.mistake]:
             return say(400, "That filter cannot be used", *mistakes)
-        if from_form:  # to an address that is fit to keep
+        lacking = next((one for one in filters if one.unmatched), None)
+        if lacking and origin is Origin.TAB:
+            subject, shown = lacking.label.lower(), site.boards[name].title.lower()
+            return say(200, f"This {subject} has no {shown}", "Choose another, or another page.")
+        if origin is not Origin.ADDRESS:  # to an address that is fit to keep
             return RedirectResponse(f"{_address(name)}?{_query(drawing, {})}".rstrip("?"), 303)
         if lines := [f"{one.label} has no “{one.unmatched}”." for one in filters if one.unmatched]:
             return say(200, "Nothing matches", *lines)
         if any(one.is_asked for one in filters) and drawing.is_empty():
             return say(200, "Nothing matches", "No rows meet all of these filters.")
+        parts["to_copy"] = drawing.to_copy()
         options = {"format": "html", "chrome": site.header(name, **parts)}
         page = (is_narrow and drawing.narrow(**options)) or drawing.wide(**options)
         return HTMLResponse(_LINK_HERE.sub(partial(_keeping_filters, drawing), page))
@@ -112,6 +118,20 @@ def _keeping_filters(drawing: Drawing, link: re.Match[str]) -> str:
         if name in names and texts != [str(drawing.values[name])]
     }
     return f' href="?{html.escape(_query(drawing, changes))}"'
+
+
+def _carried(drawing: Drawing) -> str:
+    """What the area's other pages are asked for. That includes the subject that this one shows by
+    default, or they would show their own default under its name.
+    """
+    subjects = {
+        one.name: one.texts
+        for one in drawing.filters
+        if one.variable.required and one.texts and not one.follows
+    }
+    if subjects or any(one.is_asked for one in drawing.filters):
+        return "?" + _query(drawing, {**subjects, Origin.TAB.value: ["1"]})
+    return ""
 
 
 def _query(drawing: Drawing, changes: dict[str, list[str]]) -> str:

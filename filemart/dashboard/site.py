@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader
 from filemart.build.marts import staleness
 from filemart.dashboard.boards import Board
 from filemart.dashboard.drawing import Drawing
-from filemart.dashboard.filters import is_typed
+from filemart.dashboard.filters import Origin, is_typed
 from filemart.dashboard.source_board import file_totals
 from filemart.workspace import Workspace
 from loaders.errors import FilemartError
@@ -34,7 +34,7 @@ class Site:
         self._workspace, self._stale = workspace, staleness.described(workspace)
 
     def drawing(
-        self, board: Board, asked: Mapping[str, list[str]], from_form: bool = False
+        self, board: Board, asked: Mapping[str, list[str]], origin: Origin = Origin.ADDRESS
     ) -> Drawing:
         added = [
             each.name for each in self.boards.values() if each.source and each.name == each.area
@@ -42,7 +42,7 @@ class Site:
         given = {"boards": list(self.boards), "added_sources": added}
         if board.source:
             given["file_totals"] = file_totals(self._workspace, board.source)
-        return Drawing(self._session, board, asked, given, from_form)
+        return Drawing(self._session, board, asked, given, origin)
 
     def header(self, name: str, **parts: Any) -> str:
         return self._fill("header.html", name, parts)

@@ -49,12 +49,20 @@ addEventListener("DOMContentLoaded", () => {
     document.addEventListener("click", (event) => {
       for (const list of form.querySelectorAll("details[open]")) list.open = list.contains(event.target);
     });
+    // Another outing starts from its own best lap, not from the lap that the last one showed.
+    const fields = (selector) => [...form.querySelectorAll(`.control${selector} [name]`)];
+    const leading = () => JSON.stringify(fields(":not([data-follows])").map((each) => [each.value, each.checked]));
+    let shown = leading();
+    form.addEventListener("formdata", ({ formData }) => {
+      if (leading() !== shown) for (const { name } of fields("[data-follows]")) formData.delete(name);
+    });
     form.addEventListener("submit", () => {
       sessionStorage.filemartFocus = document.activeElement.closest(".control")?.querySelector("label").htmlFor ?? "";
       document.body.classList.add("filemart-busy");
     });
     addEventListener("pageshow", () => {
       form.reset(); // Back must show the filters of the drawing that it shows
+      shown = leading();
       document.body.classList.remove("filemart-busy");
       document.getElementById(sessionStorage.filemartFocus)?.focus();
       delete sessionStorage.filemartFocus;
@@ -100,6 +108,18 @@ addEventListener("DOMContentLoaded", () => {
     });
   }
 
+  // The row stays selected, for a browser that refuses a page its clipboard.
+  function copyOnClick() {
+    for (const button of header.querySelectorAll(".to-copy button")) {
+      button.addEventListener("click", () => {
+        const row = button.previousElementSibling;
+        getSelection().selectAllChildren(row);
+        navigator.clipboard?.writeText(row.textContent).then(() => (button.textContent = "Copied"), () => {});
+      });
+    }
+  }
+
+  copyOnClick();
   if (document.getElementById("narrow")) showDrawingThatFits();
   if (header.dataset.version) askForDrawingThatFits(), reloadWhenABoardIsSaved();
   if (form) applyFilters();

@@ -9,4 +9,5 @@ exposures:
       - ref('agg_delay_causes')
       - ref('agg_flight_coverage')
       - ref('agg_weather_delay_by_city')
+      - ref('dim_airports')
       - ref('fct_flights')

@@ -5,6 +5,7 @@ import math
 from racecar.cars import NOWHERE, gps_file, iso, sensor_file
 
 RADIUS = 200
+HEAT = "heat #1 & 2+"  # a name that a link must escape
 
 
 def circling(paces):
@@ -28,6 +29,6 @@ def drop(home):
     home.drop("racecar/final/gps.avro", gps_file(final, spell=on_day(2)))
     engine = [(on_day(2)(at), 9000 if at == 50 else 40 * speed, 95) for at, *_, speed in final]
     home.drop("racecar/final/engine.avro", sensor_file("engine", engine))
-    home.drop("racecar/heat/gps.avro", gps_file(circling([(35, 35), (37, 37)]), spell=on_day(1)))
+    home.drop(f"racecar/{HEAT}/gps.avro", gps_file(circling([(35, 35), (37, 37)]), spell=on_day(1)))
     road = [(at, 20 * at, at * at / 10, 72) for at in range(60)]
     home.drop("racecar/delivery/gps.avro", gps_file(road, NOWHERE))

@@ -196,3 +196,41 @@ def test_every_board_is_drawn_from_huge_marts_from_one_row_and_from_none(marts, 
         change(marts, ";".join(f"truncate {table}" for table in tables))
         silent = [name for name, text in texts() if not re.search(r"No [\w ]+ to show", text)]
         assert silent == ["index"]
+
+
+@pytest.mark.slow
+def test_a_cold_store_leaves_room_for_the_hot_devices(marts, serving, reading):
+    for table, changes in {
+        "agg_telemetry_hours": "",
+        "agg_device_temperature": "",
+        "agg_telemetry_hours_vs_fleet": ", -40 as degrees_above_fleet, 'cold' as runs",
+        "agg_telemetry_devices_vs_fleet": ", -40 as avg_degrees_above_fleet, 'cold' as runs",
+    }.items():
+        change(
+            marts,
+            f"insert into {table} select t.* replace ('freezer ' || n as device_id{changes}) "
+            f"from {table} as t, range(160) as copies(n) where device_id = '0018'",
+        )
+    with serving(marts) as address:
+        board = reading(address)
+        board.open("telemetry")
+        first_page = [row["Device"] for row in board.table("odd_hours")[:10]]
+        assert {"0002", "0003", "0007", "freezer 0"} <= set(first_page)
+        assert any("0018" in bar for bar in board.marks("against_fleet"))
+        assert [row["Device"] for row in board.table("devices")[:2]] == ["0018", "freezer 0"]
+
+
+@pytest.mark.slow
+def test_flights_with_causes_but_no_arrival_delay_or_city_are_drawn(marts, serving, reading):
+    change(
+        marts,
+        """update fct_flights set is_on_time = null, origin_city_name = null;
+        update agg_carrier_months set flights_with_outcome = 0, on_time_flights = null;
+        update dim_airports set city_name = null where airport_code <> 'MVY'""",
+    )
+    with serving(marts) as address:
+        board = reading(address)
+        board.open("flights?carrier=DL")
+        assert [row["City"] for row in board.table("weather")] == ["Martha's Vineyard, MA"]
+        board.open("flights?carrier=AA")
+        assert re.search("No on-time rates.*Causes of delay.*No weather by city", board.text())

@@ -95,3 +95,15 @@ def test_the_overview_leads_to_an_added_sources_rows(board, awkward):
     assert "12 of 200 values" in board.text("commonest")
     board.type("Search", "[1]")
     assert board.kpi("rows")[0] == dict(counts)["[1]"]
+
+
+def test_a_seed_row_in_a_reason_is_copied_by_a_click(board, awkward):
+    reason = awkward.value("select reason from fct_file_loads where file_name = 'two_times.csv'")
+    offered = [line.strip() for line in reason.splitlines() if line.strip().startswith("pump,")]
+    board.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    board.open("loads?search=two_times")
+    board.page.get_by_text("Rows to copy (2)").click()
+    assert board.page.locator(".to-copy code").all_text_contents() == offered
+    board.page.get_by_role("button", name="Copy").last.click()
+    board.page.get_by_role("button", name="Copied").wait_for()
+    assert board.page.evaluate("navigator.clipboard.readText()") == offered[-1]

@@ -1,6 +1,7 @@
 """The Racecar boards."""
 
 import pytest
+from dashboards.awkward_laps import HEAT
 from dashboards.traces import column, figure, number, points
 
 pytestmark = pytest.mark.slow
@@ -14,7 +15,7 @@ def option(board, label, start):
 
 def test_a_lap_is_drawn_with_its_peaks_and_every_lap_is_listed(board, awkward):
     board.open("racecar")
-    assert board.options("Outing") == ["final", "heat", "delivery"]
+    assert board.options("Outing") == ["final", HEAT, "delivery"]
     assert board.kpi("shown")[0] == "Lap 2"
     laps = awkward.rows(
         "select lap_seconds, top_speed, peak_revs from agg_laps where outing_id = 'final' "
@@ -69,10 +70,52 @@ def test_two_laps_are_overlaid_and_the_map_has_the_traces_colours(board, awkward
     sectors = list(map(number, column(board, "sectors", "Lost (s)")))
     assert sum(sectors) == pytest.approx(figure(board, "lost")) == lost[-1].value
 
-    board.choose("Outing", "heat")
+    board.choose("Outing", HEAT)
     board.choose("Lap", option(board, "Lap", "2:"))
     board.choose("Against", option(board, "Against", "final, lap 1"))
-    own, other = marks("heat", 2, "lap_elapsed_seconds"), marks("final", 1, "lap_elapsed_seconds")
+    own, other = marks(HEAT, 2, "lap_elapsed_seconds"), marks("final", 1, "lap_elapsed_seconds")
     gaps = [a - b for a, b in zip(own, other, strict=True)]
     assert drawn(panel="Time lost so far") == pytest.approx(gaps)
     assert [figure(board, "own"), figure(board, "other")] == [own[-1], other[-1]]
+
+
+def open_tab(board, name):
+    with board.page.expect_navigation():
+        board.page.get_by_role("link", name=name).click()
+
+
+def test_another_outing_starts_from_its_own_best_lap(board):
+    board.open("racecar?outing=final&lap=1")
+    board.choose("Outing", HEAT)
+    assert board.chosen("Lap").endswith("best")
+
+    board.open("racecar/compare?outing=final&lap=3&against=final+/+1")
+    board.choose("Lap", option(board, "Lap", "2:"))
+    assert board.chosen("Against").startswith("final, lap 1")
+    board.choose("Outing", HEAT)
+    assert board.chosen("Lap").startswith("1:")
+    assert board.chosen("Against").startswith(f"{HEAT}, lap 2")
+
+
+def test_a_link_looks_like_one_and_leads_to_any_name(board):
+    board.open("racecar")
+    board.choose("Outing", HEAT)
+    link = board.chart("listing").locator("a text, text a").first
+    look = link.evaluate(
+        "each => [getComputedStyle(each).fill, getComputedStyle(each).textDecorationLine]"
+    )
+    assert look == ["rgb(26, 95, 180)", "underline"]
+    board.follow("listing", "Lap 2")
+    assert (board.chosen("Outing"), board.chosen("Lap")[:2]) == (HEAT, "2:")
+
+
+def test_a_tab_never_shows_another_outing(board):
+    board.open("racecar?outing=delivery")
+    open_tab(board, "Laps compared")
+    assert board.text().startswith("This outing has no laps compared")
+    open_tab(board, "Summary")
+    assert board.chosen("Outing") == "delivery"
+
+    board.open("racecar?lap=0")  # the whole outing, which only the summary offers
+    open_tab(board, "Laps compared")
+    assert board.page.url.endswith("/racecar/compare?outing=final")
