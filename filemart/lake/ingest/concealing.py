@@ -41,6 +41,14 @@ def settle(ledger: Ledger, areas: Collection[str]) -> dict[str, str]:
     return stopped
 
 
+def is_due(ledger: Ledger, area: str) -> bool:
+    """Whether its stored rows are not as declared. Otherwise only reading a file needs the key."""
+    if not ledger.highest("load_id", area=[area]):
+        return False
+    recorded, wanted = _recorded(ledger, area), _declared(ledger.workspace.sources[area])
+    return recorded | {"key": wanted["key"]} != wanted or recorded["key"] == [_CHANGING]
+
+
 def key_fault(ledger: Ledger, area: str) -> str | None:
     """Why a source's values cannot be hashed. One key serves all, so that their hashes join."""
     if not _declared(ledger.workspace.sources[area])["hash"]:

@@ -79,8 +79,7 @@ def load_paths(
 def _outdated(ledger: Ledger, areas: Sequence[str]) -> Iterator[Arrival | Left]:
     """The originals to read again after an edit. Loads that have none are carried over."""
     for area in areas:
-        has_loads = bool(ledger.highest("load_id", area=[area]))
-        if has_loads and (stopped := concealing.settle(ledger, [area])):
+        if concealing.is_due(ledger, area) and (stopped := concealing.settle(ledger, [area])):
             yield Left(f"the files of {area}", stopped[area], is_failure=True)
             continue
         loads = {load: can_be_read_again(ledger, load) for load in redeclared(ledger, [area])}

@@ -9,7 +9,7 @@ from harness import zipped
 from lakes import Lake, open_ledger, quietly
 
 from filemart.lake import entries, purge
-from filemart.lake.ingest import amend
+from filemart.lake.ingest import amend, former_sources
 from filemart.lake.purge.erasing import erase_rows
 from loaders.errors import FilemartError, UsageError
 
@@ -104,6 +104,8 @@ def test_add_prints_and_writes_no_value(project, content):
 def test_a_missing_or_changed_key_stops_the_load(project, lake, monkeypatch):
     project.add(HEAD + ANN, **PRIVATE)
     project.load(**{"a.csv": HEAD + ANN})
+    lake.setting("FILEMART_HASH_KEY", "")
+    assert project.load().exit_status == 0, "whoever only builds needs no key"
     for key, said in [("", "is not set"), ("other", "is not the key that t was hashed with")]:
         lake.setting("FILEMART_HASH_KEY", key)
         result = project.load(**{"b.csv": HEAD + BO})
@@ -115,6 +117,15 @@ def test_a_missing_or_changed_key_stops_the_load(project, lake, monkeypatch):
     project.load()
     assert emails(lake) == [digest("ann@ashby.org", "other"), digest("bo@birch.org", "other")]
     assert in_lake(lake, "secret", "other") == []
+
+
+def test_a_renamed_source_is_not_hashed_twice(project, lake):
+    project.add(HEAD + ANN, **PRIVATE, keep_originals="0d")
+    project.load(**{"a.csv": HEAD + ANN})
+    project.edit("- name: t\n    description", "- name: u\n    description")
+    former_sources.rename(open_ledger(), "t", "u")
+    assert project.load(**{"u/b.csv": HEAD + BO}).exit_status == 0
+    assert emails(lake) == [digest("ann@ashby.org"), digest("bo@birch.org")]
 
 
 def test_declaring_them_later_rewrites_all_that_is_stored(project, lake):
