@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from pathlib import Path
 
 from filemart.workspace import Workspace
 from loaders.errors import BadFileError
@@ -11,6 +12,25 @@ from loaders.formats import seed
 from loaders.records import InputFile
 
 SEED = "seeds/delivery_holidays.csv"
+
+_DESCRIBED = """\
+seeds:
+  - name: delivery_holidays
+    description: One row per day on which a source with the setting `expect` is due no file.
+    config:
+      # All text, so that a slip is a finding that names its line, and fails no build.
+      column_types:
+        holiday: varchar
+        source: varchar
+        note: varchar
+    columns:
+      - name: holiday
+        description: The date in the source's time zone, as 2026-12-25.
+      - name: source
+        description: The source's name. Empty means every source.
+      - name: note
+        description: Any remark, such as the holiday's name.
+"""
 
 _ISO = "%Y-%m-%d"
 # A spreadsheet saves dates as its country writes them.
@@ -24,6 +44,15 @@ class Holidays:
 
     def has(self, source: str, day: date) -> bool:
         return (source, day) in self.days or ("", day) in self.days
+
+
+def empty_seed(project: Path) -> dict[Path, str]:
+    """Its files, for a project that has none yet."""
+    files = {
+        project / SEED: "holiday,source,note\n",
+        (project / SEED).with_suffix(".yml"): _DESCRIBED,
+    }
+    return {} if any(path.exists() for path in files) else files
 
 
 def read_holidays(workspace: Workspace) -> Holidays:

@@ -9,6 +9,7 @@ from filemart.project import changes
 from filemart.project.drafting import edits
 from filemart.project.drafting.models import Models
 from filemart.project.drafting.sources_file import sources_file
+from filemart.project.holidays import empty_seed
 from filemart.project.init import creating
 from filemart.workspace import Workspace
 from loaders.errors import UsageError
@@ -29,6 +30,7 @@ def write(
     workspace: Workspace, project: Path, name: str, before: Source | None, after: Source
 ) -> Written:
     old, new = (_texts(project, name, each) if each else {} for each in (before, after))
+    new |= empty_seed(project) if after.spec.expect else {}
     written = Written(added=[path for path in new if path not in old])
     _refuse_taken(workspace, written.added)
     texts: Texts = {}

@@ -142,7 +142,12 @@ def test_expect_reads_no_file_again_and_sets_freshness_in_an_edited_source(proje
     project.load(**{"a.csv": "n\n1\n"})
     assert "{count: 7, period: day}" in project.text()
     project.edit('description: ""', "description: Ours.")
+    assert not (project.path / "seeds").exists()
     expect(project, "0 */6 * * *")
+    seed = project.path / "seeds/delivery_holidays.csv"
+    seed.write_text(ours := seed.read_text() + "2026-12-25,,\n")
+    expect(project, "0 */6 * * *")
+    assert seed.read_text() == ours
     assert "{count: 12, period: hour}" in project.text()
     assert project.load().entries == []
 
