@@ -98,7 +98,7 @@ def build(
     remember(ledger)
     is_news = is_new or dropped or attempts.results or attempts.failures
     built = attempts.results.keys() - attempts.broken
-    notes = list(dropped)
+    notes = [*dropped, *engine.notices()]
     if records:  # an engine that keeps none builds everything whole, edited or not
         notes += in_place.notices(graph, built, compared if engine.can_compare_inputs else None)
     return summary(dbt, engine, attempts, notes) if is_news else None

@@ -4,6 +4,7 @@ One of filemart's own is safe while no edit reaches it. One that an analyst wrot
 the engine can tell its changed groups by comparing its input with that of its last build.
 """
 
+import hashlib
 from collections import Counter
 from collections.abc import Collection, Mapping
 from functools import cache
@@ -21,6 +22,7 @@ from loaders.sources import Source
 
 _FILES_NAMED = 3
 _BACKLOG_ROWS = 100_000
+_SHORT_NAME_BYTES = 55
 
 
 class Update(NamedTuple):
@@ -69,9 +71,10 @@ def updates(
 
 def from_the_ledger(graph: Graph, id: str, since: int) -> Update:
     meta, relation = graph.nodes[id].config.meta, graph.relations[id]
-    groups = beside(relation, "__groups")
+    is_duckdb = graph.manifest.metadata.adapter_type == "duckdb"
+    groups = beside(relation if is_duckdb else _shortened(relation), "__groups")
     if "declared_by" not in meta:
-        loads = beside(relation, "__groups_loads") if meta.get("loads_in") else None
+        loads = beside(relation, "__groups_loads") if is_duckdb and meta.get("loads_in") else None
         return Update(ChangedRows(meta["group"], groups, loads), {"since": since})
     area, name = meta["declared_by"]
     source = graph.workspace.sources[area]
@@ -80,6 +83,14 @@ def from_the_ledger(graph: Graph, id: str, since: int) -> Update:
     is_taken = table is not source.records and any(each.name == group for each in table.columns)
     rows = ChangedRows(identifier(f"parent_{group}" if is_taken else group), groups)
     return Update(rows, {"since": since, "record_column": identifier(group)})
+
+
+def _shortened(relation: str) -> str:
+    """PostgreSQL would cut the suffix off a long name, which would leave the model's own."""
+    place, _, name = relation.rpartition(".")
+    if len(name.encode()) <= _SHORT_NAME_BYTES:
+        return relation
+    return f'{place}."filemart_{hashlib.sha256(name.encode()).hexdigest()[:16]}"'
 
 
 def _group_of(source: Source) -> str:

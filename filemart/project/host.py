@@ -24,7 +24,7 @@ from filemart.project.yaml_text import with_item
 from loaders.errors import UsageError
 from loaders.project import PACKAGE
 
-_ENGINES = ("duckdb", "sqlserver")
+_ENGINES = ("duckdb", "postgres", "sqlserver")
 _ENABLED = f'+enabled: "{{{{ (target.type in {_ENGINES}) | as_bool }}}}"'
 
 
@@ -46,7 +46,7 @@ def check_fits(host: Path, files: Files) -> None:
     kinds = {str(target.get("type")) for target in targets(host).values()}
     if kinds and kinds.isdisjoint(_ENGINES):
         raise UsageError(
-            f"filemart can join a project on DuckDB or SQL Server, and this one is on "
+            f"filemart can join a project on DuckDB, PostgreSQL or SQL Server, and this one is on "
             f"{', '.join(sorted(kinds))}. Give `filemart init` a new folder."
         )
     # dbt would resolve filemart's ref or source to the host's.
@@ -83,7 +83,7 @@ def edits(host: Path) -> tuple[dict[Path, str], list[str]]:
 
     # dbt takes an adapter's macros from a package only if told to. They leave the host's SQL alone.
     order = f"{{macro_namespace: dbt, search_order: [{project.get('name')}, {PACKAGE}, dbt]}}"
-    if _of_kind(host, "sqlserver") or not targets(host):
+    if _of_kind(host, "postgres") or _of_kind(host, "sqlserver") or not targets(host):
         if any(each.get("macro_namespace") == "dbt" for each in project.get("dispatch") or []):
             by_hand.append(f"In dbt_project.yml, put {PACKAGE} before dbt in dispatch's order.")
         else:

@@ -45,7 +45,7 @@ def out_of_reach(ledger: Ledger) -> list[str]:
         "exports, backups and BI tools' copies, and wherever the file came from",
         "alerts that were sent, and the logs of your scheduler",
         "other servers' targets and other machines' homes, until their next `filemart run`",
-        "what `filemart publish` copied to SQL Server, until you publish again",
+        "what `filemart publish` copied to a server, until you publish again",
         "tables that filemart did not build, such as your own copies and a host project's",
         "the project's files, where `filemart add` named columns after a sample's headers",
         "what a disk, a database server or Delta keeps of deleted data",

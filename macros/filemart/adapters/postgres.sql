@@ -4,6 +4,14 @@
     A project that hosts filemart cannot see these helpers, and its nodes get the adapter's own.
 #}
 
+{#- For a host's nodes. Its target may also be of an adapter that builds on this one, as Redshift's does. -#}
+{% macro adapters_own(name) -%}
+    {%- for prefix in (target.type, 'postgres', 'default') if prefix ~ '__' ~ name in dbt -%}
+        {{- return(dbt[prefix ~ '__' ~ name]) -}}
+    {%- endfor -%}
+{%- endmacro %}
+
+
 {#- A new table's first readers come before any statistics of their own steps. The planner then
     expects single rows and loops over millions, or compiles a query for longer than it runs. -#}
 {% macro postgres_settings() -%}
@@ -12,13 +20,16 @@
 
 
 {% macro postgres__create_view_as(relation, sql) %}
-    {{- dbt.default__create_view_as(relation, sql if as_postgres is undefined else as_postgres(sql)) -}}
+    {%- if as_postgres is undefined -%}
+        {{ return(filemart.adapters_own('create_view_as')(relation, sql)) }}
+    {%- endif -%}
+    {{- dbt.default__create_view_as(relation, as_postgres(sql)) -}}
 {% endmacro %}
 
 
 {% macro postgres__create_table_as(temporary, relation, sql) %}
     {%- if as_postgres is undefined -%}
-        {{ return(dbt.postgres__create_table_as(temporary, relation, sql)) }}
+        {{ return(filemart.adapters_own('create_table_as')(temporary, relation, sql)) }}
     {%- endif -%}
     {{ postgres_settings() }}
     {{ dbt.postgres__create_table_as(temporary, relation, as_postgres(sql)) }}
@@ -28,7 +39,7 @@
 
 {% macro postgres__get_test_sql(main_sql, fail_calc, warn_if, error_if, limit) %}
     {%- if as_postgres is undefined -%}
-        {{ return(dbt.default__get_test_sql(main_sql, fail_calc, warn_if, error_if, limit)) }}
+        {{ return(filemart.adapters_own('get_test_sql')(main_sql, fail_calc, warn_if, error_if, limit)) }}
     {%- endif -%}
     {{ postgres_settings() }}
     {{ dbt.default__get_test_sql(as_postgres(main_sql), fail_calc, warn_if, error_if, limit) }}
@@ -37,7 +48,7 @@
 
 {% macro postgres__get_unit_test_sql(main_sql, expected_fixture_sql, expected_column_names) %}
     {%- if as_postgres is undefined -%}
-        {{ return(dbt.default__get_unit_test_sql(main_sql, expected_fixture_sql, expected_column_names)) }}
+        {{ return(filemart.adapters_own('get_unit_test_sql')(main_sql, expected_fixture_sql, expected_column_names)) }}
     {%- endif -%}
     {{ postgres_settings() }}
     {{ dbt.default__get_unit_test_sql(as_postgres(main_sql), expected_fixture_sql, expected_column_names) }}
@@ -46,9 +57,10 @@
 
 {# By this dbt finds the columns of a snapshot, among others. #}
 {% macro postgres__get_empty_subquery_sql(select_sql, select_sql_header=none) %}
-    {{- dbt.default__get_empty_subquery_sql(
-        select_sql if as_postgres is undefined else as_postgres(select_sql), select_sql_header
-    ) -}}
+    {%- if as_postgres is undefined -%}
+        {{ return(filemart.adapters_own('get_empty_subquery_sql')(select_sql, select_sql_header)) }}
+    {%- endif -%}
+    {{- dbt.default__get_empty_subquery_sql(as_postgres(select_sql), select_sql_header) -}}
 {% endmacro %}
 
 
@@ -59,20 +71,21 @@
 
 
 {% macro postgres__cast(field, type) %}
-    {%- if as_postgres is undefined %}{{ return(dbt.default__cast(field, type)) }}{% endif -%}
+    {%- if as_postgres is undefined %}{{ return(filemart.adapters_own('cast')(field, type)) }}{% endif -%}
     {%- set name, collate, collation = postgres_type(type).partition(' collate') -%}
     cast({{ field }} as {{ name }}){{ collate }}{{ collation }}
 {%- endmacro %}
 
 
 {% macro postgres__safe_cast(field, type) %}
-    {{- postgres__cast(field, type) if as_postgres is defined else dbt.default__safe_cast(field, type) -}}
+    {%- if as_postgres is undefined %}{{ return(filemart.adapters_own('safe_cast')(field, type)) }}{% endif -%}
+    {{- postgres__cast(field, type) -}}
 {% endmacro %}
 
 
 {# A contract names its types as DuckDB does. #}
 {% macro postgres__get_table_columns_and_constraints() %}
-    {%- if as_postgres is undefined %}{{ return(dbt.default__get_table_columns_and_constraints()) }}{% endif -%}
+    {%- if as_postgres is undefined %}{{ return(filemart.adapters_own('get_table_columns_and_constraints')()) }}{% endif -%}
     {%- set typed = {} -%}
     {%- for name, column in model['columns'].items() -%}
         {%- do typed.update({name: dict(column, data_type=postgres_type(column['data_type']))}) -%}
@@ -85,7 +98,7 @@
 
 
 {% macro postgres__create_csv_table(model, agate_table) %}
-    {%- if as_postgres is undefined %}{{ return(dbt.default__create_csv_table(model, agate_table)) }}{% endif -%}
+    {%- if as_postgres is undefined %}{{ return(filemart.adapters_own('create_csv_table')(model, agate_table)) }}{% endif -%}
     {%- set types = {} -%}
     {%- for name, type in seed_types(model, agate_table).items() -%}
         {%- do types.update({name: postgres_type(type)}) -%}
@@ -97,6 +110,6 @@
 
 {# The adapter would stamp snapshots with the server's local time. #}
 {% macro postgres__snapshot_get_time() -%}
-    {%- if as_postgres is undefined %}{{ return(dbt.postgres__snapshot_get_time()) }}{% endif -%}
+    {%- if as_postgres is undefined %}{{ return(filemart.adapters_own('snapshot_get_time')()) }}{% endif -%}
     (now() at time zone 'utc')
 {%- endmacro %}

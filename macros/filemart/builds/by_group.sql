@@ -28,8 +28,8 @@
         {%- if target.type == 'duckdb' and not config.meta_get('changes_in') -%}
             {%- do run_query('drop table if exists ' ~ make_intermediate_relation(table, '__groups_seen')) -%}
         {%- endif -%}
-        {%- set adapters_own = 'default' if target.type == 'postgres' else adapter.type() -%}
-        {{ return(dbt['materialization_table_' ~ adapters_own]()) }}
+        {%- set kind = 'default' if target.type == 'postgres' else adapter.type() -%}
+        {{ return(dbt['materialization_table_' ~ kind]()) }}
     {%- endif -%}
 
     {%- set new_rows = make_temp_relation(table) -%}
@@ -47,14 +47,15 @@
 {% endmaterialization %}
 
 
-{#- On DuckDB the run drops the table of groups, once it has tested and published their rows. -#}
+{#- The run drops the table of groups once it has tested and published their rows. On SQL Server
+    it does that to all rows, and needs no such table. -#}
 {% macro replace_groups(update, new_rows, columns) %}
     {%- set rows = is_changed(update) if update.get('digests') else in_changed_groups() -%}
     delete from {{ this }} where {{ rows }};
     insert into {{ this }} ({{ columns }})
     select {{ columns }} from {{ new_rows }} where {{ rows }};
     drop table {{ new_rows }}
-    {%- if target.type != 'duckdb' %}; drop table {{ update.groups }}{% endif %}
+    {%- if target.type == 'sqlserver' %}; drop table {{ update.groups }}{% endif %}
 {% endmacro %}
 
 

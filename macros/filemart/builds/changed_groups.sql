@@ -46,13 +46,16 @@
 
 {% macro list_changed_groups(update) %}
     {%- set step = config.meta_get('declared_by') -%}
+    {{ postgres_settings() if target.type == 'postgres' }}
     drop table if exists {{ update.groups }};
     {% if target.type != 'sqlserver' %} create table {{ update.groups }} as {% endif %}
     select distinct {{ update.column }} as changed_group
     {% if target.type == 'sqlserver' %} into {{ update.groups }} {% endif %}
     from {{ changes_of_step(step[0], update) if step else ref(config.meta_get('changes_in')) }}
     where changed_at_position > {{ update.since }}
-    {%- if target.type == 'duckdb' %};
+    {%- if target.type == 'postgres' %};
+        analyze {{ update.groups }}
+    {%- elif target.type == 'duckdb' %};
         set variable filemart_lowest = (select min(changed_group) from {{ update.groups }});
         set variable filemart_highest = (select max(changed_group) from {{ update.groups }})
         {%- if update.get('loads') %};

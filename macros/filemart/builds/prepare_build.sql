@@ -10,6 +10,12 @@
         {%- if target.type == 'duckdb' and not var('filemart_run', false) -%}
             {%- do show_lake() -%}
         {%- endif -%}
+        {%- if target.type == 'postgres' and var('filemart_run', false) and 'precision' not in as_double(1) -%}
+            {%- do exceptions.raise_compiler_error(
+                'On PostgreSQL, dbt_project.yml needs this line: dispatch: [{macro_namespace: dbt, '
+                ~ 'search_order: [' ~ project_name ~ ', filemart, dbt]}]'
+            ) -%}
+        {%- endif -%}
         {%- set chosen, in_place = [], var('filemart_in_place', {}) | list -%}
         {%- for id in selected_resources if id.startswith(('model.', 'seed.')) -%}
             {%- do chosen.append(id) -%}

@@ -1,13 +1,13 @@
-"""The rules of the SQL that DuckDB, SQL Server and Spark share."""
+"""The rules of the SQL that DuckDB, PostgreSQL, SQL Server and Spark share."""
 
 import re
 
-# Each means the same on all three engines, and is in SQL Server 2019.
+# Each means the same on every engine, and is in SQL Server 2019.
 FUNCTIONS = """
     abs acos asin atan avg cast ceiling coalesce concat concat_ws cos count day degrees dense_rank
     exp first_value floor lag last_value lead left log10 lower ltrim max min month nullif pi power
     radians rank replace right round row_number rtrim sign sin sqrt substring sum tan trim upper
-    try_cast year
+    year
 """
 WORDS_BEFORE_A_BRACKET = """
     all and as between by case distinct else except exists from having in intersect join not on or

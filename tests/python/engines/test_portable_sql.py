@@ -1,4 +1,4 @@
-"""Every model is written in the SQL that all three engines share."""
+"""Every model is written in the SQL that all the engines share."""
 
 import re
 
@@ -38,6 +38,12 @@ def test_no_model_names_the_engine():
     assert found == [], "What differs between engines belongs in macros/filemart/dialect.sql."
 
 
+def test_every_model_and_unit_test_has_a_name_that_postgresql_keeps():
+    described = " ".join(path.read_text() for path in ROOT.glob("models/**/*.yml"))
+    names = [*(path.stem for path in MODELS), *re.findall(r"(?m)^  - name: (\w+)", described)]
+    assert [name for name in names if len(name) > 63] == []
+
+
 def test_no_model_is_ephemeral():
     files = [*MODELS, *ROOT.glob("models/**/*.yml"), ROOT / "dbt_project.yml"]
     ephemeral = re.compile(r"materialized\W+ephemeral")
@@ -68,6 +74,7 @@ def test_no_model_is_ephemeral():
         ("select round(a) from t", "round"),
         ("select greatest(a, b) from t", "greatest()"),
         ("select log(a) from t", "log()"),
+        ("select try_cast(a as date) from t", "try_cast()"),
         ('select "a" from t', "quoted"),
         (r"select 'C:\temp' as a", "backslash"),
         ("select a from t where a like '%[m]'", "like pattern"),

@@ -12,11 +12,7 @@ from harness import ROOT, Home
 
 from loaders.errors import FilemartError
 
-pytestmark = [
-    pytest.mark.slow,
-    pytest.mark.sqlserver,
-    pytest.mark.parametrize("database", ["sqlserver"], indirect=True),
-]
+pytestmark = pytest.mark.slow
 
 
 def run(home, database, *options, status=0):
@@ -142,6 +138,12 @@ def test_a_host_project_is_built_by_its_own_target_and_keeps_its_own_text(databa
     shop.own_project("none").filemart("add", "readings", "a.csv", "--key", "id")
     shop.write({"models/reading.sql": "select device from {{ ref('fct_readings') }}"})
     shop.drop("readings/a.csv", readings(1, device="東京"))
+    if database.kind == "postgres":  # as for a target that was added after `init`
+        joined = (shop.path / "dbt_project.yml").read_text()
+        shop.write({"dbt_project.yml": files["dbt_project.yml"]})
+        line = re.search(r"dispatch: .*\]", shop.filemart("run", status=1))[0]
+        assert yaml.safe_load(line)["dispatch"] == yaml.safe_load(joined)["dispatch"]
+        shop.write({"dbt_project.yml": joined})
     shop.filemart("run")
     shop.dbt("run", "--select", "theirs reading")
     shop.drop("readings/b.csv", readings(2))

@@ -93,7 +93,7 @@ def test_init_says_what_it_changed_and_keeps_every_line(shop):
             "sources: [{name: telemetry, tables: [{name: messages}]}]",
             "The source telemetry.messages in",
         ),
-        ("profiles.yml", "shop: {outputs: {dev: {type: postgres}}}", "this one is on postgres"),
+        ("profiles.yml", "shop: {outputs: {dev: {type: trino}}}", "this one is on trino"),
         ("packages.yml", "packages: [", "packages.yml is not valid YAML"),
     ],
 )

@@ -1,7 +1,7 @@
 """PostgreSQL, for the server engine."""
 
 import hashlib
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -10,8 +10,8 @@ import psycopg2
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from filemart.build.engines.base import Mart
-from filemart.build.engines.postgres import refilling, rights, settings, types
+from filemart.build.engines.base import ChangedRows, Mart
+from filemart.build.engines.postgres import passing_views, refilling, rights, settings, types
 from filemart.build.engines.postgres.connection import PostgresConnection
 from filemart.build.engines.server.dialect import Server
 from filemart.build.engines.server.tables import DRAFT, Batches, Change, Table
@@ -24,7 +24,7 @@ NUL_SIGN = "␀"
 
 
 class Postgres(PostgresConnection, Server):
-    all_tables = """select cast(pg_class.oid as bigint) as table_id, nspname, relname
+    all_tables = """select cast(pg_class.oid as bigint), nspname, relname
         from pg_class inner join pg_namespace on pg_namespace.oid = relnamespace
         where relkind = 'r'"""
 
@@ -57,7 +57,12 @@ class Postgres(PostgresConnection, Server):
         return f"select {', '.join(map(identifier, names)) or '*'} from {mart.relation}"
 
     def checksum_of(self, rows: str) -> str:
-        return f"select max(pg_column_size(rows.*)) from {rows} as rows"
+        return f"select max(pg_column_size(filemart_row.*)) from {rows} as filemart_row"
+
+    def changed_rows(
+        self, tables: Mapping[str, ChangedRows], views: Collection[str]
+    ) -> dict[str, ChangedRows]:
+        return passing_views.with_views(self, tables, views)
 
     def definition(self, table: Table) -> str:
         """Readers get the collation that they are used to, and models the exact one."""

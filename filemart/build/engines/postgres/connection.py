@@ -98,9 +98,8 @@ class PostgresConnection(Connection):
 
     def _connected(self) -> Any:
         if self._connection is None:
-            self._connection = psycopg2.connect(
-                **self._login.options, **_KEEPALIVES, application_name="filemart"
-            )
+            options = self._login.options | _KEEPALIVES | {"application_name": "filemart"}
+            self._connection = psycopg2.connect(**options)
             self._connection.autocommit = self._has_answered = True
             if self._login.role:
                 self.execute(f"set role {self._login.role}")  # as dbt words it

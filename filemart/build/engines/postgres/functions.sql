@@ -95,7 +95,7 @@ begin
     ) then
         execute case new_kind
             when 'v' then format('create or replace view %s as %s; drop view %s', old_one, pg_get_viewdef(new_one), new_one)
-            else format('delete from %1$s; insert into %1$s table %2$s; drop table %2$s', old_one, new_one)
+            else format('truncate %1$s; insert into %1$s table %2$s; drop table %2$s; analyze %1$s', old_one, new_one)
         end;
         return;
     end if;

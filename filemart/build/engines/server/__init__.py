@@ -3,6 +3,7 @@
 Each kind of server is a package beside this one, which implements `Server`.
 """
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
@@ -10,15 +11,16 @@ from pathlib import Path
 from typing import Any
 
 import duckdb
-import pyarrow as pa
 
-from filemart.build.engines.base import STALE_MARTS, Engine, Mart, Record, T
-from filemart.build.engines.server import raw, records, serving
+from filemart.build.engines.base import STALE_MARTS, ChangedRows, Engine, Mart, Record, T
+from filemart.build.engines.server import downloading, raw, records, serving
 from filemart.build.engines.server.dialect import Server
-from filemart.build.engines.server.tables import Change, Table
-from filemart.database import connect, identifier
+from filemart.build.engines.server.tables import Change
+from filemart.database import connect
 from filemart.lake.ledger import Ledger
 from loaders.errors import needs_extra
+
+_COLUMN = re.compile(r'[a-z_0-9]{1,63}|"[a-z_0-9]{1,63}"')
 
 
 def server_class(kind: str) -> type[Server]:
@@ -36,6 +38,8 @@ class ServerEngine(Engine):
     def __init__(self, ledger: Ledger, credentials: Any) -> None:
         super().__init__(ledger, credentials)
         self._server = server_class(credentials.type)(credentials, ledger.workspace.is_hosted)
+        self._changed: dict[str, ChangedRows] = {}
+        self._builds_before: dict[str, str | None] = {}  # of those relations
 
     @property
     def _lake(self) -> int:
@@ -64,8 +68,23 @@ class ServerEngine(Engine):
     def serves(self, mart: Mart) -> bool:
         return self.retrying(lambda: self._is_served(mart, self._last_build(mart)))
 
+    def changed_rows(
+        self, tables: Mapping[str, ChangedRows], views: Collection[str]
+    ) -> dict[str, ChangedRows]:
+        """Where a group is a plain column, since the server and the published file both read it."""
+        plain = {name: rows for name, rows in tables.items() if _COLUMN.fullmatch(rows.column)}
+        self._changed = self.retrying(partial(self._server.changed_rows, plain, views))
+        for relation in self._changed:
+            build = self.retrying(partial(records.last_build, self._server, relation))
+            self._builds_before[relation] = build
+        return self._changed
+
+    def drop_groups(self, tables: Collection[ChangedRows]) -> None:
+        for each in tables:
+            self.retrying(partial(self._server.execute, f"drop table if exists {each.groups}"))
+
     def fault_of(self, view: Mart) -> str | None:
-        query = self._server.checksum_of(view.relation)
+        query = f"{self._server.checksum_of(view.relation)} where {view.changed_rows or '1 = 1'}"
         return self.retrying(partial(self._server.fault_of, query))
 
     def copy_marts(self, marts: Sequence[Mart], database: Path) -> None:
@@ -95,27 +114,19 @@ class ServerEngine(Engine):
             self.retrying(partial(server.reclaim, snapshots))
 
     def _move_of(self, mart: Mart, db: duckdb.DuckDBPyConnection, scratch: Path) -> Change | None:
-        rows = self._server.select_all(mart)
-        table, build = self._download(mart, rows, db, scratch), self._last_build(mart)
+        changed = self._changed[mart.relation] if mart.changed_rows else None
+        table = downloading.download(self._server, mart, changed, db, scratch)
+        build = self._last_build(mart)
         if build and self._is_served(mart, build):
             return None
-        return Change(table, serving.version_of(self._lake, mart, build), rows)
-
-    def _download(
-        self, mart: Mart, query: str, db: duckdb.DuckDBPyConnection, scratch: Path
-    ) -> Table:
-        name = identifier(mart.name)
-        with self._server.reader(query, scratch) as rows:
-            # The server may have lowered or cut the names that the mart declares.
-            names = list(mart.columns) or rows.schema.names
-            columns = pa.schema(zip(names, rows.schema.types, strict=True))
-            table = serving.served_table(self._server, mart, columns)
-            db.execute(f"drop table if exists {name}")
-            db.from_arrow(table.columns.empty_table()).create(name)
-            for batch in rows:
-                checked = self._server.checked(table, batch.rename_columns(names))
-                db.from_arrow(pa.table(checked)).insert_into(name)
-        return table
+        # Readers may have another build than the last, as after `publish`.
+        is_next = changed and self._is_served(mart, self._builds_before[mart.relation])
+        return Change(
+            table,
+            serving.version_of(self._lake, mart, build),
+            self._server.select_all(mart),
+            mart.changed_rows if is_next else None,
+        )
 
     def _last_build(self, mart: Mart) -> str | None:
         return records.last_build(self._server, mart.relation)

@@ -55,11 +55,12 @@ class Connection(ABC):
     def retrying(self, step: Callable[[], T]) -> T:
         """Run a step that is safe to repeat, on a new connection after each transient error."""
         delays = iter(RETRY_DELAYS)
+        caught: tuple[type[Exception], ...] = (*self.errors, FilemartError)
         while True:
             try:
                 self._connected()  # dbt has connections of its own, but works under our lock
                 return step()
-            except (*self.errors, FilemartError) as error:
+            except caught as error:
                 delay = next(delays, None)
                 if delay is not None and self._is_transient(error):
                     self.close()

@@ -1,12 +1,12 @@
 """What the server engine needs of each kind of server, beyond a connection."""
 
 from abc import abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 
 import pyarrow as pa
 
-from filemart.build.engines.base import Mart
+from filemart.build.engines.base import ChangedRows, Mart
 from filemart.build.engines.server.connection import Connection
 from filemart.build.engines.server.tables import Batches, Change, Table
 from filemart.database import identifier
@@ -14,7 +14,7 @@ from loaders.errors import FilemartError
 
 
 class Server(Connection):
-    all_tables: str  # a query that gives each table's table_id, schema and name
+    all_tables: str  # a query that gives each table's id, schema and name
     notices: Sequence[str] = ()  # what it could not store as it was
 
     @property
@@ -43,7 +43,13 @@ class Server(Connection):
 
     @abstractmethod
     def checksum_of(self, rows: str) -> str:
-        """A query that has the server work out every column of these rows, and send none."""
+        """A query that has the server work out every column, and send none."""
+
+    def changed_rows(
+        self, tables: Mapping[str, ChangedRows], views: Collection[str]
+    ) -> dict[str, ChangedRows]:
+        """As the engine's. Only a server whose `swap_in` heeds `Change.changed` gives any."""
+        return {}
 
     @abstractmethod
     def definition(self, table: Table) -> str:

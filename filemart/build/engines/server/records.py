@@ -56,7 +56,7 @@ def drop_tables_of_other_models(
         if node.startswith("model.")
     }
     for table_id, schema, name in server.execute(server.all_tables):
-        by_name = schema in schemas and (name.lower(), None) in built
+        by_name = schema in schemas and ((name.lower(), None) in built or name.endswith("__groups"))
         if table_id not in kept and (by_name or (name.lower(), table_id) in built):
             # A table that is only emptied keeps its id, and must not pass for one that was built.
             server.execute(f"update {_RECORDS} set logic = '' where table_id = {table_id}")
@@ -64,11 +64,9 @@ def drop_tables_of_other_models(
 
 
 def last_build(server: Server, relation: str) -> str | None:
-    """Changes whenever dbt writes to a table. A view or a snapshot has none."""
+    """Changes with a mart's rows, as a run makes even a view anew. A snapshot has none."""
     found = server.execute(
-        f"select build_id from {_RECORDS} where table_id = {server.id_of('?')} "
-        f"and table_id in (select table_id from ({server.all_tables}) as tables)",
-        relation,
+        f"select build_id from {_RECORDS} where table_id = {server.id_of('?')}", relation
     )
     return found[0][0] if found else None
 

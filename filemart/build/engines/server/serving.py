@@ -51,6 +51,7 @@ def publish(
     marts: Sequence[Mart],
     db: duckdb.DuckDBPyConnection,
     kept: Collection[str],
+    after_purge: bool = False,
 ) -> list[str]:
     """Copy those marts of a DuckDB file that the server does not have yet.
 
@@ -61,7 +62,10 @@ def publish(
         changes = [server.retrying(partial(upload_of, server, lake, mart, db)) for mart in marts]
         server.retrying(partial(server.swap_in, list(filter(None, changes))))
         kept = {*kept, *(mart.name for mart in marts)}
-        return [*server.retrying(partial(drop_former_marts, server, lake, kept)), *server.notices]
+        dropped = server.retrying(partial(drop_former_marts, server, lake, kept))
+        if after_purge:
+            server.retrying(server.reclaim)
+        return [*dropped, *server.notices]
 
 
 def upload_of(
