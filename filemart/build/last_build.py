@@ -8,6 +8,7 @@ from typing import Any, TypedDict
 
 from filemart.build.engines import GroupQueries
 from filemart.lake.ledger import Ledger
+from filemart.lake.storage import disk
 from filemart.workspace import Workspace
 
 
@@ -46,7 +47,7 @@ class LastBuild:
     def keep(self, workspace: Workspace) -> None:
         draft = _path(workspace).with_suffix(".draft")
         draft.write_text(json.dumps(asdict(self)))
-        draft.replace(_path(workspace))
+        disk.replace(draft, _path(workspace))
 
     def changed_areas(self, ledger: Ledger) -> set[str] | None:
         """The areas with loads since, or None if that build was of another lake."""

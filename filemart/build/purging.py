@@ -4,7 +4,6 @@ Engines other than DuckDB follow the ledger at their next build, and forget_purg
 to their snapshots.
 """
 
-import os
 import re
 import shutil
 from collections import defaultdict
@@ -20,6 +19,7 @@ from filemart.build.graph import Graph
 from filemart.build.last_build import LastBuild
 from filemart.database import identifier, literal
 from filemart.lake.ledger import Ledger
+from filemart.lake.storage import disk
 from filemart.lake.storage.local import flush
 
 _PURGED = f"from raw.{LEDGER_TABLE} where status = 'purged'"
@@ -47,7 +47,7 @@ def erase(ledger: Ledger, dbt: Dbt) -> None:
         _copy(db, draft)
     shutil.copymode(path, draft)
     flush(draft)
-    os.replace(draft, path)
+    disk.replace(draft, path)
     flush(path.parent)
     shutil.rmtree(path.with_name(f"{path.name}.tmp"), ignore_errors=True)  # a killed build's spill
 

@@ -1,12 +1,12 @@
 """Erase what builds and dashboards keep in a home."""
 
-import os
 import shutil
 from collections.abc import Collection
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from filemart.database import copy_tables
+from filemart.lake.storage import disk
 from filemart.lake.storage.local import UNFINISHED
 from filemart.past import places
 from filemart.workspace import Workspace
@@ -33,7 +33,7 @@ def erase_published(workspace: Workspace, held: Collection[str]) -> None:
         with TemporaryDirectory(prefix=UNFINISHED, dir=path.parent) as folder:
             draft = Path(folder, path.name)
             copy_tables(path, draft, lambda name: name not in held)
-            os.replace(draft, path)
+            disk.replace(draft, path)
 
 
 def _delete(folder: Path, patterns: str) -> None:

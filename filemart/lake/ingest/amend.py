@@ -99,12 +99,12 @@ def accept(ledger: Ledger, progress: Progress, name: str) -> LoadResult:
 
 def named(ledger: Ledger, name: str, or_folder: bool = False) -> list[Entry]:
     """The loads with this id or file name, or in a zip or, failing that, a folder of this name."""
-    name = normalize("NFC", name)
+    name = _spelt(name)
     loads = ledger.loads(load_id=_candidates(ledger, name))
     found = [load for load in loads if name in _names(load) or _inside(load, name)]
     if not found and or_folder:
         folder = f"/{name.strip('/')}/"
-        found = [e for e in loads if folder in normalize("NFC", f"/landing/{e.area}/{e.path}")]
+        found = [e for e in loads if folder in _spelt(f"/landing/{e.area}/{e.path}")]
     if not found:
         raise UsageError(f"No load is called {name}. `filemart status --all` lists them.")
     return found
@@ -151,7 +151,7 @@ def _standing(name: str, found: Sequence[Entry]) -> list[Entry]:
 
 
 def _names(load: Entry) -> set[str]:
-    parts = normalize("NFC", f"landing/{load.area}/{load.path}").split("/")
+    parts = _spelt(f"landing/{load.area}/{load.path}").split("/")
     return {str(load.load_id), *("/".join(parts[start:]) for start in range(len(parts)))}
 
 
@@ -159,7 +159,12 @@ def _inside(load: Entry, name: str) -> bool:
     """Whether the load is a member of a zip of this name."""
     zip_name, _, member = load.file_name.partition("/")
     names = _names(load._replace(file_name=zip_name)) - {str(load.load_id)}
-    return bool(member) and normalize("NFC", name) in names
+    return bool(member) and _spelt(name) in names
+
+
+def _spelt(path: str) -> str:
+    """One spelling for the accents that macOS writes and the backslashes that Windows does."""
+    return normalize("NFC", path).replace("\\", "/")
 
 
 def _withdrawn(load: Entry) -> Entry:

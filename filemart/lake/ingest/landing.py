@@ -102,8 +102,8 @@ def _move_to_archive(ledger: Ledger, storage: LocalStorage, file: Retained) -> N
         storage.remove(file.key)
 
 
-def _in_use(storage: Storage, file: Retained) -> bool:
-    return bool(has_writer(storage.url(file.key))) or not _is_unchanged(storage, file)
+def _in_use(storage: LocalStorage, file: Retained) -> bool:
+    return bool(has_writer(storage.path(file.key))) or not _is_unchanged(storage, file)
 
 
 def _is_unchanged(storage: Storage, file: Retained) -> bool:

@@ -62,6 +62,11 @@ def test_load_takes_patterns(shop, typed):
     assert "no such file" in typed("load", "t", "exports/*.json", status=2)
 
 
+def test_a_load_may_be_named_with_backslashes(shop, typed):
+    shop.load(**{"t/east/a.csv": "id,n\n1,1\n", "t/west/a.csv": "id,n\n2,1\n"})
+    assert "t/west/a.csv" in typed("withdraw", r"west\a.csv")
+
+
 def test_with_nul_as_its_input_add_prints_the_answers(shop, typed, monkeypatch):
     shop.save("a.csv", "id,day\n1,01/02/2024\n")
     with open(os.devnull) as nul:

@@ -7,6 +7,7 @@ import stat
 import sys
 import threading
 import time
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from pathlib import Path
@@ -25,8 +26,10 @@ from windows import rules
 from filemart.api.verify import verify
 from filemart.build.marts.export import Format, export
 from filemart.errors import explained
+from filemart.lake import purge
 from filemart.lake.ingest.amend import reload
 from filemart.lake.ingest.inbox import folder_and_pattern
+from filemart.lake.purge.erasing import erase_rows
 from filemart.lake.storage import LocalStorage, disk
 from filemart.workspace import Workspace
 from loaders.errors import FilemartError
@@ -264,6 +267,17 @@ def test_one_original_serves_for_names_that_differ_in_case(shop):
     *others, kept = sorted(shop.path.glob("archive/t/*/*"), reverse=True)
     for each in others:  # as a disk that ignores case has it
         each.replace(kept)
+    assert_sound()
+
+
+def test_rows_are_erased_and_a_file_is_taken_out_of_its_zip(shop):
+    shop.load(**{"a.zip": zipped({"a.csv": rows(1, 2), "b.csv": rows(3)})})
+    ledger = open_ledger()
+    assert erase_rows(ledger, "t", "id = 2", is_trial=False).rows.total() == 1
+    purge.erase(ledger, ledger.last_purge)
+    [kept] = shop.path.glob("archive/t/*/*")
+    with zipfile.ZipFile(kept) as archive:
+        assert archive.namelist() == ["b.csv"]
     assert_sound()
 
 
