@@ -4,13 +4,12 @@ import json
 import os
 import random
 import struct
-import sys
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from benchmarks import dlt_devices
-from benchmarks.measure import Figure, filemart, measure
+from benchmarks.measure import Figure, filemart, peer
+from benchmarks.peers import dlt_devices
 from filemart.lake.ledger import Ledger
 from filemart.lake.storage import LocalStorage
 from filemart.lake.totals import totals
@@ -23,7 +22,7 @@ KINDS = ("xml", "csv", "json", "jsonl", "log", "bin")
 def run(folder: Path) -> Iterator[Figure]:
     home = prepare(folder / "home")
     files = home / "landing" / "devices"
-    dlt = measure(sys.executable, dlt_devices.__file__, files, "devices.duckdb", cwd=folder)
+    dlt = peer("dlt_devices", files, "devices.duckdb", cwd=folder)
     load = filemart(home, "load")
     assert (
         totals(Ledger(Workspace.here(), LocalStorage(home)))["devices"].rows_loaded

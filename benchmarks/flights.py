@@ -1,11 +1,6 @@
-"""Generated BTS months through filemart, side by side with the scripts a team might write instead.
+"""Generated BTS months through filemart, beside the scripts that a team might write instead."""
 
-FILEMART_PEERS names the folder of those scripts. Without them, only filemart's own figures show.
-"""
-
-import os
 import shutil
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,7 +8,7 @@ from tempfile import TemporaryDirectory
 import duckdb
 
 from benchmarks.bts_months import ROWS, land_year, write_month
-from benchmarks.measure import Figure, Measured, filemart, measure
+from benchmarks.measure import Figure, Measured, filemart, peer
 
 
 def run(folder: Path) -> Iterator[Figure]:
@@ -40,12 +35,9 @@ def run(folder: Path) -> Iterator[Figure]:
     _check_count(home, 13)
 
 
-def _peer(name: str, files: Path) -> Measured | None:
-    script = Path(os.environ.get("FILEMART_PEERS", "peers"), f"{name}_flights.py").resolve()
-    if not script.exists():
-        return None
+def _peer(name: str, files: Path) -> Measured:
     with TemporaryDirectory(dir=files.parent) as scratch:
-        return measure(sys.executable, script, files, Path(scratch, "result"), cwd=Path(scratch))
+        return peer(f"{name}_flights", files, Path(scratch, "result"), cwd=Path(scratch))
 
 
 def _check_count(home: Path, months: int) -> None:

@@ -73,6 +73,10 @@ def filemart(home: Path, *arguments: object) -> Measured:
     )
 
 
+def peer(name: str, *arguments: object, cwd: Path) -> Measured:
+    return measure(sys.executable, "-m", f"benchmarks.peers.{name}", *arguments, cwd=cwd)
+
+
 def typical(tries: Iterable[Measured]) -> Measured:
     """The median, for a command so short that one time would be mostly noise."""
     return median_low(tries)

@@ -4,16 +4,14 @@ import json
 import os
 import random
 import shutil
-import sys
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from itertools import islice
 from pathlib import Path
 
-from benchmarks.measure import Figure, filemart, measure
+from benchmarks.measure import Figure, filemart, peer
 
 MEGABYTES = 200
-PEER = Path(__file__).with_name("dlt_orders.py")
 
 
 def run(folder: Path) -> Iterator[Figure]:
@@ -26,13 +24,11 @@ def run(folder: Path) -> Iterator[Figure]:
         filemart(home, "add", "orders", file.name, "--key", "order_id")
         os.utime(shutil.copy(file, home / "landing" / "orders"), (0, 0))
         ours = filemart(home, "load")
-        theirs = measure(sys.executable, PEER, file, "orders.duckdb", cwd=folder / f"dlt-{kind}")
+        theirs = peer("dlt_orders", file, "orders.duckdb", cwd=folder / f"dlt-{kind}")
         what = f"`load` {MEGABYTES} MB of {kind.upper()}"
         yield Figure(what, ours, "dlt, reading with Arrow", theirs)
         if kind == "jsonl":
-            theirs = measure(
-                sys.executable, PEER, file, "o.duckdb", "unread", cwd=folder / "unread"
-            )
+            theirs = peer("dlt_orders", file, "o.duckdb", "unread", cwd=folder / "unread")
             yield Figure(what, ours, "dlt, handing it unread to DuckDB", theirs)
 
 

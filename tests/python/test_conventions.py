@@ -91,8 +91,8 @@ def test_every_setting_is_documented():
     for path in ROOT.glob("filemart/build/engines/*/settings.py"):
         endings = re.findall(r'setting\("(\w+)"', path.read_text())
         used |= {f"FILEMART_{path.parent.name.upper()}_{ending}" for ending in endings}
-    an_example, for_benchmarks = "FILEMART_SFTP_PASSWORD_ORDERS", "FILEMART_PEERS"
-    assert used == set(variable.findall(MANUAL)) - {an_example, for_benchmarks}
+    an_example = "FILEMART_SFTP_PASSWORD_ORDERS"
+    assert used == set(variable.findall(MANUAL)) - {an_example}
 
 
 def test_every_mart_is_in_the_manual():

@@ -1,17 +1,18 @@
 """Small files through dlt on its Arrow path, with a parser written for each of their formats.
 
-python dlt_devices.py FOLDER DATABASE. It hashes and archives nothing, and checks no row.
+Arguments: FOLDER DATABASE. It hashes and archives nothing, and checks no row.
 """
 
 import csv
 import json
-import os
 import re
 import struct
 import sys
 from datetime import UTC, datetime
 from pathlib import Path
 from xml.etree import ElementTree
+
+from benchmarks.peers.to_duckdb import pipeline
 
 PATTERN = r"^(?P<timestamp>\S+) (?P<device_id>\S+) a=(?P<a>\S+) b=(?P<b>\S+) c=(?P<c>\S+)"
 LAYOUT = "<8sIddd"
@@ -40,10 +41,7 @@ def parse(kind: str, data: bytes) -> list[tuple]:
 
 
 def main(folder: str, database: str) -> None:
-    os.environ["RUNTIME__DLTHUB_TELEMETRY"] = "false"
-    import dlt
     import pyarrow as pa
-    from dlt.destinations.impl.duckdb.configuration import DuckDbCredentials
 
     rows = [
         (path.parent.name, *row)
@@ -51,13 +49,8 @@ def main(folder: str, database: str) -> None:
         for row in parse(path.suffix[1:], path.read_bytes())
     ]
     readings = pa.table(list(zip(*rows, strict=True)), names=COLUMNS)
-    settings = {"autoinstall_known_extensions": False}
-    destination = dlt.destinations.duckdb(DuckDbCredentials(database, global_config=settings))
-    pipeline = dlt.pipeline(
-        "devices", f"{database}.dlt", destination=destination, dataset_name="raw"
-    )
-    pipeline.run(readings, table_name="readings", loader_file_format="parquet")
+    pipeline(database).run(readings, table_name="readings", loader_file_format="parquet")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], os.path.abspath(sys.argv[2]))
+    main(*sys.argv[1:])

@@ -1,0 +1,8 @@
+peer:
+  target: local
+  outputs:
+    local:
+      type: duckdb
+      path: orders.duckdb
+      config_options:
+        autoinstall_known_extensions: false
