@@ -1,30 +1,50 @@
 -- A worker lands a file every few seconds, and few of those bear on a rhythm or a horizon.
 {{ by_group('load_date', changes_in='int_alerts__load_changes') }}
 
-with deliveries as (
-    select
-        *,
-        cast(loaded_at as date) as load_date,
-        {{ is_repeat('device_type, device_id, cast(loaded_at as date)') }} as is_repeat
-    from {{ ref('int_alerts__deliveries') }}
+with delivered as (
+    select * from {{ ref('int_alerts__deliveries') }}
     where {{ in_changed_groups('cast(loaded_at as date)') }}
+),
+
+-- A clock that is ahead would make the other devices of its file look silent.
+file_ends as (
+    select
+        load_id,
+        max(case when newest_reading_at <= loaded_at then newest_reading_at end) as file_newest_at
+    from delivered
+    group by load_id
+),
+
+-- Files that end at the same reading of a device are one delivery, which came with the first.
+deliveries as (
+    select
+        delivered.device_type,
+        delivered.device_id,
+        cast(delivered.loaded_at as date) as load_date,
+        delivered.newest_reading_at,
+        min(delivered.load_id) as load_id,
+        min(delivered.loaded_at) as loaded_at,
+        max(delivered.loaded_at) as last_repeated_at,
+        max(file_ends.file_newest_at) as file_newest_at
+    from delivered
+    inner join file_ends on delivered.load_id = file_ends.load_id
+    group by
+        delivered.device_type, delivered.device_id, cast(delivered.loaded_at as date),
+        delivered.newest_reading_at,
+        case when delivered.newest_reading_at is null then delivered.load_id end
 ),
 
 files as (
     select
         *,
         lead(loaded_at) over (
-            partition by device_type, device_id, load_date, is_repeat order by loaded_at, load_id
+            partition by device_type, device_id, load_date order by loaded_at, load_id
         ) as next_that_date_at,
         row_number() over (
-            partition by device_type, device_id, load_date, is_repeat order by loaded_at, load_id
+            partition by device_type, device_id, load_date order by loaded_at, load_id
         ) as file_number,
         max(newest_reading_at) over (partition by device_type, device_id, load_date)
-            as newest_that_date_at,
-        -- A clock that is ahead would make the other devices of its file look silent.
-        max(case when newest_reading_at <= loaded_at then newest_reading_at end) over (
-            partition by load_id
-        ) as file_newest_at
+            as newest_that_date_at
     from deliveries
 ),
 
@@ -43,7 +63,7 @@ minutes as (
     select
         *,
         sum(ends_minute) over (
-            partition by device_type, device_id, load_date, is_repeat order by file_number
+            partition by device_type, device_id, load_date order by file_number
             rows unbounded preceding
         ) as minute_place
     from waits
@@ -57,7 +77,7 @@ counted as (
             when wait_seconds is null or wait_seconds > {{ least_learnt_allowance_seconds() }}
                 then minute_place
         end) over (
-            partition by device_type, device_id, load_date, is_repeat order by file_number desc
+            partition by device_type, device_id, load_date order by file_number desc
             rows unbounded preceding
         ) - minute_place as deliveries_to_long_wait
     from minutes
@@ -69,19 +89,17 @@ select
     load_id,
     load_date,
     loaded_at,
+    last_repeated_at,
     next_that_date_at,
     newest_reading_at,
     file_newest_at
 from counted
-where newest_reading_at = newest_that_date_at
-    or (
-        is_repeat = 0 and (
-            -- The first file of a date may turn out to repeat one of the date before.
-            file_number <= 2
-            or (ends_minute = 1 and deliveries_to_long_wait <= 20)
-            or wait_seconds > (
-                select {{ twice_the_rhythm('60 * min(declared.every_minutes)') }}
-                from {{ ref('stg_alerts__rhythms') }} as declared
-            )
-        )
+-- The first of a date may turn out to repeat the date before, so the second is kept too.
+where
+    file_number <= 2
+    or newest_reading_at = newest_that_date_at
+    or (ends_minute = 1 and deliveries_to_long_wait <= 20)
+    or wait_seconds > (
+        select {{ twice_the_rhythm('60 * min(declared.every_minutes)') }}
+        from {{ ref('stg_alerts__rhythms') }} as declared
     )

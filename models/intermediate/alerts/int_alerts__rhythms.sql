@@ -8,8 +8,10 @@ with declared as (
 notable as (
     select
         *,
-        {{ is_repeat('device_type, device_id') }} as is_repeat,
-        max(loaded_at) over () as latest_file_at
+        row_number() over (
+            partition by device_type, device_id, newest_reading_at order by loaded_at, load_id
+        ) as times_sent,
+        max(last_repeated_at) over () as latest_file_at
     from {{ ref('int_alerts__notable_deliveries') }}
 ),
 
@@ -31,7 +33,7 @@ files as (
         on lower(deliveries.device_type) = own.type_key and deliveries.device_id = own.device_id
     left join declared as of_type
         on lower(deliveries.device_type) = of_type.type_key and of_type.device_id = ''
-    where deliveries.is_repeat = 0
+    where deliveries.times_sent = 1 or deliveries.newest_reading_at is null
 ),
 
 -- To learn a rhythm, the files of one minute of the clock are one delivery.

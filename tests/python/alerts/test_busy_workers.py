@@ -42,7 +42,8 @@ def test_rhythms_are_those_of_all_deliveries(home_with):
                 from (values {", ".join(deliveries(random.Random(seed)))})
                     as files (device_type, device_id, load_id, loaded_at, newest_reading_at)""")
             found = []
-            for rows in (f"select *, null::timestamp next_that_date_at from {DELIVERIES}", notable):
+            every = "select *, loaded_at as last_repeated_at, null::timestamp as next_that_date_at"
+            for rows in (f"{every} from {DELIVERIES}", notable):
                 db.execute(f"create or replace table {NOTABLE} as {rows}")
                 found.append((len(db.table(NOTABLE)), db.sql(rhythms).order("all").fetchall()))
             (all_rows, expected), (kept_rows, learnt) = found
