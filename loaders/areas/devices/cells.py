@@ -17,6 +17,7 @@ from loaders.formats.tabular.dialect import MAX_FIELDS
 T = TypeVar("T")
 
 SERIALS = "excel"  # the time_format of a count of days
+YEAR_FIRST = "ymd"  # that of a date such as 21.04.08, which is 8 April 2021
 MAX_RECORD_BYTES = 1 << 20
 MAX_UNROLLED = 100_000
 
@@ -55,7 +56,7 @@ def number_set(cell: str) -> frozenset[float | None]:
 
 
 def time_format(cell: str) -> str:
-    words = [*times.UNITS, SERIALS, "mdy", "dmy"]
+    words = [*times.UNITS, SERIALS, "mdy", "dmy", YEAR_FIRST]
     if cell.lower() in words:
         return cell.lower()
     example = datetime(2024, 11, 23, 17, 45, 56, tzinfo=UTC)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta, tzinfo
 from functools import lru_cache
 
-from loaders.areas.devices.cells import SERIALS
-from loaders.areas.devices.records.record import FIRST_DOUBTFUL_YEAR, Record
+from loaders.areas.devices.cells import SERIALS, YEAR_FIRST
+from loaders.areas.devices.records.record import FIRST_DOUBTFUL_YEAR, Record, dotted
 from loaders.areas.devices.values import is_number
 from loaders.doubts import Doubt, Fix
 from loaders.formats import headers, times
@@ -20,6 +20,7 @@ _MICROSECOND = timedelta(microseconds=1)
 _YEARS_1900_TO_2999 = range(-2_208_988_800 * 10**6, 32_503_680_000 * 10**6)
 # A logger writes 01:30 as the number 130, which strptime would take for 13:00.
 _DIGITS_OF_A_CLOCK = {"%H%M": 4, "%H%M%S": 6}
+_SHORT_YEAR = re.compile(r"^\d\d[-/.]")
 _UTC_IN_NAME = re.compile(r"(?:utc|gmt)(?: ?([-+][\d:]+))?", re.IGNORECASE)
 _ZONE = re.compile(
     r"\b(?:[ECMP][SD]T|[CEW]ES?T|[BIJL]ST|A[CEW][SD]T|(?:Africa|America|Asia|Australia|Europe)/\w+"
@@ -85,13 +86,15 @@ class Clock:
         if form in times.UNITS:
             counted = times.from_epoch(text, form)
             return counted and counted.replace(tzinfo=UTC)
+        if form == YEAR_FIRST:
+            return times.as_written(_SHORT_YEAR.sub(r"20\g<0>", text))
         if text[4:5] == "-" and text[:4].isdigit():
             return times.as_written(text)
         if counted := times.from_epoch(text):
             if counted.year >= FIRST_DOUBTFUL_YEAR:
                 raise ValueError(f"which as a time is in {counted.year}, so it may be a counter")
             return counted.replace(tzinfo=UTC)
-        order = ORDERS.get(form)
+        text, order = dotted(text), ORDERS.get(form)
         if not order and times.needs_order(text):
             # Event Hubs Capture is the one writer known to put the month first.
             order = "mdy" if headers.key(name) == "enqueuedtimeutc" else self.date_order()

@@ -42,10 +42,10 @@ def which_of(column: str, fields: Sequence[str]) -> Doubt:
     )
 
 
-def records_inside(name: str, time: str) -> Doubt:
+def records_inside(name: str, time: str = "") -> Doubt:
     """For a field of a list's later item, such as samples[2].at."""
     fixes = [_items_of(name)]
-    if not time.startswith(name.partition("[")[0]):
+    if time and not time.startswith(name.partition("[")[0]):
         fixes.append(Fix(f"If {time} is the time of them all", {"record_path": "/"}))
     return Doubt(
         f"a record has several of {NUMBERING.sub('', name)}.",
@@ -117,6 +117,9 @@ class Sample:
             return
         yield from self._as_a_log()
         clocks = self._where(is_time_of_day)
+        # Where each record has a time of its own, one that they inherit would pile them up.
+        if any(self._is_own(name) and self._never_repeats(name) for name in stamps):
+            stamps = list(filter(self._is_own, stamps))
         for name in stamps[:3]:
             is_date = not is_number(self.values[name][0]) and ":" not in str(self.values[name][0])
             if _YYYYMMDD.fullmatch(str(self.values[name][0])) and (hhmm := self._hhmm(name)):
@@ -152,6 +155,13 @@ class Sample:
             found["%H%M"] = hhmm
         if {"%Y", "%m", "%d"} <= found.keys() or {"%Y", "%j"} <= found.keys():
             yield self._time_is("+".join(found.values()), " ".join(found))
+
+    def _is_own(self, name: str) -> bool:
+        first = next(each for each in self.records if name in each.fields)
+        return list(first.fields).index(name) < len(first.fields) - first.inherited
+
+    def _never_repeats(self, name: str) -> bool:
+        return len(set(self.values[name])) == len(self.records) > 1
 
     def _after(self, name: str) -> list[str]:
         return list(dropwhile(name.__ne__, self.values))[1:]

@@ -9,10 +9,16 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 from unicodedata import normalize
 
-from loaders.areas.devices import hints, records
+from loaders.areas.devices import hints, misdating, records
 from loaders.areas.devices.clock import Clock, moment
 from loaders.areas.devices.names import NUMBERING, Role
-from loaders.areas.devices.records.record import Record, as_time, is_time_of_day, with_parent_fields
+from loaders.areas.devices.records.record import (
+    Record,
+    as_time,
+    dotted,
+    is_time_of_day,
+    with_parent_fields,
+)
 from loaders.areas.devices.shapes import Shape, shapes_for
 from loaders.areas.devices.spec import ITS_LIST, DeviceSpec
 from loaders.areas.devices.values import as_text, is_number
@@ -56,7 +62,11 @@ class Observations:
         self._folder = below[0] if below and not is_dated else None
 
     def __iter__(self) -> Iterator[list[Observation] | Reject]:
+        may_be_a_day = self.found.format == "csv" and not self.spec.time_field
         for record in self.found.records:
+            if may_be_a_day and isinstance(record, Record):
+                misdating.check_day_per_row(record)
+                may_be_a_day = False
             try:
                 yield record if isinstance(record, Reject) else self._observed(record)
             except ValueError as error:
@@ -71,6 +81,8 @@ class Observations:
         instant, time = self._time(record, shape, device)
         if instant is not None:
             self._check_time(record, shape, instant, time)
+        elif not self.spec.record_path:
+            _check_for_timed_items(record, shape)
         name = self._name(record, shape)
         part = part_of(record, shape) if shape.parts or record.place else None
         return [Observation(record, shape, device, instant, time, name, part)]
@@ -169,18 +181,19 @@ class Observations:
         may_be_counter = shape.times and not self.spec.time_format
         return "".join(shape.arrivals[:1] if may_be_counter else ()), rivals
 
+    def _time_texts(self) -> Iterator[str]:
+        """By another pass over the file."""
+        for record in records.read(self.file, self.spec).records:
+            if isinstance(record, Record):
+                shape = self._shape(record)
+                for fields in shape.times or [shape.arrivals[:1]]:
+                    yield dotted(_joined(record, fields, " "))
+
     @cached_property
     def _date_order(self) -> times.Order | None:
-        """By a second pass over the file's times."""
-        texts = (
-            _joined(record, fields, " ")
-            for record in records.read(self.file, self.spec).records
-            if isinstance(record, Record)
-            for shape in [self._shape(record)]
-            for fields in shape.times or [shape.arrivals[:1]]
-        )
+        misdating.check_year_is_last(self._time_texts())
         with suppress(BadFileError):
-            return date_order.settle(texts, self.file)
+            return date_order.settle(self._time_texts(), self.file)
         raise Doubt(
             "its dates do not settle whether the day or the month comes first.",
             [
@@ -199,6 +212,13 @@ def part_of(record: Record, shape: Shape, inherited_only: bool = False) -> str |
         if is_part and not (inherited_only and name in shape.own):
             texts.append(as_text(value))
     return ".".join(filter(None, texts))[:MAX_ID_LENGTH] or None
+
+
+def _check_for_timed_items(record: Record, shape: Shape) -> None:
+    """Without this, a meter's summary would load in place of the list of its readings."""
+    for name in filter(NUMBERING.search, shape.names):
+        if name in shape.own and as_time(record.fields[name]):
+            raise hints.records_inside(name)
 
 
 def _split(record: Record, shape: Shape) -> list[Record]:

@@ -38,9 +38,9 @@ class DeviceSpec:
     time_field: str = setting("", "The field of the time. `date+time` joins fields with a space.")
     time_format: str = setting(
         "",
-        "A strptime pattern with the whole date; `dmy` or `mdy`; or `epoch_s`, `epoch_ms`, "
-        "`epoch_us`, `epoch_ns`, `ticks` (of .NET) or `excel`. A count from 2001 to 2037 in any of "
-        "those units but `excel` needs no format.",
+        "A strptime pattern with the whole date; `dmy`, `mdy` or `ymd`; or `epoch_s`, "
+        "`epoch_ms`, `epoch_us`, `epoch_ns`, `ticks` (of .NET) or `excel`. A count from 2001 to "
+        "2037 in any of those units but `excel` needs no format.",
         parse=cells.time_format,
     )
     time_zone: tzinfo | None = setting(  # noqa: RUF009

@@ -21,6 +21,7 @@ MAX_NOTE_LENGTH = 2000
 # A 32-bit counter is as likely to give such a year as any other.
 FIRST_DOUBTFUL_YEAR = 2038
 TIME_OF_DAY = re.compile(r"\d\d?:(?:\d\d?:\d\d?(?:[.,]\d+)?|\d\d)(?: ?[ap]m)?", re.IGNORECASE)
+_SPACED_DATE = re.compile(r"^(\d\d?) (\d\d?) (?=\d{4} \d\d?:)")
 
 Value: TypeAlias = str | int | float | bool | None
 Fields: TypeAlias = dict[str, Value]
@@ -56,7 +57,13 @@ def as_time(value: Any) -> datetime | None:
         return None
     if counted := times.from_epoch(text):
         return counted if counted.year < FIRST_DOUBTFUL_YEAR else None
+    text = dotted(text)
     return times.timestamp(text, "mdy") or times.timestamp(text, "dmy")
+
+
+def dotted(text: str) -> str:
+    """A time such as 01 02 2018 00:10, as some SCADA systems write it, with the usual marks."""
+    return _SPACED_DATE.sub(r"\1.\2.", text)
 
 
 def is_time_of_day(value: Value) -> bool:

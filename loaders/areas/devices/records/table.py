@@ -22,6 +22,7 @@ from loaders.settings import SourceSpec
 _PERIOD = re.compile(
     rf"\s*({TIME_OF_DAY.pattern})(?:\s*(?:-|to)\s*{TIME_OF_DAY.pattern})?\s*", re.IGNORECASE
 )
+_UNIT_OF_TIME = re.compile("yyyy|hh:mm", re.IGNORECASE)  # as dd/MM/yyyy under the time's header
 
 
 def read(file: InputFile, spec: DeviceSpec) -> Records:
@@ -168,9 +169,12 @@ def _has_time(row: Row, at: int) -> bool:
 
 
 def _units(labels: list[Row]) -> list[str]:
-    """Of the rows under the header, the first with the most known units or cells in brackets."""
-    rows = ([cell.strip() for cell in row.cells] for row in labels)
-    units = max(rows, key=lambda row: sum(c in UNITS or c[:1] == "[" for c in row), default=[])
+    """Of the rows under the header, the first with the most that look like units."""
+
+    def count(row: list[str]) -> int:
+        return sum(c in UNITS or c[:1] == "[" or bool(_UNIT_OF_TIME.search(c)) for c in row)
+
+    units = max(([cell.strip() for cell in row.cells] for row in labels), key=count, default=[])
     return [unit[1:-1] if unit[:1] + unit[-1:] == "[]" else unit for unit in units]
 
 
