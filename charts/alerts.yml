@@ -11,8 +11,13 @@ queries:
     select device_id from fct_alerts where {{ filter('rule_id', rule) }}
     union select device_id from dim_device_rhythms where is_overdue = 1 order by 1
 
+  # No file comes to say that a silence goes on, so it is counted up to now.
   alerts: |
-    select *, epoch(held_until - fired_at) as seconds from fct_alerts
+    select *, if(status = 'firing' and is_silence, epoch(now()), epoch(held_until)) - epoch(fired_at) as seconds
+    from (
+        select *, rule_id in (select rule_id from dim_alert_conditions where operator = 'silent') as is_silence
+        from fct_alerts
+    )
     where {{ filter('rule_id', rule) }} and {{ filter('device_id', device) }}
         and {{ filter_date_range('fired_at', period) }}
 
@@ -101,7 +106,7 @@ charts:
     query: firing
     style: &opens_readings
       columns:
-        Device: {link: "/alerts/readings?alert={{ alert_id }}"}
+        Device: {link: "/alerts/readings?alert={{ alert_id | urlencode }}"}
         Held for: {format: duration}
         alert_id: {visible: false}
 

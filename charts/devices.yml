@@ -95,7 +95,8 @@ queries:
     select device_type as type, count(*) as readings
     from {{ queries.chosen }} group by all order by readings desc, type limit 12
 
-  # A device whose files come on time is not behind the others: it only delivers less often.
+  # A device whose files come on time only delivers less often, unless its latest file is as recent as
+  # that of the device that is furthest on.
   silences: |
     select
         device_id as "Device", device_type as "Type",
@@ -106,11 +107,15 @@ queries:
             else 'Stopped while its type went on'
         end as "Why",
         strftime(coalesce(silent_since, last_reading_at), '%Y-%m-%d %H:%M UTC') as "Since"
-    from {{ queries.devices }}
+    from (from {{ queries.devices }}) as devices
+    join (
+        select device_type, arg_max(last_loaded_at, last_seen_at) as furthest_loaded_at from dim_devices group by all
+    ) using (device_type)
     left join fct_silent_devices using (device_type, device_id)
     left join dim_device_rhythms using (device_type, device_id)
     where is_overdue = 1 or silence <> 'records stopped'
-        or (silence = 'records stopped' and rhythm_seconds is null and is_declared is distinct from 1)
+        or silence = 'records stopped'
+            and if(rhythm_seconds is null, is_declared is distinct from 1, devices.last_loaded_at >= furthest_loaded_at)
 
   silent: select * from {{ queries.silences }} order by "Since", "Device", "Type" limit 150
 

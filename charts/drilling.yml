@@ -118,10 +118,10 @@ charts:
     query: listing
     style:
       columns:
-        Wellbore: {link: "/drilling?wellbore={{ wellbore_key }}"}
+        Wellbore: {link: "/drilling?wellbore={{ wellbore_key | urlencode }}"}
         Measured depth (m): {format: integer}
-        Log curves: {format: integer, link: "/drilling/logs?wellbore={{ wellbore_key }}"}
-        Operations records: {format: integer, link: "/drilling/operations?wellbore={{ wellbore_key }}"}
+        Log curves: {format: integer, link: "/drilling/logs?wellbore={{ wellbore_key | urlencode }}"}
+        Operations records: {format: integer, link: "/drilling/operations?wellbore={{ wellbore_key | urlencode }}"}
         wellbore_key: {visible: false}
 
 rows:
@@ -131,7 +131,7 @@ rows:
     rows:
       - cols: [depth, tvd, curves, records]
       - {visible: {query: totals, column: has_days}, rows: [days]}
-      - {visible: {query: totals, column: no_days}, text: This wellbore has no log of depth by time.}
+      - {visible: {query: totals, column: no_days}, text: This wellbore has no log of depth by time, and no report of it.}
       - {visible: {query: totals, column: has_path}, cols: [side, plan]}
       - {visible: {query: totals, column: no_path}, text: This wellbore has no survey with positions.}
       - listing

@@ -2,13 +2,15 @@ title: Alert readings
 extends: ../_trace.yml
 
 variables:
+  device: {input: select, options: {query: device_ids}}
   alert: {input: select, required: true, options: {query: alerts}}
   period: {input: daterange}
 
 queries:
+  device_ids: select distinct device_id from fct_alerts order by 1
   alerts: |
     select alert_id as value, concat(device_id, ', ', rule_id, ', ', strftime(fired_at, '%Y-%m-%d %H:%M:%S')) as label
-    from fct_alerts order by status = 'firing' desc, fired_at desc, alert_id
+    from fct_alerts where {{ filter('device_id', device) }} order by status = 'firing' desc, fired_at desc, alert_id
 
   chosen: select * from fct_alerts where {{ filter('alert_id', alert, none='deny') }}
 
@@ -25,7 +27,7 @@ queries:
         'Until ' || strftime(max(ended_at), '%-d %b, %H:%M UTC') as ended,
         strftime(max(fired_at), '%H:%M UTC') as fired,
         strftime(max(fired_at), '%-d %b %Y') as day,
-        epoch(max(held_until - fired_at)) as seconds,
+        max(if(status = 'firing' and operator = 'silent', epoch(now()), epoch(held_until)) - epoch(fired_at)) as seconds,
         coalesce(max(operator) = 'silent', false) as is_silence,
         coalesce(max(operator) <> 'silent', false) as has_readings
     from {{ queries.conditions }}

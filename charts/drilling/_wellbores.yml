@@ -20,7 +20,7 @@ queries:
         wellbore_key, name, last_day, coalesce(curves, 0) as curves, coalesce(records, 0) as records,
         coalesce(nullif(greatest(drilled_m, surveyed_m, md_m), 0), logged_m) as depth_m, tvd_m as header_tvd_m,
         case depth_m
-            when drilled_m then 'From its logs by time' when surveyed_m then 'From its survey'
+            when drilled_m then 'From its logs or reports' when surveyed_m then 'From its survey'
             when md_m then 'From its header' when logged_m then 'As far as it is logged' else 'Not known'
         end as depth_source,
         row_number() over (

@@ -57,15 +57,20 @@ queries:
         and (depth_m is null or {{ filter('depth_m', top, '>=') }} and {{ filter('depth_m', bottom, '<=') }})
         and (measured_at is null or {{ filter_date_range('measured_at', period) }})
 
-  # One bad value must not flatten a curve. It is off the scale if it is further from the middle 60%
-  # of the values than twenty times their spread.
+  # One bad value must not flatten a curve, but a thin bed is no bad value. So the scale is that of the
+  # values that last for three readings, and a value is off it at twenty times their spread.
   points: |
+    with smoothed as (
+        select *, quantile_disc(value, 0.5) filter (not is_null_value) over nearby as lasting
+        from {{ queries.drawn }}
+        window nearby as (partition by axis, place, series order by along rows between 2 preceding and 2 following)
+    )
     select
         *,
-        -quantile_disc(-value, 0.8) filter (not is_null_value) over curve as low,
-        quantile_disc(value, 0.8) filter (not is_null_value) over curve as high,
+        min(lasting) over curve as low,
+        max(lasting) over curve as high,
         is_null_value or high > low and value not between low - 20 * (high - low) and high + 20 * (high - low) as is_off
-    from {{ queries.drawn }} window curve as (partition by axis, place)
+    from smoothed window curve as (partition by axis, place)
 
   totals: |
     with axes as (

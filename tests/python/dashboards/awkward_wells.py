@@ -4,9 +4,10 @@ import math
 
 from drilling.fixtures import activity, depth_feed, header, log, moment, report, time_log
 
-from filemart.demo.samples.witsml import document, element
+from filemart.demo.samples.witsml import curve, document, element
 
 BAD_DEPTH = 2500  # where RHOB reads a million
+RESERVOIR = range(1100, 1120)
 
 
 def trajectory(uids, reach, **children):
@@ -34,15 +35,23 @@ def gamma_and_density(depths):
         yield f"{depth},{gamma},{density}"
 
 
+def resistivity():
+    """A tenth of it is a reservoir, which reads hundreds of times as much as the shale."""
+    rows = [f"{n},{(300 if n in RESERVOIR else 1) * (1 + n % 5 / 10)}" for n in range(1000, 1200)]
+    described = curve("RES", "ohm.m", curveDescription="Deep phase resistivity, corrected " * 3)
+    return log(rows, "MD,RES", "m,ohm.m", [curve("MD", "m"), described], uids="N/1/res")
+
+
 def drop(home):
     curves = {"mnemonics": "MD,GR,RHOB", "units": "m,gAPI,g/cm3"}
     loads = [f"{moment(hours=n)},{100 + n % 7}" for n in (*range(48), 700_000)]
     files = {
         "north": header("wellbore", "N/1", nameWell="North", name="Main"),
         "south": header("wellbore", "S/1", nameWell="South", name="Main"),
-        "bare": header("wellbore", "E/1", nameWell="East", name="Sidetrack", md=(812, "m")),
+        "bare": header("wellbore", "E&amp;#/1", nameWell="East", name="Sidetrack", md=(812, "m")),
         "run 1": log(gamma_and_density(range(1000, 2000)), uids="N/1/a", name="Run 1", **curves),
         "run 2": log(gamma_and_density(range(2200, 2985)), uids="N/1/b", name="Run 2", **curves),
+        "resistivity": resistivity(),
         "vertical": log(
             [f"{depth},{depth / 100}" for depth in range(900, 2400, 10)],
             "TVD,PRES",

@@ -3,7 +3,7 @@
 from datetime import date
 
 import pytest
-from dashboards.awkward_wells import BAD_DEPTH
+from dashboards.awkward_wells import BAD_DEPTH, RESERVOIR
 from dashboards.traces import column, figure, number, points
 
 pytestmark = pytest.mark.slow
@@ -76,6 +76,21 @@ def test_a_curve_is_whole_runs_downwards_and_is_not_flattened(board, awkward):
     assert column(board, "listing", "Curve") == ["GR", "GR", "HKLD"]
     board.dates("Period", "2024-03-02", "")
     assert [each.time.date() for each in points(board, "timed")] == [date(2024, 3, 2)] * 24
+
+
+def test_a_reservoir_is_on_the_scale_of_its_curve(board):
+    board.open("drilling/logs?mnemonic=RES")
+    drawn = points(board, "measured")
+    assert {each.note for each in drawn} == {""}
+    inside = [each.x for each in drawn if each.along in RESERVOIR]
+    outside = [each.x for each in drawn if each.along not in RESERVOIR]
+    assert min(inside) > max(outside) + 200
+
+
+def test_a_link_leads_to_a_wellbore_whose_key_has_marks_of_a_url(board):
+    board.open("drilling")
+    board.follow("listing", "Sidetrack")
+    assert (board.chosen("Wellbore"), figure(board, "depth")) == ("Sidetrack", 812)
 
 
 def test_curves_that_are_not_drawn_are_counted_and_can_be_chosen(board):

@@ -200,13 +200,21 @@ def test_overdue_devices_and_a_rule_for_silence(marts, serving, reading):
         db.execute("""
             update dim_device_rhythms set rhythm_seconds = 3600, is_overdue = device_id = 'fan-1';
             update dim_alert_conditions set operator = 'silent', metric = '', threshold = null
-            where rule_id = 'overflow'
+            where rule_id = 'overflow';
+            insert into dim_devices select * replace (
+                'tank-daily' as device_id, last_loaded_at - interval 1 hour as last_loaded_at
+            ) from dim_devices where device_id = 'tank-gone';
+            insert into fct_silent_devices select * replace ('tank-daily' as device_id)
+            from fct_silent_devices where device_id = 'tank-gone';
+            insert into dim_device_rhythms select * replace ('tank-daily' as device_id)
+            from dim_device_rhythms where device_id = 'tank-gone'
         """)
     with serving(marts) as address:
         board = reading(address)
         board.open("devices")
         board.choose("Type", "tank")
-        assert column(board, "silent", "Device") == ["tank-unavailable"]
+        # tank-gone is in the latest export, which goes on without it. tank-daily's is not due yet.
+        assert column(board, "silent", "Device") == ["tank-gone", "tank-unavailable"]
         board.choose("Type", "fan")
         assert column(board, "silent", "Why") == ["Its next file is overdue"]
         board.open("alerts")
@@ -214,5 +222,6 @@ def test_overdue_devices_and_a_rule_for_silence(marts, serving, reading):
         assert "No alert matches" in board.text()
         assert column(board, "overdue", "Rhythm") == ["1h"]
         board.choose("Device", "tank-2")
+        assert "d" in column(board, "firing", "Held for")[0]  # the days from 2024 until now
         board.follow("firing", "tank-2")
         assert "no reading fired it" in board.text()
