@@ -131,7 +131,7 @@ rows:
     rows:
       - cols: [depth, tvd, curves, records]
       - {visible: {query: totals, column: has_days}, rows: [days]}
-      - {visible: {query: totals, column: no_days}, text: This wellbore has no log of depth by time, and no report of it.}
+      - {visible: {query: totals, column: no_days}, text: This wellbore has no log of depth by time and no reported depth.}
       - {visible: {query: totals, column: has_path}, cols: [side, plan]}
       - {visible: {query: totals, column: no_path}, text: This wellbore has no survey with positions.}
       - listing

@@ -87,10 +87,21 @@ def test_a_reservoir_is_on_the_scale_of_its_curve(board):
     assert min(inside) > max(outside) + 200
 
 
-def test_a_link_leads_to_a_wellbore_whose_key_has_marks_of_a_url(board):
+def test_the_list_of_curves_fits_a_phone(board):
+    board.phone()
+    board.open("drilling/logs?mnemonic=RES")
+    board.control("Curves").locator("summary").click()
+    assert board.page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_a_link_and_a_tab_keep_to_a_wellbore_whose_key_has_marks_of_a_url(board):
     board.open("drilling")
     board.follow("listing", "Sidetrack")
     assert (board.chosen("Wellbore"), figure(board, "depth")) == ("Sidetrack", 812)
+
+    with board.page.expect_navigation():
+        board.page.get_by_role("link", name="Operations", exact=True).click()
+    assert "This wellbore has no operations" in board.text()
 
 
 def test_curves_that_are_not_drawn_are_counted_and_can_be_chosen(board):
