@@ -77,4 +77,4 @@ def test_a_column_that_is_dropped_later_leaves_the_home_with_its_originals(home_
     assert "are no longer kept" in home.filemart("run", status=3)
     assert holding(home.path, "ashby.org") == []
     assert home.rows("select id, points from fct_people_history order by 1") == [(1, 1), (2, 2)]
-    assert "up to date" in home.filemart("run")
+    assert "No new files" in home.filemart("run")
