@@ -20,7 +20,13 @@
         {%- for id in selected_resources if id.startswith(('model.', 'seed.')) -%}
             {%- do chosen.append(id) -%}
         {%- endfor -%}
-        {%- if keeps_records() -%}
+        {%- if target.type == 'sqlserver' and not var('filemart_run', false) -%}
+            {#- As keeps_records() does, but in one batch, so that compiling needs no server. -#}
+            {%- if chosen -%}
+                if has_perms_by_name('raw.filemart_builds', 'OBJECT', 'DELETE') = 1
+                begin {{ void_records(chosen, chosen) }} end
+            {%- endif -%}
+        {%- elif keeps_records() -%}
             {{ create_build_records() }}
             {%- if chosen -%}
                 ; {{ void_records(chosen, chosen | reject('in', in_place) | list) }}
@@ -30,7 +36,7 @@
 {% endmacro %}
 
 
-{#- On PostgreSQL, a host's own dbt may run before filemart ever has, or as a role with no part in it. -#}
+{#- On a server, a host's own dbt may run before filemart ever has, or as a user with no part in it. -#}
 {% macro keeps_records() -%}
     {{- return(target.type != 'postgres' or var('filemart_run', false) or run_query(
         "select 1 from pg_class where relname = 'filemart_builds' and relnamespace = to_regnamespace('raw')"
