@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import shutil
 from contextlib import closing
 
 import pytest
@@ -10,6 +11,7 @@ from engines.parity import differences, published, readings
 from engines.relay import flaky_link
 from harness import ROOT, Home
 
+from filemart.api.purge import choosing
 from loaders.errors import FilemartError
 
 pytestmark = pytest.mark.slow
@@ -82,13 +84,21 @@ def test_a_former_mart_is_dropped_but_none_that_is_held_back_or_not_named(small,
 def test_a_purged_file_leaves_every_table(small, database):
     small.drop("readings/secret.csv", readings(2, device="secret"))
     add_marts(small, "removed", "failing")
+    small.filemart("add", "retired", small.drop("retired/old.csv", readings(3, device="secret")))
     run(small, database)
+    # As a build that died leaves it.
+    database.rows("select device into filemart.removed__dbt_tmp from filemart.removed")
     (small.path / "models/removed.sql").unlink()
+    for layer in ("staging", "marts"):
+        shutil.rmtree(small.path / "models" / layer / "retired")
+    small.filemart("retire", "retired")
     small.edit("models/failing.sql", "device", "no_such_column")
+    choosing.record(small.ledger(), "old.csv")  # so that one build finishes both purges
     small.filemart("purge", "secret.csv", "--yes", "--target", database.kind, status=1)
     holding = database.rows(
         "select table_schema, table_name from information_schema.columns "
-        "where column_name = 'device'"
+        "where column_name = 'device' and table_name not in "
+        "('fct_retired', 'stg_retired__rows')"  # views, whose table is gone
     )
     assert {"raw", "filemart", database.schema} <= {schema for schema, _ in holding}
     found = (database.rows(f'select device from "{s}"."{name}"') for s, name in holding)

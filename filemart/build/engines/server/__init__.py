@@ -47,6 +47,7 @@ class ServerEngine(Engine):
 
     @contextmanager
     def attached(self) -> Iterator[None]:
+        self._server.check_sources(self.ledger.workspace.raw_tables.values())
         with closing(self._server), self._server.shared_with_dbt():
             self.retrying(partial(self._server.prepare, builds=True))
             raw.copy_lake(self._server, self.ledger)
@@ -106,10 +107,12 @@ class ServerEngine(Engine):
         held: Collection[str],
         snapshots: Collection[str],
     ) -> None:
-        """Drop the tables of all models but those in use, and the served marts that are held."""
+        """Drop filemart's tables but those in use, and the served marts that are held."""
         server = self._server
         with closing(server):
             self.retrying(partial(records.drop_tables_of_other_models, server, in_use, schemas))
+            self.retrying(partial(raw.drop_former_tables, server, self.ledger))
+            self.retrying(server.drop_unfinished_copies)
             self.retrying(partial(serving.drop_marts, server, held))
             self.retrying(partial(server.reclaim, snapshots))
 

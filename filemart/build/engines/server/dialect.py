@@ -11,6 +11,7 @@ from filemart.build.engines.server.connection import Connection
 from filemart.build.engines.server.tables import Batches, Change, Table
 from filemart.database import identifier
 from loaders.errors import FilemartError
+from loaders.records import RawTable
 
 
 class Server(Connection):
@@ -25,6 +26,9 @@ class Server(Connection):
     @abstractmethod
     def prepare(self, builds: bool) -> None:
         """Name every right that the user lacks, and make what filemart's SQL relies on."""
+
+    def check_sources(self, sources: Collection[RawTable]) -> None:
+        """Refuse one that the server could take in, but whose models it could not build."""
 
     def shared_with_dbt(self) -> AbstractContextManager[None]:
         """While this is open, dbt reaches the server as this connection does."""
@@ -82,6 +86,9 @@ class Server(Connection):
         """False if the table was only emptied, since a view needs it."""
         self.execute(f"drop table {table}")
         return True
+
+    def drop_unfinished_copies(self) -> None:
+        """What `adding` left when it died, unless all of it was in one transaction."""
 
     def reclaim(self, others: Collection[str] = ()) -> None:
         """Leave no deleted row in the files of the served tables, or of these others."""

@@ -45,6 +45,17 @@ def copy_lake(server: Server, ledger: Ledger) -> None:
         server.retrying(partial(_catch_up, server, ledger, table))
 
 
+def drop_former_tables(server: Server, ledger: Ledger) -> None:
+    """Those of sources that are gone, which no copy renews. The lake still has their rows."""
+    if not server.exists(COPIED):
+        return
+    for (name,) in server.execute(f"select table_name from {COPIED}"):
+        if name not in (*ledger.workspace.raw_tables, LEDGER_TABLE):
+            if server.object_id(table := Table("raw", name)) and server.is_marked(table):
+                server.drop(table)
+            server.execute(f"delete from {COPIED} where table_name = ?", name)
+
+
 def _prepare(server: Server, ledger: Ledger) -> None:
     if not server.exists(COPIED):
         server.create(COPIED)

@@ -7,6 +7,8 @@ from filemart.build.engines.server.dialect import Server
 from filemart.build.engines.server.tables import Table
 
 _RECORDS = f"raw.{RECORDS}"
+# A build that failed or died leaves these beside a model's table.
+_WORK_TABLES = ("__groups", "__dbt_tmp", "__dbt_temp", "__dbt_backup")
 
 
 def of_nodes(server: Server, relations: Mapping[str, str]) -> dict[str, Record]:
@@ -56,7 +58,9 @@ def drop_tables_of_other_models(
         if node.startswith("model.")
     }
     for table_id, schema, name in server.execute(server.all_tables):
-        by_name = schema in schemas and ((name.lower(), None) in built or name.endswith("__groups"))
+        by_name = schema in schemas and (
+            (name.lower(), None) in built or name.endswith(_WORK_TABLES)
+        )
         if table_id not in kept and (by_name or (name.lower(), table_id) in built):
             # A table that is only emptied keeps its id, and must not pass for one that was built.
             server.execute(f"update {_RECORDS} set logic = '' where table_id = {table_id}")

@@ -1,6 +1,6 @@
 """SQL Server and Azure SQL Database, for the server engine."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
@@ -11,6 +11,9 @@ from filemart.build.engines.server.tables import DRAFT, Batches, Change, Table
 from filemart.build.engines.sqlserver import rights, settings, tables, types
 from filemart.build.engines.sqlserver.connection import SqlServerConnection
 from filemart.build.engines.sqlserver.tables import MARK, VERSION, text_literal
+from filemart.project import sqlserver_limits
+from loaders.errors import FilemartError
+from loaders.records import RawTable
 
 
 class SqlServer(SqlServerConnection, Server):
@@ -24,6 +27,10 @@ class SqlServer(SqlServerConnection, Server):
 
     def prepare(self, builds: bool) -> None:
         rights.check(self, builds)
+
+    def check_sources(self, sources: Collection[RawTable]) -> None:
+        if cause := sqlserver_limits.too_large(sources):
+            raise FilemartError(f"{cause} Nothing was copied to the server.")
 
     def literal(self, text: str) -> str:
         return f"{text_literal(text)} collate {types.COLLATION}"
@@ -66,6 +73,11 @@ class SqlServer(SqlServerConnection, Server):
                 self._insert(table, f"select {table.column_list} from {copy}")
                 self.drop(copy)
             yield
+
+    def drop_unfinished_copies(self) -> None:
+        for _, schema, name in self.execute(self.all_tables):
+            if schema == tables.INCOMING_SCHEMA or (schema == "raw" and name.endswith(DRAFT)):
+                self.drop(Table(schema, name))
 
     def swap_in(self, changes: Sequence[Change]) -> None:
         """Fill a draft of each table, then rename them all at once. Readers wait only for that."""
