@@ -127,12 +127,12 @@ queries:
         select
             date_trunc('month', {% if month_by == 'Arrival of the file' %}loads.loaded_at{% else %}columns([{{ month_by }}]){% endif %}) as month,
             mart.load_id,
-            [<% for each in amounts %>"<< each.name >>"::double, <% endfor %>0] as amounts
+            [<% for each in listed %>"<< each.name >>"::double, <% endfor %>0] as amounts
         from "<< mart >>" as mart
         {% if month_by == 'Arrival of the file' %}left join (select load_id, loaded_at from {{ queries.loads }}) as loads using (load_id){% endif %}
     ),
     by_month as (
-        select month, count(*) as rows, [<% for each in amounts %>sum(amounts[<< loop.index >>]), <% endfor %>0] as totals
+        select month, count(*) as rows, [<% for each in listed %>sum(amounts[<< loop.index >>]), <% endfor %>0] as totals
         from dated group by month
     ),
     rejects as (
@@ -193,9 +193,14 @@ queries:
     group by text order by "Rows" desc, text limit 12
 
   # Each table of a wide mart has the same rows in the same order, those of the latest file first.
+<% set order = 'load_id desc, ' * has_load_id ~ 'line_number, ' * has_line_number ~ 'rowid' %>
   first_rows: |
-    select * from {{ queries.found }}
-    order by <% if has_load_id %>load_id desc, <% endif %>columns(*) limit << 150 if column_groups | length <= 2 else 15 >>
+    select * from "<< mart >>" where rowid in (
+        select rowid from "<< mart >>"
+        {% if search %} where contains(lower(concat_ws(' ', *columns(*))), lower({{ search }})) {% endif %}
+        order by << order >> limit << 150 if column_groups | length <= 2 else 15 >>
+    )
+    order by << order >>
 
 <% for group in column_groups %>
   sample<< '_%d' % loop.index if not loop.first >>: |
@@ -252,6 +257,9 @@ charts:
     title: By file<< ', continued' if not loop.first >>
     subtitle: >-
       The latest {{ queries.by_file_<< loop.index >>.rows | length }} of {{ queries.files.one.files | format('integer') }}.
+    <% if listed != amounts %>
+      These tables have the first << listed | length >> of << amounts | length >> amounts.
+    <% endif %>
     <% if group %>
       {% if file_totals %}A total is of the file as it came.{% else %}A total is of the file's rows that are still in << mart >>.{% endif %}
     <% endif %>

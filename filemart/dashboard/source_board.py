@@ -23,7 +23,8 @@ from loaders.records import RawTable
 T = TypeVar("T")
 
 FILES_SHOWN, FILES_COMPARED = 60, 20
-_MOST_COLUMNS, _COLUMNS_PER_TABLE, _AMOUNTS_PER_TABLE, _TABLE_WIDTH = 300, 8, 4, 1100
+_MOST_COLUMNS, _COLUMNS_PER_TABLE, _TABLE_WIDTH = 300, 8, 1100
+_AMOUNTS_LISTED, _AMOUNTS_PER_TABLE = 12, 4  # by file and by month; the latest file shows them all
 
 _COLUMNS = """select table_name, column_name, data_type from duckdb_columns()
     where not internal order by column_index"""
@@ -63,8 +64,10 @@ class SourceMart(NamedTuple):
             has_files=bool(self.table) and "load_id" in self.columns,
             published=self.published,
             has_load_id="load_id" in self.columns,
+            has_line_number="line_number" in self.columns,
             amounts=self.amounts,
-            amount_groups=_in_groups(self.amounts, _AMOUNTS_PER_TABLE) or [[]],
+            listed=self.amounts[:_AMOUNTS_LISTED],
+            amount_groups=_in_groups(self.amounts[:_AMOUNTS_LISTED], _AMOUNTS_PER_TABLE) or [[]],
             column_groups=places,
             table_width=_TABLE_WIDTH,
             files_shown=FILES_SHOWN,

@@ -49,7 +49,7 @@ class Watcher:
 
 def test_a_watcher_outlasts_edits_a_failure_and_a_withdrawal(home_with, webhook):
     home = home_with("telemetry")
-    home.env["FILEMART_NOTIFY"] = f"json://{webhook.address}"
+    home.env["FILEMART_NOTIFY"] = f"json://{webhook.address}?kinds=build"
     watcher, memory = Watcher(home), []
     try:
         home.add_to_seed("alert_rules", "hot,telemetry,temperature,>,50,0,20,\n")
@@ -70,7 +70,7 @@ def test_a_watcher_outlasts_edits_a_failure_and_a_withdrawal(home_with, webhook)
     assert watcher.process.returncode == 0
     assert home.value("select count(*) from fct_file_loads") == watcher.dropped
     assert home.rows("select distinct avg_light from agg_telemetry_hours") == [(50,)]
-    assert [post["title"] for post in webhook.posts if "build" in post["title"]] == [
+    assert [post["title"] for post in webhook.posts] == [
         "filemart: the build is failing",
         "filemart: the build passes again",
     ]
