@@ -64,10 +64,11 @@ def settle(
     origin: Origin = Origin.ADDRESS,
 ) -> tuple[list[Filter], dict[str, Any]]:
     """In the order written, so that a filter offers only what the earlier ones leave."""
-    filters, values = [], dict.fromkeys(variables)
+    filters: list[Filter] = []
+    values = dict.fromkeys(variables)
     for name, variable in variables.items():
         one = Filter(name, variable, is_asked=any(map(str.strip, asked.get(name, ()))))
-        one.follows = bool(filters) and variable.required
+        one.follows = bool(filters and variable.required)
         default = variable.default if isinstance(variable.default, list) else [variable.default]
         one.texts = asked.get(name, ["" if each is None else str(each) for each in default])
         try:
