@@ -8,7 +8,6 @@ from pathlib import Path
 
 from filemart.workspace import Workspace
 from loaders.errors import BadFileError
-from loaders.formats import seed
 from loaders.records import InputFile
 
 SEED = "seeds/delivery_holidays.csv"
@@ -59,6 +58,8 @@ def read_holidays(workspace: Workspace) -> Holidays:
     path, found = workspace.project / SEED, Holidays()
     if not (path.exists() and any(each.spec.expect for each in workspace.sources.values())):
         return found
+    from loaders.formats import seed  # `status` starts sooner without the reader
+
     try:
         _, rows = seed.read(InputFile(path.name, path.read_bytes()), ["holiday", "source"])
     except BadFileError as error:
