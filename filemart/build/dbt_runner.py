@@ -58,7 +58,10 @@ class Dbt:
 
     def parse(self) -> Any:
         """dbt's manifest. It keeps what it parsed, so a second call is quick."""
-        return self._invoke("parse")
+        manifest = self._invoke("parse")
+        if _has_former_unit_test(manifest):
+            return self._invoke("parse", ["--no-partial-parse"])
+        return manifest
 
     def manifest(self, project: str) -> Any:
         """The same, kept for as long as the project has this digest."""
@@ -187,6 +190,15 @@ class Dbt:
                 f"dbt stopped, so the published marts are unchanged.\n{outcome.exception}"
             )
         return outcome.result
+
+
+def _has_former_unit_test(manifest: Any) -> bool:
+    """dbt's cache keeps one that was renamed or deleted together with an edit of its model."""
+    for test in manifest.unit_tests.values():
+        declared = manifest.files[test.file_id].dict_from_yaml.get("unit_tests") or []
+        if test.name not in {each.get("name") for each in declared}:
+            return True
+    return False
 
 
 @cache
