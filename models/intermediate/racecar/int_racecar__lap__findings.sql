@@ -23,10 +23,11 @@ pairs_of_passes as (
         passes.outing_id,
         count(*) - 1 as laps
     from {{ ref('int_racecar__passes') }} as passes
-    where exists (
-        select 1 from {{ ref('int_racecar__laps') }} as laps
-        where laps.outing_id = passes.outing_id and laps.line_id = passes.line_id
-    )
+    where
+        exists (
+            select 1 from {{ ref('int_racecar__laps') }} as laps
+            where laps.outing_id = passes.outing_id and laps.line_id = passes.line_id
+        )
     group by passes.outing_id
 ),
 

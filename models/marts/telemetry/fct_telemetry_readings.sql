@@ -27,10 +27,11 @@ select
     enqueued_at as last_enqueued_at,
     has_possible_time
 from deliveries
-where not exists (
-    select 1 from copies
-    where copies.device_id = deliveries.device_id and copies.message_id = deliveries.message_id
-)
+where
+    not exists (
+        select 1 from copies
+        where copies.device_id = deliveries.device_id and copies.message_id = deliveries.message_id
+    )
 union all
 select
     message_id,
