@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar
+from typing import Any
 
 from loaders.doubts import Doubt, Fix
 from loaders.errors import UsageError
 from loaders.settings import SourceSpec
-from loaders.settings.schema import settings_of, updated
+from loaders.settings.schema import updated
 
 Ask = Callable[[str, str, Sequence[str]], str]  # a question, the option that answers it, answers
 
@@ -29,8 +29,6 @@ def _typed(answer: str) -> str:
 @dataclass
 class Choices:
     """Whatever is left out is found from the samples, or stays as it is declared."""
-
-    MAX_HEADER_ROWS: ClassVar[int] = max(settings_of(SourceSpec)["header_rows"].choices)
 
     settings: dict[str, Any] = field(default_factory=dict)  # of SourceSpec, by key
     column_settings: dict[str, dict[str, Any]] = field(default_factory=dict)  # by column, then key
@@ -62,9 +60,9 @@ class Choices:
             return 0, 0
         if match := re.fullmatch(r"([1-9]\d*)(?:-(\d+))?", self.header):
             first, last = int(match[1]), int(match[2] or match[1])
-            if last - first in range(self.MAX_HEADER_ROWS):
+            if first <= last:
                 return first, last
-        raise UsageError(f"--header is yes, no, a line, or up to {self.MAX_HEADER_ROWS}, as 1-2.")
+        raise UsageError("--header is yes, no, a line, or several, as 1-2.")
 
     @property
     def given(self) -> SourceSpec:

@@ -32,11 +32,12 @@ def settled(spec: SourceSpec, survey: Survey, samples: Samples, choices: Choices
     outer = {e.header for e in survey.tables[""].columns.values() if e.header.startswith(AROUND)}
     wrapping = {name.removeprefix(AROUND).partition(".")[0] for name in outer}
     envelope = sorted(name for name in wrapping if is_envelope(name))
+    order = spec.date_order or _date_order(seen, survey, choices)
     answers = {
-        "date_order": spec.date_order or _date_order(seen, survey, choices),
+        "date_order": order,
         "last_year": spec.last_year or _last_year(seen, choices),
         "decimal_mark": spec.decimal_mark or _mark(seen, survey, choices),
-        "name_date_order": spec.name_date_order or _name_date_order(samples, choices),
+        "name_date_order": spec.name_date_order or _name_date_order(samples, order, choices),
         "ignore": spec.ignore or tuple(AROUND + name for name in envelope),
     }
     return updated(spec, answers, "the source")
@@ -62,14 +63,15 @@ def _last_year(seen: list[Values], choices: Choices) -> int:
     return 0
 
 
-def _name_date_order(samples: Samples, choices: Choices) -> str:
+def _name_date_order(samples: Samples, in_rows: str, choices: Choices) -> str:
+    """A sender writes the date in a name as it does those in the rows."""
     found = {file.name: set(file_dates.readings(file)) - {""} for file in samples}
     if not (dated := {name: orders for name, orders in found.items() if orders}):
         return ""
     if len(fitting := set.intersection(*dated.values())) == 1:
         return fitting.pop()
     question = f"Does the date in {next(iter(dated))} start with the day or the month?"
-    return choices.given.date_order or choices.ask(question, "--date-order", ["dmy", "mdy"])
+    return in_rows or choices.ask(question, "--date-order", ["dmy", "mdy"])
 
 
 def _sure_marks(seen: list[Values]) -> list[str]:
@@ -89,6 +91,9 @@ def _mark(seen: list[Values], survey: Survey, choices: Choices) -> str:
         return "" if mark == "." and is_usual else mark
     if not sure and (not doubts or (is_usual and "," not in "".join(doubts))):
         return ""
+    grouping = {"," in e.in_doubt for e in numbers if e.in_doubt and e.groups_thousands}
+    if not sure and len(grouping) == 1:
+        return "." if grouping.pop() else ","
     example = doubts[0] if doubts else next(e.example for e in numbers if "." not in e.marks)
     question = f"What is the decimal mark, as in {example}?"
     return choices.ask(question, "--decimal-mark", [".", ","])

@@ -20,6 +20,7 @@ MAX_MARKS = 6  # a column with more kinds of other value is text by nature
 
 _NAMES_A_CODE = re.compile(
     r"(^|_)(id|key|code|no|nr|ref|sku|zip|postcode|phone|tel|name|title|description|memo|notes?)$"
+    r"|referen[a-z]*$"
 )
 # Room 12a and invoice C536379 are codes, where 200 b and 4.5p are numbers with flags.
 _CODE = re.compile(r"[A-Za-z]+[-_/]?\d+[A-Za-z]*|\d+[-_/]?[A-Za-z]+\d*")
@@ -137,15 +138,17 @@ def _nearly(column: Column, values: Values, table: RawTable) -> _Offer | None:
         marks = [text for text in marks if not any(map(str.isalpha, text))]  # words stay beside
     # JSON's numbers have no commas, but its strings may.
     grouped = [] if values.has_marks else [text for text in best.read if "," in text][:1]
-    mark = spec.decimal_mark if values.has_marks else "." * bool(grouped)
+    mark, loss = spec.decimal_mark if values.has_marks else "." * bool(grouped), ""
     if len(best.marks) > 1 or (best.marks and mark not in ("", *best.marks)):
         settings["spelling"], grouped = "either_mark", []
         odd += best.marks.values()
+        loss = next((text for text in best.read if re.match(amounts.LOSS, text)), "")
     if not (settings or marks or grouped):
         return None
     odd += grouped
     shown = ", ".join(repr(text[:30]) for text in list(dict.fromkeys(odd))[:MAX_MARKS])
     cause = f"{column.name} is mostly {best.kind}, but has {shown}."
+    cause += f" As a number, {loss[:30]!r} is negative." * bool(loss)
     return _Offer(cause, settings, marks, data_type, bool(grouped))
 
 

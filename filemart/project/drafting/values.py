@@ -19,6 +19,8 @@ _CODE = r"^(-?0\d[\d.,]*$|\+\d{7,}$|\d+[eE]\d+$)"
 _LONG_ID = r"^\d{16,}$"  # more digits than a float, and so a spreadsheet or a BI tool, keeps
 _VERSION = r"^(\d\.\d\d?|\d\d?\.\d)\.\d\d$"
 _OVER_A_DAY = r"^(-|2[5-9]|[3-9]\d|\d{3})"
+_DOUBTFUL = f"^{decimal_mark.DOUBTFUL.pattern}$"
+_NO_ACCIDENT = 5
 _A_FEW = 20
 _ENOUGH = 2000
 
@@ -62,6 +64,8 @@ class Values:
     example: str = ""
     odd_one: str = ""  # what ruled out numbers or times, in a column that is mostly of them
     in_doubt: str = ""  # such as 1.234
+    doubts: int = 0  # how many such there are
+    has_hundreds: bool = False  # whether it also has whole numbers such as 584
     needs_order: str = ""  # such as 1/2/2024
     needs_century: str = ""  # such as 1/2/55
     symbol: str = ""  # the first currency or per cent sign
@@ -128,6 +132,12 @@ class Values:
             return data_type, "accounting" if is_money or self.loss else None
         return "varchar", "id" if self.is_code and self.example.isdigit() else None
 
+    @property
+    def groups_thousands(self) -> bool:
+        """Beside 584, 1,338 is no fraction if it is money, or if many have just three digits."""
+        is_money = self.symbol not in ("", "%")
+        return self.has_hundreds and (is_money or self.doubts >= _NO_ACCIDENT)
+
     def scale(self, mark: str) -> int:
         return max(self.marks.get(mark, _Numbers()).scales, default=0)
 
@@ -139,7 +149,7 @@ class Values:
             self.has_marks = False  # so it has no say in the table's
             if symbol := re.search(amounts.SYMBOL, _first(texts, amounts.SYMBOL)):
                 self.symbol = self.symbol or symbol[0]
-            texts = spellings.with_points(amounts.plain(texts, self.symbol, has_losses=False))
+            texts = spellings.with_points(amounts.plain(texts, self.symbol, has_losses=True))
         return texts
 
     def _try_durations(self, texts: pa.Array) -> None:
@@ -174,7 +184,10 @@ class Values:
             else:
                 del self.marks[mark]
         if self.marks:
-            self.in_doubt = self.in_doubt or _first(texts, f"^{decimal_mark.DOUBTFUL.pattern}$")
+            doubtful = texts.filter(pc.match_substring_regex(texts, _DOUBTFUL))
+            self.in_doubt = self.in_doubt or _first(doubtful[:1], "")
+            self.doubts = max(self.doubts, len(doubtful))
+            self.has_hundreds = self.has_hundreds or bool(_first(texts, r"^-?\d{3}$"))
 
     def _try_times(self, texts: pa.Array) -> None:
         if not self.orders or _first(texts, _VERSION):

@@ -73,8 +73,9 @@ def beside(column: Column, cells: pa.Array, conventions: Conventions) -> pa.Arra
 
 def _parsed(texts: pa.Array, column: Column, part: Part, conventions: Conventions) -> pa.Array:
     comma, spec = conventions.decimal_comma, conventions.spec
-    if column.symbol or column.spelling == "accounting":
-        texts = amounts.plain(trimmed(texts), column.symbol, column.spelling == "accounting")
+    has_losses = column.spelling in ("accounting", "either_mark")
+    if column.symbol or has_losses:
+        texts = amounts.plain(trimmed(texts), column.symbol, has_losses)
     if column.spelling == "either_mark":
         texts, comma = spellings.with_points(texts), None
     if column.implied_decimals:

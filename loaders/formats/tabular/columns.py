@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from loaders.formats.table import Part
+from loaders.formats.tabular.header import Layout
 from loaders.formats.tabular.rows import Block, Dialect, Row, fitted, is_crossed
 from loaders.formats.text import trimmed
 from loaders.records import Reject
@@ -59,15 +60,18 @@ class Lines:
         found = (pc.indices_nonzero(pc.equal(texts, cell)) for texts in self.texts.values())
         return {index for indices in found for index in indices.to_pylist()}
 
-    def headings(self, headers: Sequence[str]) -> set[int]:
+    def headings(self, layout: Layout) -> set[int]:
         """The rows that repeat the header, or underline it with dashes as SQL tools do.
 
-        Where every column is text, they would fit as well as any record.
+        Where every column is text, they would fit as well as any record. So would a row of units
+        that has a dash for each.
         """
         if not len(self.line_numbers):
             return set()
-        first = ((texts[0].as_py() or "").strip() for texts in self.texts.values())
-        is_drawn = all(set(cell) == {"-"} for cell in first) and "--" in "\n".join(self.cells(0))
+        headers, first = layout.headers, self.cells(0)
+        is_drawn = all(set(cell) == {"-"} for cell in first) and "--" in "\n".join(first)
+        if layout.has_header and len(first) > 1 and set("".join(first)) == {"-"}:
+            is_drawn |= self.line_numbers[0].as_py() == layout.skip + 1
         found = None
         for at, texts in reversed(self.texts.items()) if len(self.texts) > 1 else ():
             # The first may follow a byte-order mark.

@@ -117,7 +117,8 @@ class Footer:
                 return row
             if not self.doubtful and above.may_be_notes(rest, is_set_off):
                 self.doubtful = rest
-                self.is_sure = (is_set_off or _has_label(row)) and not above.has_value(row)
+                is_marked = is_set_off or _has_label(row) or above.has_only_a_remark(row)
+                self.is_sure = is_marked and not above.has_value(row)
             if not self.doubtful:
                 above.add(row)
         return next(iter(self.doubtful), None)
@@ -143,6 +144,7 @@ class _Above:
     widths: Sequence[int]
     filled: set[int] | None = None  # the places that all of them fill
     valued: set[int] = field(default_factory=set)  # where any has a number or a time
+    worded: set[int] = field(default_factory=set)  # where any has something else
     most_words: int = 0  # in one cell
     most_filled: int = 0  # in one row
 
@@ -152,6 +154,7 @@ class _Above:
             self.filled = set(cells) if self.filled is None else self.filled & cells.keys()
             self.most_filled = max(self.most_filled, len(cells))
             self.valued |= {at for at, cell in cells.items() if is_value(cell)}
+            self.worded |= {at for at, cell in cells.items() if is_word(cell)}
             self.most_words = max(self.most_words, *(len(c.split()) for c in cells.values()), 0)
 
     def lacks(self, row: Row) -> set[int]:
@@ -176,6 +179,11 @@ class _Above:
 
     def has_value(self, row: Row) -> bool:
         return any(is_value(cell) for at, cell in _filled(row).items() if at in self.valued)
+
+    def has_only_a_remark(self, row: Row) -> bool:
+        """One cell, with words where every record has a number or a time."""
+        cells = _filled(row)
+        return len(cells) == 1 and cells.keys() <= self.valued - self.worded
 
     def _may_be_note(self, row: Row, is_set_off: bool) -> bool:
         """It lacks what every record has, and differs in one more way."""

@@ -16,6 +16,8 @@ MAX_UNIT_ROWS = 9
 MAX_LABEL_ROWS = 3
 MAX_PARTICULARS = 20
 
+_BETWEEN_THOUSANDS = re.compile(r"['\u2019\xa0\u202f](?=\d{3})")
+
 IsName = Callable[[str], bool]  # whether a cell is the header of a column that is looked for
 
 
@@ -165,11 +167,11 @@ def aligned(layout: Layout) -> Layout:
 
 def is_value(cell: str) -> bool:
     """Whether it is a number, an amount or a time."""
-    return VALUE.fullmatch(amounts.digits(cell)) is not None
+    return VALUE.fullmatch(_BETWEEN_THOUSANDS.sub("", amounts.digits(cell))) is not None
 
 
 def is_word(cell: str) -> bool:
-    return cell.strip("-= ").lower() not in MISSING and not is_value(cell)
+    return cell.strip().strip("-= ").lower() not in MISSING and not is_value(cell)
 
 
 def is_labels(row: Row, is_time: Callable[[str], object] = VALUE.fullmatch) -> bool:

@@ -173,8 +173,12 @@ def _only_section(opener: Opener, spec: SourceSpec, name: str) -> tuple[bytes, i
         if section in chosen:
             start = section.header.line_number
             is_inside[start:end] = [True] * (end - start)
-    # The file's controls may stand anywhere.
-    controls, outside = Sieve(SourceSpec(control=spec.control), own), 0
+    # A control may stand anywhere, but a table that has its own takes no other table's.
+    inner = Sieve(SourceSpec(control=spec.control), own)
+    for line in (each for each in lines if is_inside[each.line_number]):
+        inner.takes(line)
+    unmet = set(spec.control) - {each.re.pattern for each in inner.controls}
+    controls, outside = Sieve(SourceSpec(control=tuple(unmet)), own), 0
     for line in lines:
         if not is_inside[line.line_number] and not controls.takes(line):
             at, count = line.line_number - 1, line[2].count("\n") + 1

@@ -57,7 +57,7 @@ class Scan:
         count = records = rejected = 0
         for lines in self.lines():
             count += len(lines.line_numbers) + len(lines.rejects)
-            lines = lines.without(lines.only(self.own).headings(layout.headers))
+            lines = lines.without(lines.only(self.own).headings(layout))
             if self.table.sheet and self.table.sheet.has_unsaved:
                 unsaved = lines.only(self.own).holding(workbook.UNSAVED)
                 lines = lines.rejecting(unsaved, workbook.UNSAVED_REASON)

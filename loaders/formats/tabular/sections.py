@@ -91,7 +91,9 @@ def _starts(row: Row, below: Row, current: Section | None, is_apart: bool) -> bo
     if len(row.cells) == len(current.header.cells) and current.seen & cells.items():
         return False  # a record with a word in place of its number
     words = {at for at, cell in cells.items() if is_word(cell)}
-    if not (is_apart or current.count):  # units, or the header below a title of several cells
+    is_subheader = 0 not in cells and len(cells) < len(current.headers)
+    if not current.count and (is_subheader or not is_apart):
+        # It holds units, or is the header below a title of several cells.
         return len(row.cells) > len(current.header.cells)
     if any(is_value(cell) for at, cell in _filled(below).items() if at in words):
         return is_apart or len(row.cells) == len(below.cells)

@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from filemart.project.drafting.layout import lines
 from filemart.project.drafting.layout.view import View
+from loaders.errors import UsageError
 from loaders.formats import times
 from loaders.formats.tabular import header
 from loaders.formats.tabular.header import Layout
 from loaders.formats.tabular.sections import YEAR
 from loaders.settings import SourceSpec
-from loaders.settings.schema import updated
+from loaders.settings.schema import settings_of, updated
 
+_MAX_HEIGHT = max(settings_of(SourceSpec)["header_rows"].choices)
 _DAY_OR_HOUR = re.compile(r"\d\d?[-/. ](\d\d?|[A-Za-z]{3})[-/. ]\d{2,4}|\d\d?:\d\d")
 
 
@@ -22,7 +25,7 @@ def with_header(view: View, spec: SourceSpec) -> SourceSpec:
         found, name = scan.layout, scan.file.name
         if not found.has_header or spec.names:  # a setting or a comment names its columns
             continue
-        names, first = ", ".join(found.headers[:8])[:100], found.skip
+        names, first = ", ".join(found.headers[:8])[:100], found.first_line
         if any(map(_is_value, found.headers)):
             question = f"Is {names} the header of {name}?"
             answer = _is_header(found, spec) or choices.ask(question, "--header", ["yes", "no"])
@@ -33,14 +36,21 @@ def with_header(view: View, spec: SourceSpec) -> SourceSpec:
                 f"Which lines of {name} are its header? Line {first} has {names}, and line "
                 f"{last} has {', '.join(row.cells[:8])[:100]}."
             )
-            both = [f"{first}-{last}"] * (last - first < choices.MAX_HEADER_ROWS)
+            both = [f"{first}-{last}"] * (_height(found, last) <= _MAX_HEIGHT)
             choices.header = choices.ask(question, "--header", [str(first), *both, str(last)])
         if choices.header:
             break
     first, last = choices.header_lines
-    return updated(
-        spec, {"header": choices.header != "no", "header_rows": last - first + 1}, "the source"
-    )
+    scan = next(view.scans(replace(spec, header_rows=1)), None) if last > first else None
+    height = _height(scan.layout, last) if scan else 1
+    if height > _MAX_HEIGHT:
+        raise UsageError(f"A header may have up to {_MAX_HEIGHT} rows, not {height}.")
+    return updated(spec, {"header": choices.header != "no", "header_rows": height}, "the source")
+
+
+def _height(found: Layout, last_line: int) -> int:
+    """The header's rows down to that line. Empty lines are none, and a cell may have several."""
+    return 1 + sum(row.line_number <= last_line for row in found.sample)
 
 
 def _is_header(found: Layout, spec: SourceSpec) -> str:

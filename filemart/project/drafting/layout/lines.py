@@ -14,6 +14,7 @@ from filemart.project.drafting.layout.view import (
     last_rows,
     literal,
     quoted,
+    valued,
 )
 from loaders.doubts import Fix
 from loaders.formats import matching
@@ -115,7 +116,10 @@ def without_undated(view: View, spec: SourceSpec) -> SourceSpec:
             continue
         if not re.search(pattern := _lacking(lacked, used), as_csv(odd[0].cells)):
             continue
-        if view.choices.footer:
+        # Among dated amounts, a row that has neither, nor the records' first field, is none.
+        values = set[int]().union(*map(valued, records))
+        is_evident = values - {*places} and used.isdisjoint({min(always), *values} - {day})
+        if is_evident or view.choices.footer:
             return view.skipping(spec, [pattern])
         names = ", ".join(matching.distinct(headers)[at] for at in sorted(lacked)[:3])
         cause = f"In {scan.file.name}, {quoted(odd[0])} has no {names}, which the records have."
@@ -124,10 +128,9 @@ def without_undated(view: View, spec: SourceSpec) -> SourceSpec:
 
 
 def _lacking(lacked: set[int], used: set[int]) -> str:
-    """A pattern for such rows. It needs an empty field, lest it match a line with semicolons."""
-    last = min(max(used), max(lacked))
-    start = ",".join(f"({FIELD})" * (at in used) for at in range(last + 1))
-    return f"^{start}" + ("," if last in lacked else ",*$" if min(lacked) < last else ",,+$")
+    """Rows that fill no other field. One must be empty, lest it match a line with semicolons."""
+    start = ",".join(f"({FIELD})" * (at in used) for at in range(max(used) + 1))
+    return f"^{start}" + (",*$" if min(lacked) < max(used) else ",,+$")
 
 
 def with_footer(view: View, spec: SourceSpec) -> SourceSpec:

@@ -64,6 +64,12 @@ def with_table(samples: Samples, spec: SourceSpec, choices: Choices) -> SourceSp
             if all(each.isdecimal() and len(each) < 3 for each in given):
                 raise UsageError(f"--table is a number up to {len(places)}, or a table's name.")
             return replace(spec, table=given)
+    # These settings find the lines by themselves. They may follow a `--table 2`, so they must
+    # not change the numbering.
+    if spec.only or spec.names or spec.widths or choices.header:
+        around, *others = {replace(place, block="") for place in numbered.values()}
+        if not others and _has_names(around, given):
+            numbered = {"1": around}
     if len(numbered) > 1:
         listed = list(numbered.items())[:_MAX_LISTED]
         fixes = [Fix(_described(samples, spec, place), {"table": (n,)}) for n, place in listed]
@@ -124,10 +130,7 @@ def _within(file: InputFile, spec: SourceSpec, choices: Choices) -> Iterator[Pla
     names = [each.name for each in found]
     for table in found:
         sheet = _pattern([table.name], names) if len(shapes) > 1 or has_copy else ""
-        is_placed = spec.only or spec.names or spec.widths or choices.header
-        yield from (
-            Place(sheet=sheet, block=each) for each in [""] * bool(is_placed) or _blocks(table)
-        )
+        yield from (Place(sheet=sheet, block=each) for each in _blocks(table))
     if has_copy and len(shapes) == 1:
         yield Place(sheet=which.ALL)
 

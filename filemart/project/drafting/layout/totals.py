@@ -29,13 +29,17 @@ def without_totals(view: View, spec: SourceSpec) -> SourceSpec:
     found, records, unsure = list[list[str]](), list[str](), ""
     for scan in () if spec.totals else view.scans(spec):
         with blamed_on(scan.file):
-            numbers = set()
+            numbers, dates = set(), set[int]().union(*map(dated, scan.layout.sample))
             for lines in scan.lines():
                 for index, total in scan.totals_in(lines).items():
                     cells = scan.layout.dialect.cells(lines.text_of(index))
                     found.append([cell.strip() for cell in cells])
                     numbers.add(lines.line_numbers[index].as_py())
-                    unsure = unsure or ("" if total.is_sure else total.label)
+                    # A firm called Total would not stand where the records have their date.
+                    is_sure = total.is_sure or names_a_total(
+                        [c for at, c in enumerate(cells) if at in dates]
+                    )
+                    unsure = unsure or ("" if is_sure else total.label)
         records += (as_csv(r.cells) for r in scan.layout.sample if r.line_number not in numbers)
     if not found:
         return spec

@@ -141,7 +141,7 @@ def _above(scan: Scan, line_number: int, places: Sequence[int]) -> tuple[int, Su
     """The count and the sums of the records above that line."""
     count, sums = 0, Sums(places)
     for lines in scan.lines():
-        lines = lines.without({*scan.totals_in(lines), *lines.headings(scan.layout.headers)})
+        lines = lines.without({*scan.totals_in(lines), *lines.headings(scan.layout)})
         lines = lines.take(pc.indices_nonzero(pc.less(lines.line_numbers, line_number)))
         count += len(lines.line_numbers) + sum(e.line_number < line_number for e in lines.rejects)
         sums.add(lines.texts)

@@ -11,6 +11,7 @@ from loaders.doubts import Doubt, Fix
 from loaders.formats import tabular
 from loaders.formats.detect import format_of
 from loaders.formats.tabular import rows
+from loaders.formats.tabular.header import is_value
 from loaders.formats.tabular.locate import TextTable
 from loaders.formats.tabular.rows import Row
 from loaders.formats.tabular.scanning import Scan
@@ -91,6 +92,10 @@ def last_rows(table: TextTable, count: int) -> list[Row]:
 
 def filled(row: Row) -> set[int]:
     return {at for at, cell in enumerate(row.cells) if cell.strip()}
+
+
+def valued(row: Row) -> set[int]:
+    return {at for at, cell in enumerate(row.cells) if is_value(cell)} | dated(row)
 
 
 def dated(row: Row) -> set[int]:

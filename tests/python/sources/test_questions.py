@@ -1,0 +1,121 @@
+"""`filemart add` asks where two readings are plausible and nowhere else, and each answer works."""
+
+from decimal import Decimal
+
+import pytest
+from sources.test_layouts import add, loaded
+
+from loaders.errors import BadFileError, UsageError
+
+
+def column(cells, delimiter=","):
+    return f"who{delimiter}n\n" + "".join(f'a{delimiter}"{each}"\n' for each in cells.split())
+
+
+@pytest.mark.parametrize(
+    ("text", "total"),
+    [
+        (column("584 1,338 2,001 3,002 4,003 5,004"), 15_932),
+        (column("584 1.338 2.001 3.002 4.003 5.004", ";"), 15_932),
+        (column("£584 £6,755"), 7_339),
+    ],
+    ids=["commas", "points", "money"],
+)
+def test_whole_hundreds_show_that_a_mark_groups_thousands(project, text, total):
+    add(project, text)
+    assert "decimal_mark" in project.text()
+    assert sum(loaded(project, text, "n")[0]) == total
+
+
+@pytest.mark.parametrize("cells", ["100 1,125", "2 1,338 2,001 3,002 4,003 5,004", "€1,659 €1,709"])
+def test_weights_and_prices_may_have_three_decimals(project, cells):
+    with pytest.raises(UsageError, match="decimal mark"):
+        project.add(column(cells))
+
+
+def test_the_date_in_a_name_has_the_order_of_those_in_the_rows(project):
+    with pytest.raises(UsageError, match="the date in x_02-03-2024"):
+        project.add("day,n\n2024-02-28,4\n", "x_02-03-2024.csv")
+    project.add("day,n\n28/02/2024,4\n", "x_02-03-2024.csv")
+    assert "name_date_order: dmy" in project.text()
+
+
+LEDGER = "day,ref,memo,n\n2024-03-14,a,x,4\n{}2024-03-15,b,y,5\n{}"
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        (",,and more,\n", ""),
+        ("April,,,\n", ""),
+        ("", "Errors excepted,,,\n"),
+        ("", "All Total,,,7\n"),
+    ],
+    ids=["wrapped text", "a heading", "a remark", "a total"],
+)
+def test_lines_that_cannot_be_dated_records_are_skipped_with_no_question(project, lines):
+    add(project, text := LEDGER.format(*lines))
+    assert loaded(project, text, "n") == ([4, 5], 1)
+    later = project.read(LEDGER.format(",,a fee,1\n", ""))
+    assert [row[-1] for row in later["t"]] == [4, 1, 5]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        LEDGER.format(",,a fee,1\n", ""),
+        LEDGER.format("", ",,Total Energies,7\n"),
+        "name,born,job,n\nAl,1990-03-14,x,4\nCy,,,\nBo,1991-03-15,y,5\n",
+        "who,day,met,place\nAl,2024-03-14,x,Rome\n,,y,\nBo,2024-03-15,z,Oslo\n",
+    ],
+    ids=["an amount", "a firm", "a name", "a table of text"],
+)
+def test_a_sparse_row_that_could_be_a_record_is_asked_about(project, text):
+    with pytest.raises(UsageError, match="If they are records"):
+        project.add(text)
+
+
+def test_an_apostrophe_between_thousands_makes_no_note_of_the_last_record(project):
+    text = "memo;out;in;rest\nx;4;;10.00\ny;5;;5.00\nz;;1'200.00;1'205.00\n"
+    add(project, text)
+    assert loaded(project, text, "rest") == ([10, 5, 1205], 0)
+
+
+def test_a_reference_is_text_with_no_question(project):
+    assert project.add("n;m;reference\n1,5;2,5;187.6094\n")["reference"] == "varchar"
+
+
+def test_either_mark_reads_losses_and_the_question_says_so(project):
+    text = column("10,50 4.75 (0,10) (6.97)")
+    with pytest.raises(UsageError, match=r"'\(0,10\)' is negative"):
+        project.add(text)
+    add(project, text, "either_mark")
+    assert sum(loaded(project, text, "n")[0]) == Decimal("8.18")
+
+
+@pytest.mark.parametrize("units", ["-,-,-", ",-,-"])
+def test_units_that_are_all_dashes_belong_to_the_header(project, units):
+    add(project, text := f"site,n,wet\n{units}\na,4,1\nb,5,2\n")
+    assert loaded(project, text, "n") == ([4, 5], 0)
+
+
+@pytest.mark.parametrize("top", ["Shop,Sold,Rain\n\n", 'Shop,Sold,"Rain\nby\nthe\nday"\n'])
+def test_a_header_of_two_rows_takes_no_record_however_many_lines_it_has(project, top):
+    last = top.count("\n") + 1
+    add(project, text := f"{top},Units,mm\na,4,1\nb,5,2\n", f"--header 1-{last}")
+    assert loaded(project, text, "sold_units") == ([4, 5], 0)
+
+
+@pytest.mark.parametrize(("table", "name"), [("1", "visits_n"), ("2", "orders_n")])
+def test_a_chosen_table_stays_chosen_when_its_header_is_asked_about(project, table, name):
+    text = "Week,Visits,Stay\n,n,min\n1,4,7\n2,5,8\n\nDay,Orders,Weight\n,n,kg\n1,4,2\n2,5,3\n"
+    add(project, text, f"--table {table}", f"--header {'1-2' if table == '1' else '6-7'}")
+    assert loaded(project, text, name) == ([4, 5], 4)
+
+
+def test_a_table_is_held_to_its_own_total_and_not_to_its_neighbours_too(project):
+    text = "Fund,Paid,N\na,x,4\nb,y,5\nTotal,,9\n\nShare,Rate,Tax\nc,z,1\nd,z,2\nTotal,,3\n"
+    add(project, text, "--table 1")
+    assert loaded(project, text, "n") == ([4, 5], 5)
+    with pytest.raises(BadFileError, match="total n of 9, but its rows give 4"):
+        project.read(text.replace("b,y,5\n", ""))
