@@ -5,7 +5,10 @@ import re
 import pyarrow as pa
 import pyarrow.compute as pc
 
-SYMBOL = r"[A-Z]{0,2}[$£¥€₹₩₽₺₪₫₱฿]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|%"
+SYMBOL = (
+    r"[A-Z]{0,2}[$£¥€₹₩₽₺₪₫₱฿]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|%"
+    r"|\bkr\b\.?|zł|Kč"
+)
 LOSS = r"^(?:\( ?([\d.,][^()]*?) ?\)|([\d.,][^-]*)-)$"
 
 _AROUND_A_NUMBER = re.compile(rf"{SYMBOL}|^\(|[-)]$")

@@ -51,6 +51,7 @@ class _Offer(NamedTuple):
     marks: Sequence[str] = ()
     data_type: str = ""  # that of the values which fit
     has_thousands: bool = False  # in JSON, which reads them only under a declared decimal mark
+    unfit: float = 0  # the share of its values that are no numbers or dates
 
 
 def doubt(table: RawTable, columns: Iterable[tuple[Column, Values]]) -> Doubt | None:
@@ -83,7 +84,8 @@ def doubt(table: RawTable, columns: Iterable[tuple[Column, Values]]) -> Doubt | 
         Fix(f"To type {them}{said and f', with {said}'}", missing | point, also=typed),
         Fix(f"To keep {them} as text", {}, also=as_text),
     ]
-    if any(map(str.isalpha, "".join(marks))):  # a word may have strayed from another column
+    # A word may have strayed from another column. A file of mostly rejected rows would be held.
+    if any(map(str.isalpha, "".join(marks))) and sum(e.unfit for e in offers.values()) < 0.5:
         strict = [
             Fix(
                 "", offer.settings | ({"data_type": offer.data_type} if offer.marks else {}), column
@@ -149,7 +151,9 @@ def _nearly(column: Column, values: Values, table: RawTable) -> _Offer | None:
     shown = ", ".join(repr(text[:30]) for text in list(dict.fromkeys(odd))[:MAX_MARKS])
     cause = f"{column.name} is mostly {best.kind}, but has {shown}."
     cause += f" As a number, {loss[:30]!r} is negative." * bool(loss)
-    return _Offer(cause, settings, marks, data_type, bool(grouped))
+    return _Offer(
+        cause, settings, marks, data_type, bool(grouped), best.rest.total() / counts.total()
+    )
 
 
 def _as_dates(counts: Counter[str], spec: SourceSpec, is_named_so: bool) -> _Reading:

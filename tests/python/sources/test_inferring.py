@@ -57,7 +57,7 @@ def test_headers_become_names_and_each_keeps_its_own_values(project):
         *("source_line_number", "a_b", "a_b_2", "a_b_3", "x", "x_13", "column_14", "_1_0"),
     ]
     assert project.read(text)["t"] == [(2, *range(15))]
-    assert "{{" not in project.text()
+    assert project.text().count("{{") == 1, "only the query of its freshness"
 
 
 @pytest.mark.parametrize(

@@ -93,6 +93,23 @@ def test_either_mark_reads_losses_and_the_question_says_so(project):
     assert sum(loaded(project, text, "n")[0]) == Decimal("8.18")
 
 
+def test_rejecting_is_not_offered_where_it_would_hold_the_file(project):
+    with pytest.raises(UsageError, match="--missing ND") as raised:
+        project.add(column("ND " * 20 + "1.5 2.5 3.5 4.5 5.5 6.5 7.5"))
+    assert "reject" not in str(raised.value)
+
+
+@pytest.mark.parametrize("sign", ["kr", "kr.", "zł", "Kč"])
+def test_crowns_and_zlotys_are_amounts(project, sign):
+    add(project, text := f"who;n\na;-144,75 {sign}\nb;2 500,00 {sign}\n")
+    assert loaded(project, text, "n") == ([-144.75, 2500], 0)
+
+
+def test_a_first_record_with_a_mark_for_no_value_is_not_taken_for_the_header(project):
+    add(project, text := "maio 1980,...\njunho 1980,4\njulho 1980,5\n", "--header no", "--missing")
+    assert loaded(project, text, "column_2") == ([None, 4, 5], 0)
+
+
 @pytest.mark.parametrize("units", ["-,-,-", ",-,-"])
 def test_units_that_are_all_dashes_belong_to_the_header(project, units):
     add(project, text := f"site,n,wet\n{units}\na,4,1\nb,5,2\n")

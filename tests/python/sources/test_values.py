@@ -120,7 +120,7 @@ def test_a_stray_word_may_be_rejected_instead(project):
 def test_a_files_text_never_reaches_dbt_as_jinja(project):
     content = "who,paid\na,1.50\nb,2.50\nc,{{ x }}\nd,3.00\n"
     assert [line for line, _ in answered(project, content)[2]] == [4]
-    assert "{{" not in project.text()
+    assert project.text().count("{{") == 1, "only the query of its freshness"
     with pytest.raises(UsageError, match="Jinja"):
         add(project, content, "--missing '{{ x }}'")
     with pytest.raises(UsageError, match="load_id cannot name a column"):

@@ -16,6 +16,7 @@ from loaders.settings import SourceSpec
 from loaders.settings.schema import settings_of, updated
 
 _MAX_HEIGHT = max(settings_of(SourceSpec)["header_rows"].choices)
+_MARKS = (":", "..", "...", "…")
 _DAY_OR_HOUR = re.compile(r"\d\d?[-/. ](\d\d?|[A-Za-z]{3})[-/. ]\d{2,4}|\d\d?:\d\d")
 
 
@@ -80,8 +81,8 @@ def _is_header(found: Layout, spec: SourceSpec) -> str:
 
 
 def _is_value(cell: str) -> bool:
-    """Also an amount with its currency, and a date with the name of its month."""
-    return header.is_value(cell) or times.as_written(cell) is not None
+    """Also an amount with its currency, a date with its month's name, and a mark for no value."""
+    return header.is_value(cell) or cell in _MARKS or times.as_written(cell) is not None
 
 
 def _is_period(cell: str) -> bool:
