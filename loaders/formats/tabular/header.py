@@ -171,7 +171,7 @@ def is_value(cell: str) -> bool:
 
 
 def is_word(cell: str) -> bool:
-    return cell.strip().strip("-= ").lower() not in MISSING and not is_value(cell)
+    return cell.strip().strip("-= .:…").lower() not in MISSING and not is_value(cell)
 
 
 def is_labels(row: Row, is_time: Callable[[str], object] = VALUE.fullmatch) -> bool:
