@@ -117,7 +117,7 @@ class Footer:
                 return row
             if not self.doubtful and above.may_be_notes(rest, is_set_off):
                 self.doubtful = rest
-                is_marked = is_set_off or _has_label(row) or above.has_only_a_remark(row)
+                is_marked = is_set_off or _has_label(row) or above.is_remark(row)
                 self.is_sure = is_marked and not above.has_value(row)
             if not self.doubtful:
                 above.add(row)
@@ -180,15 +180,17 @@ class _Above:
     def has_value(self, row: Row) -> bool:
         return any(is_value(cell) for at, cell in _filled(row).items() if at in self.valued)
 
-    def has_only_a_remark(self, row: Row) -> bool:
-        """One cell, with words where every record has a number or a time."""
+    def is_remark(self, row: Row) -> bool:
+        """It has only words, and only where every record has a number or a time."""
         cells = _filled(row)
-        return len(cells) == 1 and cells.keys() <= self.valued - self.worded
+        return cells.keys() <= self.valued - self.worded and all(map(is_word, cells.values()))
 
     def _may_be_note(self, row: Row, is_set_off: bool) -> bool:
-        """It lacks what every record has, and differs in one more way."""
+        """It is a remark, or it lacks what every record has and differs in one more way."""
         cells, lacks = _filled(row), self.lacks(row)
-        if not lacks or (self.has_value(row) and names_a_total(row.cells)):
+        if not lacks:
+            return self.is_remark(row)
+        if self.has_value(row) and names_a_total(row.cells):
             return False
         if is_set_off or _has_label(row):
             return True

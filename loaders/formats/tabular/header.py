@@ -16,7 +16,7 @@ MAX_UNIT_ROWS = 9
 MAX_LABEL_ROWS = 3
 MAX_PARTICULARS = 20
 
-_BETWEEN_THOUSANDS = re.compile(r"['\u2019\xa0\u202f](?=\d{3})")
+_BETWEEN_THOUSANDS = re.compile(r"(?<=\d)['\u2019\xa0\u202f](?=\d{3})")
 
 IsName = Callable[[str], bool]  # whether a cell is the header of a column that is looked for
 

@@ -110,6 +110,23 @@ def test_a_first_record_with_a_mark_for_no_value_is_not_taken_for_the_header(pro
     assert loaded(project, text, "column_2") == ([None, 4, 5], 0)
 
 
+def test_a_last_row_of_words_under_numbers_is_a_note(project):
+    add(project, text := "month;n\n03/2012;4\n04/2012;5\nFonte;IBGE\n")
+    assert loaded(project, text, "n") == ([4, 5], 1)
+
+
+def test_a_number_below_codes_such_as_excel_quotes_does_not_make_a_record_of_a_note(project):
+    add(project, text := "ref,memo,code,n,rest\na,x,'0011,4,4\nb,y,'0458,5,9\nEnd,=,9,,\n", "skip")
+    assert loaded(project, text, "n") == ([4, 5], 1)
+
+
+def test_a_sum_that_has_the_date_of_all_rows_is_asked_about_and_skipped_on_any_day(project):
+    rows = ["All,60", "a,10", "b,20", "c,30"]
+    text = "day,land,n\n" + "".join(f"2024-07-08,{each}\n" for each in rows)
+    add(project, text, "--skip '^")
+    assert loaded(project, text.replace("07-08", "08-09"), "n") == ([10, 20, 30], 1)
+
+
 @pytest.mark.parametrize("units", ["-,-,-", ",-,-"])
 def test_units_that_are_all_dashes_belong_to_the_header(project, units):
     add(project, text := f"site,n,wet\n{units}\na,4,1\nb,5,2\n")

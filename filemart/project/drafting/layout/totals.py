@@ -62,16 +62,22 @@ def without_sums(view: View, spec: SourceSpec) -> SourceSpec:
     for scan in () if view.keeps_lines or spec.totals else view.scans(spec):
         sample = scan.layout.sample
         ends = [*sample[:1], *last_rows(scan.table, 1)] if len(sample) > _MIN_PARTS else []
-        # A record's date shows it to be one, though it may well settle the others.
-        for row in (each for each in ends if not (dated(each) or scan.sieve.takes(each))):
+        for row in (e for e in ends if not (_has_own_date(e, sample) or scan.sieve.takes(e))):
             label = next((at for at, cell in enumerate(row.cells) if is_word(cell)), None)
             if label is None or len(row.cells) not in scan.layout.dialect.widths:
                 continue
             is_named = row is ends[-1] and names_a_total([row.cells[label]]) and has_values(row)
             if is_named or _adds_up(row, scan):
                 cause = f"In {scan.file.name}, {quoted(row)} may be a sum of the other rows."
-                return view.asked(spec, cause, [f"^{literal(as_csv(row.cells[: label + 1]))},"])
+                before = (literal(as_csv([each]), any_number=True) for each in row.cells[:label])
+                start = ",".join([*before, literal(as_csv([row.cells[label]]))])
+                return view.asked(spec, cause, [f"^{start},"])
     return spec
+
+
+def _has_own_date(row: Row, sample: Sequence[Row]) -> bool:
+    """That makes it a record, though it may settle the others. The date of all rows does not."""
+    return any(other.cells[at : at + 1] != [row.cells[at]] for at in dated(row) for other in sample)
 
 
 def _adds_up(row: Row, scan: Scan) -> bool:
