@@ -42,8 +42,8 @@ def with_header(view: View, spec: SourceSpec) -> SourceSpec:
         if choices.header:
             break
     first, last = choices.header_lines
-    scan = next(view.scans(replace(spec, header_rows=1)), None) if last > first else None
-    height = _height(scan.layout, last) if scan else 1
+    top = next(view.scans(replace(spec, header_rows=1)), None) if last > first else None
+    height = _height(top.layout, last) if top else 1
     if height > _MAX_HEIGHT:
         raise UsageError(f"A header may have up to {_MAX_HEIGHT} rows, not {height}.")
     return updated(spec, {"header": choices.header != "no", "header_rows": height}, "the source")
