@@ -52,8 +52,11 @@ if sys.platform == "win32":
         if handle.value == wintypes.HANDLE(-1).value:
             return True if ctypes.get_last_error() == _SHARING_VIOLATION else None
         _kernel.CloseHandle(handle)
-        # A share's server may have writers of its own. The landing zone may link to one.
-        drive = os.path.splitdrive(os.path.realpath(path))[0].removeprefix("\\\\?\\")
+        try:
+            # A share's server may have writers of its own. The landing zone may link to one.
+            drive = os.path.splitdrive(os.path.realpath(path))[0].removeprefix("\\\\?\\")
+        except OSError:
+            return None
         return False if _kernel.GetDriveTypeW(f"{drive}\\") == _FIXED_DRIVE else None
 
 
