@@ -1,6 +1,6 @@
 # From logs by time and daily reports to metres made, in the order in which they are built. Each
-# curve is cut into stretches wherever a reading cannot follow from the one before. The stretches
-# that fit the drilling give the depth of the hole.
+# curve is cut into stretches wherever a reading cannot follow from the one before. Stretches that
+# cannot both be true are put to a vote, and what is left gives the depth of the hole.
 models:
   - name: int_drilling__readings
     description: One row per hole depth, bit depth or rate of penetration at a possible time.
@@ -9,20 +9,43 @@ models:
         description: In metres, or metres an hour.
       - name: is_blank
         description: 1 for a reading of zero or less, unless it is the start of a new hole.
+  - name: int_drilling__paces
+    description: One row per depth curve that is read often enough to show how fast it drills.
+    columns:
+      - name: pace_m_per_h
+        description: Its fastest step that is no more than three times the step before.
   - name: int_drilling__depth_spans
     description: One row per part of a stretch with no step over a joint, in one hour and one file.
     columns:
       - name: stretch_number
         description: Shared by a curve's readings for as long as each can follow from the last.
+      - name: pace_m_per_h
+        description: The curve's pace, or else the fastest that its kind of depth can change.
       - name: deepened_at
         description: The last time that a reading was deeper than the one before it in the stretch.
+  - name: int_drilling__stretches
+    description: One row per run of a curve's readings in which each can follow from the last.
+    columns:
+      - name: is_peak
+        description: 1 for a single hole depth from which the curve comes straight back.
+      - name: shows_drilling
+        description: 1 if it lasts an hour and moves by over a joint.
+  - name: int_drilling__depth_conflicts
+    description: One row per pair of a curve's stretches that cannot both be true.
+    columns:
+      - name: is_leap
+        description: 1 if the curve reached the deep one too fast, or came straight back from it.
+      - name: doubts_deep
+        description: 1 if the deep one can be left out for losing to the shallow one.
+      - name: doubts_shallow
+        description: 1 if the shallow one can be left out for losing to the deep one.
+  - name: int_drilling__outvoted_stretches
+    description: One row per stretch that is too deep (a spike) or too shallow (a dip).
   - name: int_drilling__judged_spans
-    description: >
-      One row per span that no known depth refutes. A stretch is trusted if it lasts an hour and
-      moves by over a joint, or passes through a known depth.
+    description: One row per span, with why it is not believed.
     columns:
       - name: fault
-        description: spike if it is too deep to fit the trusted stretches, dip if too shallow.
+        description: spike, dip, noise, refuted (by a known depth) or null.
   - name: int_drilling__reported_depths
     description: One row per daily report that gives the hole's depth or the distance drilled.
     columns:
@@ -43,8 +66,8 @@ models:
       - name: fault
         description: >
           no_bottom if it goes deeper before then, fall if the hour's deepest hole depth is above
-          the bottom, jump if some of its gain came too fast to count, catch-up if that gain can
-          have been drilled since the depth last moved, or null.
+          the bottom, jump if some of its gain came too fast to count, catch-up if that gain fits
+          the curve's pace since it last moved, or null.
   - name: int_drilling__depth_faults
     description: One row per reading or span whose fault the user should hear of.
   - name: int_drilling__depth__findings
@@ -53,28 +76,23 @@ models:
       rates_left_out. The readings stay in fct_log_values.
 
 unit_tests:
-  - name: stretch_that_shows_no_drilling_must_fit_between_those_that_do
-    model: int_drilling__judged_spans
+  - name: outvoted_stretch_is_left_out_unless_it_was_drilled_to
+    model: int_drilling__outvoted_stretches
     given:
-      - {input: ref('stg_drilling__known_depths'), rows: []}
-      - input: ref('int_drilling__depth_spans')
+      - input: ref('int_drilling__depth_conflicts')
         format: csv
         rows: |
-          log_key,series_in_log,meaning,stretch_number,first_at,last_at,shallowest_m,deepest_m
-          a,1,hole_depth,1,2024-03-01 00:00:00,2024-03-01 02:00:00,100,130
-          a,1,hole_depth,2,2024-03-01 02:01:00,2024-03-01 08:00:00,9999,9999
-          a,1,hole_depth,3,2024-03-01 08:01:00,2024-03-01 08:02:00,160,161
-          a,1,hole_depth,4,2024-03-01 08:03:00,2024-03-01 09:00:00,12,12
-          a,1,hole_depth,5,2024-03-01 09:01:00,2024-03-01 12:00:00,180,220
-          a,1,hole_depth,6,2024-03-01 12:01:00,2024-03-01 12:01:00,250,250
+          log_key,series_in_log,deep_stretch,shallow_stretch,deep_votes,shallow_votes,is_leap,deep_shows_drilling,doubts_deep,doubts_shallow
+          spike,1,2,1,3,50,1,0,1,1
+          drop-out,1,3,2,50,3,1,0,1,1
+          new level,1,2,1,30,50,1,1,0,0
+          plugged back,1,1,2,30,50,0,1,1,0
+          wrong start,1,1,2,3,50,0,0,1,1
     expect:
       rows:
-        - {stretch_number: 1, fault: null}
-        - {stretch_number: 2, fault: spike}
-        - {stretch_number: 3, fault: null}
-        - {stretch_number: 4, fault: dip}
-        - {stretch_number: 5, fault: null}
-        - {stretch_number: 6, fault: spike}
+        - {log_key: spike, stretch_number: 2, fault: spike}
+        - {log_key: drop-out, stretch_number: 2, fault: dip}
+        - {log_key: wrong start, stretch_number: 1, fault: spike}
 
   - name: gain_counts_from_the_first_bottom_and_at_a_possible_speed
     model: int_drilling__progress

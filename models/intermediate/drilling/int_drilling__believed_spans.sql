@@ -12,19 +12,20 @@ with spans as (
         last_at,
         deepened_at,
         first_m,
-        deepest_m
+        deepest_m,
+        pace_m_per_h
     from {{ ref('int_drilling__judged_spans') }}
     where fault is null
     union all  -- noqa: disable=LT09,AL03,AL08
     select
         wellbore_key, '', 0, 'report', load_id, 'The reported depth', measured_at, measured_at,
-        null, depth_m, depth_m
+        null, depth_m, depth_m, {{ fastest_m_per_h() }}
     from {{ ref('int_drilling__reported_depths') }}
     where depth_m is not null and is_spike = 0
     union all
     select
         wellbore_key, '', 0, 'known_depth', null, null, measured_at, measured_at,
-        null, depth_m, depth_m
+        null, depth_m, depth_m, {{ fastest_m_per_h() }}
     from {{ ref('stg_drilling__known_depths') }}
     where measured_at is not null
 ),  -- noqa: enable=all

@@ -1,5 +1,3 @@
--- A stretch is a run of a curve's readings, each of which can follow from the one before. A span is
--- a part of a stretch, in one hour and one file, with no step of more than a joint of pipe.
 {{ by_group('log_key', changes_in='stg_drilling__changes') }}
 
 {%- set in_order = 'partition by log_key, series_in_log order by measured_at' %}
@@ -7,43 +5,60 @@
 with steps as (
     select
         *,
-        lag(reading) over ({{ in_order }}) - lag(reading, 2) over ({{ in_order }})
-            as previous_step_m,
-        reading - lag(reading) over ({{ in_order }}) as step_m,
-        lead(reading) over ({{ in_order }}) - reading as next_step_m,
+        lag(reading, 2) over ({{ in_order }}) as before_previous_m,
+        lag(reading) over ({{ in_order }}) as previous_m,
+        lead(reading) over ({{ in_order }}) as next_m,
         lag(measured_at) over ({{ in_order }}) as previous_at,
         lag(load_id) over ({{ in_order }}) as previous_load_id
     from {{ ref('int_drilling__readings') }}
     where meaning <> 'rop' and is_too_large = 0 and is_blank = 0 and {{ in_changed_groups() }}
 ),
 
+-- Between readings that are hours apart speed proves little, but a peak or a dip that lasts for
+-- one reading shows itself by coming straight back.
+shapes as (
+    select
+        steps.*,
+        coalesce(paces.pace_m_per_h, {{ speed_limit('steps.meaning') }}) as pace_m_per_h,
+        case
+            when steps.meaning = 'hole_depth'
+                and steps.reading > steps.next_m + {{ joint_m() }}
+                and steps.reading > steps.previous_m + {{ joint_m() }}
+                and steps.next_m >= steps.previous_m - {{ joint_m() }}
+                then 1
+            else 0
+        end as is_peak,
+        case
+            when steps.previous_m < steps.before_previous_m - {{ joint_m() }}
+                and steps.reading >= steps.before_previous_m - {{ joint_m() }}
+                then 1
+            else 0
+        end as follows_dip,
+        {{ seconds_between('steps.previous_at', 'steps.measured_at') }} as seconds
+    from steps
+    left join {{ ref('int_drilling__paces') }} as paces
+        on steps.log_key = paces.log_key and steps.series_in_log = paces.series_in_log
+),
+
+-- A stretch is a run of readings each of which can follow from the one before. A span is a part
+-- of it with no step over a joint, in one hour and one file.
 starts as (
     select
         *,
         case
-            when abs(step_m) <= {{ joint_m() }} then 0
-            when step_m is null then 1
-            when abs(step_m) > {{ reach_m('previous_at', 'measured_at', 'meaning') }} then 1
-            -- The bit may go up as well as down, but a hole never gets shorter.
-            when meaning = 'bit_depth' then 0
-            when step_m < 0 then 1
-            -- A step that the next one undoes, or that undoes the last, is a peak or a dip.
-            when next_step_m < -{{ joint_m() }} and step_m + next_step_m >= -{{ joint_m() }} then 1
-            when previous_step_m < -{{ joint_m() }} and step_m + previous_step_m >= -{{ joint_m() }}
-                then 1
-            when step_m > {{ lone_step_m('previous_at', 'measured_at') }}
-                and step_m > 3 * coalesce(previous_step_m, 0)
-                and step_m > 3 * coalesce(next_step_m, 0) then 1
-            else 0
+            when is_peak = 0 and follows_dip = 0 and reading >= previous_m - {{ joint_m() }}
+                and reading <= previous_m + {{ reach_m('seconds', 'pace_m_per_h') }}
+                then 0
+            else 1
         end as starts_stretch,
         case
-            when abs(step_m) <= {{ joint_m() }}
+            when reading - previous_m <= {{ joint_m() }}
                 and load_id = previous_load_id
                 and {{ start_of_hour('measured_at') }} = {{ start_of_hour('previous_at') }}
                 then 0
             else 1
         end as starts_span
-    from steps
+    from shapes
 ),
 
 numbered as (
@@ -55,19 +70,21 @@ numbered as (
 )
 
 select
-    wellbore_key,
     log_key,
+    wellbore_key,
     series_in_log,
     meaning,
     load_id,
     cast(stretch_number as bigint) as stretch_number,
     min(mnemonic) as mnemonic,
+    max(pace_m_per_h) as pace_m_per_h,
     min(measured_at) as first_at,
     max(measured_at) as last_at,
-    max(case when starts_stretch = 0 and step_m > 0 then measured_at end) as deepened_at,
-    max(case when starts_span = 1 then reading end) as first_m,
+    max(case when starts_stretch = 0 and reading > previous_m then measured_at end) as deepened_at,
+    max(case when starts_span = 1 or starts_stretch = 1 then reading end) as first_m,
     min(reading) as shallowest_m,
     max(reading) as deepest_m,
+    max(is_peak) as is_peak,
     count(*) as readings
 from numbered
-group by wellbore_key, log_key, series_in_log, meaning, load_id, stretch_number, span_number
+group by log_key, wellbore_key, series_in_log, meaning, load_id, stretch_number, span_number

@@ -52,18 +52,19 @@ gains as (
     from bottoms
 ),
 
--- A feed that froze while the rig drilled catches up at once, by what can be drilled meanwhile.
+-- A feed that froze while the rig drilled catches up at once, by no more than its pace explains.
 judged as (
     select
         *,
         case
             when approach_m = 0 then null
-            when approach_m <= {{ reach_m('seen_at', 'first_at') }} then null
-            when approach_m <= {{ reach_m('moved_at', 'first_at') }}
+            when approach_m <= {{ reach_m(seconds_between('seen_at', 'first_at')) }} then null
+            when pace_m_per_h <= {{ fastest_m_per_h() }} and approach_m
+                <= {{ reach_m(seconds_between('moved_at', 'first_at'), 'pace_m_per_h') }}
                 then case when meaning <> 'known_depth' then 'catch-up' end
             else 'jump'
         end as approach_fault,
-        case when within_m > {{ reach_m('first_at', 'last_at') }} then 'jump' end
+        case when within_m > {{ reach_m(seconds_between('first_at', 'last_at')) }} then 'jump' end
             as within_fault
     from gains
 )

@@ -53,7 +53,7 @@ select
         when readings.reading > 0 then 0
         when readings.reading = 0
             and readings.measured_at < starts.first_at
-            and starts.least_reading <= {{ joint_m() }} + {{ fastest_m_per_h() }}
+            and starts.least_reading <= {{ reach_m(3600) }}
             then 0
         else 1
     end as is_blank

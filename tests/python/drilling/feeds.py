@@ -23,7 +23,6 @@ def during(start, stop, depth):
 
 
 TRUE = [(1287, 287), (1575, 288)]
-IN_FEET = drilling({n: 3281 + 3 * n for n in range(99, 140)})
 NOISE = {n: random.Random(n).choice([0, 12, 9999, -5]) for n in range(7, 570, 9)}
 
 # Each well's readings by hour, its days' (depth reached, metres made), and what is found.
@@ -62,11 +61,10 @@ FEEDS = {
         [SPIKE],
     ),
     "a little low first": (drilling({0: 975}), [(1287, 286), TRUE[1]], [DIP]),
-    # A rig can drill 424 m in two hours, so nothing says that the first reading is wrong.
     "low first, then off": (
         drilling({0: 600} | during(1, 24, 0)),
-        [(1287, 687), TRUE[1]],
-        [ZERO],
+        [(1287, 263), TRUE[1]],
+        [DIP, ZERO],
     ),
     "frozen last": (
         drilling(during(500, 570, 1499) | during(570, 576, 1570)),
@@ -83,12 +81,9 @@ FEEDS = {
         [(1287, 263), TRUE[1]],
         [],
     ),
-    # Hours in feet look like drilling, and stand until a known depth refutes them.
-    "in feet a while": (IN_FEET, [(3698, 218), (3698, 0)], [FALL, JUMP]),
-    "in feet but known": (IN_FEET, TRUE, []),
+    "in feet a while": (drilling({n: 3281 + 3 * n for n in range(99, 140)}), TRUE, [SPIKE]),
     "stuck high for most": (drilling(during(200, 576, 9999)), [(1199, 199), (1199, None)], [SPIKE]),
-    # What a curve reads before a fault in its first hour is not trusted either.
-    "stuck low early": (drilling(during(9, 19, 985)), [(1287, 268), TRUE[1]], [DIP]),
+    "stuck low early": (drilling(during(9, 19, 985)), TRUE, [DIP]),
     "noise at midnight": (
         drilling({284: 3000, 285: 40, 286: 1280, 287: 2000, 288: 1290, 289: 7, 290: 2500}),
         [(1283, 283), (1575, 292)],
@@ -96,7 +91,7 @@ FEEDS = {
     ),
     "noise first": (
         drilling({0: 5000, 1: 998, 2: 40, 3: 7000, 4: 300}),
-        [(1287, 289), TRUE[1]],
+        [(1287, 282), TRUE[1]],
         [DIP, SPIKE],
     ),
     "higher from then on": (
@@ -113,10 +108,10 @@ FEEDS = {
     "drop-outs": (drilling(during(300, 340, 12) | during(350, 450, 12)), TRUE, [DIP]),
     "dip between days": (
         {0: 1000, 24: 12, 48: 1100},
-        [(1000, 0), (1000, None), (1100, 100)],
-        [DIP],
+        [(1000, 0), (1000, 0), (1100, 100)],
+        [FALL],
     ),
-    "noisy": (drilling(NOISE), [(1287, 279), TRUE[1]], [DIP, SPIKE, ZERO]),
+    "noisy": (drilling(NOISE), TRUE, [DIP, SPIKE, ZERO]),
     "frozen": (drilling(during(101, 200, 1100)), TRUE, [CATCH_UP]),
     "plugged back": (
         {0: 1000, 5: 1100, 10: 1200, 24: 900, 25: 950, 26: 1000, 27: 1050, 48: 1250},
@@ -136,7 +131,7 @@ def moving(start, *legs):
 BITS = {
     "bit": ({0: 2000, 5: 2050, 9: -3, 25: 500, 30: 2050, 40: 2100}, [(2050, 50), (2100, 50)], []),
     "bit spike": ({0: 900, 1: 9999, 2: 920}, [(920, 20)], [SPIKE]),
-    "bit high last": (drilling({575: 1800}), [TRUE[0], (1800, 287)], [JUMP]),
+    "bit high last": (drilling({575: 1800}), [TRUE[0], (1574, 287)], [SPIKE]),
     "fast trip": ({n / 120: 5 + 9 * n for n in range(222)}, [(1994, 0)], []),
     "slow trip": (moving(5, (143, 15), (156, 1)), [(2294, 144), (2306, 12)], []),
     "crawling trip": (moving(5, (36, 2), (24, 0), (83, 3), (48, 1)), [(374, 48)], []),
@@ -148,7 +143,6 @@ BOTTOMS = {"fast trip": 1994, "slow trip": 2150, "crawling trip": 326, "trip out
 BOTTOMS |= {"bit": 2000, "bit spike": 900, "bit high last": 1000, "round trip": 900}
 KNOWN = "".join(f"{well} / b,2024-03-01 00:00,{depth}\n" for well, depth in BOTTOMS.items())
 KNOWN += "In feet first / B, 2024-03-01 02:00:00 ,1024\n"
-KNOWN += "in feet but known / b,2024-03-01 12:00,1144\n"
 KNOWN += "vouched for / b,2024-03-02T23:30Z,1570\n,,\n"
 
 

@@ -27,20 +27,23 @@ def test_feed_gives_the_true_days_and_what_is_left_out_is_a_finding(cases, well)
 
 
 @pytest.mark.slow
-def test_generated_faults_are_all_found_and_nearly_all_left_out(run_once):
+def test_generated_faults_are_all_found_and_left_out(run_once):
     feeds = {str(seed): faulty(seed) for seed in range(200)}
     files = {f"{well}.xml": depth_feed(read, f"{well}/B/L") for well, (read, _) in feeds.items()}
     home = run_once("faulty", files, status=3)
     assert home.value("select count(distinct load_id) from fct_findings") == len(feeds)
     listed = "select well_uid, list([depth_reached_m, metres_made] order by drilling_date)"
-    errors = []
-    for well, (day_1, day_2) in home.rows(f"{listed} from agg_wellbore_days group by all"):
+    inexact = []
+    for well, figures in home.rows(f"{listed} from agg_wellbore_days group by all"):
         true = feeds[well][1]
         first, last = max(depth for hour, depth in true.items() if hour < 24), max(true.values())
-        expected = first, first - min(true.values()), last, last - first
-        errors.append(max(abs(a - b) for a, b in zip(day_1 + day_2, expected, strict=True)))
-    # The manual gives these figures.
-    assert (errors.count(0), max(errors)) == (192, 52)
+        (day_1, made_1), day_2 = figures
+        assert (day_1, day_2) == (first, [last, last - first]), well
+        assert first - min(true.values()) <= made_1 <= 287, well
+        if made_1 != first - min(true.values()):
+            inexact.append(well)
+    # These start stuck at a depth that the rig did pass, just as a rig that stood there would read.
+    assert sorted(inexact) == ["189", "35"]
 
 
 def test_bit_is_on_bottom_once_it_moves_as_its_rate_of_penetration_says(cases):
