@@ -110,12 +110,12 @@ def on_server(request, kind):
     return SimpleNamespace(home=home, **pickle.loads((home.path / "steps.pickle").read_bytes()))
 
 
-@pytest.fixture(scope="session", params=SERVERS[1:])
+@pytest.fixture(scope="session", params=SERVERS)
 def history(request):
     return on_server(request, request.param)
 
 
-@pytest.fixture(scope="session", params=["duckdb", "spark", *SERVERS[1:]])
+@pytest.fixture(scope="session", params=["duckdb", "spark", *SERVERS])
 def marts(request):
     """What each engine at hand made of that lake."""
     if request.param in ("duckdb", "spark"):

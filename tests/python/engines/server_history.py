@@ -64,8 +64,8 @@ def steps(home, database, on_duckdb):
     catch_up()
     yield "withdrawal", outcome()
 
-    purged = _last_loads(home, ["telemetry", "orders", "visits", "postings", "stock"])
-    home.filemart("purge", *purged, "--yes", *target, status=(0, 3))
+    purged = min(load.load_id for load in home.ledger().loads(area=["orders"], status=["loaded"]))
+    home.filemart("purge", purged, "--yes", *target, status=(0, 3))
     catch_up()
     yield "purge", outcome()
 

@@ -104,6 +104,17 @@ def test_names_that_the_server_would_confuse_are_refused(database, marts, messag
     assert database.served(["m" * 63]) == {"m" * 63: (["id"], [(7,)])}
 
 
+@on_postgres
+def test_a_value_that_the_published_file_cannot_take_is_named(database, tmp_path):
+    database.rows("create view mart as select date 'infinity' as day; grant all on mart to public")
+    with (
+        closing(server_class("postgres")()) as server,
+        pytest.raises(FilemartError, match=r"rows of mart cannot be published: .*'infinity'"),
+        server.reader("select * from mart", tmp_path) as rows,
+    ):
+        rows.read_all()
+
+
 def test_a_database_that_cannot_hold_all_text_is_refused(postgres_server, monkeypatch):
     with postgres_server.new_database("encoding LATIN1") as database:
         given(monkeypatch, database.env)

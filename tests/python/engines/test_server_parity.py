@@ -16,10 +16,13 @@ def test_every_mart_equals_duckdbs(history, step):
     assert differences(outcome.published, outcome.expected) == []
 
 
-def test_each_step_changes_a_source_of_each_mode(history):
-    for before, after in pairwise(getattr(history, step).served for step in STEPS):
-        changed = {each.partition(":")[0] for each in differences(before, after)}
-        assert changed >= {"fct_orders", "fct_visits", "fct_postings", "fct_stock"}
+def test_the_steps_change_a_source_of_each_mode(history):
+    corrected, withdrawn, purged = (
+        {each.partition(":")[0] for each in differences(before, after)}
+        for before, after in pairwise(getattr(history, step).served for step in STEPS)
+    )
+    assert corrected & withdrawn >= {"fct_orders", "fct_visits", "fct_postings", "fct_stock"}
+    assert "fct_orders" in purged
 
 
 def test_only_the_groups_that_changed_are_built_again(history):

@@ -79,7 +79,14 @@ class PostgresConnection(Connection):
             columns = types.schema_of(self, sql, cursor.description)
             cursor.copy_expert(f"copy ({types.as_read(sql, columns)}) to stdout csv header", file)
             file.seek(0)
-            yield types.from_csv(file, columns)
+            try:
+                yield types.from_csv(file, columns)
+            except pa.ArrowInvalid as error:  # such as the date 'infinity', or a row over 16 MB
+                relation = sql.partition(" from ")[2].split()[0]
+                raise FilemartError(
+                    f"{self}: the rows of {relation} cannot be published: "
+                    f"{error}. Change that value in the model."
+                ) from error
 
     def bulk_copy(self, table: str, batches: Iterable[pa.RecordBatch]) -> None:
         """The next batch is read and written out while the server takes in this one."""
@@ -98,8 +105,8 @@ class PostgresConnection(Connection):
 
     def _connected(self) -> Any:
         if self._connection is None:
-            options = self._login.options | _KEEPALIVES | {"application_name": "filemart"}
-            self._connection = psycopg2.connect(**options)
+            options: dict[str, Any] = {**self._login.options, **_KEEPALIVES}
+            self._connection = psycopg2.connect(**options, application_name="filemart")
             self._connection.autocommit = self._has_answered = True
             if self._login.role:
                 self.execute(f"set role {self._login.role}")  # as dbt words it
