@@ -153,3 +153,21 @@ def test_a_table_is_held_to_its_own_total_and_not_to_its_neighbours_too(project)
     assert loaded(project, text, "n") == ([4, 5], 5)
     with pytest.raises(BadFileError, match="total n of 9, but its rows give 4"):
         project.read(text.replace("b,y,5\n", ""))
+
+
+@pytest.mark.parametrize(
+    "labels", [("Opening balance", "Closing balance"), ("Anfangssaldo", "Saldo am 31.03.2024")]
+)
+def test_a_statements_dated_balances_are_asked_about(project, labels):
+    header, entries = LEDGER.format("", "").split("\n", 1)
+    text = f"{header}\n2024-03-01,o,{labels[0]},100\n{entries}2024-03-31,c,{labels[1]},109\n"
+    with pytest.raises(UsageError, match="may be a balance"):
+        project.add(text)
+    add(project, text, labels[0])
+    assert loaded(project, text, "n") == ([4, 5], 2)
+
+
+def test_a_table_of_balances_is_not(project):
+    text = "day,what,n\n" + "".join(f"2024-03-1{n},Daily balance,{n}\n" for n in range(3, 7))
+    project.add(text)
+    assert loaded(project, text, "n")[0] == [3, 4, 5, 6]

@@ -28,7 +28,9 @@ def located(
         spec = lines.without_labels(view, spec)
         spec = trailers.with_control(view, spec)
     spec = totals.without_totals(view, spec)
-    spec = spec if known else totals.without_sums(view, spec)
+    if not known:
+        spec = totals.without_sums(view, spec)
+        spec = totals.without_balances(view, spec)
     spec = lines.without_undated(view, spec)
     spec = lines.with_footer(view, spec)
     return dialects.with_ragged(view, spec)

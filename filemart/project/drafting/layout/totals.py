@@ -19,7 +19,9 @@ from loaders.settings import SourceSpec
 
 _MAX_PATTERNS = 6
 _MIN_PARTS = 3
+_MAX_LABEL = 40  # a longer text is a memo, which may well mention the balance
 _LARGE = re.compile(r"[1-9][.,]?\d")
+_BALANCE = re.compile(r"(?i)\bbalance\b|saldo\b|\bsolde\b|kontostand")
 _LABEL = re.compile(
     rf"(?i)\s*(?P<before>.* )??(?P<word>{WORD}:?)(?P<after> for| .*?)?(?P<name> .*)?"
 )
@@ -73,6 +75,26 @@ def without_sums(view: View, spec: SourceSpec) -> SourceSpec:
                 start = ",".join([*before, literal(as_csv([row.cells[label]]))])
                 return view.asked(spec, cause, [f"^{start},"])
     return spec
+
+
+def without_balances(view: View, spec: SourceSpec) -> SourceSpec:
+    """A statement may open and close with its balance, dated and laid out like an entry."""
+    for scan in () if view.keeps_lines else view.scans(spec):
+        sample = scan.layout.sample
+        ends = {row.line_number: row for row in (*sample[:1], *last_rows(scan.table, 1))}
+        named = [row for row in (*sample, *ends.values()) if _balance_labels(row) and dated(row)]
+        named = [row for row in named if not scan.sieve.takes(row)]
+        if named and len(sample) > len(ends) and all(row.line_number in ends for row in named):
+            labels = (as_csv([cell]) for row in named for cell in _balance_labels(row))
+            patterns = [f"(^|,){literal(e, any_number=True)}(,|$)" for e in dict.fromkeys(labels)]
+            cause = f"In {scan.file.name}, {quoted(named[0])} may be a balance and no entry."
+            return view.asked(spec, cause, patterns)
+    return spec
+
+
+def _balance_labels(row: Row) -> list[str]:
+    cells = (cell.strip() for cell in row.cells)
+    return [cell for cell in cells if len(cell) <= _MAX_LABEL and _BALANCE.search(cell)]
 
 
 def _has_own_date(row: Row, sample: Sequence[Row]) -> bool:
