@@ -50,11 +50,13 @@ addEventListener("DOMContentLoaded", () => {
       for (const list of form.querySelectorAll("details[open]")) list.open = list.contains(event.target);
     });
     // Another outing starts from its own best lap, not from the lap that the last one showed.
-    const fields = (selector) => [...form.querySelectorAll(`.control${selector} [name]`)];
-    const leading = () => JSON.stringify(fields(":not([data-follows])").map((each) => [each.value, each.checked]));
-    let shown = leading();
+    const fields = [...form.querySelectorAll(".control [name]")];
+    const follows = (field) => field.closest("[data-follows]");
+    const states = () => fields.map((each) => `${each.checked} ${each.value}`);
+    let shown = states();
     form.addEventListener("formdata", ({ formData }) => {
-      if (leading() !== shown) for (const { name } of fields("[data-follows]")) formData.delete(name);
+      const changed = states().findIndex((state, at) => state !== shown[at] && !follows(fields[at]));
+      if (changed >= 0) for (const { name } of fields.slice(changed).filter(follows)) formData.delete(name);
     });
     form.addEventListener("submit", () => {
       sessionStorage.filemartFocus = document.activeElement.closest(".control")?.querySelector("label").htmlFor ?? "";
@@ -62,7 +64,7 @@ addEventListener("DOMContentLoaded", () => {
     });
     addEventListener("pageshow", () => {
       form.reset(); // Back must show the filters of the drawing that it shows
-      shown = leading();
+      shown = states();
       document.body.classList.remove("filemart-busy");
       document.getElementById(sessionStorage.filemartFocus)?.focus();
       delete sessionStorage.filemartFocus;

@@ -47,7 +47,7 @@ circuits as (
 stretches as (
     select
         outing_id,
-        floor(46 * log10(1 + travelled_m / 500)) as stretch_number,
+        cast(floor(46 * log10(1 + travelled_m / 500)) as integer) as stretch_number,
         min(step_number) as first_step,
         max(step_number) as last_step
     from {{ ref('int_racecar__steps') }}
@@ -61,7 +61,7 @@ trials as (
     from stretches
     -- Beside a circuit's line the others only measure the track, for which a tenth are enough.
     where
-        cast(stretches.stretch_number as integer) % 10 = 0
+        stretches.stretch_number % 10 = 0
         or stretches.outing_id not in (select circuits.outing_id from circuits)
     union
     -- The last position catches a lap that ends with the log.

@@ -15,8 +15,10 @@ select
     load_id,
     loaded_at,
     max(case when has_possible_time = 1 then enqueued_at end) as newest_reading_at,
-    count(distinct case when has_possible_time = 0 then concat(message_id, '|', enqueued_at) end)
-        as impossible_times,
+    count(distinct case
+        when has_possible_time = 0
+            then concat(message_id, '|', left({{ as_text('enqueued_at') }}, 19))
+    end) as impossible_times,
     max(case when message_id like '0_%' then id_number end) as highest_padded_id,
     min(case when message_id not like '0_%' then id_number end) as lowest_bare_id
 from messages
