@@ -34,7 +34,7 @@ def shop(made_once, tmp_path):
         home.drop("orders/b.csv", "id,qty\n2,25\n3,30\n")
         home.filemart("run")
 
-    return Home(shutil.copytree(made_once("shop", make).path, tmp_path / "home"))
+    return Home(shutil.copytree(made_once("two loads of orders", make).path, tmp_path / "home"))
 
 
 def make_private(home, mart):

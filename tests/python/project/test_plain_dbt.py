@@ -88,7 +88,7 @@ def test_a_load_whose_rows_the_lake_lacks_fails_every_run_and_not_only_the_first
     lost = ledger.loads()[-1]._replace(load_id=3, read_id="lost", file_key="lost", series_id=3)
     ledger.commit(lambda: Change(entries=[lost]))
     for _ in range(2):
-        assert "does not hold what its ledger says" in home.filemart("run", status=1)
+        assert "ledger_counts_match_the_lake failed" in home.filemart("run", status=1)
 
 
 def test_tests_run_from_both_folders_and_a_new_findings_model_is_never_left_out(home):
