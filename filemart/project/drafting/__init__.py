@@ -128,7 +128,8 @@ def _inferred(
     if not is_new:
         tables[0] = columns.with_aliases(tables[0], choices.renamed)
     known = None if is_new else tables[0]
-    spec = layout.located(samples, spec, choices, known)
+    declared, spec = spec, layout.located(samples, spec, choices, known)
+    private.check_patterns(declared, spec, choices)
     samples = replace(samples, table=spec.table)
     lists = {headers.key(each.spec.list_path): at for at, each in enumerate(tables)}
     wanted = (lists.keys() - {""}) | layout.lists_in(samples, spec)

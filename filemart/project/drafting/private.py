@@ -1,5 +1,6 @@
 """Declare the columns of --drop and --hash, without looking at their values."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -12,12 +13,16 @@ from loaders.doubts import Doubt
 from loaders.errors import UsageError
 from loaders.formats import matching
 from loaders.formats.table import AROUND
+from loaders.formats.tabular.totals import WORD
 from loaders.privacy import without_values
 from loaders.records import RawTable
 from loaders.settings import SourceSpec
 from loaders.sources import Source
 
 SETTINGS = ("drop", "hash")
+
+# An escape such as \d, a record's type or the label of a total is no personal value.
+_HARMLESS = re.compile(rf"\\.|\b([A-Z]{{1,3}}|\d\d?|(?i:{WORD}))\b")
 
 
 @contextmanager
@@ -45,6 +50,19 @@ def _asked(question: str, option: str) -> str:
 def _screened(doubt: Doubt) -> Doubt:
     fixes = [fix._replace(when=without_values(fix.when)) for fix in doubt.fixes]
     return Doubt(without_values(doubt.cause), fixes, doubt.advice, doubt.is_list)
+
+
+def check_patterns(given: SourceSpec, proposed: SourceSpec, choices: Choices) -> None:
+    """A proposed pattern quotes its line, and would stand in the sources file."""
+    if choices.settings.keys().isdisjoint(SETTINGS) and not given.private:
+        return
+    before, after = ({*e.skip, *e.only, *(e.footer or ())} for e in (given, proposed))
+    if any(re.search(r"\w", _HARMLESS.sub("", each)) for each in after - before):
+        raise UsageError(
+            "Some lines of the samples seem to be no records, and a pattern made from them could "
+            "hold a private value. Leave them out of the samples, or run this again with a pattern "
+            "of your own for them in --skip. Nothing was written."
+        )
 
 
 def unseen(survey: Survey, tables: Sequence[RawTable], choices: Choices) -> None:

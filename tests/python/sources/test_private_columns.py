@@ -101,6 +101,13 @@ def test_add_prints_and_writes_no_value(project, content):
     assert [word for word in ("shby", "1961", "zoë") if word in printed + written] == []
 
 
+def test_a_line_that_may_be_private_needs_a_pattern_of_the_users_own(project):
+    project.save("a.csv", HEAD + ANN + BO + "ann@ashby.org\n")
+    add = ("add", "t", "a.csv", "--hash", "E-Mail", "--drop", "born")
+    assert "a pattern of your own" in project.filemart(*add, status=2)
+    assert "Read 2 rows" in project.filemart(*add, "--skip", "^[^,]*$")
+
+
 def test_a_missing_or_changed_key_stops_the_load(project, lake, monkeypatch):
     project.add(HEAD + ANN, **PRIVATE)
     project.load(**{"a.csv": HEAD + ANN})
