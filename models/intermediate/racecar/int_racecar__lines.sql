@@ -51,7 +51,7 @@ stretches as (
         min(step_number) as first_step,
         max(step_number) as last_step
     from {{ ref('int_racecar__steps') }}
-    group by outing_id, floor(46 * log10(1 + travelled_m / 500))
+    group by outing_id, cast(floor(46 * log10(1 + travelled_m / 500)) as integer)
 ),
 
 trials as (
