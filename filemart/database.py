@@ -7,7 +7,6 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from difflib import get_close_matches
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import duckdb
@@ -35,11 +34,11 @@ def connect(path: Path, read_only: bool = False) -> duckdb.DuckDBPyConnection:
 @contextmanager
 def scratch_database(workspace: Workspace) -> Iterator[duckdb.DuckDBPyConnection]:
     """An empty one, which keeps to the memory limit by spilling into the home."""
-    with TemporaryDirectory(dir=workspace.work_dir("scratch")) as scratch:
+    with workspace.scratch() as scratch:
         settings: dict[str, Any] = {
             "autoinstall_known_extensions": False,
             "memory_limit": os.environ.get("FILEMART_MEMORY_LIMIT") or "1GB",
-            "temp_directory": scratch,
+            "temp_directory": str(scratch),
         }
         with duckdb.connect(config=settings) as db:
             yield db.execute("set enable_progress_bar = false")
@@ -91,7 +90,7 @@ def open_published(workspace: Workspace) -> Iterator[duckdb.DuckDBPyConnection]:
         except duckdb.IOException as error:
             if _DAMAGE.search(str(error)):
                 raise FilemartError(with_memory_advice(str(error))) from error
-            scratch = held.enter_context(TemporaryDirectory(dir=workspace.work_dir("scratch")))
+            scratch = held.enter_context(workspace.scratch())
             db = connect(Path(shutil.copy(path, scratch)), read_only=True)
         yield held.enter_context(db)
 

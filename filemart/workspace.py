@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
@@ -86,6 +87,12 @@ class Workspace:
         path = self.home / "warehouse" / name
         path.mkdir(parents=True, exist_ok=True)
         return path
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """A temporary folder on the home's disk. A run clears away those that crashes leave."""
+        with TemporaryDirectory(dir=self.work_dir("scratch")) as folder:
+            yield Path(folder)
 
     def check_project(self) -> None:
         """Refuse another project than this home's, which would publish over its marts."""

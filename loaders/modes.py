@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from loaders import sql
 from loaders.errors import BadFileError
-from loaders.records import RECORD_HASH, Finding, InputFile, RawBatch, RawTable
+from loaders.records import RECORD_HASH, Finding, InputFile, RawBatch, RawTable, with_column
 
 UNEVEN_TEXT = (
     "As text, v10 comes before v9, so an older row could win. Choose another `latest_by`, or give "
@@ -27,8 +27,7 @@ def cleaned(batch: RawBatch) -> RawBatch:
     for column in table.columns:
         if column.clean and column.name in rows.column_names and rows.num_rows:
             values = sql.evaluate(column.clean, column.data_type, batch.rows, table)
-            place = rows.column_names.index(column.name)
-            rows = rows.set_column(place, column.name, values.cast(column.arrow_type))
+            rows = with_column(rows, column.name, values.cast(column.arrow_type))
     return replace(batch, rows=rows)
 
 

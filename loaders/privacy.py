@@ -8,7 +8,7 @@ from dataclasses import replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from loaders.records import RawBatch, RawTable, Reject
+from loaders.records import RawBatch, RawTable, Reject, with_column
 
 HASH_KEY = "FILEMART_HASH_KEY"
 HASH_PATTERN = "[0-9a-f]{64}"
@@ -60,7 +60,7 @@ def concealed(batch: RawBatch, records: RawTable) -> RawBatch:
     rows, spec = batch.rows, batch.table.spec
     rows = rows.drop_columns([name for name in spec.drop if name in rows.column_names])
     for name in (each for each in spec.hash if each in rows.column_names):
-        rows = rows.set_column(rows.column_names.index(name), name, hashed(rows[name]))
+        rows = with_column(rows, name, hashed(rows[name]))
     # In a bad line any value may stand under any header, so none of it is kept.
     rejects = [Reject(line, without_values(reason), "") for line, reason, _ in batch.rejects]
     return replace(batch, rows=rows, rejects=rejects)

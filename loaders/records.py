@@ -140,7 +140,7 @@ class RawTable:
     @property
     def is_whole(self) -> bool:
         """Whether each file is the whole table, or the whole of the period that its path names."""
-        in_path = {each.name for each in self.columns if each.origin in ("path", "file_date")}
+        in_path = {each.name for each in self.columns if each.is_from_path}
         return self.mode in ("replace", "snapshot") and in_path.issuperset(self.spec.per)
 
     @property
@@ -186,6 +186,11 @@ class RawBatch:
     @property
     def rows_loaded(self) -> int:
         return self.rows.num_rows if self.records is None else self.records
+
+
+def with_column(rows: pa.Table, name: str, values: pa.Array | pa.ChunkedArray) -> pa.Table:
+    """The rows, with these values in the place of that column's."""
+    return rows.set_column(rows.column_names.index(name), name, values)
 
 
 def mostly_good(

@@ -2,8 +2,6 @@
 
 import shutil
 import time
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from filemart.build.last_build import LastBuild
 from filemart.lake import upkeep
@@ -17,11 +15,11 @@ def tidy(ledger: Ledger, check_every_part: bool = False) -> None:
     """Check, compact and checkpoint the lake, and sweep it daily. Call it under the build lock."""
     ledger.refresh()
     record_checksums(ledger)
-    with TemporaryDirectory(dir=ledger.workspace.work_dir("scratch")) as scratch:
+    with ledger.workspace.scratch() as scratch:
         drop_replaced(
-            ledger, min(LastBuild.recall(ledger.workspace).position, ledger.position), Path(scratch)
+            ledger, min(LastBuild.recall(ledger.workspace).position, ledger.position), scratch
         )
-        upkeep.compact(ledger, Path(scratch))
+        upkeep.compact(ledger, scratch)
     checked(ledger, check_every_part)
     ledger.checkpoint()
     for draft in ledger.workspace.published_path.parent.glob(f"{UNFINISHED}*"):

@@ -3,12 +3,12 @@
 A checkout has no stamp to compare with, so the list is committed. `make checksums` renews it.
 """
 
-import hashlib
 import re
 from functools import cache
 from pathlib import Path
 
 from filemart.project import unions
+from loaders.hashing import short_hash
 from loaders.project import bundled_project
 
 LIST = Path(__file__).with_suffix(".txt")
@@ -60,7 +60,7 @@ def renew() -> None:
 
 
 def _checksum(code: str) -> str:
-    return hashlib.sha256(" ".join(tokens(code)).encode()).hexdigest()[:16]
+    return short_hash(" ".join(tokens(code)))
 
 
 @cache

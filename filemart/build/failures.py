@@ -72,7 +72,7 @@ def _reason(graph: Graph, failed: str, ledger: Ledger, position: int) -> str:
     """Without dbt's own words, which may quote a file's values."""
     node = graph.nodes[failed]
     reason = f"The {node.resource_type.replace('_', ' ')} {node.name} failed."
-    since = range(position + 1, ledger.position + 1)
+    since = ledger.positions_after(position)
     loads = ledger.loads(
         area=graph.areas_read_by(failed), status=[Status.LOADED], ledger_position=since
     )

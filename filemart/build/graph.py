@@ -1,6 +1,5 @@
 """What dbt's manifest says about the nodes that filemart builds."""
 
-import hashlib
 import json
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
@@ -11,6 +10,7 @@ from filemart.build.edits import Edits
 from filemart.build.engines import Mart
 from filemart.workspace import Workspace
 from loaders.errors import FilemartError
+from loaders.hashing import short_hash
 from loaders.project import PACKAGE
 
 AUDIT = "audit"
@@ -204,7 +204,7 @@ class Graph:
 
 
 def _digest(facts: list[object]) -> str:
-    return hashlib.sha256(json.dumps(facts, sort_keys=True, default=str).encode()).hexdigest()[:16]
+    return short_hash(json.dumps(facts, sort_keys=True, default=str))
 
 
 def _contract(node: Any) -> dict[str, str]:

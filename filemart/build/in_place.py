@@ -4,7 +4,6 @@ One of filemart's own is safe while no edit reaches it. One that an analyst wrot
 the engine can tell its changed groups by comparing its input with that of its last build.
 """
 
-import hashlib
 from collections import Counter
 from collections.abc import Collection, Mapping
 from functools import cache
@@ -18,6 +17,7 @@ from filemart.build.engines.base import beside
 from filemart.build.graph import Graph
 from filemart.database import identifier
 from filemart.lake.ledger import Ledger
+from loaders.hashing import short_hash
 from loaders.sources import Source
 
 _FILES_NAMED = 3
@@ -90,7 +90,7 @@ def _shortened(relation: str) -> str:
     place, _, name = relation.rpartition(".")
     if len(name.encode()) <= _SHORT_NAME_BYTES:
         return relation
-    return f'{place}."filemart_{hashlib.sha256(name.encode()).hexdigest()[:16]}"'
+    return f'{place}."filemart_{short_hash(name)}"'
 
 
 def _group_of(source: Source) -> str:
@@ -106,8 +106,9 @@ def _group_of(source: Source) -> str:
 
 
 def _rows_stored(ledger: Ledger, areas: Collection[str], after: int) -> int:
-    since = range(after + 1, ledger.position + 1)
-    entries = ledger.select("rows_stored", area=areas, ledger_position=since)
+    entries = ledger.select(
+        "rows_stored", area=areas, ledger_position=ledger.positions_after(after)
+    )
     return pc.sum(entries["rows_stored"]).as_py() or 0
 
 

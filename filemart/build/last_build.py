@@ -1,6 +1,5 @@
 """What a home remembers of its last build."""
 
-import json
 from collections.abc import Collection
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -8,8 +7,10 @@ from typing import Any, TypedDict
 
 from filemart.build.engines import GroupQueries
 from filemart.lake.ledger import Ledger
-from filemart.lake.storage import disk
+from filemart.lake.notes import Note
 from filemart.workspace import Workspace
+
+_NOTE = "last-build.json"
 
 
 class Held(TypedDict):
@@ -40,25 +41,23 @@ class LastBuild:
     @classmethod
     def recall(cls, workspace: Workspace) -> "LastBuild":
         try:
-            return cls(**json.loads(_path(workspace).read_text()))
-        except (FileNotFoundError, ValueError, TypeError):
+            return cls(**Note(workspace, _NOTE).read({}))
+        except TypeError:
             return cls()
 
     def keep(self, workspace: Workspace) -> None:
-        draft = _path(workspace).with_suffix(".draft")
-        draft.write_text(json.dumps(asdict(self)))
-        disk.replace(draft, _path(workspace))
+        Note(workspace, _NOTE).write(asdict(self))
 
     def changed_areas(self, ledger: Ledger) -> set[str] | None:
         """The areas with loads since, or None if that build was of another lake."""
         if self.commit_id and not ledger.ever("commit_id", commit_id=[self.commit_id]):
             return None
-        return ledger.ever("area", ledger_position=range(self.position + 1, ledger.position + 1))
+        return ledger.ever("area", ledger_position=ledger.positions_after(self.position))
 
     def has_only_new_loads(self, ledger: Ledger) -> bool:
         """Whether no earlier load has since been withdrawn, purged or read again."""
-        since = range(self.position + 1, ledger.position + 1)
-        touched = ledger.ever("load_id", ledger_position=since) - {0}
+        since = ledger.positions_after(self.position)
+        touched = ledger.load_ids(ledger_position=since)
         return all(each in since for each in ledger.ever("ledger_position", load_id=touched))
 
     def is_only_added_to(self, project: str, ledger: Ledger) -> bool:
@@ -81,7 +80,3 @@ def versions(files: Collection[Path]) -> dict[str, int]:
     here = Path.cwd()
     names = (file.relative_to(here) if file.is_relative_to(here) else file for file in files)
     return {str(name): name.stat().st_mtime_ns if name.exists() else 0 for name in names}
-
-
-def _path(workspace: Workspace) -> Path:
-    return workspace.work_dir() / "last-build.json"

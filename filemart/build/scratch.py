@@ -5,7 +5,6 @@ import shutil
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import yaml
@@ -74,8 +73,8 @@ class ScratchTarget:
 
         DuckDB lets no one read a file that is being built, so this takes turns with runs.
         """
-        with TemporaryDirectory(dir=self.workspace.work_dir("scratch")) as scratch:
-            path = Path(scratch, "borrowed.duckdb")
+        with self.workspace.scratch() as scratch:
+            path = scratch / "borrowed.duckdb"
             if tables:
                 relations = {".".join(each): ".".join(map(identifier, each)) for each in tables}
                 with (

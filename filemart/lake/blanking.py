@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from filemart.lake.entries import QUOTING, Status
+from loaders.records import with_column
 
 TO_DECIDE = ("load_id", "ledger_position", "status")  # the fields that `Blanking` goes by
 
@@ -29,5 +30,5 @@ class Blanking(NamedTuple):
             if name == "reason":
                 may_quote = pc.and_(is_before, pc.is_in(entries["status"], _WITH_CELLS))
                 texts = pc.if_else(may_quote, _NO_TEXT, texts)
-            entries = entries.set_column(entries.column_names.index(name), name, texts)
+            entries = with_column(entries, name, texts)
         return entries

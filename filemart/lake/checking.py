@@ -1,28 +1,22 @@
 """Keep damaged parts out of builds, without reading the whole lake for each."""
 
-import json
 import time
-from contextlib import suppress
-from typing import Any
 
 from filemart.lake.ledger import Change, Ledger
+from filemart.lake.notes import Note
 from filemart.lake.parts import PARTS, checksum, damaged
-from filemart.lake.storage import LocalStorage
 
 # A disk can spoil a file and leave its times alone, so parts are also read again in turn.
 RECHECK_AFTER_SECONDS = 24 * 3600
 RECHECK_BYTES = 256 << 20
-
-_CHECKED = "checked-parts.json"
 
 
 def checked(ledger: Ledger, everything: bool = False) -> Ledger:
     """Raises DamageError unless each part is there, and matched its checksum as it now stands."""
     storage, now = ledger.storage, time.time()
     versions = {file.key: file.version for file in storage.list(PARTS)}
-    before: dict[str, list[Any]] = {}
-    with suppress(FileNotFoundError, ValueError):
-        before = json.loads((ledger.workspace.work_dir() / _CHECKED).read_bytes())
+    note = Note(ledger.workspace, "checked-parts.json")
+    before = note.read({})
     times = {
         key: at
         for key, (version, at) in before.items()
@@ -40,7 +34,7 @@ def checked(ledger: Ledger, everything: bool = False) -> Ledger:
         times[key] = now
     after = {key: [versions[key], at] for key, at in times.items()}
     if after != before:
-        LocalStorage(ledger.workspace.work_dir()).put(_CHECKED, json.dumps(after).encode())
+        note.write(after)
     return ledger
 
 

@@ -10,9 +10,9 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from filemart.lake.entries import DROPPED, Entry, Part, Status, now
+from filemart.lake.entries import DROPPED, Entry, Part, Status
 from filemart.lake.ledger import Change, Ledger
-from filemart.lake.parts import PartWriter, open_part
+from filemart.lake.parts import PartWriter, open_part, rows_by_read
 from filemart.lake.replaced import REPLACED, worth_keeping
 from filemart.lake.storage import Storage
 from filemart.lake.tombstones import TOMBSTONES
@@ -48,13 +48,12 @@ def drop_rows(
     Rows that earlier points still need are moved aside, into parts that no engine reads.
     Parts from before the position `since` are left unread, and the `lost` ones are given up.
     """
-    mark = Entry("", "", "", "", "", None, "", now(), DROPPED, why, dropped_up_to=up_to)
+    mark = Entry.marker(DROPPED, reason=why, dropped_up_to=up_to)
     while True:
         rewrite, held = Rewrite(ledger), {}
         for part in ledger.parts.values():
             if part.ledger_position >= since and part.key not in lost and part.table != TOMBSTONES:
-                with open_part(ledger.storage, part) as file:
-                    held[part] = set(file.read(["read_id"])["read_id"].unique().to_pylist())
+                held[part] = set(rows_by_read(ledger.storage, part))
         wanted = _wanted_reads(ledger, up_to)
         current = {part: its for part, its in held.items() if not part.table.startswith(REPLACED)}
         aside = worth_keeping(ledger, set().union(*current.values()) - wanted, current)

@@ -24,12 +24,14 @@ DROPPED = "dropped"  # rows left the lake
 ERASED = "erased"  # rows or columns of a source were erased
 CONCEALED = "concealed"  # says which of a source's columns are dropped or hashed from now on
 EXPIRED = "expired"  # an original was deleted for its age
+RETIRED = "retired"  # a source was removed on purpose
 
 AGAIN = "//again "  # in the file key of a file that came back, before its load_id
 
 _ACCEPTED = "let in"  # among the facts of a file that `filemart accept` let in
 
 ANY_NUMBER = range(2**63 - 1)  # to ask the ledger for the entries in which a field is not null
+POSITIVE = ANY_NUMBER[1:]
 
 PLACES = ("archive", "quarantine")  # of originals
 # The fields that may quote a file, and that a purge blanks. Even its headers can be data.
@@ -67,6 +69,11 @@ class Entry(NamedTuple):
     series_id: int | None = None
     rows_skipped: int | None = None
     rows_erased: int | None = None  # None unless its file held something that was erased
+
+    @classmethod
+    def marker(cls, status: str, area: str = "", **fields: Any) -> "Entry":
+        """An entry that is no load."""
+        return cls(area, "", "", "", "", None, "", now(), status)._replace(**fields)
 
     @property
     def path(self) -> str:

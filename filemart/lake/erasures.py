@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from filemart.lake.entries import DROPPED, ERASED, Entry, Part, Status, now
+from filemart.lake.entries import DROPPED, ERASED, Entry, Part, Status
 from filemart.lake.ledger import Change, Ledger
 from filemart.lake.parts import PartWriter, open_part
 from filemart.lake.replaced import REPLACED
@@ -16,7 +16,6 @@ from filemart.lake.storage import Storage
 from filemart.lake.upkeep import Rewrite
 from loaders.records import RawTable
 
-REJECTS = "lake_rejects"
 Edit = Callable[[pa.Table, int], pa.Table]  # of some rows of a part, and the number of the first
 
 
@@ -41,14 +40,13 @@ class Erasure:
             each._replace(reason=each.reason and screened(each.reason))
             for _, each in sorted(loads.items())
         ]
-        mark = Entry(self._area, "", "", "", "", None, self.read_id, now(), ERASED)
+        entries.append(Entry.marker(ERASED, self._area, read_id=self.read_id, rows_erased=rows))
         # Engines that copy the lake start again at a drop, even before the erasure is finished.
-        drop = Entry("", "", "", "", "", None, "", now(), DROPPED, ERASED, dropped_up_to=0)
-        entries += [mark._replace(rows_erased=rows), drop]
+        entries.append(Entry.marker(DROPPED, reason=ERASED, dropped_up_to=0))
         return self._rewrite.commit(Change(entries, change.parts, change.retired), self._is_current)
 
     def _is_current(self) -> bool:
-        since = range(self._position + 1, self._ledger.position + 1)
+        since = self._ledger.positions_after(self._position)
         return self._area not in self._ledger.ever("area", ledger_position=since)
 
 

@@ -99,6 +99,13 @@ class Ledger:
         """The greatest of those, or None."""
         return pc.max(self.select(field, **wanted)[field]).as_py()
 
+    def load_ids(self, **wanted: Collection[Any]) -> set[int]:
+        """Of the loads that have an entry, now or earlier, where fields have these values."""
+        return self.ever("load_id", **wanted) - {0}
+
+    def positions_after(self, position: int) -> range:
+        return range(position + 1, self.position + 1)
+
     @property
     def entries(self) -> pa.Table:
         """All of them, decoded anew each time."""
@@ -129,7 +136,7 @@ class Ledger:
         marks = self.select("area", "ledger_position", status=[ERASED]).to_pydict()
         erased_at: dict[int, int] = {}
         for area, at in dict(zip(*marks.values(), strict=True)).items():
-            for load_id in self.ever("load_id", area=[area]) - {0}:
+            for load_id in self.load_ids(area=[area]):
                 erased_at[load_id] = max(at, erased_at.get(load_id, 0))
         return Blanking(self.ever("load_id", status=[Status.PURGED]), erased_at)
 
@@ -139,10 +146,8 @@ class Ledger:
 
     def was_purged_since(self, position: int) -> bool:
         """A purge deletes all uncommitted files, so work begun before it must not be committed."""
-        since = range(position + 1, self.position + 1)
-        return self.last_purge > position or Status.PURGED in self.ever(
-            "reason", ledger_position=since
-        )
+        reasons = self.ever("reason", ledger_position=self.positions_after(position))
+        return self.last_purge > position or Status.PURGED in reasons
 
     def commit(self, decide: Callable[[], Change]) -> Change:
         """Append what `decide` returns. It is asked again whenever another writer got in first."""
@@ -166,7 +171,7 @@ class Ledger:
             return
         if newest < self.position:
             follows = checkpoints.to_follow(self.storage, newest)
-            entries = self.select(ledger_position=range(follows + 1, self.position + 1))
+            entries = self.select(ledger_position=self.positions_after(follows))
             retired = {key: at for key, at in self.retired.items() if self.storage.stat(key)}
             whole = Commit(self.position, entries, [*self.parts.values()], retired, follows=follows)
             self.storage.create(checkpoints.key_of(self.position), commits.encode(whole))
@@ -206,7 +211,7 @@ class Ledger:
         copied = self.position
         while copied and not self.storage.stat(key_of(copied, COPIES)):
             copied -= 1
-        for position in range(copied + 1, self.position + 1):
+        for position in self.positions_after(copied):
             # A checkpoint may stand in for a lost one, which is for `verify` to report.
             with suppress(FileNotFoundError, DamageError):
                 commit = commits.read(self.storage, key_of(position))

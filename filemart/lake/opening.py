@@ -1,10 +1,9 @@
 """Open this home's lake."""
 
-from pathlib import Path
-
 from filemart.lake.ledger import Ledger
+from filemart.lake.notes import Note
 from filemart.lake.parts import REPAIR, DamageError
-from filemart.lake.storage import LocalStorage, open_storage
+from filemart.lake.storage import open_storage
 from filemart.workspace import Workspace
 
 _SEEN = "has-lake"
@@ -26,7 +25,7 @@ def check_not_backwards(ledger: Ledger) -> None:
         raise DamageError(
             f"{ledger.storage.url('lake')} is empty, but this home had a lake. Mount or restore "
             "it, or check FILEMART_STORAGE. To start with an empty one, "
-            f"delete {_path(ledger.workspace)}."
+            f"delete {Note(ledger.workspace, _SEEN).path}."
         )
     if ledger.position < position or (
         commit_id and not ledger.ever("commit_id", commit_id=[commit_id])
@@ -41,18 +40,13 @@ def remember(ledger: Ledger) -> None:
     """Note the lake and the project that this home works with."""
     ledger.workspace.remember_project()
     if ledger.position:
-        seen = f"{ledger.position} {ledger.last_commit_id}"
-        LocalStorage(ledger.workspace.work_dir()).put(_SEEN, seen.encode())
+        Note(ledger.workspace, _SEEN).write_text(f"{ledger.position} {ledger.last_commit_id}")
 
 
 def _last_seen(workspace: Workspace) -> tuple[int, int]:
-    if not _path(workspace).exists():
+    if not (note := Note(workspace, _SEEN)).path.exists():
         return 0, 0
-    numbers = _path(workspace).read_bytes().split()
-    if len(numbers) == 2 and all(map(bytes.isdigit, numbers)):
+    numbers = note.text().split()
+    if len(numbers) == 2 and all(map(str.isdecimal, numbers)):
         return int(numbers[0]), int(numbers[1])
     return 1, 0  # release 0.1.0 left it empty
-
-
-def _path(workspace: Workspace) -> Path:
-    return workspace.home / "warehouse" / _SEEN

@@ -17,6 +17,7 @@ from filemart.lake.storage import Storage
 from loaders.errors import FilemartError
 
 PARTS = "lake/parts"
+REJECTS = "lake_rejects"  # the table of every source's rejected rows
 ROW_GROUP_ROWS = 120_000
 ROW_GROUP_BYTES = 32 << 20
 
@@ -93,6 +94,13 @@ def open_part(storage: Storage, part: Part) -> Iterator[pq.ParquetFile]:
     with _open(storage, part) as stream:
         _checksum(storage, part, stream)
         yield pq.ParquetFile(stream)
+
+
+def rows_by_read(storage: Storage, part: Part) -> dict[str, int]:
+    """How many rows it has of each read_id."""
+    with open_part(storage, part) as file:
+        counts = file.read(["read_id"])["read_id"].value_counts().to_pylist()
+    return {each["values"]: each["counts"] for each in counts}
 
 
 def read_part(storage: Storage, part: Part) -> io.BytesIO:

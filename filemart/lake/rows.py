@@ -55,14 +55,19 @@ def select_rows(
     return f"select {', '.join(columns)} from ({empty} union all by name from {stored})"
 
 
+def reach(db: duckdb.DuckDBPyConnection, storage: Storage) -> None:
+    """Let the database read this storage's URLs."""
+    if (filesystem := storage.filesystem()) and not db.filesystem_is_registered("az"):
+        db.register_filesystem(filesystem)
+
+
 @contextmanager
 def open_rows(
     workspace: Workspace, table: RawTable, storage: Storage, parts: list[Part]
 ) -> Iterator[duckdb.DuckDBPyConnection]:
     """A scratch database with the view `stored`, of a table's rows in these parts."""
     with scratch_database(workspace) as db:
-        if filesystem := storage.filesystem():
-            db.register_filesystem(filesystem)
+        reach(db, storage)
         try:
             db.execute(f"create view stored as {select_rows(table, storage, parts)}")
             yield db

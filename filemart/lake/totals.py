@@ -6,10 +6,8 @@ from datetime import datetime
 
 import pyarrow.compute as pc
 
-from filemart.lake.entries import Entry, Status
+from filemart.lake.entries import POSITIVE, Entry, Status
 from filemart.lake.ledger import Ledger
-
-_ANY = range(1, 2**63 - 1)
 
 
 @dataclass
@@ -46,7 +44,7 @@ def last_problems(ledger: Ledger, most: int) -> list[Entry]:
     """The last few quarantined loads, and the last few that count and have rejected rows."""
     kinds = (
         ledger.latest("load_id", status=[Status.QUARANTINED]),
-        ledger.latest("load_id", rows_rejected=_ANY, status=[Status.LOADED]),
+        ledger.latest("load_id", rows_rejected=POSITIVE, status=[Status.LOADED]),
     )
     last = (kind["load_id"].sort("descending")[:most].to_pylist() for kind in kinds)
     return ledger.loads(load_id={load_id for ids in last for load_id in ids})

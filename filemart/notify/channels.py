@@ -1,7 +1,6 @@
 """Send a message to the channels that FILEMART_NOTIFY names. Whatever it says stays text."""
 
 import copy
-import hashlib
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -11,6 +10,7 @@ from urllib.parse import unquote
 
 from filemart.notify.notices import Kind
 from loaders.errors import FilemartError, UsageError
+from loaders.hashing import short_hash
 
 _PASSWORD = re.compile(r"(?<=://)([^:/?@]*):[^/?]*(?=@)|[?&]pass(?:word)?=[^&]*")
 _KINDS = re.compile(r"(?<=[?&])kinds=([^&]*)&?", re.I)  # filemart's own part of a URL
@@ -87,7 +87,7 @@ def open_channels() -> list[Channel]:
             )
         name = f"URL {number} of FILEMART_NOTIFY ({service.service_name})"
         for destination, each in _destinations(url, service):
-            key = hashlib.sha256(destination.encode(errors="replace")).hexdigest()[:32]
+            key = short_hash(destination, 32)
             earlier = channels[key].kinds if key in channels else frozenset()
             channels[key] = Channel(name, key, each, kinds | earlier)
     return list(channels.values())

@@ -13,7 +13,7 @@ def time_noted(ledger: Ledger, run_started: float) -> Entry:
     """An entry with the time of a run's look at the landing zone. Files may have come since."""
     # The run's own files were there when it looked, so their senders were not silent then.
     last_load = min(ledger.highest("loaded_at") or EPOCH, now())
-    return Entry("alerts", "", "", "", "", None, "", max(as_time(run_started), last_load), CLOCK)
+    return Entry.marker(CLOCK, "alerts", loaded_at=max(as_time(run_started), last_load))
 
 
 def note_overdue(ledger: Ledger, run_started: float) -> bool:

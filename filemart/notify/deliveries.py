@@ -8,14 +8,13 @@ of which int_audit__findings makes a finding.
 import json
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from filemart.lake.entries import CLOCK, Entry, Status, entries_in
 from filemart.lake.ledger import Change, Ledger
-from filemart.lake.storage import LocalStorage
+from filemart.lake.notes import Note
 from filemart.notify.clock import as_seconds, as_time, time_noted
 from filemart.project.holidays import Holidays, read_holidays
 from filemart.workspace import Workspace
@@ -55,7 +54,8 @@ class _Schedule:
 
 def note_deliveries(ledger: Ledger, run_started: float) -> None:
     """Call it after loading and before building, under the build lock."""
-    schedules, last_look = _schedules(ledger.workspace), _last_look(ledger.workspace)
+    schedules, look = _schedules(ledger.workspace), Note(ledger.workspace, _LAST_LOOK)
+    last_look = look.read(_NEVER)
 
     def decide() -> Change:
         notes = notes_by_source(ledger)
@@ -71,7 +71,7 @@ def note_deliveries(ledger: Ledger, run_started: float) -> None:
     if decide().entries:
         ledger.commit(decide)
     if schedules:
-        LocalStorage(ledger.workspace.work_dir()).put(_LAST_LOOK, str(run_started).encode())
+        look.write(run_started)
 
 
 def next_delivery(workspace: Workspace, after: float) -> float:
@@ -131,9 +131,3 @@ def _schedules(workspace: Workspace) -> dict[str, _Schedule]:
         for name, source in workspace.sources.items()
         if source.spec.expect
     }
-
-
-def _last_look(workspace: Workspace) -> float:
-    with suppress(FileNotFoundError, ValueError):
-        return float((workspace.work_dir() / _LAST_LOOK).read_text())
-    return _NEVER

@@ -1,6 +1,5 @@
 """What stands and needs a look, other than alerts: held files, rejected rows and findings."""
 
-import hashlib
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -10,13 +9,13 @@ from functools import partial
 from typing import NamedTuple
 
 from filemart.build.marts import findings, reports
-from filemart.lake.entries import Status, now
+from filemart.lake.entries import POSITIVE, Status, now
 from filemart.lake.ledger import Ledger
 from filemart.notify.deliveries import notes_by_source
 from filemart.results import Finding
 from loaders.errors import FilemartError
+from loaders.hashing import short_hash
 
-_SOME = range(1, 2**63 - 1)
 # How long a late file's coming is still news to a channel that could not be reached.
 _COMING_STANDS = timedelta(days=7)
 
@@ -58,7 +57,7 @@ def of_files(ledger: Ledger) -> Iterator[Notice]:
     """Those that the ledger alone tells, and so need no build."""
     names = ("load_id", "area", "file_key")
     held = ledger.latest(*names, status=[Status.QUARANTINED])
-    with_rejects = ledger.latest(*names, status=[Status.LOADED], rows_rejected=_SOME)
+    with_rejects = ledger.latest(*names, status=[Status.LOADED], rows_rejected=POSITIVE)
     for kind, label, loads, describe in (
         (Kind.HELD, "held", held, _held),
         (Kind.REJECTS, "rejected", with_rejects, _rejected),
@@ -121,4 +120,4 @@ def _found(finding: Finding) -> str:
 
 
 def _digest(*facts: object) -> str:
-    return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+    return short_hash(repr(facts))

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from filemart.build.graph import Graph
 from filemart.build.last_build import LastBuild
@@ -32,8 +31,8 @@ def diff_of_branch(
     """Each mart is built from the very files that its published version has."""
     if target not in (known := targets(workspace.dbt_root)):
         raise UsageError(f"There is no target {target}. The profile has {', '.join(known)}.")
-    with TemporaryDirectory(dir=workspace.work_dir("scratch")) as scratch:
-        published = Path(scratch, "published.duckdb")
+    with workspace.scratch() as scratch:
+        published = scratch / "published.duckdb"
         last = _keep_published(workspace, published)
         past, before = Past(workspace, progress, target), marts_in(workspace, published)
         if not last.code or last.changed_areas(past.ledger) is None:

@@ -28,7 +28,7 @@ def build_marts(
     with elsewhere.showing(past.ledger) as engine:
         with engine.warehouse() as db:
             _keep_to_the_ledger(db, past)
-            _lend(db, borrowed)
+            _copy_borrowed_tables(db, borrowed)
         try:
             causes = elsewhere.causes(elsewhere.build(set().union(*needs.values()), progress))
         except BuildFailedError as error:  # a hook is no mart's node, and stops them all
@@ -78,7 +78,7 @@ def _keep_to_the_ledger(db: duckdb.DuckDBPyConnection, past: Rewound) -> None:
             from ({rows}) where read_id in (select read_id from raw.{LEDGER_TABLE})""")
 
 
-def _lend(db: duckdb.DuckDBPyConnection, borrowed: Path) -> None:
+def _copy_borrowed_tables(db: duckdb.DuckDBPyConnection, borrowed: Path) -> None:
     if borrowed.exists():
         db.execute(f"attach {literal(str(borrowed))} as filemart_borrowed (read_only)")
         for (name,) in db.sql("show tables from filemart_borrowed").fetchall():

@@ -171,7 +171,7 @@ def _has_news(past: Past, run: Run, point: Point) -> bool:
 
 def _file_changes(ledger: Ledger, start: int, end: int) -> list[FileChange]:
     between = range(min(start, end) + 1, max(start, end) + 1)
-    ids = ledger.ever("load_id", ledger_position=between) - {0}
+    ids = ledger.load_ids(ledger_position=between)
     rows = ledger.select(load_id=ids).sort_by("ledger_position")
     entries = entries_in(rows)
     old, new = (

@@ -1,6 +1,5 @@
 """The marts at any point: from the cache, from a file that a run published, or built now."""
 
-import hashlib
 import json
 import secrets
 from collections.abc import Callable, Collection
@@ -8,7 +7,6 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from filemart.build.dbt_runner import Dbt
 from filemart.build.elsewhere import Elsewhere
@@ -27,6 +25,7 @@ from filemart.past.rewinding import rewind
 from filemart.past.runs import noted_runs
 from filemart.project.stamp import check_is_current
 from filemart.workspace import Workspace
+from loaders.hashing import short_hash
 
 ProgressBar = Callable[[str], AbstractContextManager[Progress]]
 
@@ -140,10 +139,10 @@ class Past:
             self.publisher.borrowed(borrows) as borrowed,
             places.lock(self.workspace),
             self._target.opened() as dbt,
-            TemporaryDirectory(dir=self.workspace.work_dir("scratch")) as scratch,
+            self.workspace.scratch() as scratch,
         ):
             self.ledger.refresh()  # a purge that has ended must not be undone by this
-            past = rewind(checked(self.ledger), position, areas, Path(scratch))
+            past = rewind(checked(self.ledger), position, areas, scratch)
             for load in past.lost:
                 for name, facts in marts.items():
                     if facts.changes_with is None or load.area in facts.reads:
@@ -167,7 +166,7 @@ class Past:
 
     def _note_gaps(self, position: int, areas: Collection[str]) -> None:
         ledger = self.ledger
-        later = range(position + 1, ledger.position + 1)
+        later = ledger.positions_after(position)
         purged = ledger.ever("load_id", status=[Status.PURGED], area=areas, ledger_position=later)
         if missed := ledger.ever("load_id", load_id=purged, ledger_position=range(position + 1)):
             ids = ", ".join(map(str, sorted(missed)))
@@ -186,7 +185,7 @@ class Past:
         return self._cached("duckdb", mart, self._last_commit(mart, position), purge, salt)
 
     def _cached(self, ending: str, *facts: object) -> Path:
-        name = hashlib.sha256(repr([self._project, *facts]).encode()).hexdigest()[:32]
+        name = short_hash(repr([self._project, *facts]), 32)
         self._in_use.add(path := places.folder(self.workspace, "cache") / f"{name}.{ending}")
         return path
 

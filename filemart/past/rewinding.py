@@ -15,12 +15,14 @@ from filemart.lake.entries import DROPPED, ENTRY_SCHEMA, Entry, Part, Status, as
 from filemart.lake.ingest import arrivals
 from filemart.lake.ingest.discarding import erased_from
 from filemart.lake.ingest.former_sources import renamed
-from filemart.lake.ingest.holders import Holders
+from filemart.lake.ingest.hash_index import LoadedHashIndex
 from filemart.lake.ingest.reading import Reader
 from filemart.lake.ledger import Ledger
 from filemart.lake.replaced import REPLACED, declaration_of
+from filemart.lake.rows import reach
 from filemart.lake.storage import LocalStorage
 from filemart.workspace import Workspace
+from loaders.records import with_column
 from loaders.sources import OWN_SOURCES
 
 _OF_THE_COMMIT = ("ledger_position", "commit_id", "recorded_at", "reason", "series_id")
@@ -82,8 +84,7 @@ class _Rows:
         }
         parts = (e._replace(table=e.table.removeprefix(REPLACED)) for e in ledger.parts.values())
         self._parts = [part for part in parts if areas and part.table not in others]
-        if filesystem := ledger.storage.filesystem():
-            db.register_filesystem(filesystem)
+        reach(db, ledger.storage)
         db.execute("create table held (part integer, read_id varchar, row_count bigint)")
         for number, part in enumerate(self._parts):
             db.execute(f"""
@@ -91,7 +92,7 @@ class _Rows:
                 from read_parquet({literal(ledger.storage.url(part.key))}) group by read_id""")
 
     def doubtful_loads(self, past: Ledger) -> list[int]:
-        """Those that counted, less the many whose own reading serves as it is."""
+        """Loads whose stored rows are missing or outdated."""
         columns = ("load_id", "area", "facts", "read_id", "rows_stored", "rows_rejected")
         self._db.register("loads", past.latest(*columns, area=self._areas, status=[Status.LOADED]))
         todays = [f"{area} {_todays(past.workspace, area) or ''}" for area in self._areas]
@@ -153,29 +154,20 @@ def _entries(ledger: Ledger, position: int) -> pa.Table:
     entries = ledger.select(ledger_position=range(position + 1))
     entries = entries.filter(pc.field("status") != DROPPED)
     purged = ledger.select("load_id", "status", "recorded_at", status=[Status.PURGED])
-    which = pc.index_in(entries["load_id"], purged["load_id"].combine_chunks())
-    for name in ("status", "recorded_at"):
-        column = pc.coalesce(purged[name].take(which), entries[name])
-        entries = entries.set_column(ENTRY_SCHEMA.get_field_index(name), name, column)
-    return _with_todays_series(ledger, _under_todays_names(ledger, _less_erased(ledger, entries)))
+    entries = _updated(entries, purged, by="load_id")
+    # Rows that were erased later are erased in the past too.
+    erased = as_rows(erased_from(ledger)).select(["read_id", "rows_stored", "rows_erased"])
+    entries = _under_todays_names(ledger, _updated(entries, erased, by="read_id"))
+    # Which files are versions of one follows from the sources file, which is today's.
+    return _updated(entries, ledger.latest("load_id", "series_id").drop_null(), by="load_id")
 
 
-def _less_erased(ledger: Ledger, entries: pa.Table) -> pa.Table:
-    """Rows that were erased later are erased in the past too."""
-    loads = as_rows(erased_from(ledger))
-    which = pc.index_in(entries["read_id"], loads["read_id"].combine_chunks())
-    for name in ("rows_stored", "rows_erased"):
-        column = pc.coalesce(loads[name].take(which), entries[name])
-        entries = entries.set_column(ENTRY_SCHEMA.get_field_index(name), name, column)
+def _updated(entries: pa.Table, newer: pa.Table, by: str) -> pa.Table:
+    """The entries, with the other columns of `newer` wherever that has a value for them."""
+    which = pc.index_in(entries[by], newer[by].combine_chunks())
+    for name in newer.drop_columns(by).column_names:
+        entries = with_column(entries, name, pc.coalesce(newer[name].take(which), entries[name]))
     return entries
-
-
-def _with_todays_series(ledger: Ledger, entries: pa.Table) -> pa.Table:
-    """Which files are versions of one follows from the sources file, which is today's."""
-    loads = ledger.latest("load_id", "series_id").drop_null()
-    which = pc.index_in(entries["load_id"], loads["load_id"].combine_chunks())
-    series = pc.coalesce(loads["series_id"].take(which), entries["series_id"])
-    return entries.set_column(ENTRY_SCHEMA.get_field_index("series_id"), "series_id", series)
 
 
 def _under_todays_names(ledger: Ledger, entries: pa.Table) -> pa.Table:
@@ -204,7 +196,7 @@ def _read_again(
     originals = [e for e in arrivals.kept(ledger, loads) if isinstance(e, arrivals.Arrival)]
     if not originals:
         return [], {}
-    reading = Reader(ledger.workspace, storage, scratch, Holders(ledger)).read(originals)
+    reading = Reader(ledger.workspace, storage, scratch, LoadedHashIndex(ledger)).read(originals)
     for part in reading.parts:
         files[part.table].append(storage.url(part.key))
     return reading.entries, files

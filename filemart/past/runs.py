@@ -1,7 +1,5 @@
 """The home's last runs. The ledger knows commits, but not which of them one run took in."""
 
-import hashlib
-import json
 import os
 from contextlib import suppress
 from datetime import datetime
@@ -15,11 +13,13 @@ from filemart.build.last_build import LastBuild
 from filemart.database import connect
 from filemart.lake.entries import CLOCK, Status, now
 from filemart.lake.ledger import Ledger
-from filemart.lake.storage import LocalStorage
+from filemart.lake.notes import Note
 from filemart.past import places
 from filemart.workspace import Workspace
+from loaders.hashing import short_hash
 
 RUNS_NOTED = 100
+_RUNS = "runs.json"
 
 
 class Run(NamedTuple):
@@ -55,7 +55,7 @@ def note_build(ledger: Ledger, dbt: Dbt) -> None:
         now().isoformat(),
         dbt.target,
         last.project,
-        hashlib.sha256(repr(sorted(last.code.items())).encode()).hexdigest()[:16],
+        short_hash(repr(sorted(last.code.items()))),
         {mart: why["position"] for mart, why in last.held.items()},
         not last.unfinished,
         ledger.workspace.published_path.stat().st_mtime_ns,
@@ -70,9 +70,7 @@ def note_build(ledger: Ledger, dbt: Dbt) -> None:
     # A link costs no time, and no space until the next run publishes another file.
     with suppress(OSError):
         os.link(ledger.workspace.published_path, _kept(ledger.workspace, run.version))
-    LocalStorage(ledger.workspace.work_dir()).put(
-        _path(ledger.workspace).name, json.dumps([e._asdict() for e in runs]).encode()
-    )
+    Note(ledger.workspace, _RUNS).write([each._asdict() for each in runs])
     for path in set(places.folder(ledger.workspace, "published").iterdir()) - {
         _kept(ledger.workspace, e.version) for e in runs[-2:]
     }:
@@ -83,8 +81,8 @@ def note_build(ledger: Ledger, dbt: Dbt) -> None:
 def noted_runs(ledger: Ledger) -> list[Run]:
     """Oldest first. A lake that was restored from a backup may lack what some of them built."""
     runs = []
-    with suppress(FileNotFoundError, ValueError, TypeError):
-        runs = [Run(**each) for each in json.loads(_path(ledger.workspace).read_bytes())]
+    with suppress(TypeError):
+        runs = [Run(**each) for each in Note(ledger.workspace, _RUNS).read([])]
     known = {0} | ledger.ever("commit_id", commit_id=[run.commit_id for run in runs])
     return [run for run in runs if run.commit_id in known and run.position <= ledger.position]
 
@@ -111,7 +109,3 @@ def _goes_on_from(earlier: Run, run: Run, ledger: Ledger, is_settled: bool) -> b
 
 def _kept(workspace: Workspace, version: int) -> Path:
     return places.folder(workspace, "published") / f"{version}.duckdb"
-
-
-def _path(workspace: Workspace) -> Path:
-    return workspace.work_dir() / "runs.json"

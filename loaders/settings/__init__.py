@@ -438,6 +438,11 @@ class Column:
         return arrow_type(self.data_type)
 
     @property
+    def is_from_path(self) -> bool:
+        """Whether a file's name or folders give its value."""
+        return self.origin in ("path", "file_date")
+
+    @property
     def is_number(self) -> bool:
         return self.data_type.startswith(("integer", "bigint", "double", "decimal"))
 

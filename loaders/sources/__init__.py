@@ -18,11 +18,7 @@ from loaders.sources.parsing import Entry, entries, raw_table, with_meta
 ANY_TABLE = "loaders.tables"  # the loader that needs no Python
 # filemart writes the tables of these itself, so they have no loader.
 OWN_SOURCES = ("lake", "loaders")
-_READ_BY_MACROS = (
-    "row_key",
-    "row_parent",
-    "row_values",
-)  # in corrections_among.sql
+_READ_BY_MACROS = ("row_key", "row_parent", "row_values")  # in corrections_among.sql
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ labels below are therefore part of the lake's format, and a setting that they do
 nothing to the digest while it has its default.
 """
 
-import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from loaders.hashing import short_hash
 from loaders.records import RawTable
 from loaders.settings import Column, SourceSpec
 from loaders.settings.schema import changed, settings_of
@@ -25,7 +25,7 @@ def digest(encoding: str, tables: Iterable[RawTable]) -> str:
         for need in (each for each in table.needs if each.advice != NEEDED_TO_ORDER):
             texts += _labelled({"what": need.what, "columns": need.columns, "advice": need.advice})
         texts += _of_table(table.spec)
-    return hashlib.sha256(repr(texts).encode()).hexdigest()[:16]
+    return short_hash(repr(texts))
 
 
 def _of_column(column: Column) -> list[str]:

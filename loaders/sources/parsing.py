@@ -107,7 +107,7 @@ def _check_mode(name: str, spec: SourceSpec, columns: list[Column]) -> None:
     for mode, key in (("merge", "key"), ("replace", "per")):
         if spec.mode == mode and not getattr(spec, key):
             raise SourceConfigError(f"{name} has the mode {mode}, which needs `{key}`.")
-    in_rows = [c.name for c in columns if c.origin not in ("path", "file_date")]
+    in_rows = [c.name for c in columns if not c.is_from_path]
     if spec.mode == "snapshot" and (wrong := set(spec.per).intersection(in_rows)):
         raise SourceConfigError(
             f"a part of a snapshot is named by the path, and {min(wrong)} is in the rows of "
@@ -162,7 +162,7 @@ def _check_private(name: str, spec: SourceSpec, columns: list[Column], is_drafte
 
 def _needs_of_the_mode(spec: SourceSpec, columns: list[Column]) -> Iterator[Need]:
     """A row that lacks one of these has no place among the others, so it is rejected."""
-    in_path = {each.name for each in columns if each.origin in ("path", "file_date")}
+    in_path = {each.name for each in columns if each.is_from_path}
     yield from (Need(each, (each,)) for each in spec.key)
     yield from (Need(each, (each,)) for each in spec.per if each not in (*spec.key, *in_path))
     if spec.latest_by not in ("", "load_id", *spec.key, *in_path):

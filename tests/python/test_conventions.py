@@ -33,7 +33,7 @@ LAYERS = [
     "loaders.sql",
     "loaders.project loaders.records loaders.doubts",
     "loaders.settings",
-    "loaders.errors",
+    "loaders.errors loaders.hashing",
 ]
 
 

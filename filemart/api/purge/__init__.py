@@ -4,10 +4,8 @@ The ledger's entry comes first. Every build then carries out the purges that its
 have not, so one that was interrupted, or made on another machine, is finished by the next run.
 """
 
-import json
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import contextmanager
 
 from filemart.api.purge import home
 from filemart.build import purging as warehouse
@@ -15,9 +13,12 @@ from filemart.build.dbt_runner import Dbt
 from filemart.build.last_build import LastBuild
 from filemart.lake import purge as lake
 from filemart.lake.ledger import Ledger
-from filemart.lake.storage import LocalStorage
+from filemart.lake.notes import Note
 from filemart.notify import forget_what_has_gone
 from filemart.workspace import Workspace
+
+# Release 0.2.0 erased less, so the purges that it noted in purged.json are carried out again.
+_DONE = "purges-done.json"
 
 
 @contextmanager
@@ -25,13 +26,11 @@ def finishing_purges(ledger: Ledger, dbt: Dbt, publishes: bool = True) -> Iterat
     """Erase round a build, which makes the marts again. Call it under the build lock."""
     ledger.refresh()
     purge = ledger.commit_id_at(position := ledger.last_purge)
-    done, target = _done(ledger.workspace), f"target {dbt.target or ''}"
+    done, target = Note(ledger.workspace, _DONE).read({}), f"target {dbt.target or ''}"
 
     def note(*steps: str) -> None:
         done.update(dict.fromkeys(steps, purge))
-        LocalStorage(ledger.workspace.work_dir()).put(
-            _path(ledger.workspace).name, json.dumps(done).encode()
-        )
+        Note(ledger.workspace, _DONE).write(done)
 
     if done.get(target, 0) != purge:
         warehouse.erase(ledger, dbt)  # first, since it looks for the rows that are to go
@@ -56,15 +55,4 @@ def finishing_purges(ledger: Ledger, dbt: Dbt, publishes: bool = True) -> Iterat
 
 def start_over(workspace: Workspace) -> None:
     """Have the next build carry out every purge again, as after a restore from a backup."""
-    _path(workspace).unlink(missing_ok=True)
-
-
-def _done(workspace: Workspace) -> dict[str, int]:
-    with suppress(FileNotFoundError, ValueError):
-        return dict(json.loads(_path(workspace).read_bytes()))
-    return {}
-
-
-def _path(workspace: Workspace) -> Path:
-    # Release 0.2.0 erased less, so the purges that it noted in purged.json are carried out again.
-    return workspace.work_dir() / "purges-done.json"
+    Note(workspace, _DONE).delete()

@@ -24,8 +24,7 @@ from filemart.build.engines.base import (
 )
 from filemart.database import identifier, literal, write_tables
 from filemart.lake.ledger import Ledger
-from filemart.lake.rows import select_rows
-from filemart.lake.storage import Storage
+from filemart.lake.rows import reach, select_rows
 from loaders.errors import FilemartError, UsageError
 
 _NO_FILE = (":memory:", "md:")
@@ -137,13 +136,8 @@ class DuckDB(Engine):
         for plugin in Environment.initialize_plugins(self.credentials).values():
             plugin.update_connection_config(self.credentials, options)
         db = duckdb.connect(self.credentials.path, config=options)
-        _reach(db, self.ledger.storage)
+        reach(db, self.ledger.storage)
         return db.execute("set enable_progress_bar = false")
-
-
-def _reach(db: duckdb.DuckDBPyConnection, storage: Storage) -> None:
-    if (filesystem := storage.filesystem()) and not db.filesystem_is_registered("az"):
-        db.register_filesystem(filesystem)
 
 
 def show_lake(db: duckdb.DuckDBPyConnection, ledger: Ledger) -> None:

@@ -1,14 +1,15 @@
 """The findings, and which of them no run has reported yet."""
 
-import hashlib
 from collections.abc import Collection, Iterator
 
 from filemart.build.last_build import LastBuild
 from filemart.build.marts import reports
 from filemart.lake.ledger import Ledger
+from filemart.lake.notes import Note
 from filemart.project.holidays import read_holidays
 from filemart.results import Finding
 from filemart.workspace import Workspace
+from loaders.hashing import short_hash
 
 MISSED_DELIVERY = "missed_delivery"
 UNKNOWN_SETTING = "unknown_setting"
@@ -41,12 +42,12 @@ def take_new(ledger: Ledger, left_out: Collection[str] = ()) -> list[Finding]:
 
     Those of areas that were `left_out` wait: they may come of new files meeting old tables.
     """
-    path = ledger.workspace.work_dir() / "findings-reported"
-    reported = set(path.read_text().split()) if path.exists() else set()
+    note = Note(ledger.workspace, "findings-reported")
+    reported = set(note.text().split())
     found = {digest(each): each for each in current(ledger)}
     new = {key: e for key, e in found.items() if key not in reported and e.area not in left_out}
     if (kept := (reported if left_out else reported & found.keys()) | new.keys()) != reported:
-        path.write_text("\n".join(sorted(kept)))
+        note.write_text("\n".join(sorted(kept)))
     return list(new.values())
 
 
@@ -71,4 +72,4 @@ def _unknown_settings(workspace: Workspace) -> Iterator[Finding]:
 
 def digest(finding: Finding) -> str:
     """Its text is not kept, because it may quote data that must be erasable."""
-    return hashlib.sha256(repr(finding[:5]).encode()).hexdigest()[:16]
+    return short_hash(repr(finding[:5]))

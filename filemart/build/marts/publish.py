@@ -1,14 +1,15 @@
 """Copy the published marts to a server, for those who compute elsewhere and serve from there."""
 
-import hashlib
 from collections.abc import Sequence
 
 from filemart.build.dbt_runner import Dbt
 from filemart.build.engines import Mart
 from filemart.build.graph import Graph
 from filemart.database import chosen_marts, open_published, table_names
+from filemart.lake.notes import Note
 from filemart.lake.opening import open_ledger
 from filemart.workspace import Workspace
+from loaders.hashing import short_hash
 
 
 def publish(
@@ -30,11 +31,11 @@ def publish(
         # A mart that failed may be missing from the file. It stays, unless it may hold purged rows.
         ledger = open_ledger(workspace)
         kept = published if ledger.last_purge else [*published, *declared]
-        place, purge = f"{server}, schema {server.served_schema}", str(ledger.last_purge)
+        place, purge = f"{server}, schema {server.served_schema}", ledger.last_purge
         # Only the first to follow a purge has the server write its files anew.
-        noted = workspace.work_dir("served") / hashlib.sha256(place.encode()).hexdigest()[:16]
-        after_purge = purge != (noted.read_text("utf-8") if noted.exists() else "0")
+        noted = Note(workspace, f"served/{short_hash(place)}")
+        after_purge = purge != noted.read(0)
         said = serving.publish(server, serving.lake_id(ledger), marts, db, kept, after_purge)
         if not names:
-            noted.write_text(purge, "utf-8")
+            noted.write(purge)
         return chosen, place, said

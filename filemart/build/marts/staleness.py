@@ -1,11 +1,12 @@
 """Which marts are behind, because a build failed or left them out."""
 
 from datetime import UTC, datetime
-from pathlib import Path
 
 from filemart.build.marts import reports
+from filemart.lake.notes import Note
 from filemart.workspace import Workspace
 
+_FAILING = "failing-since"
 _BY_CAUSE = """
     select string_agg(mart, ', ' order by mart), stale_since, reason
     from fct_stale_marts group by stale_since, reason order by all"""
@@ -14,9 +15,9 @@ _BY_CAUSE = """
 def note_failure(workspace: Workspace, is_failing: bool) -> None:
     """Note a build that published nothing at all, and so could not say so in the marts."""
     if not is_failing:
-        _note(workspace).unlink(missing_ok=True)
-    elif not _note(workspace).exists():
-        _note(workspace).write_text(f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S}")
+        Note(workspace, _FAILING).delete()
+    elif not failing_since(workspace):
+        Note(workspace, _FAILING).write_text(f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S}")
 
 
 def described(workspace: Workspace) -> list[str]:
@@ -31,8 +32,4 @@ def described(workspace: Workspace) -> list[str]:
 
 def failing_since(workspace: Workspace) -> str | None:
     """The time, in UTC, since which no build has got as far as publishing."""
-    return _note(workspace).read_text() if _note(workspace).exists() else None
-
-
-def _note(workspace: Workspace) -> Path:
-    return workspace.home / "warehouse" / "failing-since"
+    return Note(workspace, _FAILING).text() or None

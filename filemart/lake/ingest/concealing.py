@@ -7,18 +7,16 @@ stored rows are rewritten, so this needs no original and reaches withdrawn loads
 import json
 from collections.abc import Collection, Iterator
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from filemart.lake.entries import CONCEALED, Entry, Part, Status, now
-from filemart.lake.erasures import REJECTS, Edit, Erasure, parts_of, rewritten
+from filemart.lake.entries import CONCEALED, Entry, Part, Status
+from filemart.lake.erasures import Edit, Erasure, parts_of, rewritten
 from filemart.lake.ledger import Change, Ledger
-from filemart.lake.parts import open_part
+from filemart.lake.parts import REJECTS, rows_by_read
 from loaders import privacy
-from loaders.records import RawTable
+from loaders.records import RawTable, with_column
 from loaders.sources import Source
 
 _CHANGED_KEY = (
@@ -97,7 +95,7 @@ def _recorded(ledger: Ledger, area: str) -> Columns:
 
 
 def _mark(area: str, columns: Columns) -> Entry:
-    return Entry(area, "", "", "", "", None, "", now(), CONCEALED, facts=json.dumps(columns))
+    return Entry.marker(CONCEALED, area, facts=json.dumps(columns))
 
 
 def _conceal(ledger: Ledger, area: str) -> bool:
@@ -106,14 +104,14 @@ def _conceal(ledger: Ledger, area: str) -> bool:
     if (recorded := _recorded(ledger, area)) == wanted:
         return True
     new = {key: set(wanted[key]) - set(recorded[key]) for key in ("drop", "hash")}
-    if not (any(new.values()) and ledger.ever("load_id", area=[area]) - {0}):
+    if not (any(new.values()) and ledger.load_ids(area=[area])):
         ledger.commit(lambda: Change([_mark(area, wanted)]))
         return True
     erasure = Erasure(ledger, area)
     if _recorded(ledger, area) != recorded:
         return False
-    with TemporaryDirectory(dir=ledger.workspace.work_dir("scratch")) as scratch:
-        change = rewritten(ledger.storage, list(_edits(ledger, area, new)), Path(scratch))
+    with ledger.workspace.scratch() as scratch:
+        change = rewritten(ledger.storage, list(_edits(ledger, area, new)), scratch)
     change = Change([_mark(area, wanted)], change.parts, change.retired)
     return erasure.commit(change, screened=privacy.without_values)
 
@@ -125,11 +123,10 @@ def _edits(ledger: Ledger, area: str, new: dict[str, set[str]]) -> Iterator[tupl
         if names := _own(table, new["drop"] | new["hash"]):
             edit = partial(_concealed, table, names, once_hashed)
             yield from ((part, edit) for part in parts_of(ledger, table))
-    reads = pa.array(ledger.ever("read_id", load_id=ledger.ever("load_id", area=[area]) - {0}))
+    reads = ledger.ever("read_id", load_id=ledger.load_ids(area=[area]))
     for part in parts_of(ledger, REJECTS):
-        with open_part(ledger.storage, part) as file:
-            if pc.any(pc.is_in(file.read(["read_id"])["read_id"], reads)).as_py():
-                yield part, partial(_without_values, reads)
+        if not reads.isdisjoint(rows_by_read(ledger.storage, part)):
+            yield part, partial(_without_values, pa.array(reads))
 
 
 def _own(table: RawTable, names: Collection[str]) -> list[str]:
@@ -146,7 +143,7 @@ def _concealed(
         if name in table.spec.hash and name in once_hashed:  # as in a source that was renamed
             is_hash = pc.match_substring_regex(texts, f"^{privacy.HASH_PATTERN}$")
             values = pc.if_else(is_hash, texts, values)
-        rows = rows.set_column(rows.column_names.index(name), name, values)
+        rows = with_column(rows, name, values)
     return rows
 
 
@@ -155,5 +152,5 @@ def _without_values(reads: pa.Array, rows: pa.Table, _: int) -> pa.Table:
     reasons = pa.array(map(privacy.without_values, rows["reason"].to_pylist()), pa.string())
     for name, values in {"reason": reasons, "raw_text": ""}.items():
         screened = pc.if_else(is_own, values, rows[name])
-        rows = rows.set_column(rows.column_names.index(name), name, screened)
+        rows = with_column(rows, name, screened)
     return rows

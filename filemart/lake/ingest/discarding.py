@@ -2,18 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from datetime import timedelta
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pyarrow.compute as pc
 
 from filemart.lake.entries import ANY_NUMBER, EXPIRED, PLACES, Entry, Status, now
 from filemart.lake.ingest import landing
 from filemart.lake.ledger import Change, Ledger
+from filemart.lake.notes import Note
 from filemart.lake.repacking import Repacker
-from filemart.lake.storage import LocalStorage
 from loaders.errors import BadFileError, FilemartError
 from loaders.formats.containers import DAMAGE, as_meant, is_machine_fault
 
@@ -46,8 +43,7 @@ def discard(ledger: Ledger, loads: Sequence[Entry]) -> None:
 
 def erased_from(ledger: Ledger, after: int = 0) -> list[Entry]:
     """The loads that lost their originals to an erasure, if they changed after this position."""
-    since = range(after + 1, ledger.position + 1)
-    loads = ledger.loads(rows_erased=ANY_NUMBER, ledger_position=since)
+    loads = ledger.loads(rows_erased=ANY_NUMBER, ledger_position=ledger.positions_after(after))
     return [load for load in loads if load.loses_original]
 
 
@@ -55,14 +51,12 @@ def discard_new(ledger: Ledger) -> None:
     """The files that have brought erased rows again. A crash leaves them to the next call."""
     if not (last := ledger.highest("commit_id", ledger_position=[_last_with_erased(ledger)])):
         return
-    note, done = ledger.workspace.work_dir() / _DONE, 0
-    with suppress(FileNotFoundError, ValueError):
-        done = int(note.read_text())
-    if done != last:
+    note = Note(ledger.workspace, _DONE)
+    if (done := note.read(0)) != last:
         loads = erased_from(ledger, ledger.highest("ledger_position", commit_id=[done]) or 0)
         discard(ledger, loads)
         landing.erase_retained(ledger.storage, _drops(ledger, loads), unless_in_use=True)
-        LocalStorage(note.parent).put(_DONE, str(last).encode())
+        note.write(last)
 
 
 def expire(ledger: Ledger, areas: Collection[str]) -> list[Entry]:
@@ -78,7 +72,7 @@ def expire(ledger: Ledger, areas: Collection[str]) -> list[Entry]:
     ledger.storage.sync()
 
     def decide() -> Change:
-        marks = [Entry("", "", "", "", path, None, "", now(), EXPIRED) for path in due]
+        marks = [Entry.marker(EXPIRED, original_path=path) for path in due]
         held = ledger.loads(original_path=due, status=[Status.QUARANTINED])
         why = "it was still held when it was deleted, at the age of {}"
         withdrawn = [e.set_aside(Status.WITHDRAWN, why.format(due[e.original_path])) for e in held]
@@ -110,10 +104,10 @@ def _drops(ledger: Ledger, loads: Sequence[Entry]) -> set[str | None]:
 def _take_out(ledger: Ledger, key: str, members: Collection[str], area: str) -> None:
     storage, source = ledger.storage, ledger.workspace.sources.get(area)
     signers = source.spec.signer if source else ()
-    with TemporaryDirectory(dir=ledger.workspace.work_dir("scratch")) as scratch:
+    with ledger.workspace.scratch() as scratch:
         try:
             with storage.open(key) as stream:
-                repacked = Repacker(Path(scratch), area, signers).repack(stream, members)
+                repacked = Repacker(scratch, area, signers).repack(stream, members)
         except BadFileError as error:
             raise FilemartError(
                 f"{storage.url(key)} still holds a purged file: {error} Then purge again."

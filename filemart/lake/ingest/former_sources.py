@@ -5,15 +5,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from filemart.lake.entries import Entry, Part, Status, now
+from filemart.lake.entries import RETIRED, Entry, Part, Status
 from filemart.lake.ingest.concealing import unsettled
 from filemart.lake.ledger import Change, Ledger
 from filemart.lake.opening import remember
 from filemart.lake.replaced import REPLACED
 from filemart.lake.storage import LocalStorage
 from loaders.errors import UsageError
-
-RETIRED = "retired"  # the status of an entry that is no load, and says that its source was removed
 
 
 def rename(ledger: Ledger, old: str, new: str) -> Sequence[Entry]:
@@ -41,7 +39,7 @@ def rename(ledger: Ledger, old: str, new: str) -> Sequence[Entry]:
 def retire(ledger: Ledger, name: str) -> Sequence[Entry]:
     """Note that the source was removed on purpose. Its loads stay as they are, and are returned."""
     loads = _loads_of(ledger, name)
-    ledger.commit(lambda: Change([Entry(name, "", "", "", "", None, "", now(), RETIRED)]))
+    ledger.commit(lambda: Change([Entry.marker(RETIRED, name)]))
     remember(ledger)
     return loads
 

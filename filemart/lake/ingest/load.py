@@ -8,7 +8,7 @@ from filemart.lake.entries import Entry, Status
 from filemart.lake.ingest import arrivals, concealing, discarding, landing, workers
 from filemart.lake.ingest.arrivals import Arrival, Left
 from filemart.lake.ingest.drops import unrecorded
-from filemart.lake.ingest.holders import Holders
+from filemart.lake.ingest.hash_index import LoadedHashIndex
 from filemart.lake.ingest.inbox import in_inboxes, named_in_inboxes
 from filemart.lake.ingest.purged import PurgedFiles
 from filemart.lake.ingest.reading import Reader
@@ -128,7 +128,9 @@ def take_in(
     parts = list(ledger.parts.values()) if any(each.earlier for each in waiting) else []
     purged = PurgedFiles.of(ledger, {each.area for each in waiting if not each.is_asked_for})
     scratch = ledger.workspace.work_dir("scratch")
-    reader = Reader(ledger.workspace, ledger.storage, scratch, Holders(ledger), ledger.position)
+    reader = Reader(
+        ledger.workspace, ledger.storage, scratch, LoadedHashIndex(ledger), ledger.position
+    )
     tombstones = Tombstones.by_area(ledger, {each.area for each in waiting})
     reader = replace(reader, parts=parts, purged=purged, tombstones=tombstones)
     for batch, reading in workers.read_all(reader, waiting, meanwhile):

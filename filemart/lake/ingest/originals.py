@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from filemart.lake.entries import Entry
 from filemart.lake.ingest.arrivals import original
@@ -34,9 +32,9 @@ def unpacked(workspace: Workspace, storage: Storage, load: Entry) -> Iterator[co
     with (
         suppress(FileNotFoundError),  # `verify` reports a missing original
         storage.open(kept.key) as stream,
-        TemporaryDirectory(dir=workspace.work_dir("scratch")) as scratch,
-        containers.snapshot(stream, Path(scratch), 2 * containers.MAX_FILE_BYTES) as copy,
+        workspace.scratch() as scratch,
+        containers.snapshot(stream, scratch, 2 * containers.MAX_FILE_BYTES) as copy,
     ):
         file = InputFile(load.file_name.partition("/")[0], copy[0], area=load.area)
-        members = containers.members(file, copy[1], Path(scratch))
+        members = containers.members(file, copy[1], scratch)
         yield from (each for each in members if each.sha256 == load.sha256)

@@ -15,7 +15,7 @@ import pyarrow as pa
 from filemart.lake.entries import Entry, Part, Status, now
 from filemart.lake.erasures import new_read_id
 from filemart.lake.ingest.arrivals import Arrival, Left, as_it_was, as_unicode, original_name
-from filemart.lake.ingest.holders import Holders
+from filemart.lake.ingest.hash_index import LoadedHashIndex
 from filemart.lake.ingest.purged import PurgedFiles
 from filemart.lake.ingest.settings import KeptSettings
 from filemart.lake.parts import PartWriter
@@ -51,7 +51,7 @@ class Reader:
     workspace: Workspace
     storage: Storage
     scratch: Path
-    loaded: Holders
+    loaded: LoadedHashIndex
     position: int = 0
     parts: Sequence[Part] = ()  # the lake's, for a reload
     purged: PurgedFiles = field(default_factory=PurgedFiles)

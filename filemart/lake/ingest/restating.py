@@ -6,20 +6,26 @@ goes by is worked out anew: each record's hash, and each file's place among the 
 
 import json
 from collections.abc import Iterator, Sequence
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from filemart.lake.entries import Entry, Part
-from filemart.lake.erasures import REJECTS, new_read_id
+from filemart.lake.erasures import new_read_id
 from filemart.lake.ledger import Change, Ledger
-from filemart.lake.parts import PartWriter, open_part
+from filemart.lake.parts import REJECTS, PartWriter, open_part, rows_by_read
 from filemart.lake.upkeep import Rewrite
 from loaders import modes, sql, tables
 from loaders.errors import BadFileError
-from loaders.records import RECORD_HASH, InputFile, Placement, RawBatch, RawTable, ReadResult
+from loaders.records import (
+    RECORD_HASH,
+    InputFile,
+    Placement,
+    RawBatch,
+    RawTable,
+    ReadResult,
+    with_column,
+)
 
 # As the reason of such a load. int_audit__findings makes one finding of all of a source's.
 NO_ORIGINAL = "its original is no longer kept"
@@ -33,9 +39,8 @@ def restate(ledger: Ledger, loads: Sequence[Entry]) -> None:
     for area in {load.area for load in loads}:
         source = ledger.workspace.sources[area]
         own = {table.name for table in source.tables.values()} | {REJECTS}
-        reads = {
-            part: _reads_in(ledger, part) for part in ledger.parts.values() if part.table in own
-        }
+        parts = (part for part in ledger.parts.values() if part.table in own)
+        reads = {part: set(rows_by_read(ledger.storage, part)) for part in parts}
         with_rows = set().union(
             *(its for p, its in reads.items() if p.table == source.records.name)
         )
@@ -60,11 +65,6 @@ def _batches(loads: Sequence[Entry]) -> Iterator[list[Entry]]:
             batch, rows = [], 0
 
 
-def _reads_in(ledger: Ledger, part: Part) -> set[str]:
-    with open_part(ledger.storage, part) as file:
-        return set(file.read(["read_id"])["read_id"].unique().to_pylist())
-
-
 def _restate(ledger: Ledger, loads: list[Entry], parts: list[Part]) -> None:
     source, rewrite = ledger.workspace.sources[loads[0].area], Rewrite(ledger)
     old, new = pa.array([e.read_id for e in loads]), pa.array([new_read_id() for _ in loads])
@@ -76,12 +76,12 @@ def _restate(ledger: Ledger, loads: list[Entry], parts: list[Part]) -> None:
         for each in rows["read_id"].value_counts().to_pylist():
             stored[each["values"]] += each["counts"]
     entries, files = [], ledger.workspace.sources["loaders"].tables["files"]
-    with TemporaryDirectory(dir=ledger.workspace.work_dir("scratch")) as scratch:
-        writers = [PartWriter(name, rows.schema, Path(scratch)) for name, rows in pieces]
+    with ledger.workspace.scratch() as scratch:
+        writers = [PartWriter(name, rows.schema, scratch) for name, rows in pieces]
         for writer, (_, rows) in zip(writers, pieces, strict=True):
             writer.add(rows)
         if is_placed := source.records.mode != "append":
-            writers.append(PartWriter(files.name, files.schema, Path(scratch)))
+            writers.append(PartWriter(files.name, files.schema, scratch))
         for load, (read_id, count) in zip(loads, stored.items(), strict=True):
             facts = load.noted | source.versions
             if is_placed:
@@ -100,7 +100,7 @@ def _rows(ledger: Ledger, part: Part, old: pa.Array, new: pa.Array) -> pa.Table:
         found = (each.filter(pc.is_in(each["read_id"], old)) for each in file.iter_batches())
         rows = pa.Table.from_batches(found, file.schema_arrow)
     reads = new.take(pc.index_in(rows["read_id"], old))
-    return rows.set_column(rows.column_names.index("read_id"), "read_id", reads)
+    return with_column(rows, "read_id", reads)
 
 
 def _with_hashes(

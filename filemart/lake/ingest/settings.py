@@ -11,11 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from filemart.lake.entries import Entry, Part, Status
-from filemart.lake.parts import DamageError, conform, open_part
+from filemart.lake.parts import REJECTS, DamageError, conform, open_part
 from filemart.lake.storage import Storage
 from loaders.errors import BadFileError
 from loaders.records import InputFile, RawBatch, ReadResult
-from loaders.sources import source
 
 TODAYS = "{}"  # no setting is kept, so each has today's value
 
@@ -70,7 +69,7 @@ class KeptSettings:
         unknown = [load.read_id for load in self.loads if load.settings is None]
         found = [_CELLS.append(pa.field("read_id", pa.string())).empty_table()]
         for part in self.parts:
-            if part.table == source("lake", "rejects").name:
+            if part.table == REJECTS:
                 continue
             with suppress(DamageError), open_part(self.storage, part) as file:
                 if file.read(["read_id"]).filter(pc.field("read_id").isin(unknown)):

@@ -5,8 +5,6 @@ A purge is recorded as its loads' last entries. `erasing.py` records an erasure 
 
 import shutil
 from contextlib import suppress
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pyarrow.compute as pc
 
@@ -43,8 +41,8 @@ def _erase_rows(ledger: Ledger, position: int) -> None:
     # Listed before the commit, which stops every writer that is at work on one of them.
     before = {file.key for file in [*storage.list(PARTS), *unfinished(storage)]}
     scratch_before = list(ledger.workspace.work_dir("scratch").iterdir())
-    with TemporaryDirectory(dir=ledger.workspace.work_dir("scratch")) as scratch:
-        drop_rows(ledger, position, Status.PURGED, Path(scratch))
+    with ledger.workspace.scratch() as scratch:
+        drop_rows(ledger, position, Status.PURGED, scratch)
     retired = {file.key for file in storage.list(PARTS)} & ledger.retired.keys()
     for key in (before | retired) - ledger.parts.keys():
         storage.remove(key)

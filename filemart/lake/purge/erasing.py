@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import duckdb
 import pyarrow as pa
@@ -25,7 +24,7 @@ from filemart.lake.purge.suspects import Suspects
 from filemart.lake.tombstones import OF_FILE, OF_RECORDS, OF_REJECTS, TOMBSTONES, Tombstone
 from filemart.lake.upkeep import Rewrite
 from loaders.errors import FilemartError, UsageError
-from loaders.records import RawTable
+from loaders.records import RawTable, with_column
 
 
 @dataclass
@@ -49,8 +48,8 @@ def erase_rows(ledger: Ledger, area: str, where: str, is_trial: bool) -> Found:
             found = plan.found()
             if is_trial or not (found.rows or found.erased_from or found.purged):
                 return found
-            with TemporaryDirectory(dir=ledger.workspace.work_dir("scratch")) as scratch:
-                change = plan.change(found, Path(scratch))
+            with ledger.workspace.scratch() as scratch:
+                change = plan.change(found, scratch)
         if erasure.commit(change, found.rows.total() - found.rows[ITEM]):
             remember(ledger)
             return found
@@ -66,8 +65,8 @@ def forget(ledger: Ledger, area: str, is_trial: bool) -> bool:
 
     while tombstones.stored(ledger).filter(is_own).num_rows:
         rewrite, edits = Rewrite(ledger), [(part, others) for part in parts_of(ledger, TOMBSTONES)]
-        with TemporaryDirectory(dir=ledger.workspace.work_dir("scratch")) as scratch:
-            if is_trial or rewrite.commit(rewritten(ledger.storage, edits, Path(scratch))):
+        with ledger.workspace.scratch() as scratch:
+            if is_trial or rewrite.commit(rewritten(ledger.storage, edits, scratch)):
                 return True
     return False
 
@@ -197,5 +196,5 @@ def _blanked(numbers: pa.ChunkedArray, rows: pa.Table, first: int) -> pa.Table:
     is_erased = pc.is_in(pa.arange(first, first + rows.num_rows), numbers.combine_chunks())
     for name, text in {"reason": tombstones.ERASED_TEXT, "raw_text": ""}.items():
         blanked = pc.if_else(is_erased, text, rows[name])
-        rows = rows.set_column(rows.column_names.index(name), name, blanked)
+        rows = with_column(rows, name, blanked)
     return rows

@@ -14,7 +14,7 @@ from filemart.lake.erasures import parts_of
 from filemart.lake.ingest.guards.base import in_sql
 from filemart.lake.ingest.guards.replacing import in_order
 from filemart.lake.ledger import Ledger
-from filemart.lake.rows import select_rows
+from filemart.lake.rows import reach, select_rows
 from loaders import privacy
 from loaders.errors import UsageError
 from loaders.formats.text import trimmed
@@ -100,9 +100,8 @@ class Matches:
 
     def _show_lake(self) -> None:
         ledger, db = self.ledger, self.db
-        if filesystem := ledger.storage.filesystem():
-            db.register_filesystem(filesystem)
-        loads = ledger.ever("load_id", area=[self.area]) - {0}
+        reach(db, ledger.storage)
+        loads = ledger.load_ids(area=[self.area])
         db.register("entries", ledger.select("read_id", "load_id", "column_names", load_id=loads))
         # One that is not finished still has the rows that it took.
         db.register("erasures", ledger.select("read_id", status=[ERASED]))

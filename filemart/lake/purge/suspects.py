@@ -9,10 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from filemart.lake.entries import Entry, Part, Status
-from filemart.lake.erasures import REJECTS, parts_of
+from filemart.lake.erasures import parts_of
 from filemart.lake.ingest.arrivals import original
 from filemart.lake.ingest.originals import unpacked
-from filemart.lake.parts import open_part
+from filemart.lake.parts import REJECTS, open_part
 from filemart.lake.purge.matching import Matches
 from filemart.lake.purge.searching import Clues
 from filemart.lake.replaced import declaration_of

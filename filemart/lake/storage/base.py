@@ -3,7 +3,6 @@
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO, NamedTuple, Protocol
 
 from filemart.workspace import Workspace
@@ -67,12 +66,12 @@ class Storage(Readable, Protocol):
 def copy(workspace: Workspace, storage: Storage, source: str, key: str) -> None:
     """By way of the disk, since an original may be larger than memory."""
     with (
-        TemporaryDirectory(dir=workspace.work_dir("scratch")) as scratch,
+        workspace.scratch() as scratch,
         storage.open(source) as stream,
     ):
-        with Path(scratch, "copy").open("wb") as file:
+        with (scratch / "copy").open("wb") as file:
             shutil.copyfileobj(stream, file)
-        storage.put(key, Path(scratch, "copy"))
+        storage.put(key, scratch / "copy")
     storage.sync()
 
 

@@ -2,8 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from filemart.lake.commits import COPIES
 from filemart.lake.entries import EXPIRED, PLACES, Entry, Status
@@ -90,11 +88,11 @@ def _is_sound(workspace: Workspace, storage: Storage, key: str, members: Sequenc
             return False
         stream.seek(0)
         with (
-            TemporaryDirectory(dir=workspace.work_dir("scratch")) as scratch,
-            containers.snapshot(stream, Path(scratch), 2 * containers.MAX_FILE_BYTES) as copy,
+            workspace.scratch() as scratch,
+            containers.snapshot(stream, scratch, 2 * containers.MAX_FILE_BYTES) as copy,
         ):
             file, hashes = InputFile(key, copy[0], area=members[0].area), set()
-            for member in containers.members(file, copy[1], Path(scratch)):
+            for member in containers.members(file, copy[1], scratch):
                 if isinstance(member.problem, LockedError):
                     raise PermissionError(0, str(member.problem).rstrip("."), storage.url(key))
                 hashes.add(member.sha256)

@@ -2,15 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from filemart.lake.dropping import drop_rows
 from filemart.lake.entries import Entry, Status
 from filemart.lake.ingest import arrivals
 from filemart.lake.ingest.load import Progress, take_in
 from filemart.lake.ledger import Ledger
-from filemart.lake.parts import DamageError, open_part
+from filemart.lake.parts import DamageError, rows_by_read
 from filemart.lake.tombstones import TOMBSTONES
 from filemart.lake.verify.verdict import Verdict
 
@@ -21,9 +19,7 @@ def check_parts(ledger: Ledger, verdict: Verdict, progress: Progress) -> None:
     for done, part in enumerate(ledger.parts.values()):
         progress(done, verdict.parts)
         try:
-            with open_part(ledger.storage, part) as file:
-                counts = file.read(["read_id"])["read_id"].value_counts().to_pylist()
-            rows.update({each["values"]: each["counts"] for each in counts})
+            rows.update(rows_by_read(ledger.storage, part))
         except DamageError as error:
             damaged[part.key] = error.fault
     short = [
@@ -47,8 +43,8 @@ def check_parts(ledger: Ledger, verdict: Verdict, progress: Progress) -> None:
     for fault in damaged.values():
         (verdict.unmendable if unrestored else verdict.should_mend)(fault)
     if verdict.is_repair and (short or damaged) and not unrestored:
-        with TemporaryDirectory(dir=ledger.workspace.work_dir("scratch")) as scratch:
-            drop_rows(ledger, ledger.position, "lost", Path(scratch), lost=damaged)
+        with ledger.workspace.scratch() as scratch:
+            drop_rows(ledger, ledger.position, "lost", scratch, lost=damaged)
 
 
 def _restore(

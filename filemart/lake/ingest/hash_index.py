@@ -6,7 +6,7 @@ from filemart.lake.entries import Status
 from filemart.lake.ledger import Ledger
 
 
-class Holders:
+class LoadedHashIndex:
     """A file key starts with a hash, so looking up one turns a 256th of them into Python's."""
 
     def __init__(self, ledger: Ledger) -> None:
