@@ -95,6 +95,11 @@ def open_published(workspace: Workspace) -> Iterator[duckdb.DuckDBPyConnection]:
         yield held.enter_context(db)
 
 
+def file_of(db: duckdb.DuckDBPyConnection) -> str:
+    [(path,)] = db.sql("select path from duckdb_databases() where path > ''").fetchall()
+    return str(path)
+
+
 def table_names(db: duckdb.DuckDBPyConnection) -> list[str]:
     return [name for (name,) in db.sql("show tables").fetchall()]
 

@@ -1,5 +1,6 @@
 """Evaluate SQL from a sources file on rows that are being read. DuckDB does it for every engine."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -29,9 +30,17 @@ def evaluate(sql: str, data_type: str, rows: pa.Table, table: RawTable) -> pa.Ch
         raise BadFileError(f"the source's SQL `{sql}` fails on it: {cause}.") from error
 
 
-@cache
-def _database() -> "duckdb.DuckDBPyConnection":
+def column_list(names: Iterable[str]) -> str:
+    """Names in a sources file hold no quotes. With no names it is a constant."""
+    return ", ".join(f'"{name}"' for name in names) or "0"
+
+
+def sealed_database() -> "duckdb.DuckDBPyConnection":
+    """An empty one in memory, which can read no file and fetch no extension."""
     import duckdb
 
     db = duckdb.connect(config={"autoinstall_known_extensions": False, "threads": 1})
     return db.execute("set enable_external_access = false")
+
+
+_database = cache(sealed_database)

@@ -4,8 +4,6 @@ Each records its decision in one commit. `finish` is the same for both, and a ru
 it is interrupted.
 """
 
-from pathlib import Path
-
 import duckdb
 
 from filemart.api.loading import report_of
@@ -21,7 +19,7 @@ from filemart.lake.ledger import Ledger
 from filemart.lake.opening import open_ledger
 from filemart.lake.purge.erasing import Found, erase_rows
 from filemart.lake.purge.matching import ITEM, MATCHES, OUTDATED, VERSION
-from filemart.project.files import rendered, targets
+from filemart.project.files import duckdb_files
 from filemart.results import EraseReport, Load
 from filemart.workspace import Workspace
 from loaders.errors import FilemartError, UsageError
@@ -77,11 +75,7 @@ def finish(ledger: Ledger, listener: Listener, target: str | None, is_new: bool)
 
 def _other_warehouses(workspace: Workspace, target: str | None) -> list[str]:
     """The names of the other DuckDB targets that have a file, such as dev."""
-    paths = {
-        name: Path(rendered(each["path"])).resolve()
-        for name, each in targets(workspace.dbt_root).items()
-        if each.get("type") == "duckdb" and "path" in each
-    }
+    paths = duckdb_files(workspace)
     own = paths.get(Target(workspace, target).name)
     others = {path: name for name, path in paths.items() if path != own}
     return [name for path, name in others.items() if path.is_file()]

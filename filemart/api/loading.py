@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from filemart.lake.ingest import amend
-from filemart.lake.ingest.load import LoadResult, Progress, load_landing, load_paths
+from filemart.lake.ingest.load import LoadResult, load_landing, load_paths
 from filemart.lake.ledger import Ledger
 from filemart.lake.opening import open_ledger
+from filemart.progress import Progress, no_progress
 from filemart.results import LeftFile, Load, LoadReport
 from filemart.workspace import Workspace
 from loaders.errors import UsageError
@@ -17,7 +18,7 @@ def load(
     area: str | None,
     paths: Sequence[Path] | None,
     folder: str,
-    progress: Progress = lambda done, total: None,
+    progress: Progress = no_progress,
 ) -> LoadReport:
     """These paths, however few, or with None the landing zone."""
     ledger = open_ledger(workspace)

@@ -1,8 +1,8 @@
 """One run: load, build and test, publish, and tell people what is new."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, suppress
 from typing import Protocol
 
 import duckdb
@@ -21,13 +21,14 @@ from filemart.build.marts import findings, reports
 from filemart.build.marts.staleness import note_failure
 from filemart.build.selecting import NOT_SELECTED
 from filemart.database import with_memory_advice
-from filemart.lake.ingest.load import Progress, load_landing
+from filemart.lake.ingest.load import load_landing
 from filemart.lake.ledger import Ledger
 from filemart.lake.opening import open_ledger
 from filemart.notify import Announcer, Notified
 from filemart.notify.clock import note_overdue
 from filemart.notify.deliveries import note_deliveries
 from filemart.past.runs import note_build
+from filemart.progress import Progress, no_bar
 from filemart.results import LoadReport, RunReport
 from filemart.workspace import Workspace
 from loaders.errors import FilemartError, UsageError
@@ -50,9 +51,7 @@ class Listener(Protocol):
 
 
 class Silent:
-    @contextmanager
-    def progress(self, step: str) -> Iterator[Progress]:
-        yield lambda done, total: None
+    progress = staticmethod(no_bar)
 
     def _ignore(self, *told: object, **named: object) -> None: ...
 

@@ -5,7 +5,6 @@ Each repair is one atomic write or commit, so one that is interrupted can be run
 
 from contextlib import suppress
 
-from filemart.lake.ingest.load import Progress
 from filemart.lake.ledger import Ledger
 from filemart.lake.opening import check_not_backwards, remember
 from filemart.lake.parts import DamageError
@@ -15,6 +14,7 @@ from filemart.lake.verify.originals import check_originals
 from filemart.lake.verify.parts import check_parts
 from filemart.lake.verify.verdict import Verdict
 from filemart.notify.memory import memories
+from filemart.progress import Progress
 from filemart.workspace import Workspace
 from loaders.errors import FilemartError
 

@@ -8,7 +8,7 @@ from loaders.formats.numbers import single_as_meant
 _DECIMALS = {decimal32: (32, 8, 101), decimal64: (64, 10, 398), decimal128: (128, 14, 6176)}
 
 
-def as_meant(value: object) -> object:
+def as_float(value: object) -> object:
     """Such a number as the float of the digits that its sender had. Other values pass."""
     if isinstance(value, float32):
         return single_as_meant(float(value))

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from proton import Message, timestamp
 
-from filemart.broker.amqp_numbers import as_meant
+from filemart.broker.amqp_numbers import as_float
 from filemart.broker.device import LETTERS, Properties, known_name
 from loaders.areas.telemetry import UNREADABLE
 from loaders.formats import numbers
@@ -99,7 +99,7 @@ def _properties(message: Any) -> dict[str, Any]:
 
 def _plain(value: Any) -> Any:
     """An AMQP value as one that JSON has."""
-    match value := as_meant(value):
+    match value := as_float(value):
         case None | bool() | str():
             return value
         case timestamp():

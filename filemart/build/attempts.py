@@ -8,7 +8,7 @@ from filemart.build.dbt_runner import FAILED, BuildFailedError, Dbt
 from filemart.build.engines import ChangedRows, Engine
 from filemart.build.graph import AUDIT, Graph
 from filemart.build.plan import Plan
-from filemart.lake.ingest.load import Progress
+from filemart.progress import Progress
 
 BROKEN = (*FAILED, "skipped")
 

@@ -16,9 +16,9 @@ from filemart.build.plan import make_plan
 from filemart.build.publishing import Draft, publish
 from filemart.build.selecting import narrowed, selected, waiting_marts
 from filemart.build.stale import reads_outside
-from filemart.lake.ingest.load import Progress
 from filemart.lake.ledger import Ledger
 from filemart.lake.opening import remember
+from filemart.progress import Progress
 from loaders.errors import FilemartError
 
 

@@ -14,7 +14,7 @@ from typing import Any
 from filemart.build import flags
 from filemart.build.seeds import tidy_seeds
 from filemart.database import with_memory_advice
-from filemart.lake.ingest.load import Progress
+from filemart.progress import Progress
 from filemart.project import host, unions
 from filemart.project.files import digest, profiles_dir
 from filemart.workspace import Workspace

@@ -12,8 +12,8 @@ from filemart.build.engines import open_engine
 from filemart.build.graph import AUDIT, Graph
 from filemart.build.plan import Plan
 from filemart.build.selecting import selected, with_tests
-from filemart.lake.ingest.load import Progress
 from filemart.lake.ledger import Ledger
+from filemart.progress import Progress, no_progress
 
 
 class Elsewhere:
@@ -30,7 +30,7 @@ class Elsewhere:
             yield self._engine
 
     def build(
-        self, ids: set[str], progress: Progress = lambda *_: None, full_refresh: bool = False
+        self, ids: set[str], progress: Progress = no_progress, full_refresh: bool = False
     ) -> Attempts:
         attempts = Attempts(self.dbt, self.graph, self._engine, progress, full_refresh, Plan(ids))
         attempts.the_rest(ids)

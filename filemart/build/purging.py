@@ -19,8 +19,7 @@ from filemart.build.graph import Graph
 from filemart.build.last_build import LastBuild
 from filemart.database import identifier, literal
 from filemart.lake.ledger import Ledger
-from filemart.lake.storage import disk
-from filemart.lake.storage.local import flush
+from filemart.lake.storage.local import put_in_place
 
 _PURGED = f"from raw.{LEDGER_TABLE} where status = 'purged'"
 # An erasure stores the rows that it took under a reading of its own, until it is finished.
@@ -45,10 +44,7 @@ def erase(ledger: Ledger, dbt: Dbt) -> None:
         for table in own_tables.built(db, graph, engine):
             db.execute(f"drop table {table.relation}")
         _copy(db, draft)
-    shutil.copymode(path, draft)
-    flush(draft)
-    disk.replace(draft, path)
-    flush(path.parent)
+    put_in_place(draft, path)
     shutil.rmtree(path.with_name(f"{path.name}.tmp"), ignore_errors=True)  # a killed build's spill
 
 

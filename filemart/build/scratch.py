@@ -12,7 +12,7 @@ import yaml
 from filemart.build.dbt_runner import Dbt
 from filemart.build.graph import Graph
 from filemart.database import connect, identifier, write_tables
-from filemart.lake.ingest.load import Progress
+from filemart.progress import Progress
 from filemart.project.files import default_target, rendered, settings, targets
 from filemart.workspace import Workspace
 from loaders.errors import FilemartError

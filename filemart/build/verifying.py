@@ -3,7 +3,6 @@
 The lake cannot rebuild dbt's snapshots or someone's own tables, so a damaged warehouse is kept.
 """
 
-import os
 import shutil
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -20,7 +19,7 @@ from filemart.database import (
     literal,
     scratch_database,
 )
-from filemart.lake.storage.local import flush
+from filemart.lake.storage.local import flush, put_in_place
 from filemart.lake.verify.verdict import Verdict
 from filemart.project.files import duckdb_files, files_under, folders
 from filemart.workspace import Workspace
@@ -35,7 +34,8 @@ class _NotCheckedError(Exception):
 
 def check_warehouses(workspace: Workspace, verdict: Verdict) -> None:
     """Call it under the build lock, since a reader makes a build fail."""
-    for path in filter(Path.is_file, [*duckdb_files(workspace), workspace.published_path]):
+    warehouses = sorted(set(duckdb_files(workspace).values()))
+    for path in filter(Path.is_file, [*warehouses, workspace.published_path]):
         try:
             tables = _readable(workspace, path)
             is_sound = tables is not None and all(tables.values())
@@ -100,12 +100,9 @@ def _salvage(workspace: Workspace, path: Path, tables: dict[Table, bool] | None)
         ]
         if names := ", ".join(f"{each.schema}.{each.name}" for each in lost):
             notes.append(f"Restore these tables from a backup, if no build makes them: {names}.")
-    shutil.copymode(path, draft)
-    flush(draft)
     if log.exists():
         log.replace(f"{kept}.wal")
-    os.replace(draft, path)
-    flush(path.parent)
+    put_in_place(draft, path)
     return [*notes, f"The damaged file is kept as {kept}. Delete it once you need nothing in it."]
 
 

@@ -10,8 +10,8 @@ from dbt_charts.agent_api import ProjectSession
 
 from filemart.dashboard.boards import OVERVIEW, Board, open_project
 from filemart.dashboard.site import Site, one_build
-from filemart.lake.ingest.load import Progress
 from filemart.lake.storage import LocalStorage
+from filemart.progress import Progress
 from filemart.workspace import Workspace
 from loaders.errors import FilemartError
 

@@ -30,7 +30,7 @@ def land_samples(ledger: Ledger) -> int:
 
         present = {file.key for file in storage.list("landing") if "/." not in file.key}
         for load in ledger.loads(status=[Status.LOADED]):
-            delivery = load._replace(file_name=load.file_name.partition("/")[0])
+            delivery = load._replace(file_name=load.delivered_as)
             present.add(f"landing/{load.area}/{delivery.path}")
         if real := present - samples.keys():
             raise UsageError(

@@ -81,6 +81,16 @@ class Entry(NamedTuple):
         return f"{self.folder}/{self.file_name}" if self.folder else self.file_name
 
     @property
+    def delivered_as(self) -> str:
+        """The name of the file that came: its own, or that of its zip."""
+        return self.file_name.partition("/")[0]
+
+    @property
+    def member(self) -> str:
+        """Its path inside its zip; empty for a file that is in none."""
+        return self.file_name.partition("/")[2]
+
+    @property
     def sha256(self) -> str:
         return self.file_key[:64]
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from loaders.formats.containers import HEAD_BYTES, MAX_FILE_BYTES, compressions, pgp, tars, zips
-from loaders.formats.containers.zips import UTF8_FLAG, as_meant
+from loaders.formats.containers.zips import UTF8_FLAG, normalized_path
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Repacker:
             tarfile.TarFile(path, "w", encoding="utf-8") as new,
         ):
             for entry in old:
-                name, inner = as_meant(tars.path_of(entry).as_posix()), None
+                name, inner = normalized_path(tars.path_of(entry).as_posix()), None
                 if entry.isreg() and (inside := _below(name, unwanted)):
                     inner = self._inner(old.extractfile(entry), inside)
                 if inner:
@@ -76,7 +76,7 @@ class Repacker:
             starts = sorted([old.start_dir, *(entry.header_offset for entry in old.infolist())])
             ends = dict(pairwise(starts))
             for entry in old.infolist():
-                name, inner = as_meant(zips.path_of(entry).as_posix()), None
+                name, inner = normalized_path(zips.path_of(entry).as_posix()), None
                 if entry.file_size and (inside := _below(name, unwanted)):
                     with zips.open_member(old, entry, self.area) as member:
                         inner = self._inner(member, inside)

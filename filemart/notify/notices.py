@@ -82,14 +82,14 @@ def of_findings(ledger: Ledger) -> Iterator[Notice]:
         yield Notice(kind, label, str(each.area), each.load_id, key, topic, partial(_found, each))
 
 
-def without_values(reason: str) -> str:
+def without_cells(reason: str) -> str:
     """A message leaves the home, and no purge can reach it. A check or a setting stays."""
     return _CELL.sub(lambda found: found["kept"] or "...", reason)
 
 
 def _held(ledger: Ledger, load_id: int) -> str:
     [load] = ledger.loads(load_id=[load_id])
-    return f"{load.area}/{load.path}: {without_values(load.reason or '')}"
+    return f"{load.area}/{load.path}: {without_cells(load.reason or '')}"
 
 
 def _rejected(ledger: Ledger, load_id: int) -> str:
@@ -99,7 +99,7 @@ def _rejected(ledger: Ledger, load_id: int) -> str:
     first = ""
     with suppress(FilemartError):  # an analyst may have taken the reasons out of the mart
         for line, reason in reports.rows(ledger.workspace, "fct_rejected_rows", sql):
-            first = f", the first on line {line}: {without_values(reason or '').rstrip('.')}"
+            first = f", the first on line {line}: {without_cells(reason or '').rstrip('.')}"
     return (
         f"{load.area}/{load.path}: {load.rows_rejected:,} of "
         f"{load.rows_loaded + load.rows_rejected:,} rows{first}. See fct_rejected_rows. To correct "
@@ -115,7 +115,7 @@ def _came(ledger: Ledger, load_id: int, came_at: str, due: str) -> str:
 def _found(finding: Finding) -> str:
     """An analyst's findings say what the analyst chose. Only one of filemart's quotes a reject."""
     place = f"{finding.area}/{finding.path}" if finding.path else finding.area
-    detail = without_values(finding.detail) if finding.kind == "reload_failed" else finding.detail
+    detail = without_cells(finding.detail) if finding.kind == "reload_failed" else finding.detail
     return " ".join(filter(None, [f"{place}:", detail, finding.advice]))
 
 

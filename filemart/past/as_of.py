@@ -14,8 +14,9 @@ from filemart.build.engines.changed_rows.syntax import descendants
 from filemart.build.publishing import STALE_COLUMNS
 from filemart.database import chosen_marts, identifier, literal, scratch_database
 from filemart.past.catalog import Facts
-from filemart.past.past import Past, ProgressBar, silently
+from filemart.past.past import Past
 from filemart.past.points import Point, When
+from filemart.progress import ProgressBar, no_bar
 from filemart.workspace import Workspace
 from loaders.errors import FilemartError
 
@@ -31,7 +32,7 @@ class AsOf:
 
 @contextmanager
 def open_as_of(
-    workspace: Workspace, when: When, sql: str, progress: ProgressBar = silently
+    workspace: Workspace, when: When, sql: str, progress: ProgressBar = no_bar
 ) -> Iterator[AsOf]:
     """With the marts that this SQL reads. Raises FilemartError unless they can all be had."""
     past = Past(workspace, progress)
@@ -45,7 +46,7 @@ def open_as_of(
 
 @contextmanager
 def open_marts_as_of(
-    workspace: Workspace, when: When, marts: Collection[str] = (), progress: ProgressBar = silently
+    workspace: Workspace, when: When, marts: Collection[str] = (), progress: ProgressBar = no_bar
 ) -> Iterator[AsOf]:
     """With as many of these marts, or of all, as can be had."""
     past = Past(workspace, progress)

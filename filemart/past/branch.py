@@ -10,12 +10,13 @@ from pathlib import Path
 from filemart.build.graph import Graph
 from filemart.build.last_build import LastBuild
 from filemart.build.stale import stale_nodes
-from filemart.database import chosen_marts, open_published
+from filemart.database import chosen_marts, file_of, open_published
 from filemart.lake.ingest.revisiting import redeclared
 from filemart.past import places
 from filemart.past.changes import Comparison, marts_in
-from filemart.past.past import Past, ProgressBar, silently
+from filemart.past.past import Past
 from filemart.past.results import Diff, MartDiff
+from filemart.progress import ProgressBar, no_bar
 from filemart.project.files import targets
 from filemart.workspace import Workspace
 from loaders.errors import FilemartError, UsageError
@@ -26,7 +27,7 @@ def diff_of_branch(
     target: str,
     marts: Collection[str] = (),
     examples: int = 3,
-    progress: ProgressBar = silently,
+    progress: ProgressBar = no_bar,
 ) -> Diff:
     """Each mart is built from the very files that its published version has."""
     if target not in (known := targets(workspace.dbt_root)):
@@ -59,7 +60,7 @@ def diff_of_branch(
 def _keep_published(workspace: Workspace, copy: Path) -> LastBuild:
     """The published marts and the record of their build, both of one run."""
     with workspace.build_lock(lambda: None), open_published(workspace) as db:
-        [(path,)] = db.sql("select path from duckdb_databases() where path > ''").fetchall()
+        path = file_of(db)
         try:
             os.link(path, copy)
         except OSError:

@@ -11,8 +11,8 @@ from filemart.build.elsewhere import Elsewhere
 from filemart.build.engines import LEDGER_TABLE, Mart
 from filemart.build.graph import LAKE, Graph
 from filemart.database import identifier, literal, with_memory_advice
-from filemart.lake.ingest.load import Progress
 from filemart.past.rewinding import Rewound
+from filemart.progress import Progress
 
 
 def build_marts(

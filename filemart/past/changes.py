@@ -11,10 +11,11 @@ from filemart.lake.entries import CLOCK, Status, entries_in
 from filemart.lake.ledger import Ledger
 from filemart.past.as_of import attach, refusals
 from filemart.past.comparing import compare
-from filemart.past.past import Past, ProgressBar, silently
+from filemart.past.past import Past
 from filemart.past.points import Point, When
 from filemart.past.results import Diff, FileChange, MartDiff
 from filemart.past.runs import RUNS_NOTED, Run, all_runs
+from filemart.progress import ProgressBar, no_bar
 from filemart.workspace import Workspace
 from loaders.errors import UsageError
 
@@ -25,7 +26,7 @@ def diff(
     end: When | None = None,
     marts: Collection[str] = (),
     examples: int = 3,
-    progress: ProgressBar = silently,
+    progress: ProgressBar = no_bar,
 ) -> Diff:
     """With no start, the last run by `end` that changed these marts, or any."""
     if examples < 0:

@@ -2,8 +2,8 @@
 
 import json
 import secrets
-from collections.abc import Callable, Collection
-from contextlib import AbstractContextManager, nullcontext, suppress
+from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +14,6 @@ from filemart.build.graph import Graph
 from filemart.build.scratch import ScratchTarget
 from filemart.lake.checking import checked
 from filemart.lake.entries import CLOCK, DROPPED, ERASED, Status
-from filemart.lake.ingest.load import Progress
 from filemart.lake.opening import open_ledger
 from filemart.lake.storage import LocalStorage
 from filemart.past import places
@@ -23,15 +22,10 @@ from filemart.past.catalog import Facts, describe
 from filemart.past.points import Point, Timeline, When
 from filemart.past.rewinding import rewind
 from filemart.past.runs import noted_runs
+from filemart.progress import Progress, ProgressBar, no_bar
 from filemart.project.stamp import check_is_current
 from filemart.workspace import Workspace
 from loaders.hashing import short_hash
-
-ProgressBar = Callable[[str], AbstractContextManager[Progress]]
-
-
-def silently(step: str) -> AbstractContextManager[Progress]:
-    return nullcontext(lambda done, total: None)
 
 
 @dataclass
@@ -46,7 +40,7 @@ class Past:
     """One command's view of the home's past."""
 
     def __init__(
-        self, workspace: Workspace, progress: ProgressBar = silently, target: str | None = None
+        self, workspace: Workspace, progress: ProgressBar = no_bar, target: str | None = None
     ) -> None:
         """By default it builds as the target that published last."""
         check_is_current(workspace)

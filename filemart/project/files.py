@@ -54,12 +54,13 @@ def targets(root: Path) -> dict[str, dict[str, Any]]:
     return {}
 
 
-def duckdb_files(workspace: Workspace) -> list[Path]:
+def duckdb_files(workspace: Workspace) -> dict[str, Path]:
     """The database of each DuckDB target of the project in use, whether or not it exists."""
-    on_duckdb = (
-        each for each in targets(workspace.dbt_root).values() if each.get("type") == "duckdb"
-    )
-    return sorted({Path(rendered(each["path"])).resolve() for each in on_duckdb if "path" in each})
+    return {
+        name: Path(rendered(each["path"])).resolve()
+        for name, each in targets(workspace.dbt_root).items()
+        if each.get("type") == "duckdb" and "path" in each
+    }
 
 
 def default_target(root: Path) -> str:

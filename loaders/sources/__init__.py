@@ -13,7 +13,7 @@ from loaders.project import loaders_project
 from loaders.records import RawTable
 from loaders.settings import Column, SourceSpec
 from loaders.sources import digest
-from loaders.sources.parsing import Entry, entries, raw_table, with_meta
+from loaders.sources.parsing import YamlEntry, entries, raw_table, with_meta
 
 ANY_TABLE = "loaders.tables"  # the loader that needs no Python
 # filemart writes the tables of these itself, so they have no loader.
@@ -103,7 +103,7 @@ def read_into(found: dict[str, Source], path: Path, content: bytes) -> None:
         raise FilemartError(f"{path}: an entry is not of the right form ({error}).") from error
 
 
-def _add(found: dict[str, Source], path: Path, entry: Entry) -> None:
+def _add(found: dict[str, Source], path: Path, entry: YamlEntry) -> None:
     name = entry["name"]
     if entry.get("schema") != "raw":
         if str(entry.get("loader")).startswith("loaders."):
@@ -128,7 +128,7 @@ def _add(found: dict[str, Source], path: Path, entry: Entry) -> None:
     own.tables[first] = replace(records, lists=lists)
 
 
-def _source(entry: Entry, path: Path, earlier: Source | None) -> Source:
+def _source(entry: YamlEntry, path: Path, earlier: Source | None) -> Source:
     name = entry["name"]
     loader = (earlier and earlier.loader) or entry.get("loader")
     if not loader and name not in OWN_SOURCES:

@@ -11,7 +11,7 @@ from loaders.records import RawTable
 from loaders.settings import ARROW_TYPES, UNPIVOTED, Column, Need, SourceSpec, arrow_type
 from loaders.settings.schema import settings_of, updated
 
-Entry = dict[str, Any]
+YamlEntry = dict[str, Any]
 Spec = TypeVar("Spec", SourceSpec, Column)
 
 # What dbt allows at each level of a sources file.
@@ -43,7 +43,7 @@ _TYPES_BY_SPELLING = {
 }
 
 
-def entries(listed: Any, level: str, inside: str) -> list[Entry]:
+def entries(listed: Any, level: str, inside: str) -> list[YamlEntry]:
     """The sources of a file, the tables of a source or the columns of a table."""
     if not listed or not isinstance(listed, list):
         raise SourceConfigError(f"{inside} needs a list of `{level}s:`.")
@@ -58,7 +58,7 @@ def entries(listed: Any, level: str, inside: str) -> list[Entry]:
     return listed
 
 
-def with_meta(defaults: Spec, entry: Entry, level: str = "table") -> Spec:
+def with_meta(defaults: Spec, entry: YamlEntry, level: str = "table") -> Spec:
     """`meta` is the user's too, so only a key that resembles a setting is a mistake."""
     keys = [key for key, each in settings_of(type(defaults)).items() if each.level == level]
     name, config = entry["name"], entry.get("config") or {}
@@ -72,7 +72,7 @@ def with_meta(defaults: Spec, entry: Entry, level: str = "table") -> Spec:
     return replace(updated(defaults, meta, name), extra=extra)
 
 
-def raw_table(entry: Entry, defaults: SourceSpec, is_read_again: bool) -> RawTable:
+def raw_table(entry: YamlEntry, defaults: SourceSpec, is_read_again: bool) -> RawTable:
     name, spec = entry["name"], with_meta(defaults, entry)
     listed = entries(entry.get("columns"), "column", name)
     columns = [_column(each) for each in listed if each["name"] not in ("read_id", "line_number")]
@@ -169,7 +169,7 @@ def _needs_of_the_mode(spec: SourceSpec, columns: list[Column]) -> Iterator[Need
         yield Need(spec.latest_by, (spec.latest_by,), NEEDED_TO_ORDER)
 
 
-def _column(entry: Entry) -> Column:
+def _column(entry: YamlEntry) -> Column:
     name, data_type = entry["name"], str(entry.get("data_type", "missing"))
     if arrow_type(data_type) is None:
         raise SourceConfigError(

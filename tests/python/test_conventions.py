@@ -23,7 +23,7 @@ LAYERS = [
     "filemart.project",
     "filemart.lake",
     "filemart.database",
-    "filemart.workspace filemart.errors filemart.process filemart.results",
+    "filemart.workspace filemart.errors filemart.process filemart.progress filemart.results",
     "loaders.areas",
     "loaders.checks loaders.tables loaders.many_senders",
     "loaders.rules",

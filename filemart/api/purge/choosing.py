@@ -50,7 +50,7 @@ def out_of_reach(ledger: Ledger) -> list[str]:
         "the project's files, where `filemart add` named columns after a sample's headers",
         "what a disk, a database server or Delta keeps of deleted data",
     ]
-    for warehouse in duckdb_files(ledger.workspace):
+    for warehouse in sorted(set(duckdb_files(ledger.workspace).values())):
         for kept in sorted(warehouse.parent.glob(f"{warehouse.name}{DAMAGED}*")):
             places.append(f"{kept}, which a repair set aside")
     if not isinstance(storage, LocalStorage):

@@ -1,12 +1,12 @@
 """The lake's rows for engines that, unlike DuckDB, need each column in its declared type."""
 
-import duckdb
 import pyarrow as pa
 
 from filemart.database import identifier
 from filemart.lake.parts import conform
 from loaders.errors import FilemartError
 from loaders.records import RawTable
+from loaders.sql import sealed_database
 
 
 def as_declared(rows: pa.Table, table: RawTable) -> pa.Table:
@@ -28,5 +28,5 @@ def _without_misfits(rows: pa.Table, table: RawTable) -> pa.Table:
         for column in table.columns
         if column.name in rows.column_names
     )
-    with duckdb.connect(config={"autoinstall_known_extensions": False}) as db:
+    with sealed_database() as db:
         return db.from_arrow(rows).select(f"* replace ({casts})").to_arrow_table()

@@ -9,11 +9,12 @@ import pyarrow.compute as pc
 from filemart.lake.entries import Entry, Status
 from filemart.lake.ingest import arrivals, concealing
 from filemart.lake.ingest.guards.base import ACCEPT
-from filemart.lake.ingest.load import LoadResult, Progress, take_in
+from filemart.lake.ingest.load import LoadResult, take_in
 from filemart.lake.ingest.revisiting import can_be_read_again
 from filemart.lake.ingest.settings import TODAYS
 from filemart.lake.ledger import Change, Ledger
 from filemart.lake.opening import remember
+from filemart.progress import Progress
 from loaders import privacy
 from loaders.errors import UsageError
 
@@ -157,9 +158,8 @@ def _names(load: Entry) -> set[str]:
 
 def _inside(load: Entry, name: str) -> bool:
     """Whether the load is a member of a zip of this name."""
-    zip_name, _, member = load.file_name.partition("/")
-    names = _names(load._replace(file_name=zip_name)) - {str(load.load_id)}
-    return bool(member) and _spelt(name) in names
+    names = _names(load._replace(file_name=load.delivered_as)) - {str(load.load_id)}
+    return bool(load.member) and _spelt(name) in names
 
 
 def _spelt(path: str) -> str:

@@ -17,7 +17,7 @@ from filemart.lake.storage.retained import landing_key, retained
 from filemart.workspace import FOLDERS, Workspace
 from loaders.errors import UsageError
 from loaders.formats.clutter import is_clutter
-from loaders.formats.containers import as_meant
+from loaders.formats.containers import normalized_path
 
 SETTLE_SECONDS = 1.0
 _MAX_NAME_BYTES = 255
@@ -116,11 +116,11 @@ def kept(ledger: Ledger, loads: Iterable[Entry]) -> Iterator[Arrival | Left]:
             continue
         again = load.file_key.removeprefix(load.first_key)  # one original may be behind several
         delivery = deliveries[load.area, load.folder, load.original_path, again]
-        delivery[as_meant(load.file_name)] = load
+        delivery[normalized_path(load.file_name)] = load
     for (area, folder, path, _), earlier in deliveries.items():
         if file := original(storage, path):
             folders = tuple(filter(None, folder.split("/")))
-            name = next(iter(earlier.values())).file_name.partition("/")[0]
+            name = next(iter(earlier.values())).delivered_as
             yield Arrival(area, folders, name, storage, file, earlier=earlier)
         elif path in expired():
             for load in earlier.values():

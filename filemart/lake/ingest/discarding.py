@@ -6,13 +6,13 @@ from datetime import timedelta
 
 import pyarrow.compute as pc
 
-from filemart.lake.entries import ANY_NUMBER, EXPIRED, PLACES, Entry, Status, now
+from filemart.lake.entries import ANY_NUMBER, EXPIRED, PLACES, Entry, Status, entries_in, now
 from filemart.lake.ingest import landing
 from filemart.lake.ledger import Change, Ledger
 from filemart.lake.notes import Note
 from filemart.lake.repacking import Repacker
 from loaders.errors import BadFileError, FilemartError
-from loaders.formats.containers import DAMAGE, as_meant, is_machine_fault
+from loaders.formats.containers import DAMAGE, is_machine_fault, normalized_path
 
 _DONE = "erased-originals"  # in warehouse/: the commit up to which `discard_new` has looked
 
@@ -21,16 +21,16 @@ def discard(ledger: Ledger, loads: Sequence[Entry]) -> None:
     """The originals of these loads. A zip that other loads need is written again without them."""
     storage, ids = ledger.storage, {load.load_id for load in loads}
     unwanted, needed, areas, folders = defaultdict(set), defaultdict(set), {}, set[str]()
-    for each in ledger.select("original_path", "file_name", load_id=ids).to_pylist():
-        unwanted[each["original_path"].casefold()].add(_member(each["file_name"]))
-        folders.update(f"{place}/{_folder(each['original_path'])}" for place in PLACES)
+    for each in entries_in(ledger.select(load_id=ids)):
+        unwanted[each.original_path.casefold()].add(normalized_path(each.member))
+        folders.update(f"{place}/{_folder(each.original_path)}" for place in PLACES)
     # A file's folder is named for its hash, so it also has the copies under other names.
     keys = [file.key for folder in sorted(folders) for file in storage.list(folder)]
     own_folders = {_folder(key.partition("/")[2]) for key in keys}
     paths = ledger.ever("original_path") if keys else set()
     for load in ledger.loads(original_path={e for e in paths if _folder(e) in own_folders}):
         if not load.loses_original:
-            needed[load.original_path.casefold()].add(_member(load.file_name))
+            needed[load.original_path.casefold()].add(normalized_path(load.member))
             areas[load.original_path.casefold()] = load.area
     for key in keys:
         path = key.partition("/")[2].casefold()  # on some disks, A.csv and a.csv are one file
@@ -125,8 +125,3 @@ def _take_out(ledger: Ledger, key: str, members: Collection[str], area: str) -> 
 
 def _folder(path: str) -> str:
     return path.rpartition("/")[0]
-
-
-def _member(file_name: str) -> str:
-    """Its path inside its zip; empty for a file that is in none."""
-    return as_meant(file_name.partition("/")[2])

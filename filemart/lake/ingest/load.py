@@ -1,6 +1,6 @@
 """Stage files in the lake."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -18,10 +18,9 @@ from filemart.lake.ingest.workers import Meanwhile
 from filemart.lake.ledger import Ledger
 from filemart.lake.opening import remember
 from filemart.lake.tombstones import Tombstones
+from filemart.progress import Progress
 from filemart.workspace import DEV_FOLDER
 from loaders.errors import UsageError
-
-Progress = Callable[[int, int], None]  # how much is done, of how much
 
 
 @dataclass

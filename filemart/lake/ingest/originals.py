@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import BinaryIO
 
 from filemart.lake.entries import Entry
 from filemart.lake.ingest.arrivals import original
 from filemart.lake.storage import Storage
 from filemart.workspace import Workspace
 from loaders.formats import containers
+from loaders.formats.containers import Member
 from loaders.records import InputFile
 
 
@@ -26,15 +28,20 @@ def _starts_with(whole: InputFile, start: InputFile) -> bool:
         return all(ours.read(len(block)) == block for block in blocks)
 
 
-def unpacked(workspace: Workspace, storage: Storage, load: Entry) -> Iterator[containers.Member]:
+def unpacked(workspace: Workspace, storage: Storage, load: Entry) -> Iterator[Member]:
     if not (kept := original(storage, load.original_path)):
         return
-    with (
-        suppress(FileNotFoundError),  # `verify` reports a missing original
-        storage.open(kept.key) as stream,
-        workspace.scratch() as scratch,
-        containers.snapshot(stream, scratch, 2 * containers.MAX_FILE_BYTES) as copy,
-    ):
-        file = InputFile(load.file_name.partition("/")[0], copy[0], area=load.area)
-        members = containers.members(file, copy[1], scratch)
+    # `verify` reports a missing original.
+    with suppress(FileNotFoundError), storage.open(kept.key) as stream:
+        members = members_of(workspace, stream, load)
         yield from (each for each in members if each.sha256 == load.sha256)
+
+
+def members_of(workspace: Workspace, original: BinaryIO, load: Entry) -> Iterator[Member]:
+    """All the files in the original of this load."""
+    with (
+        workspace.scratch() as scratch,
+        containers.snapshot(original, scratch, 2 * containers.MAX_FILE_BYTES) as (content, sha256),
+    ):
+        file = InputFile(load.delivered_as, content, area=load.area)
+        yield from containers.members(file, sha256, scratch)

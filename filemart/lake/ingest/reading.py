@@ -28,7 +28,7 @@ from loaders import privacy
 from loaders.areas import Area
 from loaders.errors import BadFileError, FilemartError, NotReadError
 from loaders.formats import containers
-from loaders.formats.containers import MAX_FILE_BYTES, Member, as_meant
+from loaders.formats.containers import MAX_FILE_BYTES, Member, normalized_path
 from loaders.formats.containers.keys import LockedError
 from loaders.records import InputFile, RawBatch, RawTable, ReadResult, Reject
 
@@ -142,8 +142,8 @@ class _Batch:
             )
             if arrival.earlier is None:
                 entries.append(self._read_member(member, entry))
-            elif earlier := _earlier_load(arrival.earlier, as_meant(entry.file_name)):
-                unread.pop(as_meant(earlier.file_name), None)
+            elif earlier := _earlier_load(arrival.earlier, normalized_path(entry.file_name)):
+                unread.pop(normalized_path(earlier.file_name), None)
                 entries += self._read_again(member, entry, earlier)
         for load in unread.values():
             self._leave(load, why_unread)

@@ -15,7 +15,6 @@ from filemart.lake import tombstones
 from filemart.lake.checking import checked
 from filemart.lake.entries import Entry, Part, Status
 from filemart.lake.erasures import Edit, Erasure, parts_of, rewritten
-from filemart.lake.ingest.guards.base import in_sql
 from filemart.lake.ledger import Change, Ledger
 from filemart.lake.opening import remember
 from filemart.lake.parts import PartWriter
@@ -25,6 +24,7 @@ from filemart.lake.tombstones import OF_FILE, OF_RECORDS, OF_REJECTS, TOMBSTONES
 from filemart.lake.upkeep import Rewrite
 from loaders.errors import FilemartError, UsageError
 from loaders.records import RawTable, with_column
+from loaders.sql import column_list
 
 
 @dataclass
@@ -129,7 +129,9 @@ class _Plan:
         own = [(TOMBSTONES, self._tombstones(found), tombstones.SCHEMA)]
         # Until the erasure is finished, dbt's snapshots are searched for these rows' values.
         for table in self._matches.tables:
-            rows = self._db.sql(f"select {in_sql(table.schema.names[1:])} from {erased(table)}")
+            rows = self._db.sql(
+                f"select {column_list(table.schema.names[1:])} from {erased(table)}"
+            )
             own.append((table.name, rows.to_arrow_table(), table.schema))
         parts = [*change.parts, *(self._store(*each, scratch) for each in own if each[1].num_rows)]
         purged = [load._replace(drop_id=None).purged() for load in found.purged]

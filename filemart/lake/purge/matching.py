@@ -11,7 +11,6 @@ import pyarrow as pa
 from filemart.database import identifier, literal
 from filemart.lake.entries import ERASED, Status
 from filemart.lake.erasures import parts_of
-from filemart.lake.ingest.guards.base import in_sql
 from filemart.lake.ingest.guards.replacing import in_order
 from filemart.lake.ledger import Ledger
 from filemart.lake.rows import reach, select_rows
@@ -20,6 +19,7 @@ from loaders.errors import UsageError
 from loaders.formats.text import trimmed
 from loaders.records import RECORD_HASH, RawTable
 from loaders.sources import Source
+from loaders.sql import column_list
 
 # Why a row is erased.
 MATCHES, VERSION, ITEM, OUTDATED = "matches", "version", "item", "outdated"
@@ -50,7 +50,7 @@ class Matches:
         """Those that have the condition's columns; of records and their lists, only the first."""
         errors, found = [], []
         for table in self.tables:
-            columns = in_sql(column.name for column in table.columns)
+            columns = column_list(column.name for column in table.columns)
             try:
                 rows = self.db.sql(f"select {columns} from {stored(table)} limit 0")
                 rows.filter(self._condition).fetchall()
@@ -161,7 +161,7 @@ class Matches:
         ]
         ranks = {"read_id": pa.array(files, pa.string()), "filemart_rank": pa.arange(0, len(files))}
         self.db.register("files", pa.table(ranks))
-        per = in_sql(table.spec.per)
+        per = column_list(table.spec.per)
         self.db.execute(f"""
             create table emptied as
             select {per} from {stored(table)} as own

@@ -126,6 +126,14 @@ def flush(path: str | Path) -> None:
         os.close(descriptor)
 
 
+def put_in_place(draft: Path, path: Path) -> None:
+    """Replace a file durably, and keep its permissions."""
+    shutil.copymode(path, draft)
+    flush(draft)
+    disk.replace(draft, path)
+    flush(path.parent)
+
+
 @contextmanager
 def flushing(storage: object, content: bytes | Path) -> Iterator[None]:
     """A folder links to a file that is put in it, so the disk can take it while it is read.

@@ -5,17 +5,16 @@ from collections.abc import Sequence
 
 from filemart.lake.commits import COPIES
 from filemart.lake.entries import EXPIRED, PLACES, Entry, Status
-from filemart.lake.ingest.load import Progress
+from filemart.lake.ingest.originals import members_of
 from filemart.lake.ledger import Ledger
 from filemart.lake.parts import sha256_of
 from filemart.lake.storage import Storage
 from filemart.lake.storage.base import copy
 from filemart.lake.storage.disk import portable
 from filemart.lake.verify.verdict import Verdict
+from filemart.progress import Progress
 from filemart.workspace import Workspace
-from loaders.formats import containers
 from loaders.formats.containers.keys import LockedError
-from loaders.records import InputFile
 
 
 def check_originals(ledger: Ledger, verdict: Verdict, progress: Progress) -> None:
@@ -87,13 +86,9 @@ def _is_sound(workspace: Workspace, storage: Storage, key: str, members: Sequenc
         if not members:
             return False
         stream.seek(0)
-        with (
-            workspace.scratch() as scratch,
-            containers.snapshot(stream, scratch, 2 * containers.MAX_FILE_BYTES) as copy,
-        ):
-            file, hashes = InputFile(key, copy[0], area=members[0].area), set()
-            for member in containers.members(file, copy[1], scratch):
-                if isinstance(member.problem, LockedError):
-                    raise PermissionError(0, str(member.problem).rstrip("."), storage.url(key))
-                hashes.add(member.sha256)
+        hashes = set()
+        for member in members_of(workspace, stream, members[0]):
+            if isinstance(member.problem, LockedError):
+                raise PermissionError(0, str(member.problem).rstrip("."), storage.url(key))
+            hashes.add(member.sha256)
     return all(load.sha256 in hashes for load in members if load.status == Status.LOADED)

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from filemart.lake.dropping import drop_rows
 from filemart.lake.entries import Entry, Status
 from filemart.lake.ingest import arrivals
-from filemart.lake.ingest.load import Progress, take_in
+from filemart.lake.ingest.load import take_in
 from filemart.lake.ledger import Ledger
 from filemart.lake.parts import DamageError, rows_by_read
 from filemart.lake.tombstones import TOMBSTONES
 from filemart.lake.verify.verdict import Verdict
+from filemart.progress import Progress
 
 
 def check_parts(ledger: Ledger, verdict: Verdict, progress: Progress) -> None:

@@ -11,7 +11,14 @@ from typing import Any
 
 import duckdb
 
-from filemart.database import chosen_marts, identifier, literal, open_published, scratch_database
+from filemart.database import (
+    chosen_marts,
+    file_of,
+    identifier,
+    literal,
+    open_published,
+    scratch_database,
+)
 from filemart.lake.commits import Commit
 from filemart.lake.entries import NO_ENTRIES
 from filemart.lake.ledger import Ledger
@@ -55,7 +62,7 @@ def trace(
     if not (1 <= rows <= MOST and 1 <= lines <= MOST):
         raise UsageError(f"--rows and --lines take a number from 1 to {MOST:,}.")
     with open_published(workspace) as published:
-        [(path,)] = published.sql("select path from duckdb_databases() where path > ''").fetchall()
+        path = file_of(published)
         with scratch_database(workspace) as db:  # before dbt is started, which takes seconds
             columns = _attach(db, path)
             found = Trace(chosen_marts(columns, [mart])[0])

@@ -148,7 +148,7 @@ class Files:
                 load.loaded_at,
                 load.sha256,
                 None if load.loses_original else self._original(load.original_path, load.status),
-                load.file_name.partition("/")[2] or None,
+                load.member or None,
             )
             lines.setdefault(shown_row, ([], total))[0].append(line)
         return lines

@@ -15,7 +15,7 @@ from loaders.errors import BadFileError, NotReadError
 from loaders.formats.ahead import ahead
 from loaders.formats.clutter import is_tools_own
 from loaders.formats.containers import compressions, pgp, tars, zips
-from loaders.formats.containers.zips import as_meant as as_meant
+from loaders.formats.containers.zips import normalized_path as normalized_path
 from loaders.records import InputFile
 
 MAX_FILE_BYTES = 16 << 30

@@ -48,11 +48,15 @@ def opened(stream: IO[bytes]) -> zipfile.ZipFile | None:
 
 def path_of(entry: zipfile.ZipInfo) -> PureWindowsPath:
     is_flagged = entry.flag_bits & UTF8_FLAG
-    name = unicodedata.normalize("NFC", entry.filename) if is_flagged else as_meant(entry.filename)
+    name = (
+        unicodedata.normalize("NFC", entry.filename)
+        if is_flagged
+        else normalized_path(entry.filename)
+    )
     return PureWindowsPath(name)  # which splits at both kinds of slash
 
 
-def as_meant(path: str) -> str:
+def normalized_path(path: str) -> str:
     """A Mac zips UTF-8 names with no flag to say so, and spells an accent as two characters."""
     names = path.split("/")
     for at, name in enumerate(names):

@@ -11,7 +11,7 @@ from filemart.lake.ingest import amend
 from filemart.lake.ledger import Change
 from filemart.notify import Announcer, forget_what_has_gone, next_news
 from filemart.notify.memory import memories
-from filemart.notify.notices import without_values
+from filemart.notify.notices import without_cells
 from loaders.errors import UsageError
 
 
@@ -121,7 +121,7 @@ def test_the_reason_for_holding_a_file_has_no_value(run, cell):
     ],
 )
 def test_each_way_of_quoting_a_cell_is_left_out(reason, sent):
-    assert without_values(reason) == sent
+    assert without_cells(reason) == sent
 
 
 def publish(project, *findings):

@@ -10,6 +10,7 @@ from filemart.build.engines.base import ChangedRows
 from filemart.build.engines.postgres.refilling import columns_of
 from filemart.build.engines.server.dialect import Server
 from filemart.database import identifier
+from loaders.sql import sealed_database
 
 
 def with_views(
@@ -19,8 +20,7 @@ def with_views(
     [(database, *definitions)] = server.execute(
         f"select current_database(){', pg_get_viewdef(to_regclass(?))' * len(views)}", *views
     )
-    config = {"autoinstall_known_extensions": False, "enable_external_access": False}
-    with duckdb.connect(config=dict(config)) as db, suppress(duckdb.Error):
+    with sealed_database() as db, suppress(duckdb.Error):
         db.execute(f"attach ':memory:' as {identifier(database)}; use {identifier(database)}")
         for schema in {each.rpartition(".")[0] for each in [*tables, *views]}:
             db.execute(f"create schema if not exists {schema}")

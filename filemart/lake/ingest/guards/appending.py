@@ -10,11 +10,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from filemart.lake.entries import Entry, Status
-from filemart.lake.ingest.guards.base import Guard, Peers, in_sql, named, reads, suspicion
+from filemart.lake.ingest.guards.base import Guard, Peers, named, reads, suspicion
 from filemart.lake.ingest.originals import starts_with
 from loaders.doubts import Doubt, Fix
 from loaders.errors import BadFileError
 from loaders.records import RECORD_HASH
+from loaders.sql import column_list
 
 _SHARED_ROWS = """
     select new.read_id, old.read_id, count(*), min(new.line_number)
@@ -69,7 +70,7 @@ class AppendGuard(Guard):
 
     def _has_grown(self, old: Entry, new: Entry) -> bool:
         """Whether the new file has each of the old one's rows on the same line, in any format."""
-        place = in_sql(["line_number", *filter(None, [self.spec.unpivot_name])])
+        place = column_list(["line_number", *filter(None, [self.spec.unpivot_name])])
         lines = f"select {place}, {self._hash(old, new)} as hash from stored where"
         [(last, first_changed)] = self.peers.db.sql(f"""
             select max(line_number), min(line_number) filter (new.hash is distinct from old.hash)
@@ -151,7 +152,7 @@ class AppendGuard(Guard):
         ranged = [c for c in columns if c.data_type in ("bigint", "date", "timestamp")][:8]
         conditions = ["true"]
         for column in ranged:
-            name = in_sql([column.name])
+            name = column_list([column.name])
             [(low, high, is_full)] = self.peers.db.sql(f"""
                 select min({name})::varchar, max({name})::varchar, count({name}) = count(*)
                 from stored where {reads(arriving)}""").fetchall()
@@ -162,4 +163,4 @@ class AppendGuard(Guard):
         return self._hash_of(self.peers.compared(load.column_names for load in loads))
 
     def _hash_of(self, names: list[str]) -> str:
-        return f"hash({in_sql([*names, *[RECORD_HASH] * bool(self.peers.table.lists)])})"
+        return f"hash({column_list([*names, *[RECORD_HASH] * bool(self.peers.table.lists)])})"

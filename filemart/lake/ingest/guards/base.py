@@ -96,11 +96,6 @@ def named(load: Entry) -> str:
     return f"{load.path} (load {load.load_id})"
 
 
-def in_sql(columns: Iterable[str]) -> str:
-    """Names in a sources file hold no quotes."""
-    return ", ".join(f'"{name}"' for name in columns) or "0"
-
-
 def reads(entries: Iterable[Entry]) -> str:
     """SQL for the rows of these reads. DuckDB skips the other row groups only for constants."""
     return f"read_id in ({', '.join(repr(entry.read_id) for entry in entries)})"

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import pyarrow as pa
 
 from filemart.lake.entries import Entry, now
-from filemart.lake.ingest.guards.base import Guard, Peers, in_sql, named, reads, suspicion
+from filemart.lake.ingest.guards.base import Guard, Peers, named, reads, suspicion
 from loaders.doubts import Doubt, Fix
 from loaders.records import Placement
+from loaders.sql import column_list
 
 if TYPE_CHECKING:
     import duckdb
@@ -135,7 +136,7 @@ class ReplaceGuard(Guard):
     @cached_property
     def _periods(self) -> "duckdb.DuckDBPyConnection":
         """With the table `periods`: how many rows each read has of the arriving files' periods."""
-        per = in_sql(self.spec.per)
+        per = column_list(self.spec.per)
         arriving = f"select distinct {per} from stored where {reads(self.peers.arriving)}"
         return self.peers.db.execute(f"""
             create table periods as
@@ -145,7 +146,7 @@ class ReplaceGuard(Guard):
 
     def _share_a_row(self, one: Entry, other: Entry) -> bool:
         names = self.spec.key or self.peers.compared([one.column_names, other.column_names])
-        rows = f"select hash({in_sql(names)}) as hash from stored where"
+        rows = f"select hash({column_list(names)}) as hash from stored where"
         shared = f"from ({rows} {reads([one])}) semi join ({rows} {reads([other])}) using (hash)"
         return bool(self.peers.db.sql(f"{shared} limit 1").fetchall())
 

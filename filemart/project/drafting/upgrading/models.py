@@ -12,6 +12,7 @@ import duckdb
 from filemart.lake.rows import no_rows
 from filemart.project.drafting.models import Models
 from loaders.records import RawTable
+from loaders.sql import sealed_database
 
 _ARGUMENTS = r"\((?:[^{}]|\{[^{}]*\})*?\)\s*-?\}\}"
 _APPLIES_MODE = re.compile(rf"\{{\{{-?\s*(merged|appended|newest_snapshot){_ARGUMENTS}")
@@ -125,8 +126,7 @@ class OldDraft:
             )
 
     def _keeps_type(self, sql: str, column: str) -> bool:
-        config: dict[str, str | bool | int | float | list[str]] = {"enable_external_access": False}
-        with duckdb.connect(config=config) as db, suppress(duckdb.Error):
+        with sealed_database() as db, suppress(duckdb.Error):
             new, old = db.sql(f'select {sql}, "{column}" from ({no_rows(self._table)})').types
             return bool(new == old)
         return False

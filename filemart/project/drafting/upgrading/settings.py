@@ -11,13 +11,14 @@ import pyarrow as pa
 from filemart.database import identifier, open_published
 from filemart.lake.entries import Entry, Status, as_rows
 from filemart.lake.ingest.guards.appending import AppendGuard
-from filemart.lake.ingest.guards.base import Peers, in_sql, named
+from filemart.lake.ingest.guards.base import Peers, named
 from filemart.lake.ledger import Ledger
 from filemart.lake.rows import select_rows
 from filemart.project.drafting.modes import parts_in_path
 from filemart.workspace import Workspace
 from loaders.formats import file_dates
 from loaders.records import InputFile, RawTable
+from loaders.sql import column_list
 
 # `copies` is how many files have a row, and `published` in how many of them it counted.
 _LINES = """
@@ -104,10 +105,10 @@ def _published_lines(workspace: Workspace, area: str) -> tuple[set[int], pa.Tabl
 
 def _list_lines(peers: Peers, files: Sequence[Entry], counted: pa.Table) -> None:
     ledger = peers.ledger
-    parts = [in_sql(peers.compared(each.column_names for each in files if each.rows_loaded))]
+    parts = [column_list(peers.compared(each.column_names for each in files if each.rows_loaded))]
     for items in peers.table.lists:
         parts.append(f"""(
-            select sum(hash({in_sql(column.name for column in items.compared_columns)}))
+            select sum(hash({column_list(column.name for column in items.compared_columns)}))
             from ({select_rows(items, ledger.storage, ledger.parts.values())}) as items
             where (items.read_id, items.line_number) = (records.read_id, records.line_number))""")
     peers.db.register("files", as_rows(files).select(["read_id", "load_id"]))
