@@ -61,11 +61,17 @@ def _reached(graph: Graph, statuses: Mapping[str, str], failed: str) -> set[str]
     faulty = set(graph.parents(failed)) if graph.is_test(failed) else {failed}
     if faulty and all(graph.area_of(id) == LAKE for id in faulty):
         return set(graph.nodes)
-    # Audit marts that were built on a second try stand on the area's last good tables.
+    reached = {id for id in graph.nodes if graph.ancestors(id) & faulty}
+    # Audit marts that were built on a second try stand on the area's last good tables. That is no
+    # excuse where the fault is in the audit itself.
+    in_audit = {id for id in faulty if graph.area_of(id) == AUDIT}
     recovered = {
-        id for id, each in statuses.items() if graph.area_of(id) == AUDIT and each not in BROKEN
+        id
+        for id, status in statuses.items()
+        if graph.area_of(id) == AUDIT and status not in BROKEN
+        if in_audit.isdisjoint(graph.ancestors(id))
     }
-    return faulty | {id for id in graph.nodes if graph.ancestors(id) & faulty} - recovered
+    return faulty | (reached - recovered)
 
 
 def _reason(graph: Graph, failed: str, ledger: Ledger, position: int) -> str:

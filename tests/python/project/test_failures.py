@@ -121,3 +121,17 @@ def test_a_project_that_dbt_cannot_parse_or_start_publishes_nothing_and_says_so(
     home.edit("dbt_project.yml", '"{{ prepare_build() }}"', "select no_such_thing")
     assert "No build has finished since" in home.filemart("run", status=1)
     assert [post["title"] for post in webhook.posts] == ["filemart: the build is failing"]
+
+
+def test_a_failing_test_of_a_load_report_holds_back_the_reports_built_on_it(home):
+    test = "from {{ ref('fct_file_loads') }} where status = 'quarantined'"
+    home.write({"tests/data/nothing_is_held.sql": test})
+    home.drop("flights/odd.csv", "no,flights\n1,2\n")
+    home.drop("flights/next.csv", flights(2))
+    assert "nothing_is_held" in home.filemart("run", status=1)
+    assert home.rows("select mart from fct_stale_marts order by 1") == [
+        ("agg_areas",),
+        ("fct_file_loads",),
+    ]
+    assert home.value("select amount from agg_areas where area = 'loads'") == 1
+    assert home.rows(COUNTS) == [(2, 2, 0)]
