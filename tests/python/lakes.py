@@ -3,6 +3,7 @@
 import gzip
 import io
 import itertools
+import re
 import zipfile
 from collections import Counter
 from contextlib import contextmanager
@@ -103,7 +104,7 @@ class Lake:
     def holding(self, value):
         """The keys of the files in which a value can be found."""
         files = self.backup("landing", "lake", "archive", "quarantine")
-        return [key for key, content in files.items() if value.encode() in decoded(content)]
+        return [key for key, content in files.items() if has(decoded(content), value)]
 
     def each_kill(self, work):
         """Yield after `work` was killed before its first write, then its second, and so on.
@@ -144,6 +145,13 @@ class Lake:
             yield
 
 
+def has(content, value):
+    """A year counts only as a whole number, since times, ids and hashes hold any four digits."""
+    if value.isdecimal() and len(value) <= 4:
+        return bool(re.search(rb"(?<![\da-f])%b(?![\da-f])" % value.encode(), content))
+    return value.encode() in content
+
+
 def decoded(content):
     """The bytes and, for Parquet, zip and gzip, all that they hold."""
     if content.startswith(b"PAR1"):
@@ -167,6 +175,6 @@ def holding(folder, *values):
                 tables = db.sql("select schema_name, table_name from duckdb_tables()").fetchall()
                 rows = [db.sql(f'from "{schema}"."{name}"').fetchall() for schema, name in tables]
             content += repr(rows).encode()
-        if any(value.encode() in content for value in values):
+        if any(has(content, value) for value in values):
             found.append(path.relative_to(folder).as_posix())
     return sorted(found)

@@ -80,7 +80,7 @@ def test_rejects_and_reasons_quote_no_value_wherever_it_stands(project, lake):
     result = project.load(**files)
     assert [each.status for each in result.entries] == ["loaded", *["quarantined"] * 4]
     assert lake.stored("lake_rejects")[0]["reason"] == "amount is ..., not a whole number"
-    assert in_lake(lake, "ashby", "Ashby", "1961", "Ашби") == []
+    assert in_lake(lake, "ashby", "Ashby", "1961", "1711961", "Ашби") == []
 
 
 @pytest.mark.parametrize(
