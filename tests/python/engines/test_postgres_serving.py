@@ -5,6 +5,8 @@ import threading
 import time
 from contextlib import closing
 
+import duckdb
+import pyarrow as pa
 import pytest
 import yaml
 from engines import postgres as servers
@@ -12,6 +14,7 @@ from engines.marts import publish
 from harness import ROOT, wait_for
 
 from filemart.build.engines.server import connection, server_class
+from filemart.build.engines.server.tables import Table
 from loaders.errors import FilemartError, UsageError
 
 pytestmark = pytest.mark.slow
@@ -102,6 +105,43 @@ def test_names_that_the_server_would_confuse_are_refused(database, marts, messag
     with pytest.raises(FilemartError, match=message):
         publish(database, **marts)
     assert database.served(["m" * 63]) == {"m" * 63: (["id"], [(7,)])}
+
+
+EDGE_VALUES = {
+    "boolean": ["true", "false"],
+    "smallint": ["-32768", "32767"],
+    "integer": ["-2147483648", "-1", "2147483647"],
+    "bigint": ["-9223372036854775808", "0", "9223372036854775807"],
+    "real": ["1.5", "-3.4e38", "infinity"],
+    "double": ["0.30000000000000004", "5e-324", "-0.0", "-infinity", "nan"],
+    "decimal(4, 0)": ["0", "-9999"],
+    "decimal(4, 4)": ["0.0001", "-0.9999"],
+    "decimal(10, 6)": ["44.123456", "1.000001", "-0.000001", "0"],
+    "decimal(18, 6)": ["5000000000.000001", "10000", "-100000000"],
+    "decimal(38, 0)": ["9" * 38, "-1" + "0" * 37],
+    "decimal(38, 37)": ["-9." + "9" * 37, "0." + "0" * 36 + "1"],
+    "decimal(9, 2)": [],
+    "date": ["0001-01-01", "1999-12-31", "2000-01-01", "9999-12-31", "infinity", "-infinity"],
+    "time": ["00:00:00", "23:59:59.999999"],
+    "timestamp": ["1969-12-31 23:59:59.999999", "2024-02-29 12:00:00", "infinity", "-infinity"],
+    "varchar": ["", "\\.", '"東京",\r\n🚀', "\\N", "x" * 70_000],
+    "blob": ["", "a", "\\x00", "\\xff"],
+}
+SERVERS_NAMES = {"double": "float8", "blob": "bytea"}
+
+
+@on_postgres
+def test_each_types_edge_values_arrive_as_the_server_would_read_their_text(database):
+    with closing(server_class("postgres")()) as server:
+        for number, (kind, texts) in enumerate(EDGE_VALUES.items()):
+            cells = pa.table({"id": range(len(texts) + 2), "text": [None, *texts, None]})
+            rows = duckdb.from_arrow(cells).select(f"id, text::{kind} as value").to_arrow_table()
+            table = Table("public", f"of_{number}", rows.schema)
+            server.create(table)
+            server.fill(table, table, rows.slice(1).to_batches())
+            found = server.execute(f"select value::text from {table} order by id")
+            read = f"select ?::{SERVERS_NAMES.get(kind, kind)}::text"
+            assert found == [server.execute(read, text)[0] for text in [*texts, None]], kind
 
 
 @on_postgres

@@ -14,9 +14,10 @@ import psycopg2
 import pyarrow as pa
 from psycopg2 import errorcodes
 
-from filemart.build.engines.postgres import types
+from filemart.build.engines.postgres import binary_rows, types
 from filemart.build.engines.postgres.settings import login_of, target_of_variables
 from filemart.build.engines.server.connection import LOCK_WAIT_SECONDS, Connection
+from filemart.build.engines.server.tables import DRAFT
 from loaders.errors import FilemartError
 
 # Whoever waits for a table's lock makes later readers wait too, so filemart gives way and retries.
@@ -89,13 +90,16 @@ class PostgresConnection(Connection):
                 ) from error
 
     def bulk_copy(self, table: str, batches: Iterable[pa.RecordBatch]) -> None:
-        """The next batch is read and written out while the server takes in this one."""
-        texts = map(types.to_csv, batches)
+        """The next batch is read and encoded while the server takes in this one."""
+        # A draft is new in this transaction. Frozen, its pages are not written again when read.
+        is_draft = table.endswith(f'{DRAFT}"')
+        copy = f"copy {table} from stdin (format binary, freeze {is_draft})"
+        encoded = map(binary_rows.encode, batches)
         with self._connected().cursor() as cursor, ThreadPoolExecutor(1) as thread:
-            coming = thread.submit(next, texts, None)
-            while text := coming.result():
-                coming = thread.submit(next, texts, None)
-                cursor.copy_expert(f"copy {table} from stdin csv", io.BytesIO(text), _BUFFER_BYTES)
+            coming = thread.submit(next, encoded, None)
+            while rows := coming.result():
+                coming = thread.submit(next, encoded, None)
+                cursor.copy_expert(copy, io.BytesIO(rows), _BUFFER_BYTES)
 
     def close(self) -> None:
         if self._connection is not None:

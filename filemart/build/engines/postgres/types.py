@@ -1,4 +1,4 @@
-"""PostgreSQL's type for each column, and rows as the CSV that COPY reads and writes."""
+"""PostgreSQL's type for each column, and rows from the CSV that COPY writes."""
 
 from collections.abc import Sequence
 from typing import IO, Any
@@ -92,17 +92,6 @@ def has_nul(values: pa.Array) -> bool:
     ):
         return False
     return bool(pc.any(pc.match_substring(values, "\0")).as_py())
-
-
-def to_csv(rows: pa.RecordBatch) -> bytes:
-    """Text is always quoted, which tells an empty one from a null."""
-    for index, values in enumerate(rows.columns):
-        if values.type == pa.binary():
-            texts = [each if each is None else rf"\x{each.hex()}" for each in values.to_pylist()]
-            rows = rows.set_column(index, rows.schema.names[index], pa.array(texts, pa.string()))
-    text = pa.BufferOutputStream()
-    csv.write_csv(rows, text, csv.WriteOptions(include_header=False))
-    return bytes(text.getvalue().to_pybytes())
 
 
 def schema_of(server: Connection, query: str, described: Sequence[Any]) -> pa.Schema:
