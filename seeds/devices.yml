@@ -34,6 +34,7 @@ seeds:
           - `part`: what tells a device's probes or channels apart, unless it is a number.
           - `remark`: text that never tells records apart.
           - `bookkeeping`: no metric, unless device_metrics has a row for it.
+          - `header`: bookkeeping where it stands outside the records, even beside their time.
       - name: beside
         description: If filled, the row applies only to records that also have this field.
       - name: note

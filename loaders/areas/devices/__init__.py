@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
-import pyarrow.compute as pc
-
 from loaders.areas.devices import hints, seed
 from loaders.areas.devices.observations import Observations
 from loaders.areas.devices.overlaps import Overlaps
@@ -21,6 +19,8 @@ from loaders.records import InputFile, RawBatch, ReadResult, Reject
 
 MAX_FIXES = 6
 MAX_TRIALS = 40
+
+_READING = ["reading_at", "field_number"]
 
 
 def identity(file: InputFile) -> str:
@@ -68,11 +68,11 @@ def _working(file: InputFile, row: Mapping[str, str], doubt: Doubt) -> Iterator[
 
 
 def _gives_numbers(file: InputFile, row: Mapping[str, str]) -> bool:
-    """Whether the row reads some numbers, and loads more records than it rejects."""
+    """Whether the row gives some numbers a time, and loads more records than it rejects."""
     numbers = balance = 0
     for batch in read_as(file, row):
         balance += batch.rows_loaded - len(batch.rejects)
-        numbers += batch.rows.num_rows and pc.count(batch.rows["field_number"]).as_py()
+        numbers += batch.rows.num_rows and len(batch.rows.select(_READING).drop_null())
     return numbers > 0 and balance > 0
 
 

@@ -38,6 +38,10 @@ def moment(instant: int) -> datetime:
     return times.EPOCH + instant * _MICROSECOND
 
 
+def year_first(text: str) -> datetime | None:
+    return times.as_written(_SHORT_YEAR.sub(r"20\g<0>", text))
+
+
 @dataclass
 class Clock:
     """Reads the times of one file, in the file's order, as microseconds since 1970."""
@@ -87,7 +91,7 @@ class Clock:
             counted = times.from_epoch(text, form)
             return counted and counted.replace(tzinfo=UTC)
         if form == YEAR_FIRST:
-            return times.as_written(_SHORT_YEAR.sub(r"20\g<0>", text))
+            return year_first(text)
         if text[4:5] == "-" and text[:4].isdigit():
             return times.as_written(text)
         if counted := times.from_epoch(text):

@@ -90,7 +90,7 @@ class Sample:
         texts = self._where(lambda v: isinstance(v, str) and not is_number(v) and not as_time(v))
         texts += [name for name in self.values if re.search("(id|no|number)$", headers.key(name))]
         unfit = {*self._where(is_time_of_day), *(["tag"] if self.found.format == "xml" else [])}
-        roles = (None, Role.NAME, Role.PART, Role.DEVICE, Role.POSSIBLE_DEVICE)
+        roles = (None, Role.HEADER, Role.NAME, Role.PART, Role.DEVICE, Role.POSSIBLE_DEVICE)
         fields = [n for n in dict.fromkeys(texts) if self.spec.usual.role(n) in roles]
         for name in [name for name in fields if name not in unfit][:2]:
             example = str(self.values[name][0])[:40]

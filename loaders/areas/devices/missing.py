@@ -16,7 +16,8 @@ ANY_QUALITY = "any"  # as a good_quality: the codes say nothing about the values
 # Those that stg_devices__fields takes for markers, unless the type's row says otherwise.
 USUAL_MARKERS = {-6999, -7999, -9999, -99999, -999.25, -999.9, -9999.9}
 _POSSIBLE_MARKERS = {-99, -99.9, -99.99, -127, -200, -999, -999.99, -9900, -9990, -32767, -32768}
-_POSSIBLE_MARKERS |= {-999999, 999.9, 9999, 9999.9, 32767, 65535, 99999}
+_POSSIBLE_MARKERS |= {999.9, 9999, 9999.9, 32767, 65535, 99999, -(2**31), 2**31 - 1, 2**32 - 1}
+_POSSIBLE_MARKERS |= {sign * (10**digits - 1) for digits in range(6, 13) for sign in (1, -1)}
 _SUSPECTS = frozenset(USUAL_MARKERS | _POSSIBLE_MARKERS)
 
 Columns = Mapping[str, Sequence[Any]]

@@ -27,6 +27,7 @@ class Role(StrEnum):
     UNIT = "unit"
     REMARK = "remark"
     BOOKKEEPING = "bookkeeping"
+    HEADER = "header"
 
 
 class Usual(NamedTuple):

@@ -105,17 +105,19 @@ class Rows:
         columns["device_type"] += [self.device_type] * count * width
         columns["device_id"] += devices * width
         columns["reading_at"] += instants * width
-        if self.marks.file_format == "xml":
+        if is_xml := self.marks.file_format == "xml":
             columns["xml_tag"] += values.get("tag", nothing) * width
+        unmeasured = shape.unmeasured(time, None if is_xml else parts[0] or "")
         for position, name in enumerate(shape.names, 1):
-            is_own = name in shape.own
+            is_own, role = name in shape.own, roles[name]
+            measures = _numbers(values[name], found.get(name), role, self.marks)
+            if name in unmeasured and not role and measures.count(None) < count:
+                role = "bookkeeping"
             columns["field_position"] += [position] * count
             columns["field_name"] += [name] * count
-            columns["field_role"] += [roles[name]] * count
+            columns["field_role"] += [role] * count
             columns["field_text"] += texts[name]
-            columns["field_number"] += _numbers(
-                values[name], found.get(name), roles[name], self.marks
-            )
+            columns["field_number"] += measures
             columns["record_name"] += names if is_own else nothing
             columns["record_part"] += parts if is_own else outer_parts
             if name in split and (own_units := split[name][1]):

@@ -23,6 +23,7 @@ class Shape:
 
     names: tuple[str, ...]
     own: frozenset[str]  # not inherited
+    header: frozenset[str]  # inherited, under a name such as count
     roles: dict[str, Role]
     devices: tuple[str, ...]  # more than one must agree, as a.device_id and b.device_id
     sender: str | None
@@ -38,6 +39,20 @@ class Shape:
 
     def having(self, *roles: Role | None) -> list[str]:
         return [name for name in self.names if self.roles.get(name) in roles]
+
+    def unmeasured(self, time: tuple[str, ...], place: str | None) -> frozenset[str]:
+        """The inherited fields that were not measured at the record's time.
+
+        `place` names the lists around a record of a tree, and is None for XML.
+        """
+        if not self.own or not time or time[-1] in self.own:
+            return frozenset(self.names) - self.own
+        within = time[-1].rpartition(".")[0]
+        if not within or (place is not None and within not in place.split(".")):
+            return self.header
+        # Fields are inherited nearest first, so these stand outside the element that has the time.
+        later = self.names[self.names.index(time[-1]) :]
+        return self.header | {name for name in later if not name.startswith(f"{within}.")}
 
 
 def shapes_for(spec: DeviceSpec, file_format: str) -> Callable[[Record], Shape]:
@@ -81,6 +96,7 @@ def _shape_of(
     return Shape(
         names,
         fields.own,
+        fields.header,
         roles,
         tuple(devices),
         next(iter(fields.of(Role.SENDER)), None),
@@ -116,6 +132,8 @@ class _Fields:
         self.own = frozenset(names[: len(names) - inherited])
         keys = set(map(last_key, names))
         found = [(name, usual) for name in names if (usual := known.of(name, keys))]
+        self.header = frozenset(n for n, usual in found if usual.role == Role.HEADER) - self.own
+        found = [(name, usual) for name, usual in found if usual.role != Role.HEADER]
         self.usual: dict[str, Usual] = dict(sorted(found, key=lambda each: each[1].rank))
 
     def of(self, *roles: Role) -> list[str]:

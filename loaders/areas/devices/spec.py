@@ -24,13 +24,13 @@ class DeviceSpec:
 
     format: Literal[
         "", "csv", "xml", "json", "jsonl", "avro", "parquet", "log", "shdr", "binary"
-    ] = setting("", "What the [records](devices.md#formats) are. Only the last three need saying.")
+    ] = setting("", "One of the [formats](devices.md#formats). Only the last three need it.")
     record_path: str = setting(
         "",
-        "Where the records are in XML, JSON or Avro: names joined by `/`, in any case and without "
-        "namespaces. `*` stands for any part of a name, `**` for any number of levels, and a bar "
-        "separates alternatives. It may start anywhere, unless it starts with `/` (the root) or "
-        "`*` (the root's children). XML outside it that is not inherited is only in the archive.",
+        "Where the records are in XML, JSON or Avro, as names joined by `/`. `*` matches part of "
+        "a name, `**` matches any number of levels, and a bar separates alternatives. Case and "
+        "namespaces are ignored. A path that starts with `/` starts at the root, and one that "
+        "starts with `*` at the root's children.",
     )
     device_id_field: str = setting(
         "", "The field that names the device, as `filemart convert` prints it."
@@ -38,16 +38,14 @@ class DeviceSpec:
     time_field: str = setting("", "The field of the time. `date+time` joins fields with a space.")
     time_format: str = setting(
         "",
-        "A strptime pattern with the whole date; `dmy`, `mdy` or `ymd`; or `epoch_s`, "
-        "`epoch_ms`, `epoch_us`, `epoch_ns`, `ticks` (of .NET) or `excel`. A count from 2001 to "
-        "2037 in any of those units but `excel` needs no format.",
+        "`dmy`, `mdy`, `ymd` or a strptime pattern. For a count: `epoch_s`, `epoch_ms`, "
+        "`epoch_us`, `epoch_ns`, `ticks` (.NET) or `excel`.",
         parse=cells.time_format,
     )
     time_zone: tzinfo | None = setting(  # noqa: RUF009
         None,
-        "Such as `Europe/Berlin` or `-05:00`, for times with no offset in the value or its header. "
-        "In the hour that comes twice, the records' order decides. A time that the clocks skipped "
-        "is rejected.",
+        "The zone of times that have no offset, such as `Europe/Berlin` or `-05:00`. When the "
+        "clocks go back, the order of the records places the repeated hour.",
         parse=cells.zone,
     )
     delimiter: str = setting("", "One character, or `tab` or `space`.", parse=cells.delimiter)
@@ -69,9 +67,7 @@ class DeviceSpec:
     )
     pattern: str = setting(
         "",
-        "A log's regular expression, with named groups. Quote the cell if it holds a comma. It may "
-        "take 1 ms of processor time a line, with 1 s to spare for a file (50 ms once it has run "
-        "out in that load).",
+        "A log's regular expression, with named groups. Quote the cell if it holds a comma.",
         parse=lambda cell: cells.compiled(cell).pattern,
     )
     encoding: str = setting(
@@ -81,11 +77,9 @@ class DeviceSpec:
     )
     name_field: str = setting(
         "",
-        "The field whose text starts the name of each of a record's numbers. `a+b` joins two, "
-        "`{list}` is the list that holds the record, and `none` says that no field tells records "
-        "apart. Without it, a file is held when a field of no usual name tells apart records of "
-        "one device and time, takes turns as sensors do, or changes beside a bare value. A number "
-        "takes turns only under a name such as `slave_id` or `channel`.",
+        "The field that says what a record measures. Its text starts the metric's name. `a+b` "
+        "joins two fields, `{list}` uses the name of the record's list, and `none` turns this "
+        "off.",
     )
     default_device: str = setting(
         "",
@@ -94,21 +88,18 @@ class DeviceSpec:
     )
     markers: frozenset[float] = setting(
         frozenset(),
-        "Numbers that stand for no value, separated by spaces, beside the usual ones such as -9999 "
-        "that `stg_devices__fields` lists. A file is held if it has a number such as -999 or 65535 "
-        "far from its field's other values, and neither this nor `not_markers` lists it.",
+        "Numbers that mean no value, separated by spaces. Usual ones such as -9999 need no entry.",
         parse=cells.number_set,
     )
     not_markers: frozenset[float] = setting(
         frozenset(),
-        "Numbers that look like markers but were measured. A file is held if it has a usual marker "
-        "close to its field's other values, and neither column lists it.",
+        "Numbers that look like markers but are real readings.",
         parse=cells.number_set,
     )
     good_quality: frozenset[str] = setting(
         frozenset(),
-        "The codes of a Quality, Status or Validity field under which a value is a reading, "
-        "separated by spaces, or `any`. It must be filled if the codes are numbers.",
+        "The codes in a Quality, Status or Validity field that mean a good value, separated by "
+        "spaces, or `any`.",
         parse=lambda cell: frozenset(cell.lower().split()),
     )
 

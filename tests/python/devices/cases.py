@@ -215,11 +215,6 @@ CASES = {
             *[("mill-1", "load", 1, 55), ("mill-1", "Z", 1, 79)],
         ],
     ),
-    "hobo/attic/a.csv": (
-        '\ufeff"Plot Title: attic"\n"#","Date Time, GMT-07:00","RH, %","Stopped"\n'
-        "1,05/05/25 03:00:00 AM,44.5,\n2,05/05/25 03:01:00 AM,,Logged\n",
-        [("attic", "RH, %", 0, 44.5)],
-    ),
     "toa5_narrow/hill/a.dat": (
         _TOA5 + '"TIMESTAMP","RECORD","Volts","Wind"\n"TS","RN","V","m/s"\n"","","Min","Avg"\n'
         '"2025-05-04 24:00:00",1,12.5,"NAN"\n"2025-05-05 10:01:00",2,-7999,3\n',
@@ -255,6 +250,10 @@ CASES = {
     "paged/m-1/a.json": (
         json.dumps({"data": [{"time": at(0), "watts": 5}], "meta": {"per_page": 15, "total": 1}}),
         [("m-1", "watts", 0, 5)],
+    ),
+    "header/a.xml": (
+        f'<log version="1.1" device="m-1" hz="1"><count>1</count><r time="{at(0)}" v="5"/></log>',
+        [("m-1", "v", 0, 5)],
     ),
     "signal/m-1/a.csv": (
         f"time,dbm,count\n{at(0)},-99,9998\n{at(1)},-90,9999\n",
@@ -349,6 +348,12 @@ QUESTIONS = {
         f'<a><r device="m-1" time="{at(0)}"><i name="rpm">9</i><i name="amps">4</i></r></a>',
         "each of i is a record",
         [("m-1", "rpm", 0, 9), ("m-1", "amps", 0, 4)],
+    ),
+    "hobo/attic/a.csv": (
+        '\ufeff"Plot Title: attic"\n"#","Date Time, GMT-07:00","RH, %","Stopped"\n'
+        "1,05/05/25 03:00:00 AM,44.5,\n2,05/05/25 03:01:00 AM,,Logged\n",
+        "the month comes first",
+        [("attic", "RH, %", 0, 44.5)],
     ),
     "zone/m-1/a.csv": ("Time (EDT),heat\n2025-05-05 06:00,1\n", "-04:00", [("m-1", "heat", 0, 1)]),
     "zone_in_notes/m-1/a.csv": (

@@ -1,7 +1,9 @@
 """Made-up files with the quirks of real meters' and loggers' exports."""
 
+import json
+
 import pytest
-from devices.reading import Staged, offered
+from devices.reading import Staged, T, offered
 from devices.test_questions import message
 
 
@@ -68,14 +70,78 @@ def test_declared_date_may_have_as_many_metrics_as_a_day_has_hours():
     assert Staged(content, time_field="Date").times() == ["2024-06-01 00:00:00"]
 
 
-def test_short_year_that_changes_overnight_is_asked_about(seed):
-    content = "time,heat\n21.04.08 23:45:00,1\n21.04.09 00:00:00,2\n"
-    asked = offered(message("logger/l/a.csv", content))
-    assert list(asked) == ["If the year comes first:", "If the day comes first:"]
-    assert Staged(content, time_format="ymd").times()[1] == "2021-04-09 00:00:00"
+def dated(*dates):
+    return "time,heat\n" + "".join(f"{date} 10:0{n},1\n" for n, date in enumerate(dates))
 
 
-@pytest.mark.parametrize("dates", [["31.12.21", "01.01.22"], ["13.11.21", "13.12.21", "13.01.22"]])
-def test_short_year_that_changes_at_new_year_is_not(dates):
-    content = "time,heat\n" + "".join(f"{date} 10:00,1\n" for date in dates)
-    assert Staged(content).times()[-1].startswith("2022-01")
+@pytest.mark.parametrize(
+    ("dates", "answers"),
+    [
+        (["21.04.08"] * 2, {"year": "2021-04-08", "day": "2008-04-21"}),
+        (["21.04.08", "21.04.09"], {"year": "2021-04-08", "day": "2008-04-21"}),
+        (["21/12/31", "22/01/01"], {"year": "2021-12-31", "day": "2031-12-21"}),
+        (["05.05.25"], {"year": "2005-05-25", "day": "2025-05-05", "month": "2025-05-05"}),
+        (["11/05/19"], {"year": "2011-05-19", "day": "2019-05-11", "month": "2019-11-05"}),
+        (["21.04.08", "00.00.00", "21.04.08"], {"year": "2021-04-08", "day": "2008-04-21"}),
+    ],
+)
+def test_short_year_that_fits_several_orders_is_asked_about(seed, dates, answers):
+    asked = offered(message("logger/l/a.csv", dated(*dates)))
+    assert list(asked) == [f"If the {part} comes first ({day}):" for part, day in answers.items()]
+    for row, day in zip(asked.values(), answers.values(), strict=True):
+        assert Staged(dated(*dates), time_format=row.rstrip(",")[-3:]).times()[0][:10] == day
+
+
+@pytest.mark.parametrize(
+    ("dates", "last"),
+    [
+        (["31.12.21", "01.01.22"], "2022-01-01"),
+        (["13.11.21", "20.11.21", "27.11.21"], "2021-11-27"),
+        (["04/12/21", "04/13/21"], "2021-04-13"),
+        (["21.04.98"], "1998-04-21"),
+        (["08.08.08"], "2008-08-08"),
+    ],
+)
+def test_short_year_that_can_only_be_last_is_not(dates, last):
+    assert Staged(dated(*dates)).times()[-1][:10] == last
+
+
+R = f'<r time="{T}" v="1"/>'
+ITEMS = [{"name": "a", "value": 1}]
+
+
+@pytest.mark.parametrize(
+    ("content", "path", "metrics"),
+    [
+        (f'<log rate="5" format="1.1">{R}</log>', "", ["v"]),
+        (
+            f'<log time="{T}" version="2" count="1" volts="3"><r v="1"/></log>',
+            "",
+            ["log.volts", "v"],
+        ),
+        (f"<log><date>2024-06-01</date><count>1</count><id>7</id>{R}</log>", "", ["v"]),
+        (f"<log><header><time>{T}</time><rate>5</rate></header>{R}</log>", "", ["v"]),
+        (f'<log time="{T}"><version>2</version><count>9</count></log>', "", ["text"]),
+        (f"<log><info><rate>5</rate></info><lap><kcal>80</kcal>{R}</lap></log>", "r", ["v"]),
+        (f'<log rate="5"><s time="{T}" volts="3"><p v="1"/></s></log>', "p", ["s.volts", "v"]),
+        ({"rate": 5, "data": [{"time": T, "v": 1, "count": 4}]}, "", ["count", "v"]),
+        ({"time": T, "count": 1, "volts": 3, "data": [{"time": T, "v": 1}]}, "", ["v", "volts"]),
+        ({"time": T, "id": 7, "data": ITEMS}, "", ["value"]),
+        ({"rate": 5, "data": [{"time": T, "items": ITEMS}]}, "", ["value"]),
+        ({"gps": {"time": T}, "volts": 3, "items": ITEMS}, "", ["value", "volts"]),
+    ],
+)
+def test_numbers_of_a_header_are_no_metrics(content, path, metrics):
+    staged = Staged(content if isinstance(content, str) else json.dumps(content), record_path=path)
+    assert sorted(name for _, _, numbers in staged.numbers() for name in numbers) == metrics
+
+
+def test_no_time_is_offered_that_no_number_has(seed):
+    content = f'<data><Me born="1965-07-31"/><Record start="{T}" steps="9"/></data>'
+    assert list(offered(message("watch/w/a.xml", content))) == [f"If the time is start ({T}):"]
+
+
+@pytest.mark.parametrize("marker", [-999999999, 9999999, -2147483648, 4294967295])
+def test_long_marker_is_asked_about(seed, marker):
+    content = f"time,depth\n{T},{marker}\n2024-06-02,4\n"
+    assert f"If {marker} stands for no value:" in offered(message("gauge/g/a.csv", content))

@@ -116,7 +116,9 @@ def _within(
         # Numbers with a time of their own were not measured at the times of the records inside.
         if _has_time(rest, place, spec) and (measured := _measured(beside, spec)):
             body = place[-1] if place[-1] in envelopes.BODIES else ""
-            yield with_parent_fields(number, flatten({}, body, rest), inherited, where)
+            own = flatten({}, body, rest)
+            own = {name: each for name, each in own.items() if spec.usual.role(name) != Role.HEADER}
+            yield with_parent_fields(number, own, inherited, where)
             beside = {name: each for name, each in beside.items() if name not in measured}
         shared = inheritable(inherit(beside, inherited))
         for key, member in holders.items():
@@ -132,7 +134,7 @@ def _measured(fields: Fields, spec: DeviceSpec) -> set[str]:
         for name, value in fields.items()
         if numbers.number(str(value)) is not None
         and not (spec.is_id(name) or spec.is_time(name))
-        and spec.usual.role(name) not in _NAMING
+        and spec.usual.role(name) not in (*_NAMING, Role.HEADER)
     }
 
 

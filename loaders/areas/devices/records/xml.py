@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 
+from loaders.areas.devices.names import Role
 from loaders.areas.devices.records import paths
 from loaders.areas.devices.records.record import (
     MAX_NOTE_LENGTH,
@@ -38,6 +39,18 @@ def _below_root(file: InputFile, spec: DeviceSpec) -> Iterator[Record]:
         name = xml.name(element)
         return _is_note(element) and (spec.is_id(name) or spec.is_time(name))
 
+    @cache
+    def has_series() -> bool:
+        return any(spec.is_time(name) for each in children() for name in _own_fields(each))
+
+    def is_header(element: Element) -> bool:
+        """In a file of one reading, <count> is as good a value as any other."""
+        name = xml.name(element)
+        if not xml_fields.text(element):
+            return spec.usual.role(f"{name}.*") == Role.HEADER
+        role = spec.usual.role(name) if _is_note(element) else None
+        return role == Role.BOOKKEEPING or (role == Role.HEADER and has_series())
+
     ancestry, found = _Ancestry(), False
     for element in children():
         ancestry.move_to(element.getparent())
@@ -50,7 +63,8 @@ def _below_root(file: InputFile, spec: DeviceSpec) -> Iterator[Record]:
             for later in filter(is_identifier, children()):
                 ancestry.note(later, is_newer=False)
         found = True
-        yield with_parent_fields(element.sourceline or 0, fields, ancestry.for_record())
+        record = with_parent_fields(element.sourceline or 0, fields, ancestry.for_record())
+        yield record._replace(inherited=len(record.fields)) if is_header(element) else record
     if not found:
         for root in xml.elements(file, lambda each: True):
             if len(fields := _own_fields(root)) > 1:
