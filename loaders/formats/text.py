@@ -68,9 +68,15 @@ def spelt(values: pa.Array) -> pa.Array:
     return values.cast(pa.string())
 
 
+def may_have(texts: pa.Array, signs: bytes) -> bool:
+    """False if no cell has any of these signs. It is many times as quick as a search by cell."""
+    data = texts.buffers()[2]
+    return data is not None and any(map(data.to_pybytes().__contains__, signs))
+
+
 def trimmed(texts: pa.Array) -> pa.Array:
     """Text without padding, and null where nothing else is left."""
-    plain = pc.ascii_trim(texts, " ")
+    plain = pc.ascii_trim(texts, " ") if may_have(texts, b" ") else texts
     if pc.min(lengths := pc.binary_length(plain)).as_py() == 0:
         plain = pc.if_else(pc.equal(lengths, 0), None, plain)
     if not (is_printable := pc.ascii_is_printable(texts)).false_count:

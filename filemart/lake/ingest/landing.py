@@ -17,20 +17,16 @@ from filemart.lake.storage.writers import has_writer
 # How long a loaded file is watched for more bytes, if it is unknown whether it has a writer.
 WATCHED_SECONDS = 30 * 24 * 3600
 
-# Removing a file from a share or from Blob Storage is mostly waiting.
+# Removing a file is mostly waiting: for a share, for Blob Storage, or for a disk to trim it.
 REMOVERS = 16
 
 
 def clear(storage: Storage, committed: Sequence[Arrival]) -> list[Left]:
     """Take these files out of the landing zone, unless they changed since they were read."""
-    removers = REMOVERS
-    # Only a local disk can tell of writers, and there threads cost more than they save.
-    if committed and isinstance(storage, LocalStorage):
-        removers = REMOVERS if has_writer(storage.path(committed[0].file.key)) is None else 1
 
     def remove(share: int) -> list[Left]:
         stuck = []
-        for arrival in committed[share::removers]:
+        for arrival in committed[share::REMOVERS]:
             try:
                 _remove(storage, arrival)
             except OSError as error:
@@ -38,8 +34,9 @@ def clear(storage: Storage, committed: Sequence[Arrival]) -> list[Left]:
                 stuck.append(Left(arrival.url, reason, is_failure=True))
         return stuck
 
-    with ThreadPoolExecutor(removers) as threads:
-        return sorted(left for stuck in threads.map(remove, range(removers)) for left in stuck)
+    with ThreadPoolExecutor(REMOVERS) as threads:
+        shares = range(min(REMOVERS, len(committed)))
+        return sorted(left for stuck in threads.map(remove, shares) for left in stuck)
 
 
 def release(ledger: Ledger) -> None:
@@ -50,8 +47,8 @@ def release(ledger: Ledger) -> None:
     for file in retained(storage):
         # Another loader may release it first. One that cannot be deleted does no harm.
         with suppress(FileNotFoundError, PermissionError):
-            retained_at = os.stat(os.path.dirname(storage.path(file.key))).st_mtime
-            if not _delete_if_closed(storage, file) and time.time() - retained_at > WATCHED_SECONDS:
+            is_old = time.time() - file.retained_at > WATCHED_SECONDS
+            if not _delete_if_closed(storage, file) and is_old:
                 _move_to_archive(ledger, storage, file)
     remove_empty_folders(storage)
 

@@ -182,17 +182,16 @@ class _Batch:
         try:
             if member.problem:
                 raise member.problem
-            if context := self.reader.workspace.area(entry.area).identity(member.file):
+            area = self.reader.workspace.area(entry.area)
+            if context := area.identity(member.file):
                 entry = entry._replace(file_key=f"{entry.file_key}/{context}")
             if earlier and earlier.first_key == entry.file_key:
                 entry = entry._replace(file_key=earlier.file_key)
             if (holder := self.reader.loaded.get(entry.file_key, entry.load_id)) != entry.load_id:
                 return entry.as_duplicate_of(holder)
-            kept = self.settings.of(
-                earlier, member.file, partial(_batches, self.reader.workspace.area(entry.area))
-            )
+            kept = self.settings.of(earlier, member.file, partial(_batches, area))
             member.file.result.settings = kept
-            return self._stage(member.file, entry)
+            return self._stage(area, member.file, entry)
         except LockedError as error:
             reason = f"{error} Then run `filemart reload --quarantined`."
             return entry._replace(status=Status.QUARANTINED, reason=reason)
@@ -203,10 +202,10 @@ class _Batch:
         except NotReadError as error:
             return entry._replace(status=Status.NOT_READ, reason=as_unicode(f"not read: {error}"))
 
-    def _stage(self, file: InputFile, entry: Entry) -> Entry:
+    def _stage(self, area: Area, file: InputFile, entry: Entry) -> Entry:
         loaded = rejected = stored = 0
         columns, declared = set[str](), set[str]()
-        batches, sieve = _batches(self.reader.workspace.area(entry.area), file), None
+        batches, sieve = _batches(area, file), None
         if erased := self.reader.tombstones.get(entry.area):
             records = self.reader.workspace.sources[entry.area].records
             sieve = Sieve(erased, records, entry.sha256, entry.rows_erased)

@@ -1,15 +1,18 @@
 """Loaded files of a landing folder, kept out of sight for as long as a writer may add to them.
 
 Bytes written to a deleted file are lost, but a renamed file still receives them. So a loaded
-`<folder>/<name>` first becomes `<folder>/.filemart-loaded/<version>.<random>/<name>`. That path
-says which version was loaded, so a crash leaves nothing to mend. No new writer can find the file
-there, so once it is seen to have none, it can be deleted.
+`<folder>/<name>` first becomes `<folder>/.filemart-loaded/<version>.<time>-<random>.<name>`. That
+path says which version was loaded, so a crash leaves nothing to mend. No new writer can find the
+file there, so once it is seen to have none, it can be deleted.
 """
 
 import os
+import re
 import secrets
 import shutil
+import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -17,17 +20,24 @@ from filemart.lake.storage import disk
 from filemart.lake.storage.base import Stored
 from filemart.lake.storage.local import RETAINED, LocalStorage
 
+# A name that is too long for the prefix follows it as a folder, which costs more to make.
+_KEY = re.compile(
+    rf"(?P<folder>.*)/{re.escape(RETAINED)}/(?P<version>[^./]+)\.(?P<at>\d+)-\w+[./](?P<name>.+)",
+    re.DOTALL,
+)
+_LONGEST_PREFIXED = 140  # bytes
+
 
 class Retained(NamedTuple):
     key: str
+    landing_key: str
+    loaded_version: str
+    retained_at: int  # seconds since 1970
 
-    @property
-    def landing_key(self) -> str:
-        return landing_key(self.key)
-
-    @property
-    def loaded_version(self) -> str:
-        return self.key.split("/")[-2].partition(".")[0]
+    @classmethod
+    def at(cls, key: str) -> "Retained | None":
+        m = _KEY.fullmatch(key) if RETAINED in key else None
+        return m and cls(key, f"{m['folder']}/{m['name']}", m["version"], int(m["at"]))
 
     def is_unchanged(self, now: Stored) -> bool:
         """By size and time of writing: a rename changes the rest of a version, as may a remount."""
@@ -36,45 +46,43 @@ class Retained(NamedTuple):
 
 def landing_key(key: str) -> str:
     """Where a file landed, whether or not it is still there."""
-    folder, is_retained, rest = key.rpartition(f"/{RETAINED}/")
-    return f"{folder}/{rest.partition('/')[2]}" if is_retained else key
+    return file.landing_key if (file := Retained.at(key)) else key
 
 
 def retain(storage: LocalStorage, loaded: Stored) -> Retained | None:
     """Move a file out of sight, if it is still the version that was loaded."""
     folder, _, name = landing_key(loaded.key).rpartition("/")
-    own_folder = f"{folder}/{RETAINED}/{loaded.version}.{secrets.token_hex(4)}"
+    hidden = f"{folder}/{RETAINED}"
+    prefix = f"{hidden}/{loaded.version}.{int(time.time())}-{secrets.token_hex(4)}"
+    is_long = len(os.fsencode(name)) > _LONGEST_PREFIXED
+    key = f"{prefix}/{name}" if is_long else f"{prefix}.{name}"
     while (now := storage.stat(loaded.key)) and now.version == loaded.version:
         # Another loader may take the file meanwhile, or remove the folders while they are empty.
         with suppress(FileNotFoundError):
-            for each in (f"{folder}/{RETAINED}", own_folder):
+            for each in (hidden, prefix) if is_long else (hidden,):
                 with suppress(FileExistsError):
                     os.mkdir(storage.path(each))
                     # Whoever may clear the landing folder may clear this one.
                     with suppress(PermissionError):
                         shutil.copymode(storage.path(folder), storage.path(each))
-            disk.rename(storage.path(loaded.key), storage.path(f"{own_folder}/{name}"))
-            return Retained(f"{own_folder}/{name}")
+            disk.rename(storage.path(loaded.key), storage.path(key))
+            return Retained.at(key)
     return None
 
 
 def retained(storage: LocalStorage) -> Iterator[Retained]:
-    for folder in _own_folders(storage):
-        for file in storage.list(folder):
-            yield Retained(file.key)
+    for folder in _retaining_folders(storage):
+        yield from filter(None, (Retained.at(file.key) for file in storage.list(folder)))
 
 
 def remove_empty_folders(storage: LocalStorage) -> None:
-    folders = list(_own_folders(storage))
-    for folder in [*folders, *_retaining_folders(storage)]:
-        with suppress(OSError):
-            os.rmdir(storage.path(folder))
+    def remove(folder: str) -> None:
+        for path, *_ in os.walk(storage.path(folder), topdown=False):
+            with suppress(OSError):
+                os.rmdir(path)
 
-
-def _own_folders(storage: LocalStorage) -> Iterator[str]:
-    for folder in _retaining_folders(storage):
-        with suppress(FileNotFoundError), os.scandir(storage.path(folder)) as entries:
-            yield from [f"{folder}/{entry.name}" for entry in entries if entry.is_dir()]
+    with ThreadPoolExecutor() as threads:
+        threads.map(remove, _retaining_folders(storage))
 
 
 def _retaining_folders(storage: LocalStorage) -> Iterator[str]:

@@ -155,12 +155,15 @@ def _rows_of(name: str, device_type: str) -> list[SeedRow]:
 
 def _version(name: str) -> tuple[Path, int, int]:
     """What `_read` is keyed by, so that an edit is seen."""
-    path = loaders_project() / name
+    path = _path(loaders_project(), name)
     try:
         stat = path.stat()
     except FileNotFoundError:
         return path, 0, 0
     return path, stat.st_mtime_ns, stat.st_size
+
+
+_path = lru_cache(maxsize=6)(Path.joinpath)  # Each of thousands of files asks for the same ones.
 
 
 @lru_cache(maxsize=6)

@@ -12,7 +12,7 @@ import pyarrow.csv
 from loaders.formats.table import Part
 from loaders.formats.tabular.header import Layout
 from loaders.formats.tabular.rows import Block, Dialect, Row, fitted, is_crossed
-from loaders.formats.text import trimmed
+from loaders.formats.text import may_have, trimmed
 from loaders.records import Reject
 
 
@@ -90,9 +90,12 @@ class Lines:
 def split_block(dialect: Dialect, names: Mapping[int, str], block: Block) -> Lines:
     """The cells at these places. One odd line sends only its own block the slow way."""
     numbers = pa.arange(block.first_line, block.first_line + block.line_ends)
-    if block.data.startswith(b"\n") or b"\n\n" in block.data:  # Arrow leaves out empty lines
+    texts = _quickly(block, dialect, list(names)) or {}
+    count = min(map(len, texts.values()), default=0)
+    if 0 < count < len(numbers):  # Arrow leaves out empty lines
         numbers = numbers.filter(pa.array(map(bool, block.data.split(b"\n")[:-1]), pa.bool_()))
-    if texts := _quickly(block, dialect, list(names), len(numbers)):
+    # It also swallows the rows after an unclosed quote, so it is trusted only line for line.
+    if 0 < count == len(numbers):
         lines = cache(lambda: block.text.split("\n"))
         return Lines(names, texts, numbers, lambda number: lines()[number - block.first_line])
     found = list(fitted(block, dialect))
@@ -106,12 +109,11 @@ def split_block(dialect: Dialect, names: Mapping[int, str], block: Block) -> Lin
     )
 
 
-def _quickly(
-    block: Block, dialect: Dialect, places: Sequence[int], count: int
-) -> dict[int, pa.Array] | None:
-    """Arrow swallows the rows after an unclosed quote, so it is trusted only line for line."""
+def _quickly(block: Block, dialect: Dialect, places: Sequence[int]) -> dict[int, pa.Array] | None:
     data, width = block.data, dialect.widths[0]
-    if not (places and count and data.endswith(b"\n") and dialect.delimiter.isascii()):
+    if not (places and data.endswith(b"\n") and dialect.delimiter.isascii()):
+        return None
+    if len(data) == block.line_ends:  # all are empty
         return None
     if dialect.comment and f"\n{dialect.comment}".encode() in b"\n" + data:
         return None
@@ -148,7 +150,7 @@ def _quickly(
         )
     except pa.ArrowInvalid:
         return None
-    if table.num_rows != count + has_quotes:
+    if (count := table.num_rows - has_quotes) < 1:
         return None
     texts = {place: table[str(place)].chunk(0)[:count] for place in places}
     if _has_blank_row(list(texts.values())):
@@ -195,6 +197,4 @@ def _has_blank_row(texts: Sequence[pa.Array]) -> bool:
 
 def _has_padded_quote(texts: pa.Array) -> bool:
     """Arrow keeps the quotes of a field that starts with a space."""
-    return b'"' in texts.buffers()[2].to_pybytes() and bool(
-        pc.match_substring_regex(texts, '^ +"').true_count
-    )
+    return may_have(texts, b'"') and bool(pc.match_substring_regex(texts, '^ +"').true_count)

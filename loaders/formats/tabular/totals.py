@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from loaders.formats import amounts, numbers
 from loaders.formats.tabular.columns import Lines
+from loaders.formats.text import may_have
 
 REASON = (
     "a row of totals: to skip such rows, run `filemart add` on this file, and if it is a record, "
@@ -52,6 +53,8 @@ def _marked(lines: Lines) -> Iterator[tuple[int, Total]]:
     In statistics, Total is often a category like any other, and its rows are as full as theirs.
     """
     for texts in lines.texts.values():
+        if not may_have(texts, b"lL"):
+            continue
         marked = pc.is_in(texts, pa.array(_MARKS))
         if not 0 < marked.true_count < len(marked):
             continue

@@ -18,7 +18,7 @@ ROW = flights(2).splitlines(keepends=True)[1]
 
 
 def retained(home):
-    return list(home.path.glob("landing/**/.filemart-loaded/*/*"))
+    return [each for each in home.path.glob("landing/**/.filemart-loaded/**/*") if each.is_file()]
 
 
 def rows_by_load(home):
@@ -59,14 +59,15 @@ def test_another_users_later_rows_are_loaded(bare_home):
     assert list(folder.iterdir()) == []
 
 
-def test_a_late_write_and_a_new_file_of_the_same_name_are_both_read(bare_home, load):
-    with bare_home.drop("flights/a.csv", flights(1)).open("a") as writer:
+@pytest.mark.parametrize("name", ["a.csv", "ä" * 125 + ".csv"], ids=["short", "longest"])
+def test_a_late_write_and_a_new_file_of_the_same_name_are_both_read(bare_home, load, name):
+    with bare_home.drop(f"flights/{name}", flights(1)).open("a") as writer:
         load()
         assert load().entries == []
         writer.write(ROW)
-    bare_home.drop("flights/a.csv", flights(3, 4, 5))
+    bare_home.drop(f"flights/{name}", flights(3, 4, 5))
     load()
-    assert sorted(rows_by_load(bare_home)) == [("a.csv", 1), ("a.csv", 2), ("a.csv", 3)]
+    assert sorted(rows_by_load(bare_home)) == [(name, 1), (name, 2), (name, 3)]
     assert (load().entries, len(retained(bare_home))) == ([], 2)
 
 
@@ -106,4 +107,4 @@ def test_a_purge_erases_the_retained_file(bare_home, load):
     load()
     choosing.record(ledger := open_ledger(), "a.csv")
     lake.erase(ledger, ledger.last_purge)
-    assert [each.name for each in retained(bare_home)] == ["b.csv"]
+    assert [each.read_text() for each in retained(bare_home)] == [flights(2)]
