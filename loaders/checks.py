@@ -67,11 +67,12 @@ def _as_declared(batch: RawBatch, file: InputFile) -> RawBatch:
     if batch.rows.num_rows and "line_number" not in batch.rows.column_names:
         raise FilemartError(f"The loader of {file.area} gave rows with no line_number column.")
     for name, values in zip(batch.rows.column_names, batch.rows.columns, strict=True):
-        if name not in schema.names:
+        if (at := schema.get_field_index(name)) < 0:
             file.result.headers.setdefault(name, False)
             continue
         try:
-            columns[name] = values.cast(schema.field(name).type)
+            kind = schema.field(at).type
+            columns[name] = values if values.type == kind else values.cast(kind)
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError) as error:
             raise BadFileError(f"its {name} does not fit the declared type ({error}).") from error
     rejects = batch.rejects
@@ -81,9 +82,9 @@ def _as_declared(batch: RawBatch, file: InputFile) -> RawBatch:
 
 
 def _with_needs_met(batch: RawBatch) -> RawBatch:
-    rows, reasons = batch.rows, dict[int, Reject]()
+    rows, reasons, present = batch.rows, dict[int, Reject](), set(batch.rows.column_names)
     for need in batch.table.needs if rows.num_rows else ():
-        nulls = [rows[name].is_null() for name in need.columns if name in rows.column_names]
+        nulls = [rows[name].is_null() for name in need.columns if name in present]
         for row in (rows.filter(reduce(pc.and_, nulls)) if nulls else rows).to_pylist():
             line = row.pop("line_number")
             reasons.setdefault(line, Reject(line, f"no {need.what}", as_json(row)))

@@ -206,6 +206,11 @@ def from_iso(texts: pa.Array) -> pa.Array | None:
 
 def days(texts: pa.Array, order: Order | None = None, *, serials: bool = False) -> pa.Array:
     """`day` over an array of text."""
+    if pc.match_substring_regex(texts.drop_null()[:1], r"^\d{4}-\d\d-\d\d$").true_count:
+        with suppress(pa.ArrowInvalid):
+            values = texts.cast(pa.date32())
+            if pc.min(values).value >= _EARLIEST // 86_400_000_000:  # Arrow also takes the year 0
+                return values
     return each(texts, lambda text: day(text, order, serials=serials), pa.date32())
 
 

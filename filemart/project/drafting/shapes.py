@@ -9,6 +9,16 @@ import pyarrow.compute as pc
 MAX_SHAPES = 300  # a column with more is text by nature
 EXAMPLES = 12
 
+_NINES = bytes.maketrans(b"012345678", b"9" * 9)
+
+
+def forms(texts: pa.Array) -> pa.DictionaryArray:
+    """With 9 for each digit. Few forms are distinct, so a pattern is quick to try on them all."""
+    valid, offsets, data = texts.buffers()
+    masked = [valid, offsets, pa.py_buffer(bytes(data or b"").translate(_NINES))]
+    same = pa.Array.from_buffers(texts.type, len(texts), masked, offset=texts.offset)
+    return pc.dictionary_encode(same)
+
 
 @dataclass
 class Shapes:
@@ -22,7 +32,8 @@ class Shapes:
             return
         # The first of them spare most columns of text a slow pass.
         for some in (texts[: 3 * MAX_SHAPES], texts):
-            shapes = pc.replace_substring_regex(some, r"\d+", "9")
+            coded = forms(some)
+            shapes = pc.replace_substring_regex(coded.dictionary, "9+", "9").take(coded.indices)
             if len({*pc.unique(shapes).to_pylist(), *self.by_shape}) > MAX_SHAPES:
                 self.by_shape = None
                 return

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from functools import partial
 from itertools import combinations
+from operator import call
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -13,6 +14,7 @@ import pyarrow.compute as pc
 from filemart.project.drafting.names import column_name
 from filemart.project.drafting.values import Values
 from loaders.formats import headers, matching, reader, text
+from loaders.formats.ahead import side_by_side
 from loaders.formats.table import AROUND, Part, Table
 from loaders.formats.tabular import dialect, header
 from loaders.formats.tabular.rows import Row
@@ -48,6 +50,7 @@ class SeenTable:
         shape = (
             0 if is_sparse else hash(tuple(renamed.get(headers.key(n), n) for n in part.columns))
         )
+        steps = []
         for written, values in part.columns.items():
             if is_sparse and values.null_count == rows:
                 continue
@@ -57,9 +60,12 @@ class SeenTable:
             new = Seen(name, start(name))
             seen = self.columns.setdefault((*key, alike[key]), new)
             is_string = table.format in _TYPED_FORMATS and values.type == pa.string()
-            seen.values.add(values, is_text=is_string or written in table.text_columns)
+            steps.append(
+                partial(seen.values.add, values, is_string or written in table.text_columns)
+            )
             seen.shapes.add(shape)
             seen.rows += rows - values.null_count * is_sparse
+        list(side_by_side(call, steps))
         uses = Counter(spelling for spelling, _, _ in self.columns)
         for (spelling, _, _), seen in self.columns.items():
             seen.is_ambiguous = uses[spelling] > 1

@@ -8,7 +8,7 @@ from functools import partial
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from filemart.project.drafting.shapes import Shapes
+from filemart.project.drafting.shapes import Shapes, forms
 from loaders.formats import amounts, decimal_mark, numbers, spellings, times
 from loaders.formats.text import spelt, trimmed
 from loaders.settings import Column
@@ -34,6 +34,7 @@ class _Numbers:
     has_exponent: bool = False
 
     def add(self, texts: pa.Array, mark: str) -> None:
+        texts = forms(texts).dictionary
         parts = pc.extract_regex(texts, rf"^(?P<whole>[^{mark}eE]*)[{mark}]?(?P<fraction>\d*)")
         whole = pc.count_substring_regex(parts.field("whole"), r"\d")
         self.digits = max(self.digits, pc.max(whole).as_py())

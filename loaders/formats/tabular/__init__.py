@@ -65,6 +65,8 @@ def find(
 
 def copy_among(sheets: Sequence[TextTable]) -> tuple[str, str] | None:
     """The names of a sheet whose first rows another has too, and of that other."""
+    if len(sheets) < 2:
+        return None
     rows = {each.name: set(map(_as_meant, each.layout.sample)) for each in sheets}
     pairs = permutations(rows, 2)
     return next(((a, b) for a, b in pairs if len(rows[a]) > 1 and rows[a] <= rows[b]), None)

@@ -103,7 +103,7 @@ class DeclaredHeader:
         return range(0) if spec.header else range(most - spec.optional_fields, most + 1)
 
     def is_name(self, cell: str) -> bool:
-        return headers.key_without_unit(cell) in self._keys
+        return bool(self._keys) and headers.key_without_unit(cell) in self._keys
 
     def is_repeated(self, found: Layout, reject: Reject) -> bool:
         """Files joined end to end repeat their header. One that differs moves the rows below it."""

@@ -148,3 +148,12 @@ def test_a_time_that_dotnet_never_set():
     assert times.is_unset("1/1/0001 12:00:00 AM")
     assert times.is_unset("0001-01-01T00:00:00+01:00")
     assert not times.is_unset("2025-03-04")
+
+
+@pytest.mark.parametrize(
+    "odd",
+    ["2023-02-29", "0000-06-05", "0999-06-05", "2014-6-5", "2014-06-05 13:00", "20140605", ""],
+)
+def test_a_day_is_read_alike_among_iso_days(odd):
+    texts = ["2024-02-29", odd, "9999-12-31"]
+    assert times.days(pa.array(texts)).to_pylist() == list(map(times.day, texts))
