@@ -119,12 +119,15 @@ def _worker_limit() -> int:
 
 
 def _batches(arrivals: Sequence[Arrival]) -> Iterator[list[Arrival]]:
+    """A backfill has larger ones, since each commit compares its files with all that are stored."""
+    total = sum(arrival.file.size for arrival in arrivals)
+    most = min(max(total // 16, BATCH_BYTES), 8 * BATCH_BYTES)
     batch: list[Arrival] = []
     size = 0
     for arrival in arrivals:
         batch.append(arrival)
         size += arrival.file.size
-        if len(batch) >= BATCH_FILES or size >= BATCH_BYTES:
+        if len(batch) >= BATCH_FILES or size >= most:
             yield batch
             batch, size = [], 0
     if batch:

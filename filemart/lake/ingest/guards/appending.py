@@ -17,16 +17,17 @@ from loaders.errors import BadFileError
 from loaders.records import RECORD_HASH
 from loaders.sql import column_list
 
+_RISING = ("bigint", "date", "timestamp")
 _SHARED_ROWS = """
     select new.read_id, old.read_id, count(*), min(new.line_number)
-    from arriving as new
+    from hashes as new
     inner join (
         select distinct read_id, hash from (
-            select read_id, hash from arriving where {has_several}
+            select read_id, hash from hashes where {has_several}
             union all
             select read_id, {hash} from stored semi join standing using (read_id) where {in_range}
         )
-        semi join arriving using (hash)
+        semi join hashes using (hash)
     ) as old on new.hash = old.hash and new.read_id <> old.read_id
     group by all"""
 
@@ -136,28 +137,25 @@ class AppendGuard(Guard):
         names = self.peers.compared({*lists, *(entry.column_names for entry in arriving)})
         hashed, db = self._hash_of(names), self.peers.db
         db.register("standing", self._standing.select(["read_id"]))
-        db.execute(f"""
-            create table arriving as
-            select read_id, line_number, {hashed} as hash from stored where {reads(arriving)}""")
-        in_range = self._in_range(names, arriving)
+        db.execute(
+            f"create table hashes as select read_id, line_number, {hashed} as hash from arriving"
+        )
+        in_range = self._in_range(names)
         shared = _SHARED_ROWS.format(hash=hashed, in_range=in_range, has_several=len(arriving) > 1)
         found = defaultdict(list)
         for read_id, *other in db.sql(f"{shared} order by count(*) desc").fetchall():
             found[read_id].append(tuple(other))
         return found
 
-    def _in_range(self, names: list[str], arriving: list[Entry]) -> str:
+    def _in_range(self, names: list[str]) -> str:
         """Ids and times mostly rise from file to file, so their ranges spare reading old rows."""
         columns = [c for c in self.peers.table.columns if c.name in names]
-        ranged = [c for c in columns if c.data_type in ("bigint", "date", "timestamp")][:8]
-        conditions = ["true"]
-        for column in ranged:
-            name = column_list([column.name])
-            [(low, high, is_full)] = self.peers.db.sql(f"""
-                select min({name})::varchar, max({name})::varchar, count({name}) = count(*)
-                from stored where {reads(arriving)}""").fetchall()
-            conditions += [f"{name} between '{low}' and '{high}'"] * is_full
-        return " and ".join(conditions)
+        ranged = [column_list([c.name]) for c in columns if c.data_type in _RISING][:8]
+        ends = (f"if(count({n}) = count(*), [min({n}), max({n})]::varchar[], null)" for n in ranged)
+        query = f"select {', '.join(['count(*)', *ends])} from arriving"
+        [[_, *ranges]] = self.peers.db.sql(query).fetchall()
+        known = [(name, *both) for name, both in zip(ranged, ranges, strict=True) if both]
+        return " and ".join(["true", *(f"{n} between '{a}' and '{b}'" for n, a, b in known)])
 
     def _hash(self, *loads: Entry) -> str:
         return self._hash_of(self.peers.compared(load.column_names for load in loads))

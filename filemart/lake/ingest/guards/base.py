@@ -58,13 +58,17 @@ class Peers:
 
     @cached_property
     def db(self) -> "duckdb.DuckDBPyConnection":
-        """Has their rows in the view `stored`. Most loads never need it, or its import."""
-        from filemart.lake.rows import open_rows
+        """Has all their rows in the view `stored`, and those that are arriving in `arriving`.
 
-        parts = [*self.ledger.parts.values(), *self.new_parts]
-        return self._open.enter_context(
-            open_rows(self.workspace, self.table, self.ledger.storage, parts)
-        )
+        Most loads never need it, or its import.
+        """
+        from filemart.lake.rows import open_rows, select_rows
+
+        storage, parts = self.ledger.storage, [*self.ledger.parts.values(), *self.new_parts]
+        db = self._open.enter_context(open_rows(self.workspace, self.table, storage, parts))
+        # Files that were just read have no rows in the lake's parts, which may be thousands.
+        own = select_rows(self.table, storage, self.new_parts or parts)
+        return db.execute(f"create view arriving as from ({own}) where {reads(self.arriving)}")
 
     def compared(self, column_lists: Iterable[str | None]) -> list[str]:
         """The columns that make two rows equal, of those in all of these `column_names`."""

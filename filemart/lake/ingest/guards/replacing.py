@@ -137,7 +137,7 @@ class ReplaceGuard(Guard):
     def _periods(self) -> "duckdb.DuckDBPyConnection":
         """With the table `periods`: how many rows each read has of the arriving files' periods."""
         per = column_list(self.spec.per)
-        arriving = f"select distinct {per} from stored where {reads(self.peers.arriving)}"
+        arriving = f"select distinct {per} from arriving"
         return self.peers.db.execute(f"""
             create table periods as
             select read_id, hash({per}) as period, count(*) as row_count from stored
