@@ -41,7 +41,8 @@ def _run(home: Path, stored: int, turn: int, restates: bool) -> Measured:
 
 def write_orders(path: Path, numbers: range) -> None:
     duckdb.execute(
-        f"""copy (
+        f"""set enable_progress_bar = false;
+        copy (
             select
                 n as order_id,
                 date '2000-01-01' + (n // {FILE_ROWS})::integer as day,

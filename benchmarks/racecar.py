@@ -70,7 +70,7 @@ def run(folder: Path, total: int = RECORDS) -> Iterator[Figure]:
         load = measure(*command, cwd=home, env={"FILEMART_HOME": ".", "FILEMART_WORKERS": "1"})
         what = f"`load` {total:,} Avro records with {name} times, one worker"
         yield Figure(what, load, "A bare fastavro pass", bare)
-    yield Figure("Build them, as one outing", filemart(home, "run"))
+    yield Figure("Build them, as one outing", filemart(home, "run"), "Their `load`", load)
 
     write_outing(outing := folder / "next", OUTING_RECORDS, dotnet_time)
     for each in home, folder / "empty":

@@ -32,9 +32,9 @@ def run(folder: Path) -> Iterator[Figure]:
     for start in range(0, MESSAGES, MESSAGES_PER_FILE):
         # Each file ends with a hundredth of the next one's messages, which are so delivered twice.
         _land(large, start, min(MESSAGES, start + MESSAGES_PER_FILE * 101 // 100))
-    yield Figure(f"`load` {MESSAGES:,} messages", filemart(large, "load"))
+    load = filemart(large, "load")
     shutil.rmtree(large / "archive" / "telemetry")  # no run reads it, and it is large
-    yield Figure("Build them", filemart(large, "run"))
+    yield Figure(f"Build {MESSAGES:,} messages", filemart(large, "run"), "Their `load`", load)
     yield from one_more_file(small, large, MESSAGES)
 
 
