@@ -58,7 +58,9 @@ class KeyCheck:
     def findings(self, file: InputFile) -> Iterator[Finding]:
         if not (repeats := self._repeats()):
             return
-        detail = f"{repeats:,} of the rows of {file.name} are left out for a later line's key."
+        detail = (
+            f"{file.name} repeats a key on {repeats:,} of its lines. Each key's last line counts."
+        )
         advice = f"If they all count, {', '.join(self._key)} is not the whole key."
         if self._order:
             advice += f" If not, check which is right, since they have one {self._order.name}."

@@ -43,6 +43,10 @@ def add(
         list[str] | None,
         option("A column from a file's path, as 'region=([^/]+)/[^/]+$'.", "NAME=REGEX"),
     ] = None,
+    from_sql: Annotated[
+        list[str] | None,
+        option("A column that DuckDB's SQL works out from the others.", "NAME=SQL"),
+    ] = None,
     same: Annotated[list[str] | None, option("A column's new header.", "COLUMN=HEADER")] = None,
     data_type: Annotated[
         list[str] | None, option("A column's type, such as varchar for text.", "COLUMN=TYPE")
@@ -78,6 +82,8 @@ def add(
     """
     workspace = Workspace.here()
     if not files:
+        if name in workspace.sources and name not in shipped.areas():
+            raise UsageError(f"Name a sample to try the settings on: `filemart add {name} FILE`.")
         if name not in shipped.areas() or source_settings(options):
             areas = ", ".join(shipped.areas())
             raise UsageError(f"Name sample files after {name}, or one of the areas {areas}.")
@@ -94,6 +100,7 @@ def add(
         brackets=brackets or "",
         optional=optional,
         from_path=dict(pairs(from_path, "--from-path")),
+        from_sql=dict(pairs(from_sql, "--from-sql")),
         renamed={header: column for column, header in pairs(same, "--same")},
     )
     for column, given in pairs(data_type, "--data-type"):
@@ -185,6 +192,10 @@ def _show_columns(added: "Added", after: RawTable, before: RawTable | None) -> N
     if new := [each for each in after.columns if had.get(each.name) != each.data_type]:
         say(f"\n{after.name}")
         rows = [_row(each, added.survey.values(after, each), had.get(each.name)) for each in new]
+        first = added.trial.largest[:1].to_pylist()[0] if added.trial.largest else {}
+        for row, column in zip(rows, new, strict=True):
+            if column.origin in ("path", "sql") and first.get(column.name) is not None:
+                row[2] = str(first[column.name])[:30]
         for row in (each for each in rows if each[0] in after.spec.private):
             row[2:] = ["", "dropped" if row[0] in after.spec.drop else "hashed"]
         table(["column", "type", "example", "note"], rows, indent="  ")

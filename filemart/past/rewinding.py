@@ -156,7 +156,10 @@ def _entries(ledger: Ledger, position: int) -> pa.Table:
     purged = ledger.select("load_id", "status", "recorded_at", status=[Status.PURGED])
     entries = _updated(entries, purged, by="load_id")
     # Rows that were erased later are erased in the past too.
-    erased = as_rows(erased_from(ledger)).select(["read_id", "rows_stored", "rows_erased"])
+    then = entries.select(["load_id", "rows_erased"]).drop_null().to_pydict()
+    recorded = set(zip(*then.values(), strict=True))
+    later = [e for e in erased_from(ledger) if (e.load_id, e.rows_erased) not in recorded]
+    erased = as_rows(later).select(["read_id", "rows_stored", "rows_erased", "recorded_at"])
     entries = _under_todays_names(ledger, _updated(entries, erased, by="read_id"))
     # Which files are versions of one follows from the sources file, which is today's.
     return _updated(entries, ledger.latest("load_id", "series_id").drop_null(), by="load_id")

@@ -65,15 +65,17 @@ def _matched(written: tuple[str, ...], columns: tuple[Column, ...]) -> Places:
 def required(names: Sequence[str], table: RawTable) -> Places:
     """The same. Raises BadFileError unless they are enough of the table's columns."""
     if not (found := matched(names, table)):
-        expected = ", ".join(column.name for column in table.columns[:10])
-        lack = f"no {table.needs[0].what}, nor any" if table.needs else "it has none"
+        expected = ", ".join(column.name for column in table.columns[:10] if not column.origin)
+        made = {column.name for column in table.columns if column.origin}
+        needs = [each.what for each in table.needs if made.isdisjoint(each.columns)]
+        lack = f"no {needs[0]}, nor any" if needs else "it has none"
         raise BadFileError(
             f"{lack} of the expected columns ({expected}). Check its header and its folder."
         )
     present = {*found, *(column.name for column in table.columns if column.origin)}
     for need in table.needs:
         if present.isdisjoint(need.columns):
-            advice = need.advice or f"Head its column {' or '.join(need.columns)}."
+            advice = need.advice or f"It needs a column named {' or '.join(need.columns)}."
             others = spare(names, found)
             if others and (doubt := lacking(table, present, others)):
                 raise Doubt(f"no {need.what}. {advice} {doubt.cause}", doubt.fixes)

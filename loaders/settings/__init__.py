@@ -405,12 +405,13 @@ class Column:
         "The headers of a date that is given as year, month and day.",
         parse=lambda given: tuple(map(names, given)),
     )
-    origin: Literal["", "file_date", "path", "sheet", "position", "parent_position", "beside"] = (
-        setting(
-            "",
-            "Where it comes from, if not from under a header.",
-            key="from",
-        )
+    origin: Literal[
+        "", "file_date", "path", "sheet", "position", "parent_position", "beside", "sql"
+    ] = setting(
+        "",
+        "Where its values come from, if files have no header for it. With `sql`, its `clean` works "
+        "them out from the other columns.",
+        key="from",
     )
     pattern: str = setting(
         "",

@@ -177,6 +177,8 @@ def _column(entry: YamlEntry) -> Column:
             'and "decimal(18,2)" or the like, in quotes. A flag is an integer, `spelling: flag`.'
         )
     column, kind = with_meta(Column(name, data_type), entry), data_type.partition("(")[0]
+    if column.origin == "sql" and not column.clean:
+        raise SourceConfigError(f"{name} is from sql, so it needs a `clean` that gives its value.")
     if column.symbol and kind not in _NUMBERS:
         raise SourceConfigError(
             f"{name} has a symbol, so it must be a number. Delete that setting."

@@ -92,6 +92,8 @@ def _added(
     (workspace.home / "landing" / name).mkdir(parents=True, exist_ok=True)
     wants_key = not before and not choices.given.key and tried.largest
     key = trial.likely_key(tables[0], tried.largest) if wants_key else ()
+    if set(key) <= set(tables[0].spec.per):  # a period has many rows
+        key = ()
     return Added(before, after, survey, tried, key, written)
 
 
@@ -150,7 +152,8 @@ def _inferred(
         if (at := lists.get(headers.key(path))) is not None:
             tables[at] = infer.with_columns(tables[at], seen, spec, choices)
     found = (*tables[0].columns, *infer.from_names(tables[0], survey, samples, choices))
-    tables[0] = columns.with_aliases(replace(tables[0], columns=found), choices.renamed)
+    tables[0] = columns.with_made(replace(tables[0], columns=found), choices)
+    tables[0] = columns.with_aliases(tables[0], choices.renamed)
     tables[0] = columns.with_settings(tables[0], survey, choices)
     tables = private.declared([replace(tables[0], spec=spec), *tables[1:]], survey, choices)
     table = tables[0]

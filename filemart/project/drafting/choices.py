@@ -37,6 +37,7 @@ class Choices:
     brackets: str = ""  # negative or text
     optional: bool = False  # whether to accept the lack of a declared column
     from_path: dict[str, str] = field(default_factory=dict)  # a pattern for each column
+    from_sql: dict[str, str] = field(default_factory=dict)  # an expression for each column
     renamed: dict[str, str] = field(default_factory=dict)  # the column that each header is
     ask: Ask = refuse_to_guess
     choose: Callable[[Doubt], Fix] = refuse_to_choose

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from filemart.project.drafting import nearly_typed
+from filemart.project.drafting import names, nearly_typed
 from filemart.project.drafting.choices import Choices
 from filemart.project.drafting.survey import Survey
 from loaders.doubts import Doubt
@@ -24,6 +24,24 @@ def with_aliases(table: RawTable, renamed: Mapping[str, str]) -> RawTable:
                 raise UsageError(f"{header} is the column {twin}, which every file has.")
         aliases = tuple(dict.fromkeys((*column.aliases, header)))
         columns[column.name] = replace(column, aliases=aliases)
+    return replace(table, columns=tuple(columns.values()))
+
+
+def with_made(table: RawTable, choices: Choices) -> RawTable:
+    """With the columns of --from-path and --from-sql. Naming one again changes how it is made."""
+    columns = {each.name: each for each in table.columns}
+    for origin, key, given in (
+        ("path", "pattern", choices.from_path),
+        ("sql", "clean", choices.from_sql),
+    ):
+        for header, how in given.items():
+            name = names.column_name(header, ())
+            if name in columns and columns[name].origin != origin:
+                raise UsageError(
+                    f"The source has a column {name}. Give --from-{origin} a new name."
+                )
+            column = replace(columns.get(name, Column(name, "varchar")), folder="")
+            columns[name] = updated(column, {"from": origin, key: how}, name)
     return replace(table, columns=tuple(columns.values()))
 
 

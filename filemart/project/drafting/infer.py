@@ -200,9 +200,6 @@ def from_names(
     if survey.has_several_sheets and "sheet" not in origins:
         yield Column(names.unused("sheet_name", taken), "varchar", optional=True, origin="sheet")
     yield from _from_folders(table, samples, choices)
-    for name, pattern in choices.from_path.items():
-        if name not in taken:
-            yield Column(names.column_name(name, taken), "varchar", origin="path", pattern=pattern)
 
 
 def _from_folders(table: RawTable, samples: Samples, choices: Choices) -> Iterator[Column]:

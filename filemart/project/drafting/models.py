@@ -26,6 +26,7 @@ _BY_ORIGIN = {
     "file_date": "The date in the name of the file, or else of its zip or folders.",
     "sheet": "The sheet that it is on.",
     "beside": "The flag, currency or remark that stands beside the value in the file.",
+    "sql": "Worked out from the other columns, by its clean in the sources file.",
     "position": "Its place among the items of its record, from 1.",
     "parent_position": "The list_position of the item that holds it.",
 }

@@ -92,6 +92,8 @@ class _Converter:
                 reasons = faults | reasons
                 if column.beside:
                     values[column.beside] = beside(column, part.columns[own[0]], self.conventions)
+            elif column.origin == "sql":  # its `clean` fills it
+                values[column.name] = pa.nulls(len(part.line_numbers), column.arrow_type)
             elif column.origin == "position":
                 values[column.name] = part.positions
             elif column.origin == "parent_position":
@@ -159,8 +161,9 @@ class _Converter:
 
 
 def _unmet_needs(declared: RawTable, values: dict[str, pa.Array]) -> dict[int, str]:
-    """A column from the file's path is added later, and then checked."""
+    """A column from the file's path or from SQL is filled later, and then checked."""
     later = {each.name for each in declared.columns if each.origin} - values.keys()
+    later |= {each.name for each in declared.columns if each.origin == "sql"}
     reasons: dict[int, str] = {}
     for need in (each for each in declared.needs if later.isdisjoint(each.columns)):
         present = [values[name] for name in need.columns if name in values]

@@ -41,7 +41,7 @@ def test_a_lone_name_needs_no_brackets_and_a_misplaced_file_is_pointed_out(bare_
     bare_home.drop("drilling/bills.csv", "Meter No,kWh\n007,400\n")
     output = bare_home.filemart("load", status=3)
     assert "Loaded 1 row from 1 file" in output
-    assert "no_meter.csv: no meter. Head its column meter_id." in output
+    assert "no_meter.csv: no meter. It needs a column named meter_id." in output
     assert "(meter_id, kwh). Check its header and its folder." in output
     assert "Did not read 1 file: `filemart status --all`" in output
 

@@ -13,6 +13,7 @@ from saved_tables import workbook
 from filemart.lake import purge
 from filemart.lake.ingest import amend
 from filemart.lake.purge.erasing import erase_rows, forget
+from filemart.past.rewinding import rewind
 from loaders.errors import UsageError
 
 HEAD = "id,name,amount\n"
@@ -322,3 +323,16 @@ def test_a_shipped_area_is_erased_from(bare_home, monkeypatch):
     assert lake.verify().faults == []
     amend.reload(open_ledger(), quietly)
     assert lake.flights() == [(1, 2), (2, 3)]
+
+
+def test_the_past_has_an_erasure_at_the_time_that_it_was_made(project, lake, tmp_path):
+    def erasures(ledger):
+        entries = ledger.select("rows_erased", "recorded_at").drop_null()
+        return entries["rows_erased"].unique().to_pylist(), min(entries["recorded_at"].to_pylist())
+
+    project.add(HEAD + ANN)
+    project.load(**{"a.csv": HEAD + ANN + BO})
+    erase()
+    ledger = open_ledger()
+    for position in (1, ledger.position):
+        assert erasures(rewind(ledger, position, ["t"], tmp_path).ledger) == erasures(ledger)

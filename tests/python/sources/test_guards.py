@@ -172,7 +172,7 @@ def test_a_file_that_may_take_rows_away_is_held_until_accepted(project, mode, na
     assert held.reason.endswith("`filemart accept 2`.")
     assert project.load().entries == []
     assert accept(name) == ["loaded"]
-    with pytest.raises(UsageError, match="is not held: it is loaded"):
+    with pytest.raises(UsageError, match="is not quarantined: it is loaded"):
         accept(name)
 
 
@@ -234,7 +234,7 @@ def test_an_undated_snapshot_counts_again_if_the_table_went_back_to_it(project):
 def test_a_key_that_repeats_in_a_file_with_nothing_to_order_it_is_a_finding(project, mode):
     project.add(table(2), **mode)
     [finding] = project.read(table(2) + "1,2024-05\n")["findings"]
-    assert finding.startswith("1 of the rows of a.csv")
+    assert finding.startswith("a.csv repeats a key on 1 of its lines")
 
 
 def test_a_key_may_repeat_at_other_times_and_a_row_with_no_time_is_rejected(project):

@@ -44,7 +44,7 @@ def test_the_later_row_wins_by_the_declared_column_and_a_deleted_key_stays_delet
 def test_keys_are_merged_as_cleaned_and_a_tie_goes_by_the_files_date(built):
     tickets = built.rows("select id, area from fct_tickets order by 1")
     assert tickets == [("AB1", "shipped"), ("AB2", "second")]
-    assert "left out for a later line's key" in finding(built, "tickets/2024-06-03.csv")[0][0]
+    assert "Each key's last line counts" in finding(built, "tickets/2024-06-03.csv")[0][0]
 
 
 def test_the_items_of_a_list_follow_the_row_that_wins(built):

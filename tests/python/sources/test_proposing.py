@@ -66,3 +66,28 @@ def test_snapshots_that_look_like_parts_get_the_option_that_names_them(project):
 def test_settings_that_do_not_fit_the_mode_are_refused(project, settings, message):
     with pytest.raises(UsageError, match=message):
         project.add(DAYS, **settings)
+
+
+def test_a_period_is_worked_out_from_a_date_and_a_row_without_one_is_rejected(project):
+    month = ("--from-sql", "month=strftime(day, '%Y-%m')", "--per", "month")
+    assert re.search(r"month +varchar +2024-06 +from: sql", added(project, {"a.csv": DAYS}, *month))
+    read = project.read(DAYS + "2024-07-31,a,4\n,a,5\n")
+    assert [row[-1] for row in read["t"]] == ["2024-06"] * 3 + ["2024-07"]
+    assert read["rejects"] == [(6, 'fails the check "month" is not null')]
+
+
+def test_a_column_from_the_path_is_shown_and_can_be_given_another_pattern(project):
+    samples = {"north-depot/a.csv": DAYS}
+    assert re.search(
+        r"site +varchar +depot", added(project, samples, "--from-path", r"site=(\w+)/a")
+    )
+    added(project, samples, "--from-path", "site=([^/]+)/a")
+    assert project.read(DAYS, folders=("south-depot",))["t"][0][-1] == "south-depot"
+    with pytest.raises(UsageError, match="has a column shop. Give --from-path a new name"):
+        project.add(DAYS, from_path={"shop": "(.*)"})
+
+
+def test_a_period_is_not_offered_as_the_key(project):
+    assert "The key may be" not in added(
+        project, {"a.csv": "month,n\nMay,1\nJune,2\n"}, "--per=month"
+    )
