@@ -75,9 +75,9 @@ def reload(
 
 @app.command()
 def accept(
-    file: Annotated[str, typer.Argument(help="A held file's name, its zip's name or its load id.")],
+    file: Annotated[str, typer.Argument(help="A file's name, a zip's name or a load id.")],
 ) -> None:
-    """Let in one file that was held on suspicion, such as a snapshot with far fewer rows.
+    """Load a quarantined file that is right after all, such as a much smaller snapshot.
 
     Later files of the same name are checked as usual.
     """

@@ -32,7 +32,7 @@ queries:
   open: |
     select what as "What", place as "File", regexp_replace(cause, '\n\s*', ' ', 'g') as "Cause and next step", count(*) over () as things
     from (
-        select 'held' as what, concat_ws('/', nullif(folder, ''), file_name) as place, reason as cause, load_id
+        select 'quarantined' as what, concat_ws('/', nullif(folder, ''), file_name) as place, reason as cause, load_id
         from fct_file_loads where area = '<< area >>' and status = 'quarantined'
     <% if 'fct_findings' in published %>
         union all
@@ -222,7 +222,7 @@ charts:
     type: table
     query: open
     conditional_formatting:
-      What: {when: [{in: [late, held], font: &alarming {color: negative.text, weight: "600"}}]}
+      What: {when: [{in: [late, quarantined], font: &alarming {color: negative.text, weight: "600"}}]}
     style:
       pagination: {page_rows: 5}
       columns: {What: {width: 8%}, File: {width: 22%}, Cause and next step: {width: 70%}, things: {visible: false}}

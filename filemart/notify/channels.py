@@ -106,7 +106,7 @@ def _with_kinds_apart(url: str, number: int) -> tuple[str, frozenset[Kind]]:
     except ValueError:
         raise UsageError(
             f"URL {number} of FILEMART_NOTIFY names an unknown kind of news. "
-            f"The choices are {', '.join(Kind)}, as in kinds=held,late."
+            f"The choices are {', '.join(Kind)}, as in kinds=quarantined,late."
         ) from None
     return _KINDS.sub("", url).rstrip("?&"), kinds
 

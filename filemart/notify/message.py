@@ -23,7 +23,7 @@ _WORDING = {
 }
 _NOUNS = {
     "late": ("late source", "late sources"),
-    "held": ("held file", "held files"),
+    "quarantined": ("quarantined file", "quarantined files"),
     "rejected": ("file with rejected rows", "files with rejected rows"),
     "finding": ("finding", "findings"),
     "came": ("late file came", "late files came"),

@@ -1,4 +1,4 @@
-"""What stands and needs a look, other than alerts: held files, rejected rows and findings."""
+"""What stands and needs a look, other than alerts: quarantined files, rejects and findings."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -19,7 +19,7 @@ from loaders.hashing import short_hash
 # How long a late file's coming is still news to a channel that could not be reached.
 _COMING_STANDS = timedelta(days=7)
 
-# The ways in which the reason for a reject or a held file quotes a cell.
+# The ways in which the reason for a reject or a quarantined file quotes a cell.
 _CELL = re.compile(
     r"""(?P<kept> fails\ the\ check\ .* | (?<=\ )`(?!footer:\ \[) [^`]* ` )
     | (?<=`footer:\ \[) .* (?=\]`)
@@ -36,8 +36,8 @@ class Kind(StrEnum):
     ALERTS = "alerts"
     BUILD = "build"
     FINDINGS = "findings"
-    HELD = "held"
     LATE = "late"
+    QUARANTINED = "quarantined"
     REJECTS = "rejects"
 
 
@@ -56,10 +56,10 @@ class Notice(NamedTuple):
 def of_files(ledger: Ledger) -> Iterator[Notice]:
     """Those that the ledger alone tells, and so need no build."""
     names = ("load_id", "area", "file_key")
-    held = ledger.latest(*names, status=[Status.QUARANTINED])
+    quarantined = ledger.latest(*names, status=[Status.QUARANTINED])
     with_rejects = ledger.latest(*names, status=[Status.LOADED], rows_rejected=POSITIVE)
     for kind, label, loads, describe in (
-        (Kind.HELD, "held", held, _held),
+        (Kind.QUARANTINED, "quarantined", quarantined, _quarantined),
         (Kind.REJECTS, "rejected", with_rejects, _rejected),
     ):
         for load in loads.sort_by("load_id").to_pylist():
@@ -87,7 +87,7 @@ def without_cells(reason: str) -> str:
     return _CELL.sub(lambda found: found["kept"] or "...", reason)
 
 
-def _held(ledger: Ledger, load_id: int) -> str:
+def _quarantined(ledger: Ledger, load_id: int) -> str:
     [load] = ledger.loads(load_id=[load_id])
     return f"{load.area}/{load.path}: {without_cells(load.reason or '')}"
 

@@ -155,7 +155,7 @@ class SourceSpec:
     )
     signer: tuple[str, ...] = setting(
         (),
-        "Fingerprints of PGP keys. A file that none of them has signed is held.",
+        "Fingerprints of PGP keys. A file that none of them has signed is quarantined.",
         option="FINGERPRINT",
         level="source",
         parse=_fingerprints,
@@ -172,8 +172,8 @@ class SourceSpec:
     )
     keep_originals: str = setting(
         "",
-        "The age, in days or hours, at which archived and held originals are deleted. Their rows "
-        "stay.",
+        "The age, in days or hours, at which originals are deleted, quarantined ones too. Their "
+        "rows stay.",
         option="90d",
         level="source",
         parse=_age,
@@ -262,7 +262,7 @@ class SourceSpec:
     control: tuple[str, ...] = setting(
         (),
         "A line that states the count of records, in the group `rows`, or a column's sum, in a "
-        "group of its name. A file is held if that is missing or wrong.",
+        "group of its name. A file is quarantined if that is missing or wrong.",
         option="REGEX",
         parse=_controls,
         verbatim=True,
@@ -315,7 +315,8 @@ class SourceSpec:
     )
     date_order: Literal["", "dmy", "mdy"] = setting(
         "",
-        "Whether 1/2/2024 starts with the day or the month. A file that proves the other is held.",
+        "Whether 1/2/2024 starts with the day or the month. A file that proves the other is "
+        "quarantined.",
         option="",
     )
     last_year: int = setting(

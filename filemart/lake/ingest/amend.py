@@ -88,7 +88,7 @@ def accept(ledger: Ledger, progress: Progress, name: str) -> LoadResult:
     def decide() -> Change:
         found = named(ledger, name)
         if not (held := [load for load in found if load.status == Status.QUARANTINED]):
-            raise UsageError(f"{name} is not held: it is {found[-1].status}.")
+            raise UsageError(f"{name} is not quarantined: it is {found[-1].status}.")
         if len(held) > 1 and not is_one_zip(held, name):
             raise ambiguous(name, held, "Accept")
         if not (suspects := [load for load in held if ACCEPT in (load.reason or "")]):

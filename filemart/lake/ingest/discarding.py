@@ -74,7 +74,7 @@ def expire(ledger: Ledger, areas: Collection[str]) -> list[Entry]:
     def decide() -> Change:
         marks = [Entry.marker(EXPIRED, original_path=path) for path in due]
         held = ledger.loads(original_path=due, status=[Status.QUARANTINED])
-        why = "it was still held when it was deleted, at the age of {}"
+        why = "it was still quarantined when it was deleted, at the age of {}"
         withdrawn = [e.set_aside(Status.WITHDRAWN, why.format(due[e.original_path])) for e in held]
         return Change([*withdrawn, *marks])
 

@@ -150,7 +150,7 @@ def _periods(rows: pa.Table, later: pa.Table, dates: list[str], names: list[str]
 
 
 def parts_notice(name: str, table: RawTable, trial: Trial) -> str | None:
-    """For snapshots that a run would hold, since they look like parts of the table."""
+    """For snapshots that a run would quarantine, since they look like parts of the table."""
     spec = table.spec
     if spec.mode != "snapshot" or spec.per:
         return None
@@ -161,8 +161,8 @@ def parts_notice(name: str, table: RawTable, trial: Trial) -> str | None:
             pattern = "|".join(sorted(ours ^ theirs))
             return (
                 f"{first} and {second} share no {'key' if spec.key else 'row'}, so a run would "
-                f"hold the second. If each is a part of the table, run `filemart add {name} FILE "
-                f"--from-path 'part=({pattern or 'REGEX'})'`."
+                f"quarantine the second. If each is a part of the table, run `filemart add {name} "
+                f"FILE --from-path 'part=({pattern or 'REGEX'})'`."
             )
     return None
 
@@ -198,4 +198,4 @@ def meaning(table: RawTable) -> str:
     held += ["has a loaded file's name but not its rows"] * (not spec.same_name)
     said = f"The next file's rows are added{added.get(spec.overlap, '')}."
     said += " A file with a loaded name replaces that file." * (spec.same_name == "replaces")
-    return said + f" It is held if it {', or '.join(held)}." * bool(held)
+    return said + f" It is quarantined if it {', or '.join(held)}." * bool(held)

@@ -43,7 +43,7 @@ def cells(board, chart, *columns):
 def test_a_file_with_32_times_the_usual_total_stands_out(reading, shop):
     board = reading(shop)
     board.open("sales")
-    assert cells(board, "open", "What") == [["late"], ["held"]]
+    assert cells(board, "open", "What") == [["late"], ["quarantined"]]
     assert "<b>4.csv came on" in board.text("latest")
     assert cells(board, "latest", "Measure", "This file", "Usual", "Looks") == [
         ["Total of amount", "1,280", "40", "32 times the usual"],

@@ -1,4 +1,4 @@
-"""What channels hear of held files and rejects. Nothing is built, since the ledger tells these."""
+"""What channels hear of quarantined files and rejects. The ledger tells these with no build."""
 
 import time
 from datetime import timedelta
@@ -47,9 +47,9 @@ def places(lines):
 
 def test_a_backfill_in_one_run_is_one_short_message_that_hides_no_other_kind(run, webhook):
     lines = run(**{f"a{n:02}": held(n) for n in range(40)}, z=with_a_reject(1))
-    assert webhook.posts[0]["title"] == "filemart: 40 held files, 1 file with rejected rows"
-    assert lines[10] == "held: t: 30 more like these are in fct_file_loads."
-    assert places(lines[9:]) == ["held: t/a09.csv", "held: t", "rejected: t/z.csv"]
+    assert webhook.posts[0]["title"] == "filemart: 40 quarantined files, 1 file with rejected rows"
+    assert lines[10] == "quarantined: t: 30 more like these are in fct_file_loads."
+    assert places(lines[9:]) == ["quarantined: t/a09.csv", "quarantined: t", "rejected: t/z.csv"]
     assert run() == []
 
 
@@ -60,21 +60,25 @@ def test_a_backfill_in_many_runs_is_a_message_an_hour_and_loses_nothing(run, tim
     assert "will wait" in sent[2][1]
     assert next_news(open_ledger(), time.time()) == pytest.approx(time.time() + 3600, abs=120)
     time_machine.shift(timedelta(hours=1))
-    assert places(run())[:3] == ["held: t/a3.csv", "held: t/a4.csv", "held: t/a5.csv"]
+    assert places(run())[:3] == [
+        "quarantined: t/a3.csv",
+        "quarantined: t/a4.csv",
+        "quarantined: t/a5.csv",
+    ]
     assert run(a6=held(6)) == []
-    assert places(run(b=with_a_reject(1)))[:2] == ["held: t/a6.csv", "rejected: t/b.csv"]
+    assert places(run(b=with_a_reject(1)))[:2] == ["quarantined: t/a6.csv", "rejected: t/b.csv"]
     time_machine.shift(timedelta(days=1))
     assert [len(run(**{f"c{n}": held(f"c{n}")})) for n in range(2)] == [1, 1]
 
 
 def test_a_channel_gets_its_kinds_and_a_change_of_them_repeats_nothing(run, webhook, monkeypatch):
     url = f"json://{webhook.address}/hook"
-    monkeypatch.setenv("FILEMART_NOTIFY", f"{url}?kinds=late,Held")
-    assert places(run(a=held(1), b=with_a_reject(1))) == ["held: t/a.csv"]
+    monkeypatch.setenv("FILEMART_NOTIFY", f"{url}?kinds=late,quarantined")
+    assert places(run(a=held(1), b=with_a_reject(1))) == ["quarantined: t/a.csv"]
     monkeypatch.setenv("FILEMART_NOTIFY", url)
     assert places(run()) == ["rejected: t/b.csv"]
-    monkeypatch.setenv("FILEMART_NOTIFY", f"{url}?kinds=held,lat")
-    with pytest.raises(UsageError, match=r"URL 1 .* choices are alerts, build, findings, held"):
+    monkeypatch.setenv("FILEMART_NOTIFY", f"{url}?kinds=quarantined,lat")
+    with pytest.raises(UsageError, match=r"URL 1 .* choices are alerts, build, findings, late"):
         run()
 
 
@@ -168,7 +172,7 @@ def test_the_first_run_after_an_upgrade_tells_only_of_what_it_brings(run, projec
     publish(project, (2, "New words."), (None, "New words."), (3, "Of the new file."))
     announcer.finish()
     assert places(webhook.posts[0]["message"].splitlines()) == [
-        "held: t/new.csv",
+        "quarantined: t/new.csv",
         "finding: t/new.csv",
     ]
-    assert places(run(newer=held(3))) == ["held: t/newer.csv"]
+    assert places(run(newer=held(3))) == ["quarantined: t/newer.csv"]

@@ -71,7 +71,7 @@ def test_each_kind_is_told_once_through_a_failed_send_a_rebuild_and_autumn(home,
     assert "Still open: 2 earlier findings" in run("25 03:00+01:00", status=0)
     run("26 02:40+01:00", status=0)
 
-    files = "1 held file, 1 file with rejected rows, 2 findings"
+    files = "1 quarantined file, 1 file with rejected rows, 2 findings"
     assert [post["title"] for post in webhook.posts] == [
         f"filemart: {files}",
         "filemart: 1 late source",

@@ -193,7 +193,7 @@ def test_originals_are_deleted_at_their_age_and_their_rows_stay(project, lake, m
     days_later(monkeypatch, 90)
     [left] = project.load().left
     assert left.needs_a_look
-    assert "still held when it was deleted, at the age of 90d" in left.reason
+    assert "still quarantined when it was deleted, at the age of 90d" in left.reason
     assert lake.keys("archive/t", "quarantine") == []
     position = open_ledger().position
     assert (project.load().exit_status, open_ledger().position) == (0, position)

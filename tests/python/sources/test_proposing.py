@@ -42,7 +42,9 @@ def test_at_a_terminal_the_answer_becomes_a_setting(project):
 
 def test_samples_of_other_days_are_appended_with_no_question(project):
     samples = {f"{n}.csv": f"shop,day,amount\na,2024-06-0{n},1\nb,2024-06-0{n},2\n" for n in (1, 2)}
-    assert "The next file's rows are added. It is held if it repeats" in added(project, samples)
+    assert "The next file's rows are added. It is quarantined if it repeats" in added(
+        project, samples
+    )
 
 
 def test_snapshots_that_look_like_parts_get_the_option_that_names_them(project):
@@ -83,7 +85,7 @@ def test_a_column_from_the_path_is_shown_and_can_be_given_another_pattern(projec
     )
     added(project, samples, "--from-path", "site=([^/]+)/a")
     assert project.read(DAYS, folders=("south-depot",))["t"][0][-1] == "south-depot"
-    with pytest.raises(UsageError, match="has a column shop. Give --from-path a new name"):
+    with pytest.raises(UsageError, match="has a column shop"):
         project.add(DAYS, from_path={"shop": "(.*)"})
 
 

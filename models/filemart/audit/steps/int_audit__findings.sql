@@ -98,7 +98,7 @@ select
     cast(null as bigint) as load_id,
     concat('A file was due by ', missed_time, ', and no new one has loaded.') as detail,
     concat(
-        'Unless it was held, ask its sender. ',
+        'Ask its sender, unless the file is quarantined. ',
         'If none was due, add the day to seeds/delivery_holidays.csv.'
     ) as advice
 from deliveries
