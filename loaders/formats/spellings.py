@@ -17,7 +17,7 @@ _SIGNS = r"\-+(\u2010-\u2015\u2212"  # a dash before a number is never a flag
 _BESIDE = re.compile(
     rf"(?P<sign>[{_SIGNS}]?) *(?P<before>[^\d{_SIGNS}]*?) *"
     rf"(?P<number>[{_SIGNS}]?(?:(?<![^\W\d])[.,])?\d(?:[\d.,'\u2019 ]*\d)?[-)]?) *"
-    r"(?P<after>\(\D*\)|\([^\W\d][^()]*\)|\[\D*\]|[^\d()]*?)(?P<end>[-)]?)"
+    r"(?P<after>\(\D*\)|\([^\W\d][^()]*\)|\[[^][]*\]|[^\d()]*?)(?P<end>[-)]?)"
 )
 _AFTER_A_DATE = re.compile(r"(\d+[-/.]\w+[-/.]\d+) *((?!T\d)[^-+\d\s.,:/].*)")
 

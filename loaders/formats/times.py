@@ -65,6 +65,9 @@ _FORMS = [
         _WEEKDAY + r"(?P<month>[a-z]{3,9})\.? (?P<day>\d\d?),? (?P<year>\d{4})" + _TIME,
         r"(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)[-_ ]?"
         r"(?P<hour>\d\d)(?P<minute>\d\d)(?P<second>\d\d)",
+        # As Db2 exports it.
+        r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)-"
+        r"(?P<hour>\d\d)\.(?P<minute>\d\d)\.(?P<second>\d\d(?:\.\d+)?)",
         # As C's asctime and the date command write it.
         _WEEKDAY + r"(?P<month>[a-z]{3}) +(?P<day>\d\d?)" + _TIME + r"\s*(?P<year>\d{4})",
     )

@@ -66,8 +66,8 @@ def _added(
     samples = replace(samples, encoding=source.spec.encoding, area=name, signers=source.spec.signer)
     tables, survey = _inferred(list(source.tables.values()), samples, choices, is_new=not before)
     if doubt := columns.doubt(tables[0], before, survey, choices):
-        choices = choices.with_fix(choices.choose(doubt))
-        return _added(workspace, project, name, before, samples, choices)
+        fix = doubt.fixes[0] if doubt.fixes[0].is_evident else choices.choose(doubt)
+        return _added(workspace, project, name, before, samples, choices.with_fix(fix))
     if not (before or source.spec.encoding) and text.WESTERN in survey.words:
         source = replace(source, spec=replace(source.spec, encoding=text.WESTERN))
     samples = replace(samples, table=tables[0].spec.table)

@@ -24,6 +24,7 @@ _NAMES_A_CODE = re.compile(
 )
 # Room 12a and invoice C536379 are codes, where 200 b and 4.5p are numbers with flags.
 _CODE = re.compile(r"[A-Za-z]+[-_/]?\d+[A-Za-z]*|\d+[-_/]?[A-Za-z]+\d*")
+_BLANK = re.compile(r"[-\u2010-\u2015.…:]+")  # unlike * or x, these say only that there is no value
 
 
 @dataclass
@@ -52,6 +53,7 @@ class _Offer(NamedTuple):
     data_type: str = ""  # that of the values which fit
     has_thousands: bool = False  # in JSON, which reads them only under a declared decimal mark
     unfit: float = 0  # the share of its values that are no numbers or dates
+    is_evident: bool = False  # whether typing it loses nothing, and reads no value in a new way
 
 
 def doubt(table: RawTable, columns: Iterable[tuple[Column, Values]]) -> Doubt | None:
@@ -80,8 +82,9 @@ def doubt(table: RawTable, columns: Iterable[tuple[Column, Values]]) -> Doubt | 
     point = {"decimal_mark": "."} if any(each.has_thousands for each in offers.values()) else {}
     typed = [Fix("", offer.settings, column) for column, offer in offers.items()]
     as_text = [Fix("", {"data_type": "varchar"}, column) for column in offers]
+    is_evident = all(each.is_evident for each in offers.values())
     fixes = [
-        Fix(f"To type {them}{said and f', with {said}'}", missing | point, also=typed),
+        Fix(f"To type {them}{said and f', with {said}'}", missing | point, None, typed, is_evident),
         Fix(f"To keep {them} as text", {}, also=as_text),
     ]
     # A word may have strayed from another column. A file of mostly rejected rows would be held.
@@ -151,9 +154,13 @@ def _nearly(column: Column, values: Values, table: RawTable) -> _Offer | None:
     shown = ", ".join(repr(text[:30]) for text in list(dict.fromkeys(odd))[:MAX_MARKS])
     cause = f"{column.name} is mostly {best.kind}, but has {shown}."
     cause += f" As a number, {loss[:30]!r} is negative." * bool(loss)
-    return _Offer(
-        cause, settings, marks, data_type, bool(grouped), best.rest.total() / counts.total()
+    is_evident = (
+        all(map(_BLANK.fullmatch, best.rest))
+        and (best.kind == "dates" or not settings)
+        and (not grouped or "." in best.marks)
     )
+    unfit = best.rest.total() / counts.total()
+    return _Offer(cause, settings, marks, data_type, bool(grouped), unfit, is_evident)
 
 
 def _as_dates(counts: Counter[str], spec: SourceSpec, is_named_so: bool) -> _Reading:

@@ -197,7 +197,7 @@ class Values:
         ordered = _first(texts, r"^\d\d?[-/.]\d\d?[-/.]")
         self.needs_order = self.needs_order or ordered
         self.needs_century = self.needs_century or self.centuries.doubtful(texts)
-        self.has_time |= bool(_first(texts, r"[T ]\d\d?:|^\d{8}T?\d|Date"))
+        self.has_time |= bool(_first(texts, r"[T ]\d\d?:|^\d{8}T?\d|-\d\d-\d\d\.\d|Date"))
         tried = self.orders if ordered else self.orders[:1]
         fit = [e for e in tried if self._all_read(texts, partial(times.timestamps, order=e), texts)]
         if len(tried) > 1 and not fit and self.odd_one:

@@ -33,16 +33,16 @@ class Sums:
 
     def add(self, texts: Mapping[int, pa.Array]) -> None:
         for at in self.places:
-            readings = dict(_readings(texts[at]))
-            self._unfit |= {(at, comma) for comma in (False, True) if comma not in readings}
-            for comma, values in readings.items():
+            read = dict(readings(texts[at]))
+            self._unfit |= {(at, comma) for comma in (False, True) if comma not in read}
+            for comma, values in read.items():
                 self._sums[at, comma] += pc.sum(values, min_count=0).as_py()
                 self._sizes[at, comma] += pc.sum(pc.abs(values), min_count=0).as_py()
 
     def difference(self, at: int, stated: Sequence[str]) -> tuple[str, str] | None:
         """The sum of what is stated and that of the rows, unless they are one."""
         found = []
-        for comma, values in _readings(pa.array(stated, pa.string())):
+        for comma, values in readings(pa.array(stated, pa.string())):
             if not values.null_count and (at, comma) not in self._unfit:
                 total, own = pc.sum(values).as_py(), self._sums[at, comma]
                 if abs(total - own) <= _ROUNDING * self._sizes[at, comma]:
@@ -108,7 +108,7 @@ def unmet_totals(
     return [Finding("totals_differ", f"{subject} has {cause}.", advice)]
 
 
-def _readings(texts: pa.Array) -> Iterator[tuple[bool, pa.Array]]:
+def readings(texts: pa.Array) -> Iterator[tuple[bool, pa.Array]]:
     """As numbers, by each decimal mark that the first cells fit as well as the other."""
     if pc.match_substring_regex(texts, r"[^-\d.,]|-$").true_count:
         texts = trimmed(pc.replace_substring_regex(texts, rf" *({amounts.SYMBOL}) *", ""))

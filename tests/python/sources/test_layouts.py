@@ -153,6 +153,12 @@ CASES = {
         "n",
         0,
     ),
+    "a schema beside the records": (
+        '{"schema": {"fields": [{"name": "n"}]}, "data": [{"n": 4}, {"n": 5}]}',
+        [],
+        "n",
+        0,
+    ),
     "a count in words": ("id,n\na,4\nb,5\nRecord count: 2\n", [], "n", 1),
 }
 
@@ -268,12 +274,41 @@ def test_a_firm_called_total_leaves_a_trace(project):
         "land,n\nWorld,60\na,10\nb,20\nc,30\n",
         "land,n\na,10\nb,20\nc,30\n合计,60\n",
         "land,n\na,10\nb,20\nc,30\nTotal cases,55\n",
+        "land,n\na,10\nb,20\nWorld,60\nc,30\n",
+        "land,n,m,k\nWorld,61,6010,902\na,10,1000,200\nb,20,2000,300\nc,30,3000,400\n",
+        "day,what,n\n2024-03-13,a,10\n2024-03-14,b,20\n2024-03-15,c,30\n2024-03-16,Turnover,60\n",
     ],
-    ids=["first", "last", "by its name"],
+    ids=["first", "last", "by its name", "between", "nearly", "dated"],
 )
 def test_a_full_row_that_sums_the_others_is_asked_about(project, text):
     add(project, text, "--skip '^")
     assert loaded(project, text, "n") == ([10, 20, 30], 1)
+
+
+@pytest.mark.parametrize(
+    ("rows", "sums"),
+    [
+        ("A,x,10,7 A,y,20,8 A,z,30,9 City,all,60,24 B,a,40,10 B,b,15,11 B,c,5,3", [60]),
+        ("1,All,41, 1,a,20, 1,b,21, 2,All,70, 2,a,30, 2,b,40,", [41, 70]),
+        ("E,a,20, E,b,21, E,,41, W,c,30, W,d,40, W,,70,", [41, 70]),
+        ("UK,,121, E,,41, E,a,20, E,b,15, E,c,6, W,,80, W,d,30, W,e,43, W,f,7,", [121, 41, 80]),
+    ],
+    ids=["of several breakdowns", "of each period", "of each group", "of two levels"],
+)
+def test_sums_with_no_word_for_a_total_are_asked_about(project, rows, sums):
+    add(project, text := "\n".join(["group,item,n,m", *rows.split(), ""]), "--skip '^")
+    every = [int(row.split(",")[2]) for row in rows.split()]
+    assert loaded(project, text, "n") == ([n for n in every if n not in sums], len(sums))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    ["a,1 b,2 c,3 d,6", "in,20 in,30 in,50 out,60 out,25 out,15", "a,1000 b,2000 c,3000 d,6010"],
+    ids=["small numbers", "two sides", "one near miss"],
+)
+def test_what_adds_up_by_chance_is_not(project, rows):
+    add(project, text := "\n".join(["what,n", *rows.split(), ""]))
+    assert loaded(project, text, "n")[1] == 0
 
 
 def test_a_header_stays_one_though_a_pattern_takes_it(project):

@@ -106,7 +106,7 @@ def test_crowns_and_zlotys_are_amounts(project, sign):
 
 
 def test_a_first_record_with_a_mark_for_no_value_is_not_taken_for_the_header(project):
-    add(project, text := "maio 1980,...\njunho 1980,4\njulho 1980,5\n", "--header no", "--missing")
+    add(project, text := "maio 1980,...\njunho 1980,4\njulho 1980,5\n", "--header no")
     assert loaded(project, text, "column_2") == ([None, 4, 5], 0)
 
 

@@ -36,6 +36,13 @@ def answered(project, content, answer=0):
     return str(asked.value), [row[1:] for row in found["t"]], found["rejects"]
 
 
+def unasked(project, content):
+    add(project, content)
+    found = project.read(content)
+    assert not found["rejects"]
+    return [row[1:] for row in found["t"]]
+
+
 def workbook(*rows):
     book, saved = openpyxl.Workbook(), io.BytesIO()
     for row in rows:
@@ -104,8 +111,21 @@ def test_a_mistake_is_found_among_dates_that_have_the_day_first(project):
 
 def test_strings_in_json_may_group_thousands(project):
     content = json.dumps([{"paid": each, "rate": 1.125} for each in ("$1,000", "-$2,500.50", "$3")])
-    _, rows, rejects = answered(project, content)
-    assert (rows, rejects) == ([(1000, 1.125), (-2500.5, 1.125), (3, 1.125)], [])
+    assert unasked(project, content) == [(1000, 1.125), (-2500.5, 1.125), (3, 1.125)]
+
+
+def test_strings_in_json_that_show_no_decimal_mark_are_asked_about(project):
+    assert answered(project, '[{"paid": "$1,000"}, {"paid": "$3"}]')[1] == [(1000,), (3,)]
+
+
+def test_dashes_and_dots_are_no_value_with_no_question(project):
+    rows = unasked(project, "who,x\na,1.5\nb,--\n--,..\nd,2.5\n")
+    assert rows == [("a", 1.5), ("b", None), ("--", None), ("d", 2.5)]
+
+
+def test_a_timestamp_as_db2_writes_it(project):
+    rows = unasked(project, "who,at\na,2024-03-14-08.21.36.470000\n")
+    assert rows == [("a", datetime(2024, 3, 14, 8, 21, 36, 470000))]
 
 
 def test_a_day_with_colons_is_not_taken_for_hours_unasked(project):
@@ -129,7 +149,7 @@ def test_a_files_text_never_reaches_dbt_as_jinja(project):
 
 def test_a_remark_is_kept_beside_its_date(project):
     content = "who,day\na,07/16/2024\nb,07/17/2024\nc,07/15/2024 as of 07/12/2024\n"
-    assert answered(project, content)[1][2] == ("c", date(2024, 7, 15), "as of 07/12/2024")
+    assert unasked(project, content)[2] == ("c", date(2024, 7, 15), "as of 07/12/2024")
 
 
 def test_the_thirties_are_in_doubt_beside_the_last_century(project):
@@ -163,6 +183,7 @@ def test_the_decimal_mark_shows_through_a_flag(project):
     [
         ("200 (p)", ("200", "(p)")),
         ("9.50 (refunded 2.25)", ("9.50", "(refunded 2.25)")),
+        ("159 [130 - 188]", ("159", "[130 - 188]")),
         ("Rs.100", ("100", "Rs.")),
         ("<.5", (".5", "<")),
         ("\u20135 e", ("\u20135", "e")),

@@ -3,7 +3,15 @@
 from dataclasses import replace
 
 from filemart.project.drafting.choices import Choices
-from filemart.project.drafting.layout import dialects, headings, lines, listing, totals, trailers
+from filemart.project.drafting.layout import (
+    dialects,
+    headings,
+    lines,
+    listing,
+    sums,
+    totals,
+    trailers,
+)
 from filemart.project.drafting.layout.view import View, provisional
 from filemart.project.drafting.samples import Samples, blamed_on
 from loaders.formats import headers, reader
@@ -29,11 +37,11 @@ def located(
         spec = trailers.with_control(view, spec)
     spec = totals.without_totals(view, spec)
     if not known:
-        spec = totals.without_sums(view, spec)
         spec = totals.without_balances(view, spec)
     spec = lines.without_undated(view, spec)
     spec = lines.with_footer(view, spec)
-    return dialects.with_ragged(view, spec)
+    spec = dialects.with_ragged(view, spec)
+    return spec if known else sums.without_sums(view, spec)
 
 
 def lists_in(samples: Samples, spec: SourceSpec) -> set[str]:

@@ -18,7 +18,7 @@ MAX_AROUND = 5  # a document with more members may be one order, and its list on
 
 _SUMMARY = re.compile(r"(?i)^(link|meta)|summary|total|trailer|footer|signature")
 _ENVELOPE = re.compile(
-    r"meta|metadata|links|pagination|paging|status|type|limit|offset|hasmore|perpage|"
+    r"meta|metadata|schema|links|pagination|paging|status|type|limit|offset|hasmore|perpage|"
     r"(page|next|prev|total|generated)\w*|(record|row|result)?count"
 )
 

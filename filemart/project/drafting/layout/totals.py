@@ -5,22 +5,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from filemart.project.drafting.layout.view import View, dated, filled, last_rows, literal, quoted
+from filemart.project.drafting.layout.view import View, dated, last_rows, literal, quoted
 from filemart.project.drafting.samples import blamed_on
 from loaders.doubts import Fix
-from loaders.formats.tabular.controls import Sums
-from loaders.formats.tabular.dialect import has_values
-from loaders.formats.tabular.header import is_value, is_word
 from loaders.formats.tabular.rows import Row
-from loaders.formats.tabular.scanning import Scan
 from loaders.formats.tabular.sieve import as_csv
 from loaders.formats.tabular.totals import WORD, names_a_total
 from loaders.settings import SourceSpec
 
 _MAX_PATTERNS = 6
-_MIN_PARTS = 3
 _MAX_LABEL = 40  # a longer text is a memo, which may well mention the balance
-_LARGE = re.compile(r"[1-9][.,]?\d")
 _BALANCE = re.compile(r"(?i)\bbalance\b|saldo\b|\bsolde\b|kontostand")
 _LABEL = re.compile(
     rf"(?i)\s*(?P<before>.* )??(?P<word>{WORD}:?)(?P<after> for| .*?)?(?P<name> .*)?"
@@ -59,24 +53,6 @@ def without_totals(view: View, spec: SourceSpec) -> SourceSpec:
     return view.asked(spec, cause, patterns, *others, keep)
 
 
-def without_sums(view: View, spec: SourceSpec) -> SourceSpec:
-    """A first or last row that is as full as the others and sums them, under any name."""
-    for scan in () if view.keeps_lines or spec.totals else view.scans(spec):
-        sample = scan.layout.sample
-        ends = [*sample[:1], *last_rows(scan.table, 1)] if len(sample) > _MIN_PARTS else []
-        for row in (e for e in ends if not (_has_own_date(e, sample) or scan.sieve.takes(e))):
-            label = next((at for at, cell in enumerate(row.cells) if is_word(cell)), None)
-            if label is None or len(row.cells) not in scan.layout.dialect.widths:
-                continue
-            is_named = row is ends[-1] and names_a_total([row.cells[label]]) and has_values(row)
-            if is_named or _adds_up(row, scan):
-                cause = f"In {scan.file.name}, {quoted(row)} may be a sum of the other rows."
-                before = (literal(as_csv([each]), any_number=True) for each in row.cells[:label])
-                start = ",".join([*before, literal(as_csv([row.cells[label]]))])
-                return view.asked(spec, cause, [f"^{start},"])
-    return spec
-
-
 def without_balances(view: View, spec: SourceSpec) -> SourceSpec:
     """A statement may open and close with its balance, dated and laid out like an entry."""
     for scan in () if view.keeps_lines else view.scans(spec):
@@ -95,28 +71,6 @@ def without_balances(view: View, spec: SourceSpec) -> SourceSpec:
 def _balance_labels(row: Row) -> list[str]:
     cells = (cell.strip() for cell in row.cells)
     return [cell for cell in cells if len(cell) <= _MAX_LABEL and _BALANCE.search(cell)]
-
-
-def _has_own_date(row: Row, sample: Sequence[Row]) -> bool:
-    """That makes it a record, though it may settle the others. The date of all rows does not."""
-    return any(other.cells[at : at + 1] != [row.cells[at]] for at in dated(row) for other in sample)
-
-
-def _adds_up(row: Row, scan: Scan) -> bool:
-    """A small number, or one of a few, is often the sum of the others by chance."""
-
-    def is_large(row: Row, at: int) -> bool:
-        return at in filled(row) and is_value(row.cells[at]) and bool(_LARGE.search(row.cells[at]))
-
-    places = [at for at in scan.names if is_large(row, at)]
-    sums = Sums(
-        [at for at in places if sum(is_large(e, at) for e in scan.layout.sample) > _MIN_PARTS]
-    )
-    with blamed_on(scan.file):
-        for lines in scan.lines() if sums.places else ():
-            sums.add(lines.texts)
-    # The sum of all rows holds this one too.
-    return any(not sums.difference(at, [row.cells[at]] * 2) for at in sums.places)
 
 
 def _patterns(rows: Sequence[list[str]], is_general: bool) -> list[str]:
