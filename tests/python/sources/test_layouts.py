@@ -303,8 +303,13 @@ def test_sums_with_no_word_for_a_total_are_asked_about(project, rows, sums):
 
 @pytest.mark.parametrize(
     "rows",
-    ["a,1 b,2 c,3 d,6", "in,20 in,30 in,50 out,60 out,25 out,15", "a,1000 b,2000 c,3000 d,6010"],
-    ids=["small numbers", "two sides", "one near miss"],
+    [
+        "a,1 b,2 c,3 d,6",
+        "in,20 in,30 in,50 out,60 out,25 out,15",
+        "a,1000 b,2000 c,3000 d,6020",
+        "deposit,150 loan,50 loan,50 loan,50 fee,17",
+    ],
+    ids=["small numbers", "two sides", "one near miss", "one group in one column"],
 )
 def test_what_adds_up_by_chance_is_not(project, rows):
     add(project, text := "\n".join(["what,n", *rows.split(), ""]))

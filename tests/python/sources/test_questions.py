@@ -40,6 +40,7 @@ def test_the_date_in_a_name_has_the_order_of_those_in_the_rows(project):
     assert "name_date_order: dmy" in project.text()
 
 
+AGES = {"young": 1, "total": 4}
 LEDGER = "day,ref,memo,n\n2024-03-14,a,x,4\n{}2024-03-15,b,y,5\n{}"
 
 
@@ -165,6 +166,19 @@ def test_a_statements_dated_balances_are_asked_about(project, labels):
         project.add(text)
     add(project, text, labels[0])
     assert loaded(project, text, "n") == ([4, 5], 2)
+
+
+def test_the_balances_between_two_months_go_too(project):
+    month = "2024-0{0}-01,Likutis,100\n" + "2024-0{0}-14,Tea,4\n" * 3 + "2024-0{0}-28,Likutis,112\n"
+    add(project, text := "day,what,n\n" + month.format(3) + month.format(4), "Likutis")
+    assert loaded(project, text, "n") == ([4] * 6, 4)
+
+
+def test_a_sum_is_asked_about_though_rows_named_total_are_records(project):
+    lands = {f"land {n}": 1000 + n for n in range(40)} | {"Union": 40_600}
+    rows = [f"{land},{age},{n * k}" for land, n in lands.items() for age, k in AGES.items()]
+    add(project, text := "\n".join(["land,age,n", *rows, ""]), "--totals keep", "Union")
+    assert loaded(project, text, "n")[1] == 2
 
 
 def test_a_table_of_balances_is_not(project):

@@ -1,9 +1,10 @@
 """Ask about rows that are as full as the others and add them up, under any label."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -24,9 +25,8 @@ _MAX_NUMBER_COLUMNS = 12
 _MAX_LABELS = 1000
 _MAX_BREAKDOWNS = 12  # among more groups, one would have the size of a row by chance
 _MIN_PARTS = 3
-_LEVELS = (1, 2, 3)
-_ROUNDING = 1e-5
-_SHORTFALL = 0.005  # parts may leave out the cases whose group is unknown
+# Parts are rounded, and may leave out some cases. These are shares of the sum.
+_EXACT, _NEAR, _MAX_ERROR, _ERROR_A_PART = 1e-9, 0.005, 0.02, 0.0002
 
 Reading = tuple[int, bool]  # a column's place, and whether its decimal mark is a comma
 
@@ -39,10 +39,24 @@ class _Group:
     counts: Counter[Reading] = field(default_factory=Counter)  # of numbers other than zero
 
 
+class _Miss(NamedTuple):
+    """How near the parts come to a label's sum, in one column."""
+
+    total: float
+    error: float
+    parts: float  # for each row that has the label
+
+    @property
+    def is_telling(self) -> bool:
+        """By itself. The more parts there are, the less is a row as large as they by chance."""
+        return self.error <= min(_MAX_ERROR, _ERROR_A_PART * self.parts)
+
+
 def without_sums(view: View, spec: SourceSpec) -> SourceSpec:
-    for scan in () if view.keeps_lines or spec.totals else view.scans(spec):
+    for scan in () if view.keeps_lines else view.scans(spec):
         with blamed_on(scan.file):
-            found = list(_labels_of_sums(scan))
+            # `totals` has settled the rows that are named so.
+            found = [e for e in _labels_of_sums(scan) if not (spec.totals and names_a_total(e[1:]))]
         for at, label in found:
             pattern = "^" + f"({FIELD})," * at + literal(as_csv([label])) + "(,|$)"
             if pattern not in spec.skip:
@@ -61,36 +75,38 @@ def _labels_of_sums(scan: Scan) -> Iterator[tuple[int, str]]:
         for at in [at for at, cell in enumerate(row.cells) if is_word(cell)][:1]:
             yield from [(at, row.cells[at].strip())] * names_a_total([row.cells[at]])
     for at, groups in _groups(scan, last).items():
-        whole = _Group()
-        for group in groups.values():
+        whole, largest = _Group(), defaultdict[Reading, float](float)
+        for label, group in groups.items():
             whole.counts += group.counts
             for key, value in group.sums.items():
                 whole.sums[key] += value
-        breakdowns = groups.values() if len(groups) <= _MAX_BREAKDOWNS else ()
+                largest[key] = max(largest[key], abs(value) * (label is not None))
         for label, own in ((label, own) for label, own in groups.items() if label is not None):
             sums = {key: value - own.sums[key] for key, value in whole.sums.items()}
             rest = _Group(sums, whole.counts - own.counts)
             # Subtotals leave the details' label empty, and each level of them adds up the details.
-            errors = max((_errors(own, rest, n) for n in ((1,) if label else _LEVELS)), key=len)
+            found = [_misses(own, rest, largest, n) for n in ((1,) if label else (1, 2, 3))]
+            is_sure = any(each.is_telling for misses in found for each in misses)
             # A table may break one total down in several ways, such as by age and by district.
-            is_one_row = max(own.counts.values(), default=0) == 1
-            near = [errors, *(_errors(own, each) for each in breakdowns if is_one_row)]
-            if min(errors, default=1) < _ROUNDING or any(len(each) > 1 for each in near):
+            if len(groups) <= _MAX_BREAKDOWNS and set(own.counts.values()) <= {0, 1}:
+                found += [_misses(own, each, largest) for each in groups.values()]
+            near = ({each.total for each in misses if each.error <= _NEAR} for misses in found)
+            if is_sure or any(len(totals) > 1 for totals in near):
                 yield at, label
 
 
-def _errors(own: _Group, parts: _Group, times: int = 1) -> list[float]:
-    """For each different number of `own` that the parts come near to, by what share they miss it.
-
-    A small number, or one of a few, is often the sum of the others by chance.
-    """
-    found = {
-        total: abs(times * parts.sums[key] / total - 1)
-        for key, total in own.sums.items()
-        if abs(total) >= 10 or (abs(total) > 0.1 and total % 1)
-        if parts.counts[key] >= max(_MIN_PARTS, 2 * own.counts[key])
-    }
-    return [error for error in found.values() if error <= _SHORTFALL]
+def _misses(
+    own: _Group, parts: _Group, largest: Mapping[Reading, float], levels: int = 1
+) -> list[_Miss]:
+    """A small number, one of a few, or a net sum often equals the others' by chance."""
+    found = []
+    for key, total in own.sums.items():
+        is_small = abs(total) < (0.1 if total % 1 else 10)
+        if not is_small and parts.counts[key] >= max(_MIN_PARTS, 2 * own.counts[key]):
+            error = abs(levels * parts.sums[key] / total - 1)
+            if error < _EXACT or abs(total) >= (1 - _MAX_ERROR) * largest[key]:
+                found.append(_Miss(total, error, parts.counts[key] / own.counts[key]))
+    return found
 
 
 def _groups(scan: Scan, last: Sequence[Row]) -> dict[int, dict[str | None, _Group]]:
@@ -104,6 +120,7 @@ def _groups(scan: Scan, last: Sequence[Row]) -> dict[int, dict[str | None, _Grou
     known: dict[int, pa.Array] = {}
     # A long list of events has no such rows, and a whole pass over it would be slow.
     for lines in islice(scan.lines(), 1 if dates else None) if worded and valued else ():
+        lines = lines.without(scan.totals_in(lines))
         numbers = {
             (at, comma): pc.if_else(pc.equal(values, 0), None, values)
             for at in valued[:_MAX_NUMBER_COLUMNS]

@@ -15,7 +15,10 @@ from loaders.settings import SourceSpec
 
 _MAX_PATTERNS = 6
 _MAX_LABEL = 40  # a longer text is a memo, which may well mention the balance
-_BALANCE = re.compile(r"(?i)\bbalance\b|saldo\b|\bsolde\b|kontostand")
+_BALANCE = re.compile(
+    r"(?i)\bbalance\b|saldo\b|\bsolde\b|kontostand|likutis|atlikums|zůstatek|zostatok|egyenleg"
+    r"|bakiye|остаток|залишок|期[初末][余餘][额額]"
+)
 _LABEL = re.compile(
     rf"(?i)\s*(?P<before>.* )??(?P<word>{WORD}:?)(?P<after> for| .*?)?(?P<name> .*)?"
 )
@@ -60,7 +63,10 @@ def without_balances(view: View, spec: SourceSpec) -> SourceSpec:
         ends = {row.line_number: row for row in (*sample[:1], *last_rows(scan.table, 1))}
         named = [row for row in (*sample, *ends.values()) if _balance_labels(row) and dated(row)]
         named = [row for row in named if not scan.sieve.takes(row)]
-        if named and len(sample) > len(ends) and all(row.line_number in ends for row in named):
+        # A statement of several currencies or months has them between its entries too.
+        inner = sum(row.line_number not in ends for row in named)
+        named = [row for row in named if row.line_number in ends]
+        if named and len(sample) - len(ends) > 2 * inner:
             labels = (as_csv([cell]) for row in named for cell in _balance_labels(row))
             patterns = [f"(^|,){literal(e, any_number=True)}(,|$)" for e in dict.fromkeys(labels)]
             cause = f"In {scan.file.name}, {quoted(named[0])} may be a balance and no entry."
