@@ -1,5 +1,6 @@
 """Set up a process that is filemart's own: a command's, a worker's or a Python call's."""
 
+import atexit
 import gc
 import logging
 
@@ -8,6 +9,7 @@ from loaders.errors import UsageError
 
 def tune() -> None:
     gc.set_threshold(50_000)  # dbt and the readers make millions of objects, and few cycles
+    atexit.register(gc.freeze)  # or Python frees each of them at the end
     logging.raiseExceptions = False  # or on a full disk, each line of a log prints a traceback
 
 

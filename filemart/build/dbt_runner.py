@@ -1,6 +1,5 @@
 """Run dbt in this process, quietly, and say in a few lines what failed."""
 
-import atexit
 import gc
 import json
 import logging
@@ -203,12 +202,11 @@ def _has_former_unit_test(manifest: Any) -> bool:
 
 @cache
 def _runner_class() -> Any:
-    """Python would search dbt's objects for garbage again and again, and free each at the end."""
+    """Python would search dbt's objects for garbage again and again."""
     gc.disable()
     try:
         from dbt.cli.main import dbtRunner
     finally:
         gc.freeze()
         gc.enable()
-    atexit.register(gc.freeze)
     return dbtRunner

@@ -80,6 +80,8 @@ class PartWriter:
         if not self._waiting:
             return
         rows = pa.concat_tables(self._waiting, promote_options="permissive")
+        if len(self._waiting) > 100:  # the writer is slow to step through small files' rows
+            rows = rows.combine_chunks()
         if "read_id" not in rows.column_names:
             ends = pc.cumulative_sum(pa.array([each.num_rows for each in self._waiting]))
             runs = pa.RunEndEncodedArray.from_arrays(ends, pa.array(self._read_ids, pa.string()))

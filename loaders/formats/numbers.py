@@ -24,7 +24,7 @@ _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([, '\u2019\xa0\u202f])\d{3}(\1\d{3})*(
 _TO_ASCII = {0x2212: "-", 0x2013: "-"} | {ord(sign) + 0xFEE0: sign for sign in "0123456789+-.,"}
 _SWAP_MARKS = str.maketrans(",.", ".,")
 _CLOCK = re.compile(r"(\d{1,2}):(\d\d)(?::00)?\s*(?:([ap])m)?", re.ASCII | re.IGNORECASE)
-_CLOCKS = pa.array([hhmm for hhmm in range(2401) if hhmm % 100 < 60], pa.int32())
+_CLOCKS = pa.array([n if n % 100 < 60 and n <= 2400 else None for n in range(2402)], pa.int32())
 _AS_A_FLOAT_MEANS = Context(prec=15)
 _FLAGS = {"true": 1, "yes": 1, "y": 1, "t": 1, "false": 0, "no": 0, "n": 0, "f": 0}
 
@@ -131,7 +131,7 @@ def clocks(texts: pa.Array, decimal_comma: bool | None = None) -> pa.Array:
     """`clock` over an array of text."""
     if not pc.all(pc.ascii_is_decimal(texts)).as_py():
         return each(texts, lambda text: clock(text, decimal_comma), pa.int32())
-    return _CLOCKS.take(pc.index_in(integers(texts, bits=32), _CLOCKS))
+    return _CLOCKS.take(pc.min_element_wise(integers(texts, bits=32), 2401, skip_nulls=False))
 
 
 def is_filled(texts: pa.Array) -> pa.Array:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from loaders.errors import BadFileError
 from loaders.formats import headers, matching
 from loaders.formats.table import Chunk, Part, Table
-from loaders.formats.text import spelt
+from loaders.formats.text import may_have, spelt
 from loaders.records import RawTable
 from loaders.settings import UNPIVOTED, Column, SourceSpec
 
@@ -19,7 +19,7 @@ def without_formulas(table: Table) -> Table:
     """Exports write ="0123" so that Excel keeps the zero."""
 
     def plain(cells: pa.Array) -> pa.Array:
-        if not pc.starts_with(cells, '="').true_count:
+        if not (may_have(cells, b"=") and pc.starts_with(cells, '="').true_count):
             return cells
         return pc.replace_substring_regex(cells, r'^="([^"]*)"\s*$', r"\1")
 

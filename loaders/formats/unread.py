@@ -53,13 +53,10 @@ def named(kind: str = _ENCRYPTED[0], advice: str = _ENCRYPTED[1]) -> BadFileErro
 
 def _by_start(head: bytes) -> tuple[str, str] | None:
     # A report may also start with From: and To:, so a mail must have a header of the transport.
-    top = re.split(rb"\r?\n\r?\n", head, maxsplit=1)[0]
+    has_fields = re.match(rb"From |[\w-]+: ", head)
+    top = re.split(rb"\r?\n\r?\n", head, maxsplit=1)[0] if has_fields else b""
     names = {each.lower() for each in _MAIL_HEADER.findall(top)}
-    if (
-        re.match(rb"From |[\w-]+: ", top)
-        and len(names) > 1
-        and names - {b"from", b"to", b"subject"}
-    ):
+    if len(names) > 1 and names - {b"from", b"to", b"subject"}:
         is_mail = names - {b"mime-version", b"content-type"}
         return ("a mail", _ATTACHMENT) if is_mail else ("a web archive", "Save it as .xlsx.")
     return next((e for start, e in _BY_START.items() if re.match(start, head, re.DOTALL)), None)

@@ -3,9 +3,10 @@
 import filecmp
 import os
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from typing import TypeVar
 
 from filemart.lake.entries import PLACES
 from filemart.lake.ingest.arrivals import Arrival, Left, as_unicode
@@ -20,23 +21,40 @@ WATCHED_SECONDS = 30 * 24 * 3600
 # Removing a file is mostly waiting: for a share, for Blob Storage, or for a disk to trim it.
 REMOVERS = 16
 
+T = TypeVar("T")
+
 
 def clear(storage: Storage, committed: Sequence[Arrival]) -> list[Left]:
     """Take these files out of the landing zone, unless they changed since they were read."""
+    stuck: list[Left] = []
+    closed: list[Retained] = []
 
-    def remove(share: int) -> list[Left]:
-        stuck = []
-        for arrival in committed[share::REMOVERS]:
-            try:
-                _remove(storage, arrival)
-            except OSError as error:
-                reason = f"read, but not removed: {error.strerror or error}"
-                stuck.append(Left(arrival.url, reason, is_failure=True))
-        return stuck
+    def take_out(arrival: Arrival) -> None:
+        key = arrival.file.key
+        try:
+            # A blob's writer is told that the blob is gone, and a link's target outlives the link.
+            if not isinstance(storage, LocalStorage) or os.path.islink(storage.path(key)):
+                storage.remove(key, arrival.file.version)
+            elif (file := retain(storage, arrival.file)) and _is_closed(storage, file):
+                closed.append(file)
+        except OSError as error:
+            reason = f"read, but not removed: {error.strerror or error}"
+            stuck.append(Left(arrival.url, reason, is_failure=True))
 
-    with ThreadPoolExecutor(REMOVERS) as threads:
-        shares = range(min(REMOVERS, len(committed)))
-        return sorted(left for stuck in threads.map(remove, shares) for left in stuck)
+    # Only a local disk can tell of writers, and there only deleting is slow enough for threads.
+    is_near = isinstance(storage, LocalStorage) and any(
+        has_writer(storage.path(first.file.key)) is not None for first in committed[:1]
+    )
+    _in_threads(take_out, committed, 1 if is_near else REMOVERS)
+    with suppress(OSError):  # `release` tries again
+        _in_threads(lambda file: storage.remove(file.key), closed, REMOVERS)
+    return sorted(stuck)
+
+
+def _in_threads(step: Callable[[T], None], items: Sequence[T], count: int) -> None:
+    shares = [items[start::count] for start in range(min(count, len(items)))]
+    with ThreadPoolExecutor(count) as threads:
+        list(threads.map(lambda share: list(map(step, share)), shares))
 
 
 def release(ledger: Ledger) -> None:
@@ -47,8 +65,9 @@ def release(ledger: Ledger) -> None:
     for file in retained(storage):
         # Another loader may release it first. One that cannot be deleted does no harm.
         with suppress(FileNotFoundError, PermissionError):
-            is_old = time.time() - file.retained_at > WATCHED_SECONDS
-            if not _delete_if_closed(storage, file) and is_old:
+            if _is_closed(storage, file):
+                storage.remove(file.key)
+            elif time.time() - file.retained_at > WATCHED_SECONDS:
                 _move_to_archive(ledger, storage, file)
     remove_empty_folders(storage)
 
@@ -65,20 +84,9 @@ def erase_retained(
         remove_empty_folders(storage)
 
 
-def _remove(storage: Storage, arrival: Arrival) -> None:
-    # A blob's writer is told that the blob is gone, and a link's target outlives the link.
-    if not isinstance(storage, LocalStorage) or os.path.islink(storage.path(arrival.file.key)):
-        storage.remove(arrival.file.key, arrival.file.version)
-    elif file := retain(storage, arrival.file):
-        _delete_if_closed(storage, file)
-
-
-def _delete_if_closed(storage: LocalStorage, file: Retained) -> bool:
+def _is_closed(storage: LocalStorage, file: Retained) -> bool:
     # In this order, since a writer could add its last bytes between a look and the question.
-    if has_writer(storage.path(file.key)) is False and _is_unchanged(storage, file):
-        storage.remove(file.key)
-        return True
-    return False
+    return has_writer(storage.path(file.key)) is False and _is_unchanged(storage, file)
 
 
 def _move_to_archive(ledger: Ledger, storage: LocalStorage, file: Retained) -> None:

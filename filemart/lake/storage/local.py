@@ -109,8 +109,7 @@ class LocalStorage:
         return True
 
     def remove(self, key: str, version: str | None = None) -> None:
-        found = self.stat(key)
-        if found and version in (None, found.version):
+        if version is None or ((found := self.stat(key)) and found.version == version):
             with suppress(FileNotFoundError):
                 disk.delete(self.path(key))
 

@@ -46,8 +46,13 @@ def row_for(file: InputFile) -> dict[str, str]:
     """The row that this file was first read with, so that no edit changes it unasked."""
     if "device_type" not in file.result.settings:
         _refuse_near_miss(file.folders[0])
-    today = json.dumps(declared(file.folders[0]), sort_keys=True)
+    today = _as_json(file.folders[0], _version(TYPES), _version(NAMES))
     return dict(json.loads(file.setting("device_type", today)))
+
+
+@lru_cache(maxsize=4096)
+def _as_json(device_type: str, *versions: object) -> str:
+    return json.dumps(declared(device_type), sort_keys=True)
 
 
 def _refuse_near_miss(device_type: str) -> None:

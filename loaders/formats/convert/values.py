@@ -13,7 +13,7 @@ from loaders.doubts import Doubt, Fix
 from loaders.formats import amounts, numbers, spellings, times
 from loaders.formats.convert.conventions import Conventions
 from loaders.formats.table import Part
-from loaders.formats.text import trimmed
+from loaders.formats.text import may_have, trimmed
 from loaders.settings import Column
 
 _EXPECTED = {
@@ -102,7 +102,7 @@ def _parsed(texts: pa.Array, column: Column, part: Part, conventions: Convention
         case "date":
             order = conventions.order_of(texts, part, column)
             days = times.days(_with_centuries(texts, column, conventions), order, serials=True)
-            if spec.coerce or not pc.match_substring(texts, ":").true_count:
+            if spec.coerce or not may_have(texts, b":"):
                 return days
             is_whole_day = pc.match_substring_regex(texts, f"{_MIDNIGHT}|{times.ZONED_DAY}")
             return pc.if_else(is_whole_day, days, None)
@@ -193,7 +193,7 @@ def _date_of_parts(conventions: Conventions, text: str) -> date | None:
 
 def _ids(texts: pa.Array) -> pa.Array:
     """Rounded to 1.23457E+17, different ids would count as one."""
-    if not pc.match_substring(texts, "+").true_count:
+    if not may_have(texts, b"+"):
         return texts
     return pc.if_else(pc.match_substring_regex(texts, r"^\d([.,]\d+)?[eE]\+\d+$"), None, texts)
 
