@@ -9,7 +9,7 @@ from typing import Any
 
 # By dbt's names. They choose the connection, tune the parser or the log, or make a build stricter.
 ALLOWED = {
-    *("profile", "target", "version_check", "single_threaded"),
+    *("profile", "target", "version_check"),
     *("partial_parse", "static_parser", "sqlparse", "maximum_seed_size_mib"),
     *("log_format_file", "log_file_max_bytes"),
     *("warn_error", "warn_error_options", "store_failures"),

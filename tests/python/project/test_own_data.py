@@ -52,6 +52,7 @@ def test_dbts_settings_neither_thin_a_build_nor_skip_its_tests(shop, tmp_path):
     del shop.env["DBT_EXCLUDE_RESOURCE_TYPES"]
     shop.env |= {
         "DBT_EMPTY": "true",
+        "DBT_SINGLE_THREADED": "true",  # with which dbt closes the connection that it still needs
         "DBT_ENGINE_EXCLUDE_RESOURCE_TYPES": "test",
         "DBT_DEFER_TO_STATE": "true",
         "DBT_ENGINE_STATE": "no-such-folder",
