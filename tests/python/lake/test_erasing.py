@@ -126,7 +126,7 @@ def test_a_purge_that_is_killed_and_repeated_leaves_no_value_in_the_home(
     killed_with_a_second_warehouse_on_disk = """import os, signal
 from filemart.cli import main
 from filemart.build import purging as warehouse
-warehouse.flush = lambda draft: os.kill(os.getpid(), signal.SIGKILL)
+warehouse.put_in_place = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
 main()"""
     command = [sys.executable, "-c", killed_with_a_second_warehouse_on_disk]
     home.call([*command, "purge", "readings.csv", "--yes"], (-signal.SIGKILL,))
