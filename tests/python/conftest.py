@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 from pathlib import Path
@@ -70,7 +71,11 @@ def demo(made_once):
 
     def make(home):
         del home.env["DBT_EXCLUDE_RESOURCE_TYPES"]
-        (home.path / "output.txt").write_text(home.filemart("demo", "--no-dashboards"))
+        with webhooks.serving() as channel:
+            home.env["FILEMART_NOTIFY"] = f"json://{channel.address}"
+            (home.path / "output.txt").write_text(home.filemart("demo", "--no-dashboards"))
+        del home.env["FILEMART_NOTIFY"]
+        (home.path / "sent.json").write_text(json.dumps(channel.posts))
 
     return made_once("demo", make)
 

@@ -24,7 +24,7 @@ LIBRARIES = [
     *("dotenv", "duckdb", "filelock", "lxml.etree", "regex", "typer", "yaml"),
     *("pyarrow.compute", "pyarrow.csv", "pyarrow.dataset", "pyarrow.json", "pyarrow.parquet"),
 ]
-USE_DBT = {"dbt", "run", "demo", "purge", "diff", "trace", "--as-of"}
+USE_DBT = {"dbt", "run", "demo", "purge", "erase", "diff", "trace", "--as-of"}
 
 _in_use = Lock()
 

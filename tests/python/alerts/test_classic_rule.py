@@ -4,6 +4,7 @@ import shutil
 from datetime import datetime, timedelta
 
 import pytest
+from harness import Home
 
 
 def at(minute):
@@ -74,11 +75,10 @@ def test_no_rebuild_or_late_file_repeats_a_mail(home_with, mailbox):
     assert [mail["Subject"] for mail in mailbox.messages[1:]] == ["filemart alerts: 1 recovered"]
 
 
-@pytest.mark.slow
-def test_the_demos_alerts_reach_no_channel(home_with, mailbox):
-    home = home_with("devices")
+def test_the_demos_alerts_reach_no_channel(demo, tmp_path, mailbox):
+    assert (demo.path / "sent.json").read_text() == "[]"
+    home = Home(shutil.copytree(demo.path, tmp_path / "home"))
     home.env["FILEMART_NOTIFY"] = mailbox.start().url
-    home.filemart("demo", "--no-dashboards")
     home.filemart("run")
     assert home.value("select count(*) from fct_alerts where rule_id = 'classic'") > 0
     assert mailbox.messages == []

@@ -23,10 +23,14 @@ spark.sql.shuffle.partitions 2
 """
 
 
-def keep_unit_tests_of(area, home):
+def keep_tests_of(area, home):
+    """The tests of the others would take half as long again, and their marts are compared."""
     for path in home.path.glob("models/**/*.yml"):
-        described = yaml.safe_load(path.read_text())
-        if path.parent.name != area and described.pop("unit_tests", None):
+        if path.parent.name != area:
+            described = yaml.safe_load(path.read_text())
+            described.pop("unit_tests", None)
+            for model in described.get("models", []):
+                model.pop("data_tests", None)
             path.write_text(yaml.dump(described, sort_keys=False))
 
 
@@ -42,7 +46,7 @@ def on_spark(made_once, on_duckdb):
 
     def build(home):
         parity.unbuilt_copy(on_duckdb, home.path)
-        keep_unit_tests_of("telemetry", home)  # all of them would take half as long again
+        keep_tests_of("telemetry", home)
         (home.path / "spark-defaults.conf").write_text(SPARK_DEFAULTS)
 
         with webhooks.serving() as server:

@@ -84,6 +84,9 @@ def test_a_former_mart_is_dropped_but_none_that_is_held_back_or_not_named(small,
 def test_a_purged_file_leaves_every_table(small, database):
     small.drop("readings/secret.csv", readings(2, device="secret"))
     add_marts(small, "removed", "failing")
+    snapshot = "{unique_key: id, strategy: check, check_cols: [device]}"
+    seen = f"snapshots: [{{name: seen, relation: ref('fct_readings'), config: {snapshot}}}]"
+    small.write({"snapshots/seen.yml": seen})
     small.filemart("add", "retired", small.drop("retired/old.csv", readings(3, device="secret")))
     run(small, database)
     # As a build that died leaves it.
@@ -101,6 +104,7 @@ def test_a_purged_file_leaves_every_table(small, database):
         "('fct_retired', 'stg_retired__rows')"  # views, whose table is gone
     )
     assert {"raw", "filemart", database.schema} <= {schema for schema, _ in holding}
+    assert "seen" in {name for _, name in holding}
     found = (database.rows(f'select device from "{s}"."{name}"') for s, name in holding)
     assert set().union(*found) == {("pump",)}
 

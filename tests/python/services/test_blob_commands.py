@@ -6,7 +6,7 @@ import re
 import sys
 import threading
 from datetime import UTC, datetime, timedelta
-from itertools import compress, count
+from itertools import count
 from pathlib import Path
 from urllib.parse import parse_qs, unquote
 
@@ -48,41 +48,35 @@ def loads(home):
     return sorted((each["path"], each["status"], each["rows_loaded"]) for each in found["loads"])
 
 
-def timeless(home):
-    """The marts, less the columns that say when each file was loaded."""
-    marts = {}
-    for name, rows in home.marts().items():
-        columns = [column for column, *_ in home.rows(f'describe "{name}"')]
-        kept = [not column.endswith("loaded_at") for column in columns]
-        marts[name] = Rows(tuple(compress(row, kept)) for row in rows.elements())
-    return marts
+def flight_marts(home):
+    """Less the columns that tell when, and after which other files, each file was loaded."""
+    names = [path.stem for path in ROOT.glob("models/marts/flights/*.sql")]
+    kept = "columns(lambda name: not regexp_matches(name, 'load_id|loaded_at'))"
+    return {name: Rows(home.rows(f"select {kept} from {name}")) for name in names}
 
 
 def plain_dbt(home, *arguments, status=0):
-    """On the bundled project, with the plugin that Blob Storage needs."""
+    """On the home's project, with the plugin that Blob Storage needs."""
     plugged = "type: duckdb\n      plugins: [{module: filemart.build.blob_plugin}]"
     profile = (ROOT / "profiles.yml").read_text().replace("type: duckdb", plugged)
     home.write({"warehouse/profiles.yml": profile})
-    places = ["--project-dir", ROOT, "--profiles-dir", "warehouse"]
-    places += ["--target-path", home.path / "target", "--log-path", home.path / "logs"]
+    places = ["--profiles-dir", "warehouse"]
     return home.call([Path(sys.executable).with_name("dbt"), *arguments, *places], status)
 
 
 def test_the_demo_gives_the_marts_of_a_folder(blob_home, azurite, container, demo):
     token = sas(container)
     use_sas(blob_home, f"?{token}", azurite.port)
+    before = set(blob_home.own_project("flights").path.iterdir())
     output = blob_home.filemart("demo", "--no-dashboards")
-    expected, marts = timeless(demo), timeless(blob_home)
+    expected, marts = flight_marts(demo), flight_marts(blob_home)
     assert expected["fct_flights"]
-    assert marts.keys() == expected.keys()
     assert [name for name, rows in expected.items() if marts[name] != rows] == []
     folders = {name.split("/")[2] for name in container.list_blob_names()}
     assert folders - {"quarantine"} == {"lake", "archive"}
-    assert {path.name for path in blob_home.path.iterdir()} == {
+    assert {path.name for path in set(blob_home.path.iterdir()) - before} == {
         "own_files",
         "published",
-        "warehouse",
-        ".filemart-project",
     }
 
     output += plain_dbt(blob_home, "build", "--select", "+fct_rejected_rows")
@@ -223,7 +217,7 @@ def test_an_unusable_connection_string_is_refused(blob_home, storage_of, address
 
 
 def test_with_no_credentials_filemart_and_plain_dbt_say_so(bare_home):
-    bare_home.env["FILEMART_STORAGE"] = "az://lake/marts"
+    bare_home.own_project("none").env["FILEMART_STORAGE"] = "az://lake/marts"
     assert "no credentials" in bare_home.filemart("run", status=2)
     assert "filemart.build.blob_plugin" in bare_home.dbt("run", "-s", "agg_areas", status=(1, 2))
     assert "no credentials" in plain_dbt(bare_home, "build", status=2)
