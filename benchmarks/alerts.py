@@ -1,17 +1,17 @@
 """How the alert models' time grows with the readings, every one of which a rule watches."""
 
 import json
-import sys
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 import duckdb
 
-from benchmarks.measure import Figure, filemart, measure
+from benchmarks.measure import Figure, filemart
 
 DEVICES = 100
 METRICS = 10  # of each device, once a minute
-MEASURED = "int_alerts__readings+,+fct_alerts"
+MEASURED = re.compile(r"model\.\w+\.(int_alerts__\w+|fct_watched_readings|fct_alerts)")
 
 
 def run(folder: Path, fewer: int = 300_000, more: int = 3_000_000) -> Iterator[Figure]:
@@ -20,18 +20,18 @@ def run(folder: Path, fewer: int = 300_000, more: int = 3_000_000) -> Iterator[F
     conditions = [f"rule{n // 2},,metric{n},>,0.3,30,10,warning" for n in range(METRICS)]
     rules.write_text("\n".join([rules.read_text().splitlines()[0], *conditions, ""]))
 
-    _load(folder, 0, fewer)
+    _land(folder, 0, fewer)
     small = _build_alerts(folder, "--full-refresh")
-    _load(folder, fewer, more)
+    _land(folder, fewer, more)
     whole = _build_alerts(folder, "--full-refresh")
     yield Figure(f"The alert models alone, on {more:,} readings", whole, f"On {fewer:,}", small)
 
-    _load(folder, more, more + DEVICES * METRICS)
+    _land(folder, more, more + DEVICES * METRICS)
     yield Figure("The same, after one more minute", _build_alerts(folder), "In full", whole)
 
 
-def _load(home: Path, first: int, last: int) -> None:
-    """Bring fct_device_readings up to `last` readings: slow waves, with noise at the threshold."""
+def _land(home: Path, first: int, last: int) -> None:
+    """The readings up to `last`: slow waves, with noise at the threshold."""
     landing = home / "landing" / "devices" / "meter"
     landing.mkdir(parents=True, exist_ok=True)
     values = ", ".join(
@@ -45,18 +45,11 @@ def _load(home: Path, first: int, last: int) -> None:
             select i, i % {DEVICES} as device, i // {DEVICES} as minute
             from range({first // METRICS}, {last // METRICS}) as rows(i)
         )""").write_csv(str(landing / f"{last}.csv"))
-    filemart(home, "load")
-    _dbt(home, "--select", "+fct_alerts", "--exclude", MEASURED)
 
 
 def _build_alerts(home: Path, *options: str) -> float:
-    """Seconds in the models themselves, as dbt's start would flatter the ratio."""
-    _dbt(home, "--select", MEASURED, *options)
-    results = json.loads((home / "target" / "run_results.json").read_text())["results"]
-    return float(sum(result["execution_time"] for result in results))
-
-
-def _dbt(home: Path, *options: str) -> None:
-    untested = ("--exclude-resource-type", "test", "unit_test")
-    dbt = Path(sys.executable).with_name("dbt")
-    measure(dbt, "build", *untested, *options, cwd=home, env={"FILEMART_HOME": "."})
+    """Seconds in the area's own models, as the rest of a run would flatter the ratio."""
+    filemart(home, "run", *options)
+    results = json.loads((home / "warehouse/target/default/run_results.json").read_text())
+    own = (each for each in results["results"] if MEASURED.fullmatch(each["unique_id"]))
+    return float(sum(each["execution_time"] for each in own))

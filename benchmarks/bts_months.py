@@ -133,7 +133,7 @@ def write_month(month: int, folder: Path) -> Path:
     columns = _columns()
     folder.mkdir(parents=True, exist_ok=True)
     body, path = folder / f"{month}.part", folder / f"On_Time_{month:02}.zip"
-    duckdb.connect().sql(f"""
+    duckdb.connect().execute("set enable_progress_bar = false").sql(f"""
         copy (select {", ".join(columns.values())} from (
             select n, {month} as month, (n // 28)::int as leg,
                 (date '2018-12-01' + to_months(month))::date + (n % 28)::int as day,

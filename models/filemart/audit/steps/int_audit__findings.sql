@@ -67,7 +67,7 @@ select
         'It has ', rows_read, ' records, but ', rows_staged, ' were loaded or rejected.'
     ) as detail,
     concat(
-        'Have its loader reject what it leaves out, or take that off file.notes.records. ',
+        'Have its loader reject what it leaves out, or take that off file.result.records. ',
         'Then run `filemart reload ', load_id, '`.'
     ) as advice
 from loaded
