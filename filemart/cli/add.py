@@ -41,21 +41,23 @@ def add(
     files: Annotated[list[Path] | None, typer.Argument(help="Samples of your source.")] = None,
     from_path: Annotated[
         list[str] | None,
-        option("A column from a file's path, as 'region=([^/]+)/[^/]+$'.", "NAME=REGEX"),
+        option("A column from the file's path. 'shop=([^/]+)/[^/]+$' is its folder.", "NAME=REGEX"),
     ] = None,
     from_sql: Annotated[
         list[str] | None,
         option("A column that DuckDB's SQL works out from the others.", "NAME=SQL"),
     ] = None,
-    same: Annotated[list[str] | None, option("A column's new header.", "COLUMN=HEADER")] = None,
+    same: Annotated[
+        list[str] | None, option("Another header for a column.", "COLUMN=HEADER")
+    ] = None,
     data_type: Annotated[
         list[str] | None, option("A column's type, such as varchar for text.", "COLUMN=TYPE")
     ] = None,
     optional: Annotated[
-        bool, typer.Option("--optional", help="Files may lack the columns that these lack.")
+        bool, typer.Option("--optional", help="Let files lack what these samples lack.")
     ] = False,
     header: Annotated[
-        str, option("Whether there is a header, or its lines. Several are joined.", "yes|no|5|1-2")
+        str, option("Whether there is a header, or on which lines it stands.", "yes|no|5|1-2")
     ] = "",
     footer: Annotated[
         Literal["skip", "keep"] | None, option("What to do with notes below the table.")
@@ -67,18 +69,11 @@ def add(
 ) -> None:
     """Draft a source and its mart from sample files, or add a shipped area.
 
-    Types come from every row of the samples. Numbers with up to four decimals, or always as
-    many up to twelve, are exact decimals, as are $12 and 12%. Others are doubles. Yes/no, y/n,
-    t/f and true/false are 1 or 0. Codes such as 007, ids of 16 digits or more and mixtures are
-    text. Parquet keeps its types.
+    Only --key or --mode is commonly needed. It proposes the other settings from the samples, and
+    asks where they leave doubt. It loads nothing.
 
-    The records of JSON are its top list, and those of XML the outermost element that has the key
-    or repeats. Members around them become columns too. Of a workbook, each visible sheet that
-    has the columns is read.
-
-    For a source that exists, it adopts new columns and wider types, and keeps your edits: a new
-    column goes above each line `load_id,` of a model, and models without one are listed. It
-    refuses a change of mode or key that would undo an edit. It loads nothing.
+    Run it again on a source that exists, to change a setting or to take in a file's new columns
+    and wider types. Your edits of the models are kept.
     """
     workspace = Workspace.here()
     if not files:

@@ -13,13 +13,13 @@ from loaders.errors import FilemartError, needs_extra
 @app.command()
 def dashboard(
     serve: Annotated[
-        bool, typer.Option("--serve", help="Serve the boards on loopback, with live filters.")
+        bool, typer.Option("--serve", help="Serve them on this machine, with live filters.")
     ] = False,
     port: Annotated[
         int, typer.Option(min=0, max=65535, help="The port for --serve; 0 takes any free one.")
     ] = 8765,
 ) -> None:
-    """Draw the boards of charts/ as pages in published/dashboards/."""
+    """Draw the dashboards of charts/ as pages in published/dashboards/."""
     workspace = Workspace.here()
     workspace.check_project()
     with needs_extra("dashboards"):

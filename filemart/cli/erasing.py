@@ -41,8 +41,8 @@ def erase(
 ) -> EraseReport | None:
     """Erase the matching rows of every load for good, and rebuild the marts without them.
 
-    Their list items and other versions go too, as do the originals that held them, and rejects and
-    held files that may. Compare a hashed column as in email = hashed('ann@example.com').
+    Without --yes it only shows what would go. The originals that have those rows are deleted too.
+    Compare a hashed column as in email = hashed('ann@example.com').
     """
     del sys.argv[1:]  # dbt copies the command line into its log and its artifacts
     workspace = Workspace.here()
@@ -67,7 +67,7 @@ def purge(
     yes: YesOption = False,
     target: TargetOption = None,
 ) -> None:
-    """Erase a file's rows, rejects and original for good, and rebuild the marts without them."""
+    """Erase a file's rows and its original for good, and rebuild the marts without them."""
     workspace = Workspace.here()
     Target(workspace, target).check_publishes()
     ledger, narrator = open_ledger(workspace), Narrator()
@@ -110,7 +110,7 @@ def _show_erasure(source: str, report: EraseReport) -> None:
         (report.versions, "other version", ", by key or as copies"),
         (report.items, "list item", ""),
         (report.outdated, "replaced row", " of others, which would count again in emptied periods"),
-        (report.rejects, "rejected line", " that may hold them"),
+        (report.rejects, "rejected row", " that may hold them"),
     ]
     if report.originals or report.purged or report.rows:
         say(f"{'Erased' if report.is_done else 'This would erase'} from {source}:")
@@ -144,7 +144,7 @@ def _show_purge(verb: str, name: str, loads: Sequence[Entry]) -> None:
     if not loads:
         say(f"{name} is purged already. {verb} anything that is left of it.")
         return
-    say(f"{verb} the rows, rejects and originals of these, and all that was built from them:")
+    say(f"{verb} the rows and originals of these, and all that was built from them:")
     for load in loads:
         rows = f"{count(load.rows_loaded, 'row')}, {load.rows_rejected:,} rejected"
         say(f"  load {load.load_id}, {load.area}/{load.path} ({load.status}, {rows})")

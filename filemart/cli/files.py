@@ -23,11 +23,11 @@ def load(
         list[Path] | None, typer.Argument(help="Files, folders and patterns. They stay in place.")
     ] = None,
     folder: Annotated[
-        str, typer.Option(help="Take the paths as dropped in this folder, such as an outing's.")
+        str, typer.Option(help="Treat the paths as if they were in this subfolder of the area.")
     ] = "",
     _: JsonOption = False,
 ) -> LoadReport:
-    """Stage the landing zone, or the given files and folders, in the lake."""
+    """Load the landing zone, or the given files and folders, and build nothing."""
     workspace = Workspace.here()
     with progress_bar("Loading") as progress:
         report = loading.load(workspace, area, matching(paths or []) or None, folder, progress)
@@ -48,7 +48,7 @@ def reload(
         bool, typer.Option("--new-key", help="Hash every source again, under FILEMART_HASH_KEY.")
     ] = False,
 ) -> None:
-    """Read archived or quarantined files again, after a fix.
+    """Read the originals again, after a fix.
 
     A loaded file keeps the settings that it was read with, unless it or its folder is named.
     """
@@ -94,7 +94,7 @@ def accept(
 def withdraw(
     file: Annotated[str, typer.Argument(help="A file's name, a zip's name or a load id.")],
 ) -> None:
-    """Take a load out. Its original is kept, and dropping it again loads it anew."""
+    """Take a file's rows out of the marts. Dropping the file again brings them back."""
     workspace = Workspace.here()
     for entry in loading.withdraw(workspace, file):
         rows = count(entry.rows_loaded, "row")

@@ -60,7 +60,7 @@ def export(
     marts: MartsOption = None,
     as_of: AsOfOption = None,
     target: Annotated[
-        str | None, typer.Option(help="Bring the marts up to date on this engine first.")
+        str | None, typer.Option(help="Bring the marts up to date on this target first.")
     ] = None,
 ) -> None:
     """Write the published marts as files."""
@@ -89,7 +89,7 @@ def diff(
     ] = None,
     target: Annotated[
         str | None,
-        typer.Option(help="Show, as Markdown, what your edits would change if built as this."),
+        typer.Option(help="Build your edits as this target, and show what they would change."),
     ] = None,
     marts: MartsOption = None,
     examples: Annotated[
@@ -99,11 +99,9 @@ def diff(
 ) -> object:
     """Show what changed in the marts: by default, in the last run that changed them.
 
-    Between other points it builds the areas that had loads, and audit marts that also need other
-    areas only if --mart names them. Floats count as equal within 1e-11 of their value, or of 1 if
-    that is more, but whole numbers must match. The exit status is 0 whatever changed, and 1 if a
-    mart could not be built. With --target it builds the marts that edits reach, from the files that
-    the published ones have, and publishes and sends nothing.
+    The exit status is 0 whatever changed, and 1 if a mart could not be built. Floats that differ
+    by less than 1e-11 of their value, or of 1 if that is more, count as equal. With --from or --to,
+    marts that read several areas, such as fct_findings, may be left out unless --mart names them.
     """
     from filemart import past
     from filemart.cli.differences import show_as_markdown, show_diff

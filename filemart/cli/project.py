@@ -27,7 +27,7 @@ def init(
         typer.Option(metavar="A,B|none", help="The shipped areas to take; by default, all."),
     ] = None,
 ) -> None:
-    """Make a dbt project for an analyst to edit, or add filemart to an existing one."""
+    """Make a dbt project, or add filemart to an existing one."""
     folder = at_home(folder)
     named = shipped.areas() if areas is None else areas.lower().replace(",", " ").split()
     for change in starting.init(folder, [name for name in named if name != "none"]):

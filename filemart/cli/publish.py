@@ -23,7 +23,7 @@ def publish(
         list[str] | None, typer.Argument(metavar="[MART]...", help="All of them by default.")
     ] = None,
 ) -> None:
-    """Copy the published marts to a server, swap them in all at once, and drop former ones."""
+    """Copy the published marts to a database server, all at once."""
     workspace = Workspace.here()
     names, place, dropped = publish_marts(workspace, to, marts or [])
     say(f"Published {count(len(names), 'mart')} to {place}.")

@@ -20,7 +20,7 @@ def status(
     every_load: Annotated[bool, typer.Option("--all", help="List every load with its id.")] = False,
     _: JsonOption = False,
 ) -> StatusReport:
-    """Show what is loaded, rejected, quarantined and firing."""
+    """Show the loads, the quarantined files, the findings and the alerts."""
     workspace = Workspace.here()
     report = overview.status(workspace, every_load)
     statuses = [each.replace("_", " ") for each in Status]

@@ -20,7 +20,7 @@ from typing import NamedTuple
 
 from harness import COMMAND, ROOT
 
-_BLOCK = re.compile(r"(?:`([\w/.-]+)`:\n\n)?^```(\w*)\n(.*?)^```$", re.S | re.M)
+_BLOCK = re.compile(r"(?:`([\w/.-]+)`:\n\n)?^(````?)(\w*)\n(.*?)^\2$", re.S | re.M)
 _NEEDS_A_SHELL = re.compile(r"[|&;<>$*`~]|^\w+=")
 _PROGRAMS = Path(sys.executable).parent
 
@@ -41,7 +41,7 @@ def examples(page, heading=None):
         assert start, f"{page} has no heading {heading!r}"
         end = re.compile(rf"^#{{1,{len(start[1])}}} ", re.M).search(prose, start.end())
         text = text[start.end() : end.start() if end else None]
-    return [Example(*found) for found in _BLOCK.findall(text)]
+    return [Example(file, language, code) for file, _, language, code in _BLOCK.findall(text)]
 
 
 def follow(home, page, heading=None, statuses=(0,)):

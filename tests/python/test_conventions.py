@@ -8,9 +8,10 @@ import shutil
 import pytest
 from harness import ROOT
 
+from filemart.cli import manual
+
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 MANUAL = "".join(page.read_text() for page in ROOT.glob("docs/*.md"))
-REFERENCE = (ROOT / "docs" / "commands.md").read_text()
 
 # A package or module may import only those of later rows.
 LAYERS = [
@@ -78,9 +79,8 @@ def test_an_area_knows_no_other_area():
     assert [(a, b) for a, b in between if a[2] != b[2]] == []
 
 
-def test_every_command_is_documented(bare_home):
-    commands = re.findall(r"^  (\w+)  ", bare_home.filemart("--help").split("Commands:")[1], re.M)
-    assert set(commands) == set(re.findall(r"`filemart (\w+)", REFERENCE))
+def test_the_reference_of_commands_is_current():
+    assert (ROOT / "docs" / "commands.md").read_text() == manual.page()
 
 
 def test_every_setting_is_documented():

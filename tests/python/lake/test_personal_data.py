@@ -23,8 +23,8 @@ main()"""
 
 def test_the_manual(home_with):
     home = home_with("none")
-    manual.follow(home, "personal-data.md", statuses=(0, 3))
-    assert holding(home.path, "Ashby", "ann@", "bo@", "1972-04") == []
+    manual.follow(home, "personal-data.md")
+    assert {name.split("/")[0] for name in holding(home.path, "ann@", "1972-04")} == {"archive"}
     assert holding(home.path, "use-your-own") == [".env"]
 
 

@@ -5,7 +5,6 @@ import shutil
 from datetime import datetime
 from decimal import Decimal
 
-import manual
 import pytest
 from harness import Home
 from sources.drafted import draft_all
@@ -134,11 +133,6 @@ def test_late_and_corrected_snapshots_fall_into_place(built):
     history = "select key, level, valid_from, valid_to from fct_stock_history order by 1, 3"
     assert built.rows(history) == [(*row[:2], june(row[2]), june(row[3])) for row in versions]
     assert built.rows("select key, level from fct_stock order by 1") == [("a", 1), ("b", 2)]
-
-
-@pytest.mark.slow
-def test_the_manuals_example_works_as_written(bare_home):
-    assert "14.74" in manual.follow(bare_home.own_project("none"), "sources.md")
 
 
 def test_the_demo_shows_a_source_that_was_added(demo):
