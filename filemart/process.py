@@ -3,6 +3,7 @@
 import atexit
 import gc
 import logging
+import os
 
 from loaders.errors import UsageError
 
@@ -11,6 +12,9 @@ def tune() -> None:
     gc.set_threshold(50_000)  # dbt and the readers make millions of objects, and few cycles
     atexit.register(gc.freeze)  # or Python frees each of them at the end
     logging.raiseExceptions = False  # or on a full disk, each line of a log prints a traceback
+    # A container's user may have no home folder. dbt fails if it cannot even name one.
+    if os.path.expanduser("~") == "~":
+        os.environ["HOME"] = "/nonexistent"
 
 
 def read_dotenv() -> None:

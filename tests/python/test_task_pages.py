@@ -61,6 +61,9 @@ def test_the_containers_commands_need_no_home_and_write_only_to_the_volume(open_
     # The user may read root's folders, in which Python is installed, but not write to them.
     as_user = ["setpriv", f"--reuid={user}", f"--regid={user}", "--clear-groups"]
     as_user += ["--inh-caps=+dac_read_search", "--ambient-caps=+dac_read_search"]
+    # dbt looks in the home folder only now and then, as after a slow parse.
+    looking = "from filemart.process import tune; tune(); import pathlib; pathlib.Path.home()"
+    project.call([*as_user, sys.executable, "-c", looking])
     steps = re.findall(r"\$ docker run .*? my-marts (.*)\n([^$]*)", console)
     assert len(steps) == 2
     for arguments, shown in steps:
