@@ -1,5 +1,7 @@
 """Writes docs/commands.md: run `python -m filemart.cli.manual > docs/commands.md`."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 import typer
@@ -30,7 +32,11 @@ def page() -> str:
     register_commands([])
     commands = typer.main.get_command(app).commands  # type: ignore[attr-defined]
     index = [f"| `{_usage(name, each)}` | {each.short_help} |" for name, each in commands.items()]
-    options = [row for name, each in commands.items() for row in _options(name, each)]
+    users = defaultdict(list)  # an option that several commands share is listed once
+    for name, command in commands.items():
+        for option in _options(name, command):
+            users[option].append(f"`{name}`")
+    options = [f"| {', '.join(names)} | {option} |" for option, names in users.items()]
     heading = ["", "## Options", "", "| Command | Option | Meaning |", "|---|---|---|"]
     return "\n".join([_INTRODUCTION, *index, *heading, *options, ""])
 
@@ -44,20 +50,18 @@ def _usage(name: str, command: Any) -> str:
     return " ".join(words)
 
 
-def _options(name: str, command: Any) -> list[str]:
+def _options(name: str, command: Any) -> Iterator[str]:
+    """The cells for each option's spelling and meaning."""
     settings = [*settings_of(SourceSpec).values(), *settings_of(Column).values()]
     elsewhere = {each.flag for each in settings if name == "add" and each.option is not None}
-    rows: list[str] = []
     for each in command.params:
         if each.param_type_name == "option" and elsewhere.isdisjoint(each.opts):
             flag = "/".join([max(each.opts, key=len), *each.secondary_opts])
             choices = "|".join(getattr(each.type, "choices", ()))
-            value = each.metavar or choices or each.name.rpartition("_")[2].upper()
+            value = each.metavar or choices or ("N" if "int" in each.type.name else "VALUE")
             typed = flag if each.is_flag else f"{flag} {value}"
             default = f" Default: {each.default}." if each.default and not each.is_flag else ""
-            cells = ["" if rows else f"`{name}`", f"`{typed}`", each.help + default]
-            rows.append("| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |")
-    return rows
+            yield "`" + typed.replace("|", r"\|") + f"` | {each.help}{default}"
 
 
 if __name__ == "__main__":

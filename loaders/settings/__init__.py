@@ -163,7 +163,7 @@ class SourceSpec:
     )
     expect: str = setting(
         "",
-        "By each of these times, in its `time_zone`, a file must have come since the one before.",
+        "Deadlines, in its `time_zone`. A new file must come before each one.",
         option="CRON",
         level="source",
         parse=schedule.checked,

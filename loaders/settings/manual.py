@@ -9,15 +9,11 @@ _INTRODUCTION = """\
 <!-- Generated from loaders/settings by `python -m loaders.settings.manual > docs/settings.md`. -->
 # Settings
 
-A [source's](sources.md) settings stand in its sources file, under `config: {meta: ...}`.
-`filemart add` writes most of them, and takes those with an option from the command line. Change how
-files relate with `add`, since the models are written for it.
+A [source's](sources.md) settings stand in its sources file, under `config: {meta: ...}`. You may
+edit them there, and the next run [reads past files again](operating.md#reading-files-again). Change
+the mode and the key only with `filemart add`, which also rewrites the mart's tests for them.
 
-After an edit, the next run reads past files again. Each keeps its encoding, date order and decimal
-mark until you run `filemart reload FILE`.
-
-`meta` may also hold keys of your own. A run reports each once, in case it was meant as a
-setting. One that looks like a misspelt setting is an error.
+`meta` may hold keys of your own too, unless they look like a misspelt setting.
 """
 
 
@@ -38,13 +34,16 @@ def page() -> str:
 
 
 def _table(settings: Iterable[Setting], prefix: str = "") -> str:
-    rows = [["Setting", "Choices", "Default", "Option of `add`", "Meaning"], ["---"] * 5]
+    rows = [["Setting", "Option of `add`", "Meaning"], ["---"] * 3]
     for each in settings:
         option = f"{each.flag} {prefix}{each.option}".strip()
-        choices = " ".join(f"`{in_yaml(choice)}`" for choice in each.choices)
-        default = f"`{in_yaml(each.default)}`" if each.default or each.default is False else ""
+        meaning = each.help
+        if any(f"`{choice}`" not in meaning for choice in each.choices):
+            meaning += f" One of {', '.join(f'`{in_yaml(c)}`' for c in each.choices)}."
+        if each.default or each.default is False:
+            meaning += f" By default `{in_yaml(each.default)}`."
         option = "" if each.option is None else f"`{option}`"
-        rows.append([f"`{each.key}`", choices, default, option, each.help])
+        rows.append([f"`{each.key}`", option.replace("|", r"\|"), meaning])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
