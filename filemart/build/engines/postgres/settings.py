@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import certifi
-from dbt.adapters.postgres.connections import PostgresCredentials
 
 from loaders.errors import UsageError
 
@@ -43,6 +42,9 @@ def served_schema() -> str:
 
 def target_of_variables() -> Any:
     """What profiles.yml makes of the variables, for a command that builds nothing there."""
+    # Imported here, as it takes a second, for which a run would otherwise wait before it loads.
+    from dbt.adapters.postgres.connections import PostgresCredentials
+
     port: Any = setting("PORT", "5432")
     if not port.isdecimal():
         raise UsageError(f"FILEMART_POSTGRES_PORT must be a number, not {port!r}.")

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,7 @@ def server_class(kind: str) -> type[Server]:
         if kind == "postgres":
             from filemart.build.engines.postgres import Postgres
 
+            distribution("dbt-postgres")  # found, but not yet imported
             return Postgres
         from filemart.build.engines.sqlserver import SqlServer
 
