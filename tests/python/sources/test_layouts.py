@@ -119,6 +119,12 @@ CASES = {
         "n",
         1,
     ),
+    "an unbroken rule under fixed widths": (
+        "Town   Rate   N\n---------------\nBonn      1   4\nRome      2   5\n",
+        [],
+        "n",
+        1,
+    ),
     "a count under fixed widths": (
         "Town   N\n-----  --\nBonn    4\nRome    5\n\n(2 rows affected)\n",
         [],

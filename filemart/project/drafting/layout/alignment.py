@@ -20,7 +20,9 @@ class Aligned(NamedTuple):
 
 
 def of(rows: Sequence[Row]) -> Aligned | None:
-    """Titles above the columns and notes below them need not keep to them."""
+    """Titles above the columns, notes below them and unbroken rules need not keep to them."""
+    rules = {row.text: row for row in rows if re.fullmatch(r"([-=_])\1{3,} *", row.text)}
+    rows = [row for row in rows if row.text not in rules]
     spaced = [at for at, row in enumerate(rows) if re.search(r"\S  +\S", row.text)]
     if len(spaced) < max(2, len(rows) / 2):
         return None
@@ -35,7 +37,7 @@ def of(rows: Sequence[Row]) -> Aligned | None:
     below = dict(found)
     for at, cuts in found:
         if len(cuts) > 2 and len(cuts) >= len(below.get(at + 1, ())) - _spaces_in(rows[at], cuts):
-            return Aligned(tuple(b - a for a, b in pairwise(cuts)), rows[:at])
+            return Aligned(tuple(b - a for a, b in pairwise(cuts)), [*rows[:at], *rules.values()])
     return None
 
 
