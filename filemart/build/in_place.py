@@ -16,6 +16,7 @@ from filemart.build.engines import ChangedRows, Engine, GroupQueries
 from filemart.build.engines.base import beside
 from filemart.build.graph import Graph
 from filemart.database import identifier
+from filemart.lake.entries import Status
 from filemart.lake.ledger import Ledger
 from loaders.hashing import short_hash
 from loaders.sources import Source
@@ -54,11 +55,23 @@ def updates(
         new = _rows_stored(ledger, areas, after=since)
         return new > _BACKLOG_ROWS and 3 * new > 2 * _rows_stored(ledger, areas, after=0)
 
+    @cache
+    def may_lack_groups(since: int, areas: frozenset[str]) -> bool:
+        """Whether a changed load once could not be read again. Its rows may have no period."""
+        sources = graph.workspace.sources
+        own = [name for name in areas & sources.keys() if sources[name].records.mode == "replace"]
+        if not own:
+            return False
+        changed = ledger.ever("load_id", area=own, ledger_position=ledger.positions_after(since))
+        reasons = ledger.select("reason", load_id=changed, status=[Status.LOADED])["reason"]
+        return bool(reasons.null_count < len(reasons))
+
     found = {}
     for id, commit_id in commits.items():
         if not graph.edits_reaching(id):
             since = position_of(commit_id)
-            if since and not is_backlog(since, frozenset(graph.areas_read_by(id))):
+            areas = frozenset(graph.areas_read_by(id))
+            if since and not (is_backlog(since, areas) or may_lack_groups(since, areas)):
                 found[id] = from_the_ledger(graph, id, since)
         elif id in compared and not _changes_with_rows(graph, id):
             group, groups = (

@@ -50,7 +50,8 @@
 {%- endmacro %}
 
 
-{#- For each value of the `per` columns, the rows of the latest file that has it. -#}
+{#- For each value of the `per` columns, the rows of the latest file that has it. Rows have no
+    period only if their file could not be read again after `per` was changed. They all stay. -#}
 {% macro newest_periods(table) -%}
     {%- set period = table.per | join(', ') -%}
     with ordered as (
@@ -70,8 +71,10 @@
     standing as (
         select ordered.*
         from ordered
-        inner join latest on ordered.filemart_order = latest.filemart_order
+        left join latest on ordered.filemart_order = latest.filemart_order
             {%- for name in table.per %} and ordered.{{ name }} = latest.filemart_period_{{ loop.index }}{% endfor %}
+        where latest.filemart_order is not null
+            {%- for name in table.per %} or ordered.{{ name }} is null{% endfor %}
     )
 
     {{ last_line_of_each_key(table, 'standing') }}

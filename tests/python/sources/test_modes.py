@@ -146,3 +146,19 @@ def test_snapshots_with_no_date_or_key_go_by_arrival_and_by_whole_rows(built):
     assert current == [("A", 1), ("A", 1), ("B", 2)]
     history = "select hall, seat, count(valid_to), count(*) from fct_seats_history group by all"
     assert sorted(built.rows(history)) == [("A", 1, 1, 3), ("B", 2, 1, 2), ("B", 3, 1, 1)]
+
+
+@pytest.mark.slow
+def test_rows_that_predate_their_period_stay_until_they_are_withdrawn(home_with):
+    home = home_with("none")
+    home.filemart(
+        "add", "t", home.drop("t/old.csv", "day,n\n2024-05-01,1\n"), "--keep-originals=0d"
+    )
+    home.filemart("load")
+    month = ("--from-sql", "month=month(day)", "--per", "month")
+    home.filemart("add", "t", home.drop("t/new.csv", "day,n\n2024-06-01,2\n"), *month)
+    home.filemart("run", status=3)
+    assert home.rows("select month, n from fct_t order by n") == [(None, 1), ("6", 2)]
+    home.filemart("withdraw", "old.csv")
+    home.filemart("run")
+    assert home.rows("select month, n from fct_t") == [("6", 2)]
