@@ -17,6 +17,13 @@ _CELLS = """chart => {
   return rows;
 }"""
 
+# Text that runs off the page, or is too small to read.
+_UNREADABLE = """board => [...board.querySelectorAll("text")].filter((text) => {
+  const box = text.getBoundingClientRect(), size = parseFloat(getComputedStyle(text).fontSize);
+  const { a, b } = text.getScreenCTM();
+  return box.width && (box.left < 0 || box.right > innerWidth - 4 || size * Math.hypot(a, b) < 9);
+}).map((text) => text.textContent)"""
+
 
 def squeezed(text):
     """Without spaces, to compare with a cell that may have been wrapped anywhere."""
@@ -96,6 +103,10 @@ class Reader:
             "all => all.map(each => [...each.childNodes].map(part => part.textContent).join(' '))"
         )
         return " ".join(" ".join(lines).split())
+
+    def unreadable(self):
+        assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        return self.page.locator("[data-dbt-board] > svg").first.evaluate(_UNREADABLE)
 
     def kpi(self, chart):
         """Its value, its label and any line under them."""

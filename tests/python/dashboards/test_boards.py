@@ -16,22 +16,10 @@ BOARDS = {
     if file.stem != "meta"
 }
 
-# Text that runs off the page, or is too small to read.
-UNREADABLE = """board => [...board.querySelectorAll("text")].filter((text) => {
-  const box = text.getBoundingClientRect(), size = parseFloat(getComputedStyle(text).fontSize);
-  const { a, b } = text.getScreenCTM();
-  return box.width && (box.left < 0 || box.right > innerWidth - 4 || size * Math.hypot(a, b) < 9);
-}).map((text) => text.textContent)"""
-
 
 def change(home, sql):
     with duckdb.connect(home.path / "published" / "marts.duckdb") as db:
         return db.execute(sql).fetchall()
-
-
-def unreadable(board):
-    assert board.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    return board.page.locator("[data-dbt-board] > svg").first.evaluate(UNREADABLE)
 
 
 @pytest.fixture(scope="module")
@@ -74,7 +62,7 @@ def test_the_demos_page_can_be_read_on_a_desk_and_on_a_phone(drawn, reading, nam
     on_a_desk = charts.evaluate_all(names)
     assert on_a_desk
     assert not re.search("No data|to show", board.text())
-    assert unreadable(board) == []
+    assert board.unreadable() == []
     links = board.page.locator("a[href]").evaluate_all(
         "all => all.map(a => a.getAttribute('href'))"
     )
@@ -83,7 +71,7 @@ def test_the_demos_page_can_be_read_on_a_desk_and_on_a_phone(drawn, reading, nam
     board.page.set_viewport_size({"width": 390, "height": 800})
     board.page.locator("[data-dbt-board] > svg + svg").wait_for(state="attached")
     assert charts.evaluate_all(names) == on_a_desk
-    assert unreadable(board) == []
+    assert board.unreadable() == []
 
 
 @pytest.mark.slow
@@ -103,7 +91,7 @@ def test_a_served_page_follows_the_windows_width(board):
     wide = [row["Reason"] for row in board.table("quarantined")]
     with board.page.expect_navigation():
         board.page.set_viewport_size({"width": 390, "height": 800})
-    assert unreadable(board) == []
+    assert board.unreadable() == []
     narrow = [row["Reason"] for row in board.table("quarantined")]
     assert squeezed("".join(narrow)) == squeezed("".join(wide))
 
