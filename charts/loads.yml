@@ -75,10 +75,10 @@ queries:
   freshness: |
     select
         area as "Area",
-        sum(rows_loaded) as "Rows",
-        strftime(max(loaded_at), '%Y-%m-%d %H:%M UTC') as "Latest file",
-        round(epoch(now()) - epoch(max(loaded_at))) as "Age when drawn"
-    from {{ queries.files }} where status = 'loaded' group by area order by area
+        coalesce(sum(rows_loaded) filter (status = 'loaded'), 0) as "Rows",
+        strftime(max(loaded_at) filter (status = 'loaded'), '%Y-%m-%d %H:%M UTC') as "Latest file",
+        round(epoch(now()) - epoch(max(loaded_at) filter (status = 'loaded'))) as "Age when drawn"
+    from {{ queries.files }} group by area order by area
 
   every_file: |
     select

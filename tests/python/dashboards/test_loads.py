@@ -107,3 +107,8 @@ def test_a_seed_row_in_a_reason_is_copied_by_a_click(board, awkward):
     board.page.get_by_role("button", name="Copy").last.click()
     board.page.get_by_role("button", name="Copied").wait_for()
     assert board.page.evaluate("navigator.clipboard.readText()") == offered[-1]
+
+
+def test_freshness_lists_an_area_that_has_no_loaded_file(board):
+    board.open("loads?status=quarantined")
+    assert {(row["Rows"], row["Latest file"]) for row in board.table("freshness")} == {("0", "—")}
