@@ -156,7 +156,8 @@ def publish_alone(home, folders, loads):
 
 
 def test_on_the_demo(demo, draw):
-    assert draw(demo, "demo") == []
+    """The sample takes the one area that has no real file."""
+    assert draw(demo, "demo", None if ASKED else ["telemetry"]) == []
 
 
 @pytest.mark.parametrize("areas", [["flights"], ["racecar"], ["drilling"], ["devices", "alerts"]])
