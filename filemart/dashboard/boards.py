@@ -12,7 +12,6 @@ from dbt_charts.cli.filesystem_project import FilesystemProject
 from dbt_charts.core.project import BoardFile, InMemoryBoard, ProjectPath
 
 from filemart.dashboard.drawable import mend_dbt_charts
-from filemart.dashboard.shortcuts import take_shortcuts
 from filemart.dashboard.source_board import SourceMart, source_marts
 from filemart.database import open_published
 from filemart.workspace import Workspace
@@ -78,7 +77,6 @@ def open_project(workspace: Workspace) -> Project:
     os.environ["DBT_SEND_ANONYMOUS_USAGE_STATS"] = "false"
     os.environ["TZ"] = "UTC"  # or time axes would shift to this machine's zone
     mend_dbt_charts()
-    take_shortcuts()
     project = Project(workspace)
     if not project.boards():
         raise FilemartError(
