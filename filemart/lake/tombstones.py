@@ -22,6 +22,8 @@ from loaders.records import RawBatch, RawTable, Reject
 TOMBSTONES = "_erased"  # as a table of parts, which no engine reads
 OF_RECORDS, OF_REJECTS, OF_FILE = "(records)", "(rejects)", "(file)"
 ERASED_TEXT = "erased"  # in the place of a reject's reason
+# What a wider type adds to a value's text, so that 10 is still known when it is 10.00.
+_PADDING = r"^(-?\d+)\.0+$|^(-?\d+\.\d*[1-9])0+$| 00:00:00$"
 
 
 class Tombstone(NamedTuple):
@@ -46,7 +48,8 @@ SCHEMA = pa.schema(
 
 def digest_sql(columns: Sequence[str]) -> str:
     """Names in a sources file hold no quotes."""
-    cells = (f"""coalesce(cast("{name}" as varchar), chr(30))""" for name in columns)
+    texts = (rf"""regexp_replace("{name}"::varchar, '{_PADDING}', '\1\2')""" for name in columns)
+    cells = (f"coalesce({text}, chr(30))" for text in texts)
     return f"md5(concat_ws(chr(31), 'filemart: erased', {', '.join(cells)}))"
 
 

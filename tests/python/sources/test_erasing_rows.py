@@ -145,6 +145,20 @@ def test_the_same_file_and_later_exports_do_not_bring_them_back(project, lake):
     assert "Ann Ashby" in names(lake)
 
 
+@pytest.mark.parametrize(
+    ("value", "wider"),
+    [("10", "10.25"), ("1.50", "1.125"), ("1.50", "1e-9"), ("2025-01-02", "2025-01-03 04:05")],
+)
+def test_a_repeat_stays_out_after_a_type_is_widened(project, lake, value, wider):
+    ann = f"1,Ann Ashby,{value}\n"
+    before = project.add(HEAD + ann, key=("id",))
+    project.load(**{"a.csv": f"{HEAD}{ann}2,Bo Birch,{value}\n"})
+    erase()
+    assert project.add(f"{HEAD}3,Cy Cole,{wider}\n") != before
+    project.load(**{"b.csv": f"{HEAD}{ann}3,Cy Cole,{wider}\n"})
+    assert names(lake) == ["Bo Birch", "Cy Cole"]
+
+
 def test_a_file_that_grows_goes_on_after_an_erasure(project, lake):
     project.add(HEAD + ANN)
     project.load(**{"log.csv": HEAD + ANN + BO})
