@@ -77,6 +77,8 @@ class Ledger:
         """The same, of each load's newest entry."""
         names = columns or ENTRY_SCHEMA.names
         rows = self.select(*{*names, "load_id", "ledger_position"}, **wanted)
+        if not rows.num_rows:  # which spares finding the later entries of a long ledger
+            return rows.select(names)
         return fitting(rows.select(names), self.are_newest(rows))
 
     def are_newest(self, entries: pa.Table) -> pa.ChunkedArray:

@@ -41,10 +41,9 @@ def settle(ledger: Ledger, areas: Collection[str]) -> dict[str, str]:
 
 def is_due(ledger: Ledger, area: str) -> bool:
     """Whether its stored rows are not as declared. Otherwise only reading a file needs the key."""
-    if not ledger.highest("load_id", area=[area]):
-        return False
     recorded, wanted = _recorded(ledger, area), _declared(ledger.workspace.sources[area])
-    return recorded | {"key": wanted["key"]} != wanted or recorded["key"] == [_CHANGING]
+    differs = recorded | {"key": wanted["key"]} != wanted or recorded["key"] == [_CHANGING]
+    return differs and bool(ledger.highest("load_id", area=[area]))
 
 
 def key_fault(ledger: Ledger, area: str) -> str | None:
