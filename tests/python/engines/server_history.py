@@ -1,4 +1,4 @@
-"""The lake of parity.py on a server: a first build, corrections and withdrawals."""
+"""The lake of parity.py on a server: a first build, corrections, withdrawals and a purge."""
 
 import shutil
 from random import Random
@@ -8,7 +8,7 @@ from engines import parity
 from harness import Home
 from sources.drafted import SOURCES, order, sales, stock, visits
 
-STEPS = ("first", "correction", "withdrawal")
+STEPS = ("first", "correction", "withdrawal", "purge")
 
 # A source of each mode.
 CORRECTIONS = {
@@ -63,6 +63,11 @@ def steps(home, database, on_duckdb):
     home.filemart("run", *target, status=(0, 3))
     catch_up()
     yield "withdrawal", outcome()
+
+    purged = min(load.load_id for load in home.ledger().loads(area=["orders"], status=["loaded"]))
+    home.filemart("purge", purged, "--yes", *target, status=(0, 3))
+    catch_up()
+    yield "purge", outcome()
 
 
 def _last_loads(home, areas):

@@ -17,11 +17,12 @@ def test_every_mart_equals_duckdbs(history, step):
 
 
 def test_the_steps_change_a_source_of_each_mode(history):
-    corrected, withdrawn = (
+    corrected, withdrawn, purged = (
         {each.partition(":")[0] for each in differences(before, after)}
         for before, after in pairwise(getattr(history, step).served for step in STEPS)
     )
     assert corrected & withdrawn >= {"fct_orders", "fct_visits", "fct_postings", "fct_stock"}
+    assert "fct_orders" in purged
 
 
 def test_only_the_groups_that_changed_are_built_again(history):
@@ -29,7 +30,7 @@ def test_only_the_groups_that_changed_are_built_again(history):
 
 
 def test_a_snapshot_keeps_its_history(history):
-    assert history.withdrawal.rules == [(1.5, 0), (1.6, 1)]
+    assert history.purge.rules == [(1.5, 0), (1.6, 1)]
 
 
 def test_the_password_is_in_no_log_or_artifact(history):
