@@ -11,6 +11,7 @@ from filemart.build.engines.server.connection import Connection
 from filemart.build.engines.server.tables import Table
 from filemart.database import identifier
 from loaders.errors import FilemartError
+from loaders.formats.text import may_have
 
 NAME_BYTES = 63
 COLLATION = "filemart_sql.exact"  # functions.sql makes it
@@ -85,11 +86,7 @@ def check_lengths(table: Table, rows: pa.RecordBatch) -> None:
 
 
 def has_nul(values: pa.Array) -> bool:
-    # A look at the bytes is many times as fast, but may see those of rows outside a slice.
-    if (
-        values.type != pa.string()
-        or b"\0" not in (values.buffers()[2] or pa.py_buffer(b"")).to_pybytes()
-    ):
+    if values.type != pa.string() or not may_have(values, b"\0"):
         return False
     return bool(pc.any(pc.match_substring(values, "\0")).as_py())
 
