@@ -89,7 +89,7 @@ def open_published(workspace: Workspace) -> Iterator[duckdb.DuckDBPyConnection]:
             db = connect(path, read_only=True)
         except duckdb.IOException as error:
             if _DAMAGE.search(str(error)):
-                raise FilemartError(with_memory_advice(str(error))) from error
+                raise FilemartError(with_advice(str(error))) from error
             scratch = held.enter_context(workspace.scratch())
             db = connect(Path(shutil.copy(path, scratch)), read_only=True)
         yield held.enter_context(db)
@@ -121,7 +121,7 @@ def chosen_marts(known: Iterable[str], names: Collection[str]) -> list[str]:
     return list(dict.fromkeys(spelt[name.lower()] for name in names))
 
 
-def with_memory_advice(message: str) -> str:
+def with_advice(message: str) -> str:
     """An error of DuckDB's, with the next step if it ran out of memory or met a damaged file."""
     if "Out of Memory" in message:
         return f"{message}\nDuckDB ran out of memory. Raise FILEMART_MEMORY_LIMIT."

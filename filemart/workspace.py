@@ -104,9 +104,8 @@ class Workspace:
                 return
             whose = "filemart's bundled project. Run this from a folder that is no dbt project."
         else:
-            paths = [(self.home / each).resolve() for each in noted if each != _BUNDLED] or [
-                self.home
-            ]
+            paths = [(self.home / each).resolve() for each in noted if each != _BUNDLED]
+            paths = paths or [self.home]
             own = next(filter(has_filemart, paths), None)
             if current in paths or not (own or (is_bundled and noted)):
                 return

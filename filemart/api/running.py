@@ -20,7 +20,7 @@ from filemart.build.elsewhere import build_unpublished
 from filemart.build.marts import findings, reports
 from filemart.build.marts.staleness import note_failure
 from filemart.build.selecting import NOT_SELECTED
-from filemart.database import with_memory_advice
+from filemart.database import with_advice
 from filemart.lake.ingest.load import load_landing
 from filemart.lake.ledger import Ledger
 from filemart.lake.opening import open_ledger
@@ -175,7 +175,7 @@ def _attempt(
     except FilemartError as error:
         return str(error), True
     except duckdb.Error as error:  # another program holds the warehouse
-        return with_memory_advice(f"The published marts are unchanged. {error}"), True
+        return with_advice(f"The published marts are unchanged. {error}"), True
     listener.built(built, time.monotonic() - started)
     return built.failure if built else None, False
 

@@ -106,10 +106,9 @@ class Attempts:
 
     def _variables(self) -> dict[str, Any]:
         """For the macros of macros/filemart/builds/, and for the tests."""
-        updates = self._plan.updates.items()
         return {
-            "filemart_in_place": {id: {**each.rows._asdict(), **each.how} for id, each in updates},
-            "filemart_checked": {name: rows._asdict() for name, rows in self._checked.items()},
+            "filemart_in_place": {id: each.variables for id, each in self._plan.updates.items()},
+            "filemart_checked": {name: rows.condition for name, rows in self._checked.items()},
             "filemart_counted_up_to": self._plan.counted_up_to,
         }
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from filemart.build import flags
 from filemart.build.seeds import tidy_seeds
-from filemart.database import with_memory_advice
+from filemart.database import with_advice
 from filemart.progress import Progress
 from filemart.project import host, unions
 from filemart.project.files import digest, profiles_dir
@@ -92,9 +92,9 @@ class Dbt:
         except FilemartError as error:
             raise UsageError(f"--select {selector}: {error}") from error
 
-    def compile(self, selection: Sequence[str]) -> list[Any]:
+    def compile(self, selection: Sequence[str], manifest: Any = None) -> list[Any]:
         options = [*selection, "--exclude", "resource_type:unit_test", "--no-populate-cache"]
-        return [each.node for each in self._invoke("compile", options).results]
+        return [each.node for each in self._invoke("compile", options, manifest).results]
 
     def build(
         self,
@@ -122,7 +122,7 @@ class Dbt:
         results = list(self._invoke("build", options, manifest, [report]).results)
         self.results |= {each.node.unique_id: each for each in results}
         if failed := [each for each in results if each.status in FAILED]:
-            told = with_memory_advice("\n".join(["The build failed.", *map(self.describe, failed)]))
+            told = with_advice("\n".join(["The build failed.", *map(self.describe, failed)]))
             error = BuildFailedError(f"{told}\nThe log is {self._place('logs')}/dbt.log.")
             error.results = results
             raise error

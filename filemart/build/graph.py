@@ -165,10 +165,8 @@ class Graph:
 
     def selecting(self, ids: Iterable[str]) -> list[str]:
         """dbt's options for exactly these nodes."""
-        chosen, options = (
-            {id: self.nodes[id] for id in sorted(ids)},
-            ["--indirect-selection", "empty"],
-        )
+        chosen = {id: self.nodes[id] for id in sorted(ids)}
+        options = ["--indirect-selection", "empty"]
         if not self._is_hosted and len(chosen) == len(self.nodes):
             return [*options, "--select", "fqn:*"]
         # A name also selects all that is in a top folder of that name.

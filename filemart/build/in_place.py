@@ -28,7 +28,12 @@ _SHORT_NAME_BYTES = 55
 
 class Update(NamedTuple):
     rows: ChangedRows
-    how: Mapping[str, Any]  # the other values that macros/filemart/builds/ needs
+    how: Mapping[str, Any]  # how its changed groups are found
+
+    @property
+    def variables(self) -> dict[str, Any]:
+        """As macros/filemart/builds/changed_groups.sql describes them."""
+        return {**self.rows._asdict(), "condition": self.rows.condition, **self.how}
 
 
 def unedited(graph: Graph) -> set[str]:
@@ -72,17 +77,15 @@ def updates(
             since = position_of(commit_id)
             areas = frozenset(graph.areas_read_by(id))
             if since and not (is_backlog(since, areas) or may_lack_groups(since, areas)):
-                found[id] = from_the_ledger(graph, id, since)
+                found[id] = _from_the_ledger(graph, id, since)
         elif id in compared and not _changes_with_rows(graph, id):
-            group, groups = (
-                graph.nodes[id].config.meta["group"],
-                beside(graph.relations[id], "__groups"),
-            )
+            group = graph.nodes[id].config.meta["group"]
+            groups = beside(graph.relations[id], "__groups")
             found[id] = Update(ChangedRows(group, groups, has_nulls=True), compared[id])
     return found
 
 
-def from_the_ledger(graph: Graph, id: str, since: int) -> Update:
+def _from_the_ledger(graph: Graph, id: str, since: int) -> Update:
     meta, relation = graph.nodes[id].config.meta, graph.relations[id]
     is_duckdb = graph.manifest.metadata.adapter_type == "duckdb"
     groups = beside(relation if is_duckdb else _shortened(relation), "__groups")

@@ -27,7 +27,7 @@ _TABLES = """select database_name, schema_name, table_name, sql from duckdb_tabl
 _WORK_SUFFIX = re.compile(r"__(dbt_tmp|dbt_backup|groups|groups_seen|groups_loads)[0-9a-f_]*$")
 
 
-class Table(NamedTuple):
+class WarehouseTable(NamedTuple):
     database: str
     schema: str
     name: str
@@ -43,8 +43,8 @@ class Table(NamedTuple):
         return f"{identifier(self.schema)}.{identifier(self.name)}"
 
 
-def tables_in(db: DuckDBPyConnection) -> list[Table]:
-    return list(map(Table._make, db.sql(_TABLES).fetchall()))
+def tables_in(db: DuckDBPyConnection) -> list[WarehouseTable]:
+    return list(map(WarehouseTable._make, db.sql(_TABLES).fetchall()))
 
 
 def note(engine: Any, graph: Graph, ids: Iterable[str]) -> None:
@@ -60,7 +60,7 @@ def note(engine: Any, graph: Graph, ids: Iterable[str]) -> None:
             )
 
 
-def built(db: DuckDBPyConnection, graph: Graph, engine: Any) -> list[Table]:
+def built(db: DuckDBPyConnection, graph: Graph, engine: Any) -> list[WarehouseTable]:
     """The tables that filemart's models and tests made, those that are now gone included."""
     made, in_use = _relations(graph, graph.nodes), graph.relations_in_use
     noted = dict(db.execute(_CREATE).sql(f"from {_NOTED}").fetchall())
@@ -69,7 +69,7 @@ def built(db: DuckDBPyConnection, graph: Graph, engine: Any) -> list[Table]:
     own_schema = f"{target_schema}_{PACKAGE}" if graph.workspace.is_hosted else target_schema
     schemas = {own_schema, *graph.own_schemas}
 
-    def is_ours(table: Table) -> bool:
+    def is_ours(table: WarehouseTable) -> bool:
         if table.relation in in_use:
             return table.relation in made
         if table.place in noted:

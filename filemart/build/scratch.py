@@ -113,9 +113,8 @@ class ScratchDbt(Dbt):
             raise FilemartError(f"dbt would build in {found.path}, which is no scratch database.")
         return found
 
-    def compile(self, selection: Sequence[str]) -> list[Any]:
-        options = [*selection, "--exclude", "resource_type:unit_test", "--no-populate-cache"]
-        return [each.node for each in self._invoke("compile", options, self.parse()).results]
+    def compile(self, selection: Sequence[str], manifest: Any = None) -> list[Any]:
+        return super().compile(selection, manifest or self.parse())
 
     def build(
         self,

@@ -11,7 +11,7 @@ from pathlib import Path
 import duckdb
 
 from filemart.build.last_build import LastBuild
-from filemart.build.own_tables import Table, tables_in
+from filemart.build.own_tables import WarehouseTable, tables_in
 from filemart.database import (
     DAMAGED,
     connect,
@@ -49,7 +49,7 @@ def check_warehouses(workspace: Workspace, verdict: Verdict) -> None:
             verdict.notes.append(f"{path} was not checked: {error}")
 
 
-def _readable(workspace: Workspace, path: Path) -> dict[Table, bool] | None:
+def _readable(workspace: Workspace, path: Path) -> dict[WarehouseTable, bool] | None:
     """Whether each table can be read to its end. None if the file does not even open."""
     try:
         with scratch_database(workspace) as db:
@@ -57,7 +57,7 @@ def _readable(workspace: Workspace, path: Path) -> dict[Table, bool] | None:
     except duckdb.Error as error:
         _raise_unless_damage(error)
         return None
-    found: dict[Table, bool] = {}
+    found: dict[WarehouseTable, bool] = {}
     # Damage can end a connection, so each fault starts a new one.
     while waiting := [each for each in tables if each not in found]:
         with scratch_database(workspace) as db:
@@ -73,7 +73,9 @@ def _readable(workspace: Workspace, path: Path) -> dict[Table, bool] | None:
     return found
 
 
-def _salvage(workspace: Workspace, path: Path, tables: dict[Table, bool] | None) -> list[str]:
+def _salvage(
+    workspace: Workspace, path: Path, tables: dict[WarehouseTable, bool] | None
+) -> list[str]:
     """Returns notes on what is lost. The file stays in place until its successor is whole."""
     kept = path.with_name(f"{path.name}{DAMAGED}{datetime.now(UTC):%Y%m%d-%H%M%S}")
     draft, log = path.with_name(f"{path.name}.mending"), path.with_name(f"{path.name}.wal")
@@ -106,7 +108,9 @@ def _salvage(workspace: Workspace, path: Path, tables: dict[Table, bool] | None)
     return [*notes, f"The damaged file is kept as {kept}. Delete it once you need nothing in it."]
 
 
-def _copy_sound(workspace: Workspace, source: Path, draft: Path, tables: dict[Table, bool]) -> None:
+def _copy_sound(
+    workspace: Workspace, source: Path, draft: Path, tables: dict[WarehouseTable, bool]
+) -> None:
     """The sound tables with their keys, and the views, macros and sequences."""
     with scratch_database(workspace) as db:
         _attach(db, source).execute(f"attach {literal(str(draft))} as mended")
@@ -129,7 +133,7 @@ def _copy_sound(workspace: Workspace, source: Path, draft: Path, tables: dict[Ta
                 db.execute(f"create or replace table {copy} as from {table.relation}")
 
 
-def _is_rebuilt(workspace: Workspace, table: Table) -> bool:
+def _is_rebuilt(workspace: Workspace, table: WarehouseTable) -> bool:
     own = files_under(workspace.project, folders(workspace.project, "model-paths", "seed-paths"))
     is_record = table.schema == "raw" and table.name.startswith(("filemart_", "lake_"))
     return is_record or table.name in {path.stem for path in own}

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from filemart.build.marts.publish import publish as publish_marts
+from filemart.build.marts.to_server import publish_marts
 from filemart.cli.app import app
 from filemart.cli.output import count, say
 from filemart.workspace import Workspace

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import duckdb
 
-from filemart.database import identifier, literal, scratch_database, with_memory_advice
+from filemart.database import identifier, literal, scratch_database, with_advice
 from filemart.lake.entries import Part
 from filemart.lake.parts import checksum
 from filemart.lake.storage import Storage
@@ -75,4 +75,4 @@ def open_rows(
             for part in (each for each in parts if each.table == table.name):
                 checksum(storage, part)  # a damaged part is the likeliest cause, and has its advice
             told = f"The rows of {table.name} could not be compared. Nothing is lost.\n{error}"
-            raise FilemartError(with_memory_advice(told)) from error
+            raise FilemartError(with_advice(told)) from error

@@ -10,7 +10,7 @@ from filemart.build.dbt_runner import BuildFailedError
 from filemart.build.elsewhere import Elsewhere
 from filemart.build.engines import LEDGER_TABLE, Mart
 from filemart.build.graph import LAKE, Graph
-from filemart.database import identifier, literal, with_memory_advice
+from filemart.database import identifier, literal, with_advice
 from filemart.past.rewinding import Rewound
 from filemart.progress import Progress
 
@@ -37,7 +37,7 @@ def build_marts(
             mart = graph.marts[id]
             cause = next((said for node, said in causes.items() if node in nodes), None)
             if cause := cause or _copy(engine, mart, files[mart.name]):
-                failures[mart.name] = with_memory_advice(cause)
+                failures[mart.name] = with_advice(cause)
     return failures
 
 

@@ -7,8 +7,7 @@
     {%- endfor -%}
     {%- set key = columns | join(', ') -%}
     {#- A run names the relations whose earlier rows have passed, and says which rows are new. -#}
-    {%- set update = var('filemart_checked', {}).get(model | string) if execute else none -%}
-    {%- set changed = is_changed(update) if update and is_changed is defined else none %}
+    {%- set changed = var('filemart_checked', {}).get(model | string) if execute else none %}
     select {{ key }}, count(*) as rows_with_key
     from {{ model }}
     {#- Under a test's `where`, dbt gives the model an alias of its own, and nothing is `changed`. #}

@@ -40,12 +40,12 @@ class GroupQueries(TypedDict):
 
 
 class ChangedRows(NamedTuple):
-    """The rows that a by_group model redoes. macros/filemart/builds/ takes the same values."""
+    """The rows that a by_group model redoes."""
 
-    column: str
-    groups: str
-    loads: str | None = None
-    has_nulls: bool = False
+    column: str  # or the expression that makes a group
+    groups: str  # the table in which the model lists its changed groups
+    loads: str | None = None  # the table in which it lists their loads, if it has `loads_in`
+    has_nulls: bool = False  # whether a group may be null, as only an analyst's may
 
     @property
     def condition(self) -> str:

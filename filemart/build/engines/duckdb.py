@@ -1,6 +1,5 @@
 """DuckDB reads the lake in place."""
 
-import hashlib
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -26,6 +25,7 @@ from filemart.database import identifier, literal, write_tables
 from filemart.lake.ledger import Ledger
 from filemart.lake.rows import reach, select_rows
 from loaders.errors import FilemartError, UsageError
+from loaders.hashing import short_hash
 
 _NO_FILE = (":memory:", "md:")
 _VERSIONS = """select view_name, comment from duckdb_views()
@@ -151,7 +151,7 @@ def show_lake(db: duckdb.DuckDBPyConnection, ledger: Ledger) -> None:
             view = f"raw.{identifier(name)}"
             rows = select_rows(table, ledger.storage, ledger.parts.values())
             # Making a view opens all of its parts, so one that would be the same is left.
-            if (version := hashlib.sha256(rows.encode()).hexdigest()) != versions.get(name):
+            if (version := short_hash(rows)) != versions.get(name):
                 db.execute(f"create or replace view {view} as {rows}")
                 db.execute(f"comment on view {view} is '{version}'")
     db.execute("commit")

@@ -1,6 +1,5 @@
 """Spark reads the lake's Parquet as external tables, and builds every model anew each time."""
 
-import hashlib
 import logging
 import os
 import re
@@ -20,11 +19,12 @@ from pyspark.sql.pandas.types import from_arrow_schema
 from filemart.build.engines.base import LEDGER_TABLE, Engine, Mart, T
 from filemart.build.engines.parts import as_declared
 from filemart.database import connect, identifier, literal
-from filemart.lake.entries import Part
+from filemart.lake.entries import ENTRY_SCHEMA, Part
 from filemart.lake.ledger import Ledger
 from filemart.lake.storage import Storage
 from filemart.workspace import Workspace
 from loaders.errors import FilemartError, UsageError
+from loaders.hashing import short_hash
 from loaders.records import RawTable
 
 WORKER_WAIT_SECONDS = 120
@@ -192,14 +192,14 @@ def _raw_folders(ledger: Ledger) -> dict[str, tuple[pa.Schema, Path]]:
     """A folder for each table with exactly the ledger's parts; the lake's has dead ones too."""
     folder = ledger.workspace.work_dir(f"spark/raw/{LEDGER_TABLE}")
     pq.write_table(ledger.entries, folder / "entries.parquet")
-    folders = {LEDGER_TABLE: (ledger.entries.schema, folder)}
+    folders = {LEDGER_TABLE: (ENTRY_SCHEMA, folder)}
     for name, table in ledger.workspace.raw_tables.items():
         if name == LEDGER_TABLE:
             continue
         folder = ledger.workspace.work_dir(f"spark/raw/{name}")
-        shape = hashlib.sha256(str(table.schema.types + table.schema.names).encode()).hexdigest()
+        shape = short_hash(str(table.schema.types + table.schema.names), 8)
         wanted = {
-            folder / f"{shape[:8]}-{part.key.rpartition('/')[2]}": part
+            folder / f"{shape}-{part.key.rpartition('/')[2]}": part
             for part in ledger.parts.values()
             if part.table == name
         }

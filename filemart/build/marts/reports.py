@@ -12,7 +12,7 @@ from filemart.database import (
     open_published,
     scratch_database,
     table_names,
-    with_memory_advice,
+    with_advice,
 )
 from filemart.results import Answer, FiringAlert, OverdueDevice, StaleMart, in_utc
 from filemart.workspace import Workspace
@@ -70,7 +70,7 @@ def report(workspace: Workspace, mart: str, sql: str) -> Answer | None:
         except FilemartError as error:
             raise FilemartError(
                 f"filemart cannot read {mart}. If you edited it, restore its columns.\n"
-                + with_memory_advice(str(error))
+                + with_advice(str(error))
             ) from error
 
 

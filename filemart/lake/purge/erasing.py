@@ -10,7 +10,7 @@ import duckdb
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from filemart.database import literal, scratch_database, with_memory_advice
+from filemart.database import literal, scratch_database, with_advice
 from filemart.lake import tombstones
 from filemart.lake.checking import checked
 from filemart.lake.entries import Entry, Part, Status
@@ -83,7 +83,7 @@ class _Plan:
         try:
             matches.find()
         except duckdb.Error as error:
-            cause = with_memory_advice(str(error).partition("\n\n")[0])
+            cause = with_advice(str(error).partition("\n\n")[0])
             is_typed = isinstance(error, duckdb.ProgrammingError | duckdb.DataError)
             raise (UsageError if is_typed else FilemartError)(f"--where: {cause}") from error
         rows = " union all ".join(

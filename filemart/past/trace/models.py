@@ -3,7 +3,7 @@
 import duckdb
 
 from filemart.build.engines import LEDGER_TABLE
-from filemart.database import identifier, literal, with_memory_advice
+from filemart.database import identifier, literal, with_advice
 from filemart.past.trace.files import Files
 from filemart.past.trace.project import Project
 from loaders.errors import FilemartError
@@ -42,7 +42,7 @@ class Models:
         ids = graph.lineage(read) - self._lasting
         if causes := elsewhere.causes(elsewhere.build(ids)):
             told = "\n".join(["The trace needs a model that fails in DuckDB.", *causes.values()])
-            raise FilemartError(with_memory_advice(told))
+            raise FilemartError(with_advice(told))
         self._lasting |= {id for id in ids if graph.is_view(id) or id.startswith("seed.")}
 
     def _is_traced(self, group: str) -> str:

@@ -50,7 +50,7 @@
 {#- The run drops the table of groups once it has tested and published their rows. On SQL Server
     it does that to all rows, and needs no such table. -#}
 {% macro replace_groups(update, new_rows, columns) %}
-    {%- set rows = is_changed(update) if update.get('digests') else in_changed_groups() -%}
+    {%- set rows = update.condition if update.get('digests') else in_changed_groups() -%}
     delete from {{ this }} where {{ rows }};
     insert into {{ this }} ({{ columns }})
     select {{ columns }} from {{ new_rows }} where {{ rows }};

@@ -5,7 +5,7 @@
     groups      the table in which the model lists its changed groups
     loads       the table in which it lists their loads, if it has `loads_in`
     since       the ledger position that the table stands at
-    has_nulls   whether a group may be null, as only an analyst's may
+    condition   a filter for the rows of those groups
 #}
 
 {% macro update_in_place() -%}
@@ -22,25 +22,16 @@
         filemart_trace.main.is_traced({{ column or var('filemart_traced_by') }})
     {%- elif not update or update.get('digests') -%}
         1 = 1
-    {%- elif target.type != 'duckdb' or update.get('since') is none -%}
-        {{ is_changed({'column': group, 'groups': update.groups}) }}
-    {%- elif update.get('loads') -%}
-        ({{ is_changed({'column': group, 'groups': update.groups}) }}
-        and getvariable('filemart_lowest') is not null
-        and (getvariable('filemart_loads') is null or contains(getvariable('filemart_loads'), load_id)))
     {%- else -%}
-        ({{ is_changed({'column': group, 'groups': update.groups}) }}
-        and {{ group }} between getvariable('filemart_lowest') and getvariable('filemart_highest'))
+        ({{ group }} in (select changed_group from {{ update.groups }})
+        {%- if target.type == 'duckdb' and update.get('loads') %}
+        and getvariable('filemart_lowest') is not null
+        and (getvariable('filemart_loads') is null or contains(getvariable('filemart_loads'), load_id))
+        {%- elif target.type == 'duckdb' %}
+        and {{ group }} between getvariable('filemart_lowest') and getvariable('filemart_highest')
+        {%- endif -%}
+        )
     {%- endif -%}
-{%- endmacro %}
-
-
-{% macro is_changed(update) -%}
-    ({{ update.column }} in (select changed_group from {{ update.groups }})
-    {%- if update.get('loads') %} and load_id in (select load_id from {{ update.loads }}){% endif %}
-    {%- if update.get('has_nulls') %}
-        or ({{ update.column }} is null and exists (select 1 from {{ update.groups }} where changed_group is null))
-    {%- endif %})
 {%- endmacro %}
 
 

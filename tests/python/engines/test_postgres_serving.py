@@ -14,7 +14,7 @@ from engines.marts import publish
 from harness import ROOT, wait_for
 
 from filemart.build.engines.server import connection, server_class
-from filemart.build.engines.server.tables import Table
+from filemart.build.engines.server.tables import ServerTable
 from loaders.errors import FilemartError, UsageError
 
 pytestmark = pytest.mark.slow
@@ -136,7 +136,7 @@ def test_each_types_edge_values_arrive_as_the_server_would_read_their_text(datab
         for number, (kind, texts) in enumerate(EDGE_VALUES.items()):
             cells = pa.table({"id": range(len(texts) + 2), "text": [None, *texts, None]})
             rows = duckdb.from_arrow(cells).select(f"id, text::{kind} as value").to_arrow_table()
-            table = Table("public", f"of_{number}", rows.schema)
+            table = ServerTable("public", f"of_{number}", rows.schema)
             server.create(table)
             server.fill(table, table, rows.slice(1).to_batches())
             found = server.execute(f"select value::text from {table} order by id")

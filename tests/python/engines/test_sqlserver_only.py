@@ -110,7 +110,7 @@ def test_a_host_runs_its_own_dbt_and_has_its_marts_published_and_purged(database
 def test_drafts_are_committed_before_they_are_filled_and_none_outlives_a_run(database):
     """An uncommitted table would block the other connection's list of tables."""
     from filemart.build.engines.server import serving
-    from filemart.build.engines.server.tables import Change
+    from filemart.build.engines.server.tables import MartChange
     from filemart.build.engines.sqlserver import SqlServer
 
     def rows():
@@ -118,7 +118,9 @@ def test_drafts_are_committed_before_they_are_filled_and_none_outlives_a_run(dat
         return [pa.record_batch([[1]], columns)]
 
     def change(name):
-        return Change(serving.served_table(server, Mart(name, name, {}, ()), columns), "1", rows)
+        return MartChange(
+            serving.served_table(server, Mart(name, name, {}, ()), columns), "1", rows
+        )
 
     listed, columns = [], pa.schema({"id": pa.int32()})
     with closing(SqlServer()) as server:

@@ -1,6 +1,5 @@
 """PostgreSQL, for the server engine."""
 
-import hashlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -14,8 +13,9 @@ from filemart.build.engines.base import ChangedRows, Mart
 from filemart.build.engines.postgres import passing_views, refilling, rights, settings, types
 from filemart.build.engines.postgres.connection import PostgresConnection
 from filemart.build.engines.server.dialect import Server
-from filemart.build.engines.server.tables import DRAFT, Batches, Change, Table
+from filemart.build.engines.server.tables import DRAFT, Batches, MartChange, ServerTable
 from filemart.database import identifier, literal
+from loaders.hashing import short_hash
 
 # A constraint that always holds, whose comment is the version. The table's own is for its users.
 MARK = "made_by_filemart"
@@ -37,7 +37,7 @@ class Postgres(PostgresConnection, Server):
         if not builds:
             return
         functions = Path(__file__).with_name("functions.sql").read_text("utf-8")
-        digest = hashlib.sha256(functions.encode()).hexdigest()
+        digest = short_hash(functions)
         made = "select obj_description(to_regprocedure(?), 'pg_proc')"
         marked = f"{FUNCTIONS}.put_in_place(regclass, name)"
         if self.execute(made, marked) != [(digest,)]:
@@ -64,7 +64,7 @@ class Postgres(PostgresConnection, Server):
     ) -> dict[str, ChangedRows]:
         return passing_views.with_views(self, tables, views)
 
-    def definition(self, table: Table) -> str:
+    def definition(self, table: ServerTable) -> str:
         """Readers get the collation that they are used to, and models the exact one."""
         exact = f" collate {types.COLLATION}" if table.schema == "raw" else ""
         lines = [
@@ -75,7 +75,7 @@ class Postgres(PostgresConnection, Server):
             lines.append(f"primary key ({', '.join(map(identifier, table.primary_key))})")
         return f"({', '.join(lines)})"
 
-    def checked(self, table: Table, rows: pa.RecordBatch) -> pa.RecordBatch:
+    def checked(self, table: ServerTable, rows: pa.RecordBatch) -> pa.RecordBatch:
         """One character that no text there can hold must not stop every source."""
         rows = rows.cast(table.columns, safe=False)
         types.check_lengths(table, rows)
@@ -89,14 +89,14 @@ class Postgres(PostgresConnection, Server):
                 self.notices = sorted({*self.notices, notice})
         return rows
 
-    def create(self, table: Table) -> None:
+    def create(self, table: ServerTable) -> None:
         self._create_schema(table.schema)
         self.execute(
             f"create table {table} {self.definition(table)}; "
             f"alter table {table} add constraint {MARK} check (true)"
         )
 
-    def is_marked(self, table: Table) -> bool:
+    def is_marked(self, table: ServerTable) -> bool:
         query = "select 1 from pg_constraint where conrelid = to_regclass(?) and conname = ?"
         return bool(self.execute(query, str(table), MARK))
 
@@ -107,13 +107,13 @@ class Postgres(PostgresConnection, Server):
         return dict(self.execute(query, identifier(self.served_schema), MARK))
 
     @contextmanager
-    def adding(self, table: Table, rows: Batches, anew: bool) -> Iterator[None]:
+    def adding(self, table: ServerTable, rows: Batches, anew: bool) -> Iterator[None]:
         copy = replace(table, name=DRAFT) if anew else table
         with self.transaction():
             if anew:
                 self.create(copy)
             size = self._size(copy)
-            self.fill(copy, table, rows)
+            self.fill(copy, table, rows, is_new=anew)
             if anew:
                 self.execute(f"select {FUNCTIONS}.put_in_place(?, ?)", str(copy), table.name)
             # A build follows at once, and cannot wait for autovacuum to count the rows.
@@ -121,10 +121,10 @@ class Postgres(PostgresConnection, Server):
                 refilling.renew_statistics(self, table)
             yield
 
-    def swap_in(self, changes: Sequence[Change]) -> None:
+    def swap_in(self, changes: Sequence[MartChange]) -> None:
         """In one transaction. A table that must be altered comes last, as its readers then wait."""
 
-        def blocks_readers(change: Change) -> bool:
+        def blocks_readers(change: MartChange) -> bool:
             return self.exists(change.table) and bool(refilling.alterations(self, change.table))
 
         with self.transaction():
@@ -135,7 +135,7 @@ class Postgres(PostgresConnection, Server):
                 refilling.refill(self, change)
                 self._set_version(change.table, change.version)
 
-    def drop(self, table: Table) -> bool:
+    def drop(self, table: ServerTable) -> bool:
         try:
             return super().drop(table)
         except psycopg2.errors.DependentObjectsStillExist:
@@ -149,14 +149,14 @@ class Postgres(PostgresConnection, Server):
     def reclaim(self, others: Collection[str] = ()) -> None:
         """Each is written anew, and its readers wait meanwhile."""
         served = self.versions()
-        tables = [Table(*name) for id, *name in self.execute(self.all_tables) if id in served]
+        tables = [ServerTable(*name) for id, *name in self.execute(self.all_tables) if id in served]
         for table in filter(self.object_id, [*map(str, tables), *others]):
             self.execute(f"vacuum (full, analyze) {table}")
 
-    def _set_version(self, table: Table, version: str) -> None:
+    def _set_version(self, table: ServerTable, version: str) -> None:
         self.execute(f"comment on constraint {MARK} on {table} is {literal(version)}")
 
-    def _size(self, table: Table) -> int:
+    def _size(self, table: ServerTable) -> int:
         return int(self.execute("select pg_relation_size(?)", str(table))[0][0])
 
     def _create_schema(self, name: str) -> None:

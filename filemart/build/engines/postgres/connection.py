@@ -17,7 +17,6 @@ from psycopg2 import errorcodes
 from filemart.build.engines.postgres import binary_rows, types
 from filemart.build.engines.postgres.settings import login_of, target_of_variables
 from filemart.build.engines.server.connection import LOCK_WAIT_SECONDS, Connection
-from filemart.build.engines.server.tables import DRAFT
 from loaders.errors import FilemartError
 
 # Whoever waits for a table's lock makes later readers wait too, so filemart gives way and retries.
@@ -89,11 +88,12 @@ class PostgresConnection(Connection):
                     f"{error}. Change that value in the model."
                 ) from error
 
-    def bulk_copy(self, table: str, batches: Iterable[pa.RecordBatch]) -> None:
+    def bulk_copy(
+        self, table: str, batches: Iterable[pa.RecordBatch], is_new: bool = False
+    ) -> None:
         """The next batch is read and encoded while the server takes in this one."""
-        # A draft is new in this transaction. Frozen, its pages are not written again when read.
-        is_draft = table.endswith(f'{DRAFT}"')
-        copy = f"copy {table} from stdin (format binary, freeze {is_draft})"
+        # Frozen pages are not written again when they are first read.
+        copy = f"copy {table} from stdin (format binary, freeze {is_new})"
         encoded = map(binary_rows.encode, batches)
         with self._connected().cursor() as cursor, ThreadPoolExecutor(1) as thread:
             coming = thread.submit(next, encoded, None)

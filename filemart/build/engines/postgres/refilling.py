@@ -6,20 +6,20 @@ policies. They read its former rows until the commit, and wait only if its colum
 
 from filemart.build.engines.postgres import types
 from filemart.build.engines.server.dialect import Server
-from filemart.build.engines.server.tables import Change, Table
+from filemart.build.engines.server.tables import MartChange, ServerTable
 from filemart.database import identifier
 from loaders.errors import FilemartError
 
 _INCOMING = "pg_temp.filemart_incoming"
 
 
-def columns_of(server: Server, relation: Table | str) -> dict[str, str]:
+def columns_of(server: Server, relation: ServerTable | str) -> dict[str, str]:
     query = """select attname, format_type(atttypid, atttypmod) from pg_attribute
         where attrelid = to_regclass(?) and attnum > 0 and not attisdropped order by attnum"""
     return dict(server.execute(query, str(relation)))
 
 
-def alterations(server: Server, table: Table) -> list[str]:
+def alterations(server: Server, table: ServerTable) -> list[str]:
     """The clauses that give the table on the server these columns, and rid it of another key."""
     has, wanted = columns_of(server, table), types.column_types(table)
     found = []
@@ -35,7 +35,7 @@ def alterations(server: Server, table: Table) -> list[str]:
     return found
 
 
-def refill(server: Server, change: Change) -> None:
+def refill(server: Server, change: MartChange) -> None:
     table, altered = change.table, alterations(server, change.table)
     has_key = _key_of(server, table) is not None
     if change.changed and not altered:
@@ -55,7 +55,7 @@ def refill(server: Server, change: Change) -> None:
     renew_statistics(server, table)
 
 
-def renew_statistics(server: Server, table: Table) -> None:
+def renew_statistics(server: Server, table: ServerTable) -> None:
     """They hold values of the rows, and the server keeps them if it finds no rows to look at."""
     is_empty = not server.execute(f"select 1 from {table} limit 1")
     known = "select 1 from pg_stats where schemaname = ? and tablename = ? limit 1"
@@ -73,7 +73,7 @@ def renew_statistics(server: Server, table: Table) -> None:
     )
 
 
-def _write_differences(server: Server, change: Change) -> None:
+def _write_differences(server: Server, change: MartChange) -> None:
     """Reading a row costs a tenth of writing it, and leaves nothing for vacuum."""
     table, rows = change.table, f"({change.rows})"
     if not isinstance(change.rows, str):
@@ -103,7 +103,7 @@ def _write_differences(server: Server, change: Change) -> None:
     server.execute(f"drop table if exists {_INCOMING}")
 
 
-def _add_rows(server: Server, change: Change, into: str) -> None:
+def _add_rows(server: Server, change: MartChange, into: str) -> None:
     columns = change.table.column_list
     if isinstance(change.rows, str):
         server.execute(f"insert into {into} ({columns}) {change.rows}")
@@ -111,11 +111,11 @@ def _add_rows(server: Server, change: Change, into: str) -> None:
         server.fill(f"{into} ({columns})", change.table, change.rows())
 
 
-def _insert(server: Server, table: Table, query: str) -> None:
+def _insert(server: Server, table: ServerTable, query: str) -> None:
     server.execute(f"insert into {table} ({table.column_list}) {query}")
 
 
-def _key_of(server: Server, table: Table) -> tuple[str, list[str]] | None:
+def _key_of(server: Server, table: ServerTable) -> tuple[str, list[str]] | None:
     """The name of its primary key, and the columns."""
     found = server.execute(
         """select conname, array(

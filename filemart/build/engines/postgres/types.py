@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from filemart.build.engines.server.connection import Connection
-from filemart.build.engines.server.tables import Table
+from filemart.build.engines.server.tables import ServerTable
 from filemart.database import identifier
 from loaders.errors import FilemartError
 from loaders.formats.text import may_have
@@ -41,7 +41,7 @@ def cut(name: str) -> str:
     return name.encode()[:NAME_BYTES].decode(errors="ignore")
 
 
-def column_types(table: Table) -> dict[str, str]:
+def column_types(table: ServerTable) -> dict[str, str]:
     """By the names that the columns have on the server."""
     if cut(table.name) != table.name:
         raise FilemartError(
@@ -59,7 +59,7 @@ def column_types(table: Table) -> dict[str, str]:
     return found
 
 
-def _sql_type(table: Table, column: pa.Field) -> str:
+def _sql_type(table: ServerTable, column: pa.Field) -> str:
     if column.type == pa.string() and column.name in table.lengths:
         return f"character varying({table.lengths[column.name]})"
     if pa.types.is_decimal(column.type):
@@ -73,7 +73,7 @@ def _sql_type(table: Table, column: pa.Field) -> str:
     return _NAMES[column.type]
 
 
-def check_lengths(table: Table, rows: pa.RecordBatch) -> None:
+def check_lengths(table: ServerTable, rows: pa.RecordBatch) -> None:
     for name in table.lengths.keys() & rows.column_names:
         values, limit = rows[name], table.lengths[name]
         if values.type != pa.string():

@@ -16,7 +16,7 @@ import duckdb
 from filemart.build.engines.base import STALE_MARTS, ChangedRows, Engine, Mart, Record, T
 from filemart.build.engines.server import downloading, raw, records, serving
 from filemart.build.engines.server.dialect import Server
-from filemart.build.engines.server.tables import Change
+from filemart.build.engines.server.tables import MartChange
 from filemart.database import connect
 from filemart.lake.ledger import Ledger
 from loaders.errors import needs_extra
@@ -118,7 +118,9 @@ class ServerEngine(Engine):
             self.retrying(partial(serving.drop_marts, server, held))
             self.retrying(partial(server.reclaim, snapshots))
 
-    def _move_of(self, mart: Mart, db: duckdb.DuckDBPyConnection, scratch: Path) -> Change | None:
+    def _move_of(
+        self, mart: Mart, db: duckdb.DuckDBPyConnection, scratch: Path
+    ) -> MartChange | None:
         changed = self._changed[mart.relation] if mart.changed_rows else None
         table = downloading.download(self._server, mart, changed, db, scratch)
         build = self._last_build(mart)
@@ -126,7 +128,7 @@ class ServerEngine(Engine):
             return None
         # Readers may have another build than the last, as after `publish`.
         is_next = changed and self._is_served(mart, self._builds_before[mart.relation])
-        return Change(
+        return MartChange(
             table,
             serving.version_of(self._lake, mart, build),
             self._server.select_all(mart),

@@ -36,8 +36,10 @@ class Connection(ABC):
         """A query's rows, which may pass through a file in that folder."""
 
     @abstractmethod
-    def bulk_copy(self, table: str, batches: Iterable[pa.RecordBatch]) -> None:
-        """Append rows, matching columns by position."""
+    def bulk_copy(
+        self, table: str, batches: Iterable[pa.RecordBatch], is_new: bool = False
+    ) -> None:
+        """Append rows, by column position. `is_new` says that this transaction made the table."""
 
     @abstractmethod
     def close(self) -> None: ...

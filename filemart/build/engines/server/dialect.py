@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from filemart.build.engines.base import ChangedRows, Mart
 from filemart.build.engines.server.connection import Connection
-from filemart.build.engines.server.tables import Batches, Change, Table
+from filemart.build.engines.server.tables import Batches, MartChange, ServerTable
 from filemart.database import identifier
 from loaders.errors import FilemartError
 from loaders.records import RawTable
@@ -52,37 +52,37 @@ class Server(Connection):
     def changed_rows(
         self, tables: Mapping[str, ChangedRows], views: Collection[str]
     ) -> dict[str, ChangedRows]:
-        """As the engine's. Only a server whose `swap_in` heeds `Change.changed` gives any."""
+        """As the engine's. Only a server whose `swap_in` heeds `MartChange.changed` gives any."""
         return {}
 
     @abstractmethod
-    def definition(self, table: Table) -> str:
+    def definition(self, table: ServerTable) -> str:
         """Its columns and key, as `create table` takes them."""
 
     @abstractmethod
-    def checked(self, table: Table, rows: pa.RecordBatch) -> pa.RecordBatch:
+    def checked(self, table: ServerTable, rows: pa.RecordBatch) -> pa.RecordBatch:
         """Refuse what the table cannot hold. Bulk copy would too, but without saying where."""
 
     @abstractmethod
-    def create(self, table: Table) -> None:
+    def create(self, table: ServerTable) -> None:
         """With filemart's mark, which a table that someone drops and makes anew has lost."""
 
     @abstractmethod
-    def is_marked(self, table: Table) -> bool: ...
+    def is_marked(self, table: ServerTable) -> bool: ...
 
     @abstractmethod
     def versions(self) -> dict[int, str]:
         """The version of each served table, by its id."""
 
     @abstractmethod
-    def adding(self, table: Table, rows: Batches, anew: bool) -> AbstractContextManager[None]:
+    def adding(self, table: ServerTable, rows: Batches, anew: bool) -> AbstractContextManager[None]:
         """A transaction in which a table gains these rows or, `anew`, is replaced by them."""
 
     @abstractmethod
-    def swap_in(self, changes: Sequence[Change]) -> None:
+    def swap_in(self, changes: Sequence[MartChange]) -> None:
         """Give readers all of these or none, and keep their grants."""
 
-    def drop(self, table: Table) -> bool:
+    def drop(self, table: ServerTable) -> bool:
         """False if the table was only emptied, since a view needs it."""
         self.execute(f"drop table {table}")
         return True
@@ -93,11 +93,11 @@ class Server(Connection):
     def reclaim(self, others: Collection[str] = ()) -> None:
         """Leave no deleted row in the files of the served tables, or of these others."""
 
-    def object_id(self, table: Table | str) -> int | None:
+    def object_id(self, table: ServerTable | str) -> int | None:
         [(found,)] = self.execute(f"select {self.id_of('?')}", str(table))
         return int(found) if found else None
 
-    def exists(self, table: Table) -> bool:
+    def exists(self, table: ServerTable) -> bool:
         """Whether filemart's table is there. Anything else of that name is an error."""
         is_there = self.object_id(table) is not None
         if is_there and not self.is_marked(table):
@@ -107,6 +107,9 @@ class Server(Connection):
             )
         return is_there
 
-    def fill(self, copy: Table | str, table: Table, rows: Batches) -> None:
+    def fill(
+        self, copy: ServerTable | str, table: ServerTable, rows: Batches, is_new: bool = False
+    ) -> None:
         """Bulk-copy rows that are meant for a table into it, or into a copy of it."""
-        self.bulk_copy(str(copy), (self.checked(table, each) for each in rows if each.num_rows))
+        batches = (self.checked(table, each) for each in rows if each.num_rows)
+        self.bulk_copy(str(copy), batches, is_new)

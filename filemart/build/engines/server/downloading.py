@@ -8,7 +8,7 @@ import pyarrow as pa
 from filemart.build.engines.base import ChangedRows, Mart
 from filemart.build.engines.server.dialect import Server
 from filemart.build.engines.server.serving import served_table
-from filemart.build.engines.server.tables import Table
+from filemart.build.engines.server.tables import ServerTable
 from filemart.database import identifier
 
 
@@ -18,7 +18,7 @@ def download(
     changed: ChangedRows | None,
     db: duckdb.DuckDBPyConnection,
     scratch: Path,
-) -> Table:
+) -> ServerTable:
     """All its rows, or only those that `changed` if the file has the rest. Returns its table."""
     name = identifier(mart.name)
     query = server.select_all(mart) + (f" where {changed.condition}" if changed else "")

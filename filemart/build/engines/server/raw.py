@@ -4,7 +4,6 @@ A table's new rows and the id of the last commit that it holds change in one tra
 whatever interrupts a copy, the next one finds each table at some whole commit and goes on.
 """
 
-import hashlib
 from collections.abc import Iterator
 from functools import partial
 
@@ -16,14 +15,16 @@ from filemart.build.engines.base import LEDGER_TABLE
 from filemart.build.engines.parts import as_declared
 from filemart.build.engines.server.connection import ROWS_PER_BATCH
 from filemart.build.engines.server.dialect import Server
-from filemart.build.engines.server.tables import Table
+from filemart.build.engines.server.tables import ServerTable
+from filemart.lake.entries import ENTRY_SCHEMA
 from filemart.lake.ledger import Ledger
 from loaders.errors import FilemartError
+from loaders.hashing import short_hash
 
 # Every model joins on it, and SQL Server joins unlimited text slowly.
 READ_ID_LENGTH = {"read_id": 64}
 
-COPIED = Table(
+COPIED = ServerTable(
     "raw",
     "filemart_copied",
     pa.schema({"table_name": pa.string(), "shape": pa.string(), "commit_id": pa.int64()}),
@@ -40,8 +41,8 @@ def copy_lake(server: Server, ledger: Ledger) -> None:
         if name != LEDGER_TABLE
     }
     # The ledger goes last: a row counts only once the ledger names it.
-    for name, columns in [*schemas.items(), (LEDGER_TABLE, ledger.entries.schema)]:
-        table = Table("raw", name, columns, READ_ID_LENGTH)
+    for name, columns in [*schemas.items(), (LEDGER_TABLE, ENTRY_SCHEMA)]:
+        table = ServerTable("raw", name, columns, READ_ID_LENGTH)
         server.retrying(partial(_catch_up, server, ledger, table))
 
 
@@ -51,7 +52,7 @@ def drop_former_tables(server: Server, ledger: Ledger) -> None:
         return
     for (name,) in server.execute(f"select table_name from {COPIED}"):
         if name not in (*ledger.workspace.raw_tables, LEDGER_TABLE):
-            if server.object_id(table := Table("raw", name)) and server.is_marked(table):
+            if server.object_id(table := ServerTable("raw", name)) and server.is_marked(table):
                 server.drop(table)
             server.execute(f"delete from {COPIED} where table_name = ?", name)
 
@@ -68,8 +69,8 @@ def _prepare(server: Server, ledger: Ledger) -> None:
         )
 
 
-def _catch_up(server: Server, ledger: Ledger, table: Table) -> None:
-    shape = hashlib.sha256(server.definition(table).encode()).hexdigest()
+def _catch_up(server: Server, ledger: Ledger, table: ServerTable) -> None:
+    shape = short_hash(server.definition(table), 64)
     was_there = server.exists(table)
     copied = server.execute(
         f"select commit_id from {COPIED} where table_name = ? and shape = ?", table.name, shape
@@ -90,14 +91,14 @@ def _catch_up(server: Server, ledger: Ledger, table: Table) -> None:
         )
 
 
-def _rows_after(ledger: Ledger, position: int, table: Table) -> Iterator[pa.RecordBatch]:
-    is_new = pc.greater(ledger.entries["ledger_position"], position)
+def _rows_after(ledger: Ledger, position: int, table: ServerTable) -> Iterator[pa.RecordBatch]:
     if table.name == LEDGER_TABLE:
-        yield from ledger.entries.filter(is_new).combine_chunks().to_batches(ROWS_PER_BATCH)
+        entries = ledger.select(ledger_position=ledger.positions_after(position))
+        yield from entries.combine_chunks().to_batches(ROWS_PER_BATCH)
         return
     # A withdrawal names an old reading, and a merged part holds old rows beside new ones.
-    read_ids = ledger.entries["read_id"]
-    is_copied = pc.is_in(read_ids, read_ids.filter(pc.invert(is_new)).combine_chunks())
+    read_ids, positions = ledger.select("read_id", "ledger_position").columns
+    is_copied = pc.is_in(read_ids, read_ids.filter(pc.less_equal(positions, position)).unique())
     wanted = read_ids.filter(pc.invert(is_copied)).unique()
     declared = ledger.workspace.raw_tables[table.name]
     for part in ledger.parts.values():

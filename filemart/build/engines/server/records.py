@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 from filemart.build.engines.base import RECORDS, Record
 from filemart.build.engines.server.dialect import Server
-from filemart.build.engines.server.tables import Table
+from filemart.build.engines.server.tables import ServerTable
 
 _RECORDS = f"raw.{RECORDS}"
 # A build that failed or died leaves these beside a model's table.
@@ -64,7 +64,7 @@ def drop_tables_of_other_models(
         if table_id not in kept and (by_name or (name.lower(), table_id) in built):
             # A table that is only emptied keeps its id, and must not pass for one that was built.
             server.execute(f"update {_RECORDS} set logic = '' where table_id = {table_id}")
-            server.drop(Table(schema, name))
+            server.drop(ServerTable(schema, name))
 
 
 def last_build(server: Server, relation: str) -> str | None:

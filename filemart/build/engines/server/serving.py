@@ -1,6 +1,5 @@
 """The marts in the schema that BI tools read."""
 
-import hashlib
 import re
 from collections.abc import Collection, Sequence
 from contextlib import closing
@@ -12,9 +11,10 @@ import pyarrow as pa
 from filemart.build.engines.base import Mart
 from filemart.build.engines.server.connection import ROWS_PER_BATCH
 from filemart.build.engines.server.dialect import Server
-from filemart.build.engines.server.tables import Change, Table, storable
+from filemart.build.engines.server.tables import MartChange, ServerTable, storable
 from filemart.database import identifier
 from filemart.lake.ledger import Ledger
+from loaders.hashing import short_hash
 
 
 def lake_id(ledger: Ledger) -> int:
@@ -24,11 +24,11 @@ def lake_id(ledger: Ledger) -> int:
 
 def version_of(lake: int, mart: Mart, rows: object) -> str:
     """Differs whenever the mart's table would, given something that does so with its rows."""
-    digest = hashlib.sha256(repr((mart.columns, mart.primary_key, rows)).encode()).hexdigest()
-    return f"{lake} {digest[:32]} {mart.name}"
+    digest = short_hash(repr((mart.columns, mart.primary_key, rows)), 32)
+    return f"{lake} {digest} {mart.name}"
 
 
-def served_table(server: Server, mart: Mart, columns: pa.Schema) -> Table:
+def served_table(server: Server, mart: Mart, columns: pa.Schema) -> ServerTable:
     """A mart's table: the types that its rows have, with the lengths and key that it declares."""
     lengths = {
         name: int(declared[1])
@@ -36,12 +36,12 @@ def served_table(server: Server, mart: Mart, columns: pa.Schema) -> Table:
         if (declared := re.fullmatch(r"varchar\((\d+)\)", kind.lower()))
     }
     key = mart.primary_key if set(mart.primary_key) <= set(columns.names) else ()
-    return Table(server.served_schema, mart.name, storable(columns), lengths, key)
+    return ServerTable(server.served_schema, mart.name, storable(columns), lengths, key)
 
 
 def is_served(server: Server, name: str, version: str) -> bool:
     """Whether readers have that version of a mart. Someone else's table of its name is an error."""
-    table = Table(server.served_schema, name)
+    table = ServerTable(server.served_schema, name)
     return server.exists(table) and server.versions().get(server.object_id(table) or 0) == version
 
 
@@ -70,14 +70,14 @@ def publish(
 
 def upload_of(
     server: Server, lake: int, mart: Mart, db: duckdb.DuckDBPyConnection
-) -> Change | None:
+) -> MartChange | None:
     rows = f"from {identifier(mart.name)} as filemart_row"
     table = served_table(server, mart, db.sql(f"{rows} limit 0").to_arrow_table().schema)
     digest = db.sql(f"select sum(md5_number_lower(cast(filemart_row as varchar))) {rows}")
     version = version_of(lake, mart, (server.definition(table), digest.fetchall()))
     if is_served(server, mart.name, version):
         return None
-    return Change(table, version, lambda: db.sql(rows).to_arrow_reader(ROWS_PER_BATCH))
+    return MartChange(table, version, lambda: db.sql(rows).to_arrow_reader(ROWS_PER_BATCH))
 
 
 def drop_former_marts(server: Server, lake: int, marts: Collection[str]) -> list[str]:
@@ -87,10 +87,10 @@ def drop_former_marts(server: Server, lake: int, marts: Collection[str]) -> list
     """
     # By ids, since only the server knows whether case matters in a name.
     schema, said = server.served_schema, []
-    kept = {server.object_id(Table(schema, name)) for name in marts}
+    kept = {server.object_id(ServerTable(schema, name)) for name in marts}
     for table_id, version in server.versions().items():
         if version.startswith(f"{lake} ") and table_id not in kept:
-            table = Table(schema, version.split(" ", 2)[2])
+            table = ServerTable(schema, version.split(" ", 2)[2])
             if server.object_id(table) != table_id:
                 continue
             if server.drop(table):
@@ -105,5 +105,5 @@ def drop_former_marts(server: Server, lake: int, marts: Collection[str]) -> list
 
 def drop_marts(server: Server, names: Collection[str]) -> None:
     for name in names:
-        if server.exists(table := Table(server.served_schema, name)):
+        if server.exists(table := ServerTable(server.served_schema, name)):
             server.drop(table)

@@ -24,7 +24,7 @@ _NEAREST_TYPES = {
 
 
 @dataclass(frozen=True)
-class Table:
+class ServerTable:
     schema: str
     name: str
     columns: pa.Schema = field(default_factory=lambda: pa.schema([]))
@@ -39,10 +39,10 @@ class Table:
         return ", ".join(map(identifier, self.columns.names))
 
 
-class Change(NamedTuple):
+class MartChange(NamedTuple):
     """A mart's next rows."""
 
-    table: Table
+    table: ServerTable
     version: str
     rows: str | Callable[[], Batches]  # a query on the server, or rows to copy in
     changed: str | None = None  # if only some rows differ, a filter that finds them

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pyarrow as pa
 
 from filemart.build.engines.server.dialect import Server
-from filemart.build.engines.server.tables import DRAFT, Batches, Change, Table
+from filemart.build.engines.server.tables import DRAFT, Batches, MartChange, ServerTable
 from filemart.build.engines.sqlserver import rights, settings, tables, types
 from filemart.build.engines.sqlserver.connection import SqlServerConnection
 from filemart.build.engines.sqlserver.tables import MARK, VERSION, text_literal
@@ -41,20 +41,20 @@ class SqlServer(SqlServerConnection, Server):
     def checksum_of(self, rows: str) -> str:
         return f"select checksum_agg(binary_checksum(*)) from {rows}"
 
-    def definition(self, table: Table) -> str:
+    def definition(self, table: ServerTable) -> str:
         return types.definition(table)
 
-    def checked(self, table: Table, rows: pa.RecordBatch) -> pa.RecordBatch:
+    def checked(self, table: ServerTable, rows: pa.RecordBatch) -> pa.RecordBatch:
         return types.checked(table, rows)
 
-    def create(self, table: Table) -> None:
+    def create(self, table: ServerTable) -> None:
         """Commits at once: a table that is not yet committed blocks everyone's list of tables."""
         tables.create_schema(self, table.schema)
         with self.transaction():  # so that a crash leaves no table without its mark
             self.execute(f"create table {table} {self.definition(table)}")
             tables.add_property(self, table, MARK, "Made by filemart, which may replace it.")
 
-    def is_marked(self, table: Table) -> bool:
+    def is_marked(self, table: ServerTable) -> bool:
         return tables.has_property(self, table, MARK)
 
     def versions(self) -> dict[int, str]:
@@ -62,7 +62,7 @@ class SqlServer(SqlServerConnection, Server):
         return {table_id: version for table_id, _, version in found}
 
     @contextmanager
-    def adding(self, table: Table, rows: Batches, anew: bool) -> Iterator[None]:
+    def adding(self, table: ServerTable, rows: Batches, anew: bool) -> Iterator[None]:
         """Bulk copy cannot join a transaction, but a rename or an insert of its rows can."""
         copy = self._new_draft(table) if anew else self._new_heap(table)
         self.fill(copy, table, rows)
@@ -77,9 +77,9 @@ class SqlServer(SqlServerConnection, Server):
     def drop_unfinished_copies(self) -> None:
         for _, schema, name in self.execute(self.all_tables):
             if schema == tables.INCOMING_SCHEMA or (schema == "raw" and name.endswith(DRAFT)):
-                self.drop(Table(schema, name))
+                self.drop(ServerTable(schema, name))
 
-    def swap_in(self, changes: Sequence[Change]) -> None:
+    def swap_in(self, changes: Sequence[MartChange]) -> None:
         """Fill a draft of each table, then rename them all at once. Readers wait only for that."""
         self._drop_drafts()  # of a run that was killed
         try:
@@ -95,7 +95,7 @@ class SqlServer(SqlServerConnection, Server):
                 self._drop_drafts()
             raise
 
-    def _filled_draft(self, change: Change) -> Table:
+    def _filled_draft(self, change: MartChange) -> ServerTable:
         draft = self._new_draft(change.table)
         tables.add_property(self, draft, VERSION, change.version)
         # Who may read the whole schema but this mart must not read its draft.
@@ -108,7 +108,7 @@ class SqlServer(SqlServerConnection, Server):
             self.fill(draft, change.table, change.rows())
         return draft
 
-    def _new_draft(self, table: Table) -> Table:
+    def _new_draft(self, table: ServerTable) -> ServerTable:
         """An empty table beside this one, to be filled and then put in its place."""
         draft = replace(table, name=table.name + DRAFT)
         if self.exists(draft):
@@ -116,7 +116,7 @@ class SqlServer(SqlServerConnection, Server):
         self.create(draft)
         return draft
 
-    def _new_heap(self, table: Table) -> Table:
+    def _new_heap(self, table: ServerTable) -> ServerTable:
         """An empty table that nobody reads, for rows that are to be added to this one."""
         heap = replace(table, schema=tables.INCOMING_SCHEMA, primary_key=())
         tables.create_schema(self, heap.schema)
@@ -124,16 +124,16 @@ class SqlServer(SqlServerConnection, Server):
         self.execute(f"create table {heap} {self.definition(heap)}")
         return heap
 
-    def _put_in_place(self, draft: Table, table: Table) -> None:
+    def _put_in_place(self, draft: ServerTable, table: ServerTable) -> None:
         if self.exists(table):
             self.drop(table)
         old, new = text_literal(str(draft)), text_literal(table.name)
         self.execute(f"exec sp_rename {old}, {new}, 'OBJECT'")
 
-    def _insert(self, table: Table, query: str) -> None:
+    def _insert(self, table: ServerTable, query: str) -> None:
         self.execute(f"insert into {table} with (tablock) ({table.column_list}) {query}")
 
     def _drop_drafts(self) -> None:
         for _, name, _ in tables.with_property(self, self.served_schema, MARK):
             if name.endswith(DRAFT):
-                self.drop(Table(self.served_schema, name))
+                self.drop(ServerTable(self.served_schema, name))

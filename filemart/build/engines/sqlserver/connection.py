@@ -60,7 +60,9 @@ class SqlServerConnection(Connection):
             cursor.execute(sql)
             yield cursor.arrow_reader(ROWS_PER_BATCH)
 
-    def bulk_copy(self, table: str, batches: Iterable[pa.RecordBatch]) -> None:
+    def bulk_copy(
+        self, table: str, batches: Iterable[pa.RecordBatch], is_new: bool = False
+    ) -> None:
         """The copy has its own connection: it is in no transaction, and survives a rollback."""
         with self._connected().cursor() as cursor:
             for batch in batches:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from filemart.build.engines.server.connection import Connection
-from filemart.build.engines.server.tables import Table
+from filemart.build.engines.server.tables import ServerTable
 from filemart.database import identifier, literal
 
 INCOMING_SCHEMA = "filemart_incoming"
@@ -22,14 +22,14 @@ def create_schema(server: Connection, name: str) -> None:
         server.execute(f"create schema {identifier(name)}")
 
 
-def add_property(server: Connection, table: Table, name: str, value: str) -> None:
+def add_property(server: Connection, table: ServerTable, name: str, value: str) -> None:
     server.execute(
         f"exec sp_addextendedproperty {text_literal(name)}, {text_literal(value)}, "
         f"'SCHEMA', {text_literal(table.schema)}, 'TABLE', {text_literal(table.name)}"
     )
 
 
-def has_property(server: Connection, table: Table, name: str) -> bool:
+def has_property(server: Connection, table: ServerTable, name: str) -> bool:
     query = f"select 1 from {_PROPERTIES} and major_id = object_id(?)"
     return bool(server.execute(query, name, str(table)))
 
@@ -44,7 +44,7 @@ def with_property(server: Connection, schema: str, name: str) -> list[tuple[Any,
     )
 
 
-def permissions(server: Connection, table: Table, new: Table) -> list[str]:
+def permissions(server: Connection, table: ServerTable, new: ServerTable) -> list[str]:
     """Statements that give a new table the grants and denials of the one it replaces."""
     found = server.execute(
         "select state, permission_name, user_name(grantee_principal_id), "

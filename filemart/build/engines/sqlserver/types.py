@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from filemart.build.engines.server.tables import Table
+from filemart.build.engines.server.tables import ServerTable
 from filemart.database import identifier
 from loaders.errors import FilemartError
 
@@ -27,7 +27,7 @@ _PLAIN_TYPES = {
 }
 
 
-def definition(table: Table) -> str:
+def definition(table: ServerTable) -> str:
     lines = [
         f"{identifier(column.name)} {_sql_type(table, column)} "
         + ("not null" if column.name in table.primary_key else "null")
@@ -38,7 +38,7 @@ def definition(table: Table) -> str:
     return f"({', '.join(lines)})"
 
 
-def checked(table: Table, rows: pa.RecordBatch) -> pa.RecordBatch:
+def checked(table: ServerTable, rows: pa.RecordBatch) -> pa.RecordBatch:
     rows, lengths = rows.cast(table.columns, safe=False), _lengths(table)
     for name, values in zip(rows.column_names, rows.columns, strict=True):
         if name in lengths and (text := _overlong(values, lengths[name])):
@@ -56,7 +56,7 @@ def checked(table: Table, rows: pa.RecordBatch) -> pa.RecordBatch:
     return rows
 
 
-def _check_key(table: Table, rows: pa.RecordBatch) -> None:
+def _check_key(table: ServerTable, rows: pa.RecordBatch) -> None:
     key = rows.select(table.primary_key)
     texts = [column.name for column in key.schema if column.type == pa.string()]
     if not texts:
@@ -72,13 +72,13 @@ def _check_key(table: Table, rows: pa.RecordBatch) -> None:
         )
 
 
-def _lengths(table: Table) -> Mapping[str, int]:
+def _lengths(table: ServerTable) -> Mapping[str, int]:
     """A key cannot have unlimited text. Several such columns share the limit row by row."""
     texts = [name for name in table.primary_key if table.columns.field(name).type == pa.string()]
     return {**dict.fromkeys(texts, KEY_BYTES // 2), **table.lengths}
 
 
-def _sql_type(table: Table, column: pa.Field) -> str:
+def _sql_type(table: ServerTable, column: pa.Field) -> str:
     if column.type == pa.string():
         length = _lengths(table).get(column.name, 0)
         return f"nvarchar({length if 0 < length <= 4000 else 'max'}) collate {COLLATION}"

@@ -12,7 +12,7 @@ from filemart.workspace import Workspace
 from loaders.hashing import short_hash
 
 
-def publish(
+def publish_marts(
     workspace: Workspace, kind: str, names: Sequence[str]
 ) -> tuple[list[str], str, list[str]]:
     """Publish these marts, or all. Returns their names, where they went, and what was dropped."""
