@@ -11,7 +11,7 @@ from loaders.errors import BadFileError, FilemartError
 from loaders.formats import matching
 from loaders.formats.structured.values import as_json
 from loaders.project import loaders_project
-from loaders.records import Finding, InputFile, RawBatch, RawTable, Reject
+from loaders.records import FileFinding, InputFile, RawBatch, RawTable, Reject
 from loaders.settings import SourceSpec
 from loaders.settings.schema import yaml_list
 from loaders.sources import source, sources
@@ -49,12 +49,12 @@ def unread(file: InputFile, specs: list[SourceSpec]) -> list[str]:
     ]
 
 
-def _new_column(file: InputFile, name: str, table: RawTable) -> Finding:
+def _new_column(file: InputFile, name: str, table: RawTable) -> FileFinding:
     adopt = f"run `filemart add {file.area} FILE` on such a file"
     if not table.is_read_again:
         adopt = f"declare it in its sources file and run `filemart reload --area {file.area}`"
     ignore = yaml_list([*table.spec.ignore, name])
-    return Finding(
+    return FileFinding(
         "new_column",
         f"The column {name[:200]} is new. It is kept in the archive, and is in no mart.",
         f"To adopt it, for past files too, {adopt}. To leave it out, give the table's meta "

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from loaders import sql
 from loaders.errors import BadFileError
-from loaders.records import RECORD_HASH, Finding, InputFile, RawBatch, RawTable, with_column
+from loaders.records import RECORD_HASH, FileFinding, InputFile, RawBatch, RawTable, with_column
 
 UNEVEN_TEXT = (
     "As text, v10 comes before v9, so an older row could win. Choose another `latest_by`, or give "
@@ -22,9 +22,11 @@ UNEVEN_TEXT = (
 
 
 def cleaned(batch: RawBatch) -> RawBatch:
-    """The batch, with each column's `clean` applied to the values that the file has."""
+    """The batch, with each `clean` applied to the values that the file has, or making its own."""
     rows, table = batch.rows, batch.table
     for column in table.columns:
+        if column.origin == "sql":
+            rows = rows.append_column(column.name, pa.nulls(rows.num_rows, column.arrow_type))
         if column.clean and column.name in rows.column_names and rows.num_rows:
             values = sql.evaluate(column.clean, column.data_type, batch.rows, table)
             rows = with_column(rows, column.name, values.cast(column.arrow_type))
@@ -55,7 +57,7 @@ class KeyCheck:
             raise BadFileError(f"its {self._order.name} is text of several lengths. {UNEVEN_TEXT}")
         return max(self._lengths, default=0)
 
-    def findings(self, file: InputFile) -> Iterator[Finding]:
+    def findings(self, file: InputFile) -> Iterator[FileFinding]:
         if not (repeats := self._repeats()):
             return
         detail = (
@@ -64,7 +66,7 @@ class KeyCheck:
         advice = f"If they all count, {', '.join(self._key)} is not the whole key."
         if self._order:
             advice += f" If not, check which is right, since they have one {self._order.name}."
-        yield Finding("repeated_key", detail, advice)
+        yield FileFinding("repeated_key", detail, advice)
 
     def _repeats(self) -> int:
         """The rows that have the key and the `latest_by` of another."""

@@ -23,7 +23,7 @@ FIRST_REJECT = "first reject"  # a fact for the guards alone, since it quotes a 
 _PLACEMENT = ("part", "dates", "text length", FIRST_REJECT)
 
 
-class Finding(NamedTuple):
+class FileFinding(NamedTuple):
     """Something in a file that was read rightly but deserves a look."""
 
     kind: str
@@ -65,7 +65,7 @@ class ReadResult:
     headers: dict[str, bool] = field(default_factory=dict)  # whether each was read
     units: dict[str, str] = field(default_factory=dict)  # by column, where none is declared
     sheets: dict[int, str] = field(default_factory=dict)  # by the number of lines before each
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[FileFinding] = field(default_factory=list)
     placement: Placement | None = None
 
     def stored(self) -> dict[str, str]:

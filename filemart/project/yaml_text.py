@@ -17,7 +17,7 @@ def with_item(text: str, path: Sequence[str], item: str) -> str:
         return f"{text[:start].rstrip(' ')} [{item}]{text[end:]}"
     if parents and isinstance(holder, yaml.MappingNode):
         return _before(text, holder.value[0][0], f"{name}: [{item}]", holder.flow_style)
-    added = f"\n\n{name}:\n  - {item}\n".replace("\n", _line_end(text))
+    added = f"\n\n{name}:\n  - {item}\n".replace("\n", line_end(text))
     return text.rstrip() + added if text.strip() else added.lstrip()
 
 
@@ -67,8 +67,8 @@ def _at(node: yaml.Node | None, path: Sequence[str]) -> yaml.Node | None:
 def _before(text: str, sibling: yaml.Node, new: str, is_flow: bool | None) -> str:
     at = sibling.start_mark.index
     margin = text[at - sibling.start_mark.column : at]
-    return text[:at] + new + (", " if is_flow else _line_end(text) + margin) + text[at:]
+    return text[:at] + new + (", " if is_flow else line_end(text) + margin) + text[at:]
 
 
-def _line_end(text: str) -> str:
+def line_end(text: str) -> str:
     return "\r\n" if "\r\n" in text else "\n"

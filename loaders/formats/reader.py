@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from loaders.formats import detect, reshape, structured, tabular
 from loaders.formats.ahead import WORTH_A_THREAD, ahead
 from loaders.formats.convert import convert
-from loaders.formats.table import Table
+from loaders.formats.table import FileTable
 from loaders.records import InputFile, RawBatch, RawTable, ReadResult, Reject
 
 
@@ -22,7 +22,7 @@ def read(file: InputFile, declared: RawTable) -> Iterator[RawBatch]:
     return ahead(batches) if file.size > WORTH_A_THREAD else batches
 
 
-def tables(file: InputFile, declared: RawTable, header_line: int = 0) -> list[Table]:
+def tables(file: InputFile, declared: RawTable, header_line: int = 0) -> list[FileTable]:
     """Where the file has records. A table that is being drafted has no columns to go by yet."""
     if not declared.spec.unpivot:
         return _as_written(file, declared, header_line)
@@ -33,7 +33,7 @@ def tables(file: InputFile, declared: RawTable, header_line: int = 0) -> list[Ta
     return [reshape.unpivoted(each, declared.spec) for each in _as_written(file, wide, header_line)]
 
 
-def _as_written(file: InputFile, declared: RawTable, header_line: int) -> list[Table]:
+def _as_written(file: InputFile, declared: RawTable, header_line: int) -> list[FileTable]:
     if kind := detect.format_of(file):
         return structured.tables(file, kind, declared)
     return list(map(reshape.without_formulas, tabular.tables(file, declared, header_line)))
@@ -46,7 +46,7 @@ def _batches(file: InputFile, declared: RawTable) -> Iterator[RawBatch]:
             yield _numbered_on(batch, table) if len(found) > 1 else batch
 
 
-def _numbered_on(batch: RawBatch, table: Table) -> RawBatch:
+def _numbered_on(batch: RawBatch, table: FileTable) -> RawBatch:
     """Line numbers run on from sheet to sheet, so that each names one row of the file."""
     lines = pc.add(batch.rows["line_number"], table.lines_before)
     rejects = [

@@ -9,13 +9,13 @@ import pyarrow.compute as pc
 
 from loaders.errors import BadFileError
 from loaders.formats import headers, matching
-from loaders.formats.table import Chunk, Part, Table
+from loaders.formats.table import Chunk, FileTable, Frame
 from loaders.formats.text import may_have, spelt
 from loaders.records import RawTable
 from loaders.settings import UNPIVOTED, Column, SourceSpec
 
 
-def without_formulas(table: Table) -> Table:
+def without_formulas(table: FileTable) -> FileTable:
     """Exports write ="0123" so that Excel keeps the zero."""
 
     def plain(cells: pa.Array) -> pa.Array:
@@ -25,7 +25,7 @@ def without_formulas(table: Table) -> Table:
 
     def changed(chunk: Chunk) -> Chunk:
         columns = {name: plain(cells) for name, cells in chunk.records.columns.items()}
-        return chunk._replace(parts={"": chunk.records._replace(columns=columns)})
+        return chunk._replace(frames={"": chunk.records._replace(columns=columns)})
 
     return _with_chunks(table, changed) if table.format == "text" else table
 
@@ -43,17 +43,17 @@ def as_in_file(declared: RawTable, found: Sequence[str] = ()) -> RawTable:
     )
 
 
-def unpivoted(table: Table, spec: SourceSpec) -> Table:
+def unpivoted(table: FileTable, spec: SourceSpec) -> FileTable:
     """A line becomes a row for each matching header. Those rows share its line number."""
     made = [spec.unpivot_name, UNPIVOTED]
 
-    def long(part: Part) -> Part:
-        labels, count = _labels(spec, list(part.columns)), len(part.line_numbers)
-        kept = {name: cells for name, cells in part.columns.items() if name not in labels}
+    def long(frame: Frame) -> Frame:
+        labels, count = _labels(spec, list(frame.columns)), len(frame.line_numbers)
+        kept = {name: cells for name, cells in frame.columns.items() if name not in labels}
         if not count:
-            return part._replace(columns=kept | dict.fromkeys(made, pa.array([], pa.string())))
+            return frame._replace(columns=kept | dict.fromkeys(made, pa.array([], pa.string())))
         _check(spec, labels, list(kept))
-        cells = [part.columns[name] for name in labels]
+        cells = [frame.columns[name] for name in labels]
         if len({each.type for each in cells}) > 1:
             cells = [spelt(each) for each in cells]
         rows = pa.arange(0, count * len(labels))
@@ -62,12 +62,12 @@ def unpivoted(table: Table, spec: SourceSpec) -> Table:
         columns = {name: each.take(line) for name, each in kept.items()}
         columns[spec.unpivot_name] = pa.array(labels.values(), pa.string()).take(place)
         columns[UNPIVOTED] = pa.concat_arrays(cells).take(pc.add(pc.multiply(place, count), line))
-        return Part(columns, part.line_numbers.take(line))
+        return Frame(columns, frame.line_numbers.take(line))
 
     def changed(chunk: Chunk) -> Chunk:
         width = len(_labels(spec, list(chunk.records.columns)))
         return chunk._replace(
-            parts={**chunk.parts, "": long(chunk.records)},
+            frames={**chunk.frames, "": long(chunk.records)},
             text_of=lambda index: chunk.text_of(index // width),
         )
 
@@ -108,7 +108,7 @@ def _check(spec: SourceSpec, labels: dict[str, str], others: Sequence[str]) -> N
             raise BadFileError(f"it has a column {name}, which `unpivot` also makes. Rename it.")
 
 
-def _with_chunks(table: Table, change: Callable[[Chunk], Chunk]) -> Table:
+def _with_chunks(table: FileTable, change: Callable[[Chunk], Chunk]) -> FileTable:
     def scan() -> Iterator[Chunk]:
         return map(change, table.scan())
 

@@ -12,7 +12,7 @@ from loaders.records import InputFile, Reject
 AROUND = "../"  # starts the name of a member that stands outside the records, and describes them
 
 
-class Part(NamedTuple):
+class Frame(NamedTuple):
     """The records of a chunk, or the items of one of their lists."""
 
     columns: dict[str, pa.Array]  # by header; text, unless the format has types
@@ -29,17 +29,17 @@ class Part(NamedTuple):
 class Chunk(NamedTuple):
     """Some records in a row, before their values are converted."""
 
-    parts: dict[str, Part]  # by the list's path; the records are under ""
+    frames: dict[str, Frame]  # by the list's path; the records are under ""
     text_of: Callable[[int], str]  # a record as it is written, by its place in the chunk
     rejects: Sequence[Reject] = ()  # what is no record. A reason never quotes an ignored column
 
     @property
-    def records(self) -> Part:
-        return self.parts[""]
+    def records(self) -> Frame:
+        return self.frames[""]
 
 
 @dataclass(frozen=True)
-class Table:
+class FileTable:
     """A place in a file that holds records."""
 
     file: InputFile

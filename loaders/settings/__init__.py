@@ -4,17 +4,17 @@ A field here reaches the sources file, the options and help of `filemart add`, a
 docs/settings.md. Its name is its key in YAML, and its annotation gives the values that it takes.
 """
 
-import codecs
 import re
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
-from zoneinfo import ZoneInfo
+from typing import Any, Literal
 
 import pyarrow as pa
 
-from loaders.settings import schedule
-from loaders.settings.addresses import secret_in
+from loaders.settings import parsers, schedule
+from loaders.settings.parsers import NONE, UNPIVOTED, Need
 from loaders.settings.schema import names, setting
+
+__all__ = ["ARROW_TYPES", "NONE", "UNPIVOTED", "Column", "Need", "SourceSpec", "arrow_type"]
 
 ARROW_TYPES = {
     "varchar": pa.string(),
@@ -24,112 +24,7 @@ ARROW_TYPES = {
     "date": pa.date32(),
     "timestamp": pa.timestamp("us"),  # UTC, without a zone: the one form all engines share
 }
-NONE = "none"  # as a delimiter, a quote or an escape
-UNPIVOTED = "value"  # the column for the cells of unpivoted columns
 _DECIMAL = re.compile(r"decimal\((\d+), ?(\d+)\)")
-
-
-class Need(NamedTuple):
-    """Something that every file and row must have, in at least one of these columns."""
-
-    what: str
-    columns: tuple[str, ...]
-    advice: str = ""
-
-
-def _needs(listed: Any) -> tuple[Need, ...]:
-    if any(not {"what", "columns"} <= set(each) <= set(Need._fields) for each in listed):
-        raise ValueError("Each need has `what:` and `columns:`, and may have `advice:`.")
-    return tuple(Need(**each | {"columns": names(each["columns"])}) for each in listed)
-
-
-def _encoding(name: Any) -> str:
-    try:
-        "".encode(codecs.lookup(str(name)).name)
-    except (LookupError, UnicodeError):
-        raise ValueError(
-            "The choices are Python's, such as utf-8, utf-16-le, windows-1252 and gb18030."
-        ) from None
-    return str(name)
-
-
-def _inboxes(given: Any) -> tuple[str, ...]:
-    for where in filter(None, map(secret_in, names(given))):
-        raise ValueError(
-            "dbt would copy it into its artifacts, and it looks as if it holds a password or a "
-            f"token {where}."
-        )
-    return names(given)
-
-
-def _sign(given: Any) -> str:
-    sign = "\t" if given in ("tab", "\\t") else str(given)
-    if sign != NONE and (len(sign) != 1 or sign in "\n\r"):
-        raise ValueError(f'Give one character, such as ";" or "\\t", or {NONE}.')
-    return sign
-
-
-def _delimiter(given: Any) -> str:
-    if given == '"':
-        raise ValueError("That is the quote.")
-    return _sign(given)
-
-
-def _widths(given: Any) -> tuple[int, ...]:
-    widths = [each.strip() for each in ",".join(names(given)).split(",")]
-    if not all(re.fullmatch("[1-9][0-9]{0,5}", each) for each in widths):
-        raise ValueError("Give each field's number of characters, as in 1,8,12.")
-    return tuple(map(int, widths))
-
-
-def _pattern(given: Any) -> str:
-    try:
-        return re.compile(str(given)).pattern
-    except re.error as error:
-        raise ValueError(f"That is no regular expression: {error}.") from None
-
-
-def _patterns(given: Any) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(map(_pattern, filter(None, names(given)))))
-
-
-def _controls(given: Any) -> tuple[str, ...]:
-    if not all(re.compile(each).groupindex for each in _patterns(given)):
-        raise ValueError("Name a group `rows` or after a column, as in ^T,(?P<rows>[0-9]+).")
-    return _patterns(given)
-
-
-def _unpivot(given: Any) -> str:
-    name, _, pattern = str(given).partition("=")
-    if not (re.fullmatch(r"[a-z][a-z0-9_]*", name) and _pattern(pattern)) or name == UNPIVOTED:
-        raise ValueError("Give a new column's name, then = and a pattern, as month=^20.")
-    return str(given)
-
-
-def _marks(given: Any) -> tuple[str, ...]:
-    if any("{" in each for each in names(given)):
-        raise ValueError("A mark can have no {, since dbt would run it as Jinja.")
-    return names(given)
-
-
-def _zone(given: Any) -> str:
-    try:
-        return ZoneInfo(str(given)).key
-    except (KeyError, ValueError, OSError):
-        raise ValueError("Give a zone's IANA name, such as Europe/Berlin or UTC.") from None
-
-
-def _age(given: Any) -> str:
-    if not re.fullmatch(r"[0-9]{1,5}[dh]", str(given)):
-        raise ValueError("Give days or hours, as in 90d or 12h.")
-    return str(given)
-
-
-def _fingerprints(given: Any) -> tuple[str, ...]:
-    found = tuple(each.replace(" ", "").upper() for each in names(given))
-    if not all(re.fullmatch("[0-9A-F]{40}|[0-9A-F]{64}", each) for each in found):
-        raise ValueError("Give a key's whole fingerprint, as `gpg --show-keys KEY` prints it.")
-    return found
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -141,7 +36,7 @@ class SourceSpec:
         "A folder or URL whose files are read in place.",
         option="GLOB",
         level="source",
-        parse=_inboxes,
+        parse=parsers.inboxes,
         verbatim=True,
         secret=True,
         rereads=False,
@@ -151,14 +46,14 @@ class SourceSpec:
         "The encoding of text files that are not Unicode, such as `cp1250`.",
         option="NAME",
         level="source",
-        parse=_encoding,
+        parse=parsers.encoding,
     )
     signer: tuple[str, ...] = setting(
         (),
         "Fingerprints of PGP keys. A file that none of them has signed is quarantined.",
         option="FINGERPRINT",
         level="source",
-        parse=_fingerprints,
+        parse=parsers.fingerprints,
         rereads=False,
     )
     expect: str = setting(
@@ -176,7 +71,7 @@ class SourceSpec:
         "rows stay.",
         option="90d",
         level="source",
-        parse=_age,
+        parse=parsers.age,
         rereads=False,
     )
 
@@ -229,23 +124,30 @@ class SourceSpec:
         "",
         "What separates fields, or `none`. By default, what suits each file.",
         option="CHAR",
-        parse=_delimiter,
+        parse=parsers.delimiter,
         verbatim=True,
     )
     quote: str = setting(
-        "", 'What encloses a field, or `none`. By default `"`.', "CHAR", parse=_sign, verbatim=True
+        "",
+        'What encloses a field, or `none`. By default `"`.',
+        "CHAR",
+        parse=parsers.sign,
+        verbatim=True,
     )
     escape: str = setting(
         "",
         "What makes plain text of the quote or delimiter after it, such as a backslash.",
         option="CHAR",
-        parse=_sign,
+        parse=parsers.sign,
         verbatim=True,
     )
     comment: str = setting("", "What starts the lines that are comments.", "TEXT", verbatim=True)
     ragged: bool = setting(False, "Whether rows may be shorter or longer than the header.", "")
     widths: tuple[int, ...] = setting(
-        (), "In fixed-width text, each field's number of characters.", "1,8,12", parse=_widths
+        (),
+        "In fixed-width text, each field's number of characters.",
+        "1,8,12",
+        parse=parsers.widths,
     )
     names: tuple[str, ...] = setting((), "The headers of files that have none.", option="A,B,C")
     header: bool = setting(True, "Whether files have a header. Without one, columns go by order.")
@@ -254,17 +156,21 @@ class SourceSpec:
         0, "How many of the last columns a row may leave out.", within=range(1, 1000)
     )
     only: tuple[str, ...] = setting(
-        (), "Lines that match none of these are skipped.", "REGEX", parse=_patterns, verbatim=True
+        (),
+        "Lines that match none of these are skipped.",
+        "REGEX",
+        parse=parsers.patterns,
+        verbatim=True,
     )
     skip: tuple[str, ...] = setting(
-        (), "Lines that match are skipped.", "REGEX", parse=_patterns, verbatim=True
+        (), "Lines that match are skipped.", "REGEX", parse=parsers.patterns, verbatim=True
     )
     control: tuple[str, ...] = setting(
         (),
         "A line that states the count of records, in the group `rows`, or a column's sum, in a "
         "group of its name. A file is quarantined if that is missing or wrong.",
         option="REGEX",
-        parse=_controls,
+        parse=parsers.controls,
         verbatim=True,
     )
     totals: Literal["", "check", "skip", "keep"] = setting(
@@ -291,18 +197,21 @@ class SourceSpec:
         "Columns whose headers match become rows of NAME and `value`. NAME has the header, or "
         "the pattern's first group.",
         option="NAME=REGEX",
-        parse=_unpivot,
+        parse=parsers.unpivot,
         verbatim=True,
     )
     missing: tuple[str, ...] = setting(
         (),
         "A mark for no number or date, such as `:` or `Pending`.",
         "TEXT",
-        parse=_marks,
+        parse=parsers.marks,
         verbatim=True,
     )
     time_zone: str = setting(
-        "", "The zone of times that have no offset. Times are stored in UTC.", "ZONE", parse=_zone
+        "",
+        "The zone of times that have no offset. Times are stored in UTC.",
+        "ZONE",
+        parse=parsers.zone,
     )
     check: tuple[str, ...] = setting(
         (), "DuckDB's SQL. A row for which it is false is rejected.", "SQL", verbatim=True
@@ -344,7 +253,7 @@ class SourceSpec:
     needs: tuple[Need, ...] = setting(
         (),
         "What every file and row must have, each as `{what: date, columns: [a, b], advice: ...}`.",
-        parse=_needs,
+        parse=parsers.needs,
         rereads=False,  # the table's own needs, which include its key, are in the digest
     )
 
@@ -417,7 +326,7 @@ class Column:
     pattern: str = setting(
         "",
         "With `from: path`, the regular expression that finds it there.",
-        parse=_pattern,
+        parse=parsers.pattern,
         verbatim=True,
     )
     folder: str = setting("", "With `from: path`, the name of the `name=value` folder that has it.")

@@ -15,7 +15,7 @@ from filemart.project.drafting.names import column_name
 from filemart.project.drafting.values import Values
 from loaders.formats import headers, matching, reader, text
 from loaders.formats.ahead import side_by_side
-from loaders.formats.table import AROUND, Part, Table
+from loaders.formats.table import AROUND, FileTable, Frame
 from loaders.formats.tabular import dialect, header
 from loaders.formats.tabular.rows import Row
 from loaders.records import InputFile, RawTable
@@ -41,17 +41,21 @@ class SeenTable:
     columns: dict[tuple[str, str, int], Seen] = field(default_factory=dict)
 
     def add(
-        self, table: Table, part: Part, renamed: Mapping[str, str], start: Callable[[str], Values]
+        self,
+        table: FileTable,
+        frame: Frame,
+        renamed: Mapping[str, str],
+        start: Callable[[str], Values],
     ) -> None:
-        rows, alike = len(part.line_numbers), Counter[tuple[str, str]]()
+        rows, alike = len(frame.line_numbers), Counter[tuple[str, str]]()
         self.rows += rows
         # JSON and XML leave out what is empty, and an empty member may stand for many.
         is_sparse = not table.headers and table.format != "parquet"
         shape = (
-            0 if is_sparse else hash(tuple(renamed.get(headers.key(n), n) for n in part.columns))
+            0 if is_sparse else hash(tuple(renamed.get(headers.key(n), n) for n in frame.columns))
         )
         steps = []
-        for written, values in part.columns.items():
+        for written, values in frame.columns.items():
             if is_sparse and values.null_count == rows:
                 continue
             name = renamed.get(headers.key(written), written)
@@ -94,17 +98,17 @@ class Survey:
             for number, chunk in enumerate(table.scan()):
                 for line, reason, _ in () if self.first_reject else chunk.rejects[:1]:
                     self.first_reject = f"On line {line} of {file.name}, {reason}."
-                for path, part in chunk.parts.items():
+                for path, frame in chunk.frames.items():
                     if table.headers:
-                        part = _named(part, table) if declared.spec.header else part
-                        part = part if number else _without_units(part)
+                        frame = _named(frame, table) if declared.spec.header else frame
+                        frame = frame if number else _without_units(frame)
                     seen = self.tables.setdefault(path, SeenTable())
                     start = partial(self._started, table, spec, path)
-                    seen.add(table, part, {} if path else self.renamed, start)
+                    seen.add(table, frame, {} if path else self.renamed, start)
         if "encoding" in file.result.settings and (words := text.examples(file)):
             self.words.setdefault(file.result.settings["encoding"], words)
 
-    def _started(self, table: Table, spec: SourceSpec, path: str, name: str) -> Values:
+    def _started(self, table: FileTable, spec: SourceSpec, path: str, name: str) -> Values:
         keys = () if path else (headers.key(name), headers.key(column_name(name, ())))
         given = next((self.given[key] for key in keys if key in self.given), None)
         has_marks = bool(table.headers) or table.format == "xml"
@@ -133,20 +137,20 @@ class Survey:
                 yield pair
 
 
-def _named(part: Part, table: Table) -> Part:
+def _named(frame: Frame, table: FileTable) -> Frame:
     """Without the columns that have neither a header nor a value."""
-    columns = zip(part.columns.items(), table.headers, strict=True)
+    columns = zip(frame.columns.items(), table.headers, strict=True)
     kept = {name: cells for (name, cells), own in columns if own or cells.null_count < len(cells)}
-    return part._replace(columns=kept)
+    return frame._replace(columns=kept)
 
 
-def _without_units(part: Part) -> Part:
+def _without_units(frame: Frame) -> Frame:
     """A run will reject rows of units, so they must not make text of their columns."""
-    first = pa.table(part.columns)[: dialect.HEAD_ROWS].to_pylist()
+    first = pa.table(frame.columns)[: dialect.HEAD_ROWS].to_pylist()
     rows = [Row(at, [cell or "" for cell in row.values()], "") for at, row in enumerate(first)]
     units = pa.array([row.line_number for row in header.unit_rows(rows)], pa.int64())
     if not 0 < 2 * len(units) < len(rows):
-        return part
-    kept = pc.invert(pc.is_in(pa.arange(0, len(part.line_numbers)), units))
-    columns = {name: cells.filter(kept) for name, cells in part.columns.items()}
-    return Part(columns, part.line_numbers.filter(kept))
+        return frame
+    kept = pc.invert(pc.is_in(pa.arange(0, len(frame.line_numbers)), units))
+    columns = {name: cells.filter(kept) for name, cells in frame.columns.items()}
+    return Frame(columns, frame.line_numbers.filter(kept))

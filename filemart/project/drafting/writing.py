@@ -11,6 +11,7 @@ from filemart.project.drafting.models import Models
 from filemart.project.drafting.sources_file import sources_file
 from filemart.project.holidays import empty_seed
 from filemart.project.init import creating
+from filemart.project.yaml_text import line_end
 from filemart.workspace import Workspace
 from loaders.errors import UsageError
 from loaders.sources import ANY_TABLE, Source
@@ -57,12 +58,16 @@ def write(
         texts = {path: text for path, text in texts.items() if path == after.path}
     added = {str(path.relative_to(project)): new[path].encode() for path in written.added}
     files = {**creating(project, added), **dict.fromkeys(written.removed)}
-    for path, text in texts.items():
-        line_end = "\r\n" if b"\r\n" in path.read_bytes() else "\n"
-        files[path] = text.replace("\n", line_end).encode()
+    files |= {path: encoded(path, text) for path, text in texts.items()}
     changes.apply(project, files)
     written.changed = list(texts)
     return written
+
+
+def encoded(path: Path, text: str) -> bytes:
+    """With the line ends that the file has now."""
+    present = path.read_bytes().decode(errors="replace") if path.exists() else ""
+    return text.replace("\n", line_end(present)).encode()
 
 
 def _texts(project: Path, name: str, source: Source) -> Texts:

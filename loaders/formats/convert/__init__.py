@@ -14,12 +14,12 @@ from loaders.errors import BadFileError
 from loaders.formats import headers, matching
 from loaders.formats.convert.conventions import Conventions
 from loaders.formats.convert.values import beside, typed
-from loaders.formats.table import Chunk, Part, Table
+from loaders.formats.table import Chunk, FileTable, Frame
 from loaders.formats.text import spelt, trimmed
 from loaders.records import RawBatch, RawTable, Reject
 
 
-def convert(table: Table, declared: RawTable) -> Iterator[RawBatch]:
+def convert(table: FileTable, declared: RawTable) -> Iterator[RawBatch]:
     earlier = table.file.result.records or 0  # of its other sheets
     converter = _Converter(table, declared)
     for number, chunk in enumerate(table.scan()):
@@ -35,7 +35,7 @@ def convert(table: Table, declared: RawTable) -> Iterator[RawBatch]:
 
 
 class _Converter:
-    def __init__(self, table: Table, declared: RawTable) -> None:
+    def __init__(self, table: FileTable, declared: RawTable) -> None:
         self.table, self.declared, self.result = table, declared, table.file.result
         self.conventions = Conventions(table, declared)
         self.records = 0  # as they were scanned, before any was judged
@@ -48,14 +48,14 @@ class _Converter:
             matching.required(list(chunk.records.columns), self.declared)
             self._is_first = False
         converted, reasons, unread = [], dict[int, str](), list[str]()
-        for path, part in chunk.parts.items():
+        for path, frame in chunk.frames.items():
             if declared := matching.of_list(self.declared, path):
-                rows, faults = self.rows(declared, part)
+                rows, faults = self.rows(declared, frame)
                 converted.append((declared, rows))
-                lines = part.line_numbers.take(pa.array(faults, pa.int64())).to_pylist()
+                lines = frame.line_numbers.take(pa.array(faults, pa.int64())).to_pylist()
                 reasons = dict(zip(lines, faults.values(), strict=True)) | reasons
                 unread += (
-                    f"{path}.{name}" if path else name for name in self._unread(declared, part)
+                    f"{path}.{name}" if path else name for name in self._unread(declared, frame)
                 )
             else:
                 self._refuse_list_for_value(path)
@@ -79,48 +79,46 @@ class _Converter:
         """Records are counted as the file has them, though one may be unpivoted to many rows."""
         return len(pc.unique(line_numbers) if self.declared.spec.unpivot else line_numbers)
 
-    def rows(self, declared: RawTable, part: Part) -> tuple[pa.Table, dict[int, str]]:
-        """All of a part's rows, and why some of them do not fit, by their places in it."""
-        names = list(part.columns)
+    def rows(self, declared: RawTable, frame: Frame) -> tuple[pa.Table, dict[int, str]]:
+        """All of a frame's rows, and why some of them do not fit, by their places in it."""
+        names = list(frame.columns)
         places = matching.matched(names, declared)
         matching.note_read(self.table.file, declared, names, places)
-        values, reasons = {"line_number": part.line_numbers}, dict[int, str]()
+        values, reasons = {"line_number": frame.line_numbers}, dict[int, str]()
         for column in declared.columns:
             if column.name in places:
                 own = [names[at] for at in places[column.name]]
-                values[column.name], faults = typed(column, part, own, self.conventions)
+                values[column.name], faults = typed(column, frame, own, self.conventions)
                 reasons = faults | reasons
                 if column.beside:
-                    values[column.beside] = beside(column, part.columns[own[0]], self.conventions)
-            elif column.origin == "sql":  # its `clean` fills it
-                values[column.name] = pa.nulls(len(part.line_numbers), column.arrow_type)
+                    values[column.beside] = beside(column, frame.columns[own[0]], self.conventions)
             elif column.origin == "position":
-                values[column.name] = part.positions
+                values[column.name] = frame.positions
             elif column.origin == "parent_position":
-                values[column.name] = part.parent_positions
+                values[column.name] = frame.parent_positions
             elif column.origin == "sheet":
                 sheet = self.table.name if self.table.format == "workbook" else None
                 values[column.name] = pa.repeat(
-                    pa.scalar(sheet, pa.string()), len(part.line_numbers)
+                    pa.scalar(sheet, pa.string()), len(frame.line_numbers)
                 )
-        if labels := reasons and part.columns.get(declared.spec.unpivot_name):
+        if labels := reasons and frame.columns.get(declared.spec.unpivot_name):
             reasons = {at: f"{reason}, under {labels[at]}" for at, reason in reasons.items()}
-        if others := _for_rest(declared, part):
-            values[declared.spec.rest] = pa.array(_as_json(part, others), pa.string())
+        if others := _for_rest(declared, frame):
+            values[declared.spec.rest] = pa.array(_as_json(frame, others), pa.string())
         return pa.table(values), _unmet_needs(declared, values) | reasons
 
-    def _unread(self, declared: RawTable, part: Part) -> list[str]:
+    def _unread(self, declared: RawTable, frame: Frame) -> list[str]:
         """The columns that no table keeps. One with neither a header nor a value is none."""
         written = dict(zip(matching.distinct(self.table.headers), self.table.headers, strict=True))
-        names = list(written or part.columns)
-        kept = _for_rest(declared, part)
+        names = list(written or frame.columns)
+        kept = _for_rest(declared, frame)
         return [
             name
             for name in matching.spare(names, matching.matched(names, declared))
             if name not in kept
             if written.get(name)
-            or name not in part.columns
-            or part.columns[name].null_count < len(part.line_numbers)
+            or name not in frame.columns
+            or frame.columns[name].null_count < len(frame.line_numbers)
         ]
 
     def _rejects(
@@ -144,7 +142,7 @@ class _Converter:
             names = list(records.columns)
             spare = matching.spare(names, matching.matched(names, self.declared))
             own = {name: records.columns[name].take(indices) for name in names if name not in spare}
-            some = Part(own, records.line_numbers.take(indices))
+            some = Frame(own, records.line_numbers.take(indices))
             shown |= zip(reasons, (text or "" for text in _as_json(some, list(own))), strict=True)
         safe = [e._replace(raw_text=shown.get(e.line_number, e.raw_text)) for e in rejects]
         return safe, len(found) - len(rejects)
@@ -163,7 +161,6 @@ class _Converter:
 def _unmet_needs(declared: RawTable, values: dict[str, pa.Array]) -> dict[int, str]:
     """A column from the file's path or from SQL is filled later, and then checked."""
     later = {each.name for each in declared.columns if each.origin} - values.keys()
-    later |= {each.name for each in declared.columns if each.origin == "sql"}
     reasons: dict[int, str] = {}
     for need in (each for each in declared.needs if later.isdisjoint(each.columns)):
         present = [values[name] for name in need.columns if name in values]
@@ -175,20 +172,20 @@ def _unmet_needs(declared: RawTable, values: dict[str, pa.Array]) -> dict[int, s
     return reasons
 
 
-def _for_rest(declared: RawTable, part: Part) -> list[str]:
+def _for_rest(declared: RawTable, frame: Frame) -> list[str]:
     """The undeclared columns, if the table has a column for them that the file leaves empty."""
     if not declared.spec.rest:
         return []
-    names = list(part.columns)
+    names = list(frame.columns)
     places = matching.matched(names, declared)
-    own = (part.columns[names[at]] for at in places.get(declared.spec.rest, ()))
+    own = (frame.columns[names[at]] for at in places.get(declared.spec.rest, ()))
     is_free = all(cells.null_count == len(cells) for cells in own)
     return matching.spare(names, places) if is_free else []
 
 
-def _as_json(part: Part, names: Sequence[str]) -> list[str | None]:
+def _as_json(frame: Frame, names: Sequence[str]) -> list[str | None]:
     """The filled cells of these columns, as one object for each row that has any."""
-    cells = {name: trimmed(spelt(part.columns[name])) for name in names}
-    rows = pa.table(cells).to_pylist() if cells else [{}] * len(part.line_numbers)
+    cells = {name: trimmed(spelt(frame.columns[name])) for name in names}
+    rows = pa.table(cells).to_pylist() if cells else [{}] * len(frame.line_numbers)
     filled = ({name: cell for name, cell in row.items() if cell} for row in rows)
     return [json.dumps(row, ensure_ascii=False) if row else None for row in filled]

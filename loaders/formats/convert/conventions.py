@@ -10,7 +10,7 @@ from loaders.errors import BadFileError
 from loaders.formats import date_order, decimal_mark, headers, matching, numbers, spellings
 from loaders.formats.convert.zones import Zone
 from loaders.formats.open_questions import answer
-from loaders.formats.table import Chunk, Part, Table
+from loaders.formats.table import Chunk, FileTable, Frame
 from loaders.formats.tabular import dialect
 from loaders.formats.times import Centuries, Order
 from loaders.records import RawTable
@@ -30,7 +30,7 @@ def _has_the_mark(column: Column) -> bool:
 class Conventions:
     """The first chunk that needs one settles it if it can. Otherwise the table is read twice."""
 
-    def __init__(self, table: Table, declared: RawTable) -> None:
+    def __init__(self, table: FileTable, declared: RawTable) -> None:
         self.spec = declared.spec
         self.decimal_comma: bool | None = None  # None where numbers have no thousands separators
         self.centuries = defaultdict[str, Centuries](Centuries)  # by column
@@ -51,9 +51,9 @@ class Conventions:
                 answer(table.file, self.spec, "decimal_mark")
             )
 
-    def order_of(self, texts: pa.Array, part: Part, column: Column) -> Order | None:
+    def order_of(self, texts: pa.Array, frame: Frame, column: Column) -> Order | None:
         """The order in which to read these dates. `check` holds the whole table to it."""
-        if self._note_days(texts, part, column) and not self._order:
+        if self._note_days(texts, frame, column) and not self._order:
             order, example = date_order.shown(self._dates(), self.spec.dotnet_dates)
             if self.spec.date_order:
                 order = date_order.given(self._table.file, self.spec)
@@ -75,7 +75,7 @@ class Conventions:
     def _dates(self) -> date_order.Dates:
         return ((text, month) for (_, month), text in self._days.items())
 
-    def _note_days(self, texts: pa.Array, part: Part, column: Column) -> bool:
+    def _note_days(self, texts: pa.Array, frame: Frame, column: Column) -> bool:
         """A day counts once however many rows it has, so that a busy one outvotes no other."""
         distinct = pc.unique(texts) if column.data_type == "date" else texts
         if not pc.match_substring_regex(distinct, _DAY).true_count:
@@ -83,9 +83,9 @@ class Conventions:
         days = pc.struct_field(pc.extract_regex(distinct, _DAY), "day")
         found = pc.unique(days).drop_null()
         examples, months = distinct.take(pc.index_in(found, days)), [None] * len(found)
-        names = list(part.columns)
+        names = list(frame.columns)
         if column.parts[1:] and (at := headers.find(names, column.parts[1])) is not None:
-            cells = part.columns[names[at]].take(pc.index_in(examples, texts))
+            cells = frame.columns[names[at]].take(pc.index_in(examples, texts))
             months = numbers.integers(cells.cast(pa.string())).to_pylist()
         keys = zip(found.to_pylist(), months, strict=True)
         self._days.update(zip(keys, examples.to_pylist(), strict=True))
@@ -93,9 +93,9 @@ class Conventions:
 
     def _note_all_days(self) -> None:
         for chunk in self._table.scan():
-            for path, part in chunk.parts.items():
-                for column, cells in self._cells(path, part, _is_time):
-                    self._note_days(cells, part, column)
+            for path, frame in chunk.frames.items():
+                for column, cells in self._cells(path, frame, _is_time):
+                    self._note_days(cells, frame, column)
 
     def _samples(self, first: Chunk) -> Iterator[decimal_mark.Sample]:
         """The first rows, and then all of them where the delimiter leaves the mark open."""
@@ -110,12 +110,12 @@ class Conventions:
                 yield list(map(decimal_mark.telling, columns(chunk)))
 
     def _cells(
-        self, path: str, part: Part, is_wanted: Callable[[Column], bool]
+        self, path: str, frame: Frame, is_wanted: Callable[[Column], bool]
     ) -> Iterator[tuple[Column, pa.Array]]:
         """The text of those declared columns that are wanted."""
         if declared := matching.of_list(self._declared, path):
-            arrays = list(part.columns.values())
-            places = matching.matched(list(part.columns), declared)
+            arrays = list(frame.columns.values())
+            places = matching.matched(list(frame.columns), declared)
             for column in filter(is_wanted, declared.columns):
                 if (
                     len(at := places.get(column.name, ())) == 1

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from loaders.doubts import Doubt, Fix
 from loaders.formats import amounts, numbers, spellings, times
 from loaders.formats.convert.conventions import Conventions
-from loaders.formats.table import Part
+from loaders.formats.table import Frame
 from loaders.formats.text import may_have, trimmed
 from loaders.settings import Column
 
@@ -33,10 +33,10 @@ _MIDNIGHT = r"(?i)^[^:]*$|[T ](0?0:00(:00([.,]0+)?)?\s*(Z|[-+][\d:]+)?|12:00(:00
 
 
 def typed(
-    column: Column, part: Part, names: Sequence[str], conventions: Conventions
+    column: Column, frame: Frame, names: Sequence[str], conventions: Conventions
 ) -> tuple[pa.Array, dict[int, str]]:
     """The values under these headers, and why some cells give none, by their places."""
-    cells = [part.columns[name] for name in names]
+    cells = [frame.columns[name] for name in names]
     if pa.types.is_timestamp(cells[0].type):
         is_local, cells[0] = not cells[0].type.tz, cells[0].cast(pa.timestamp("us"))
         if not is_local and column.data_type == "timestamp":
@@ -52,7 +52,7 @@ def typed(
     else:
         texts = spellings.without_marks(cells[0].cast(pa.string()), missing)
         texts = spellings.bare(texts, column) if column.beside else texts
-        values = _parsed(texts, column, part, conventions)
+        values = _parsed(texts, column, frame, conventions)
     if values.null_count == texts.null_count or not (expected := _expected(column)):
         return values, {}
     if column.data_type == "timestamp" and conventions.zone.name not in ("", "UTC"):
@@ -71,7 +71,7 @@ def beside(column: Column, cells: pa.Array, conventions: Conventions) -> pa.Arra
     return spellings.beside(texts, column)
 
 
-def _parsed(texts: pa.Array, column: Column, part: Part, conventions: Conventions) -> pa.Array:
+def _parsed(texts: pa.Array, column: Column, frame: Frame, conventions: Conventions) -> pa.Array:
     comma, spec = conventions.decimal_comma, conventions.spec
     has_losses = column.spelling in ("accounting", "either_mark")
     if column.symbol or has_losses:
@@ -100,7 +100,7 @@ def _parsed(texts: pa.Array, column: Column, part: Part, conventions: Convention
         case "double":
             return numbers.numbers(texts, comma)
         case "date":
-            order = conventions.order_of(texts, part, column)
+            order = conventions.order_of(texts, frame, column)
             days = times.days(_with_centuries(texts, column, conventions), order, serials=True)
             if spec.coerce or not may_have(texts, b":"):
                 return days
@@ -113,7 +113,7 @@ def _parsed(texts: pa.Array, column: Column, part: Part, conventions: Convention
                 zone.applied(column.name, values.drop_null()[:1], first)
             return zone.applied(column.name, values, texts) if zone.name else values
         case "timestamp":
-            order = conventions.order_of(texts, part, column)
+            order = conventions.order_of(texts, frame, column)
             values = times.timestamps(
                 _with_centuries(texts, column, conventions), order, serials=True
             )

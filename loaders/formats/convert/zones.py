@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from loaders.doubts import Doubt, Fix
 from loaders.formats.numbers import each
-from loaders.records import Finding
+from loaders.records import FileFinding
 
 # What follows a time of day, in any spelling that loaders.formats.times reads.
 _OFFSET = r"(?i)(:|\dT)\d.*([-+]\d|Z|UTC|GMT)|/Date"
@@ -48,7 +48,7 @@ class Zone:
         exact = pc.if_else(pc.less(first, second), None, first)
         return pc.subtract(local, pc.coalesce(offsets, exact))
 
-    def findings(self) -> list[Finding]:
+    def findings(self) -> list[FileFinding]:
         if not self._repeats:
             return []
         detail = (
@@ -56,7 +56,7 @@ class Zone:
             f"comes twice in {self.name}. Each is stored as the first of the two."
         )
         advice = "If any is from the second, give it its offset and drop the file again."
-        return [Finding("repeated_hour", detail, advice)]
+        return [FileFinding("repeated_hour", detail, advice)]
 
     def _refuse_mixed(self, column: str, texts: pa.Array, has_offset: pa.Array) -> None:
         seen = self._examples.setdefault(column, {})

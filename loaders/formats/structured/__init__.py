@@ -9,16 +9,16 @@ from functools import partial
 from loaders.formats import which
 from loaders.formats.ahead import WORTH_A_THREAD, ahead
 from loaders.formats.structured import flatten, json_lines, paths
-from loaders.formats.table import Chunk, Table
+from loaders.formats.table import Chunk, FileTable
 from loaders.records import InputFile, RawTable
 
 
-def tables(file: InputFile, kind: str, declared: RawTable) -> list[Table]:
+def tables(file: InputFile, kind: str, declared: RawTable) -> list[FileTable]:
     """Where a file of this format has the declared table's records."""
     path = ".".join(which.within(file, declared.spec.table)) or declared.spec.records
     scan = partial(_scan, file, kind, declared, path)
     is_large = file.size > WORTH_A_THREAD
-    return [Table(file, kind, (lambda: ahead(scan())) if is_large else scan, name=path)]
+    return [FileTable(file, kind, (lambda: ahead(scan())) if is_large else scan, name=path)]
 
 
 def _scan(file: InputFile, kind: str, table: RawTable, path: str) -> Iterator[Chunk]:

@@ -30,7 +30,7 @@ from loaders.formats.structured.values import (
     as_text,
     dotted,
 )
-from loaders.formats.table import AROUND, Chunk, Part
+from loaders.formats.table import AROUND, Chunk, Frame
 from loaders.records import InputFile, RawTable, Reject
 
 RECORDS_IN_A_CHUNK = 20_000
@@ -136,7 +136,7 @@ class _Tables:
 
     def __init__(self, declared: Declared, line_numbers: pa.Array) -> None:
         self._declared = declared
-        self._parts = {Steps(): Part({}, line_numbers, pa.nulls(len(line_numbers), pa.int32()))}
+        self._frames = {Steps(): Frame({}, line_numbers, pa.nulls(len(line_numbers), pa.int32()))}
         self._columns: dict[Steps, list[tuple[Steps, pa.Array]]] = {(): []}
 
     def add_array(self, path: Steps, steps: Steps, values: pa.Array) -> None:
@@ -177,7 +177,7 @@ class _Tables:
         else:
             self._add_column(path, steps, values)
 
-    def named(self) -> dict[str, Part]:
+    def named(self) -> dict[str, Frame]:
         """A column has its short name, unless another has it too or its exact one is declared."""
         for path, columns in self._columns.items():
             uses = Counter(_short_name(steps) for steps, _ in columns)
@@ -189,8 +189,8 @@ class _Tables:
                 )
                 names.append(exact if is_exact else short)
             arrays = (values for _, values in columns)
-            self._parts[path].columns.update(zip(matching.distinct(names), arrays, strict=True))
-        return {dotted(path): part for path, part in self._parts.items()}
+            self._frames[path].columns.update(zip(matching.distinct(names), arrays, strict=True))
+        return {dotted(path): frame for path, frame in self._frames.items()}
 
     def _add_column(self, path: Steps, steps: Steps, values: list[Any]) -> None:
         if len(self._columns[path]) == MAX_COLUMNS:
@@ -205,11 +205,11 @@ class _Tables:
             self._columns[path].append((steps, _array(values, kinds - {EllipsisType, NoneType})))
 
     def _add_list(self, path: Steps, steps: Steps, parents: pa.Array) -> None:
-        name, outer = dotted(path + steps), self._parts[path]
-        if name.encode() in (dotted(each).encode() for each in self._parts):
+        name, outer = dotted(path + steps), self._frames[path]
+        if name.encode() in (dotted(each).encode() for each in self._frames):
             raise BadFileError(f"its records have two lists called {name}. Rename one.")
         lines, positions = outer.line_numbers.take(parents), outer.positions.take(parents)
-        self._parts[path + steps], self._columns[path + steps] = Part({}, lines, positions), []
+        self._frames[path + steps], self._columns[path + steps] = Frame({}, lines, positions), []
 
 
 def _short_name(steps: Steps) -> str:

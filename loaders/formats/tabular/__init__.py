@@ -11,20 +11,20 @@ from itertools import permutations
 
 from loaders.doubts import Doubt, Fix
 from loaders.formats import amounts, matching, numbers, which
-from loaders.formats.table import Chunk, Table
+from loaders.formats.table import Chunk, FileTable
 from loaders.formats.tabular import dialect, sections, workbook
 from loaders.formats.tabular.declared import DeclaredHeader
 from loaders.formats.tabular.locate import Failure, TextTable, locate_all, of_sheets
 from loaders.formats.tabular.rows import Row, split
 from loaders.formats.tabular.scanning import Scan
-from loaders.records import Finding, InputFile, RawTable
+from loaders.records import FileFinding, InputFile, RawTable
 from loaders.settings import SourceSpec
 from loaders.settings.schema import yaml_list
 
 _EMPTY_LINE = re.compile(rb"\n[\t,;| ]*\n[^\n]")
 
 
-def tables(file: InputFile, declared: RawTable, header_line: int = 0) -> list[Table]:
+def tables(file: InputFile, declared: RawTable, header_line: int = 0) -> list[FileTable]:
     found, others = find(file, declared, header_line)
     _report_other_sheets(file, others, declared)
     if len(found) > 1:
@@ -39,7 +39,7 @@ def tables(file: InputFile, declared: RawTable, header_line: int = 0) -> list[Ta
         if sheet:
             _refuse_merged_numbers(each, sheet, declared)
             file.result.sheets[lines_before] = sheet.name
-        table = Table(
+        table = FileTable(
             file,
             "workbook" if sheet else "text",
             partial(_chunks, file, each, declared),
@@ -150,5 +150,5 @@ def _report_other_sheets(file: InputFile, others: list[Failure], declared: RawTa
                 f"To leave it out, give the table's meta `ignore: {ignore}`. The cause: {error}"
             )
             file.result.findings.append(
-                Finding("sheet_not_read", f"The sheet {sheet.name} was not read.", advice)
+                FileFinding("sheet_not_read", f"The sheet {sheet.name} was not read.", advice)
             )

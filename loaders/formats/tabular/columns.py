@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from loaders.formats.table import Part
+from loaders.formats.table import Frame
 from loaders.formats.tabular.header import Layout
 from loaders.formats.tabular.rows import Block, Dialect, Row, fitted, is_crossed
 from loaders.formats.text import may_have, trimmed
@@ -27,8 +27,8 @@ class Lines:
     rejects: Sequence[Reject] = ()
 
     @property
-    def part(self) -> Part:
-        return Part({name: self.texts[at] for at, name in self.names.items()}, self.line_numbers)
+    def part(self) -> Frame:
+        return Frame({name: self.texts[at] for at, name in self.names.items()}, self.line_numbers)
 
     def text_of(self, index: int) -> str:
         return self.raw_text(self.line_numbers[index].as_py())

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from loaders.errors import BadFileError
 from loaders.formats import amounts, numbers
 from loaders.formats.text import trimmed
-from loaders.records import Finding
+from loaders.records import FileFinding
 
 ROWS, LINES = "rows", "lines"  # the groups for the count of records, and of all lines
 _PART = "__"  # the groups amount__debit and amount__credit together state the sum of amount
@@ -90,7 +90,7 @@ def check(
 
 def unmet_totals(
     total: Sequence[str], sums: Sums, places: Mapping[str, int], sheet: str
-) -> list[Finding]:
+) -> list[FileFinding]:
     """For `totals: check`. One column that adds up is enough, since others may hold a mean."""
     stated = {name: total[at] for name, at in places.items() if total[at:] and total[at].strip()}
     telling = [name for name, text in stated.items() if re.search("[1-9]", text)] or list(stated)
@@ -105,7 +105,7 @@ def unmet_totals(
         "table's meta `totals: skip`."
     )
     subject = f"The sheet {sheet}" if sheet else "It"
-    return [Finding("totals_differ", f"{subject} has {cause}.", advice)]
+    return [FileFinding("totals_differ", f"{subject} has {cause}.", advice)]
 
 
 def readings(texts: pa.Array) -> Iterator[tuple[bool, pa.Array]]:

@@ -31,9 +31,7 @@ class Head:
     skip: int  # 1 after Excel's sep= line
     lines: list[Row | Reject]
     rows: list[Row]
-    left_out: Sequence[
-        Row
-    ] = ()  # the last rows above them that a pattern takes: one may be a header
+    left_out: Sequence[Row] = ()  # the last rows above them that a pattern takes, as a header
     comments: Sequence[str] = ()  # those above them
 
 

@@ -97,13 +97,13 @@ class Footer:
         found = self.layout
         # The time that a query took may follow its count.
         for row in tail[-2 if tail and _has_label(tail[-1]) else -1 :]:
-            is_whole = len(_filled(row)) == 1 or found.dialect.cuts
+            is_whole = len(row.filled) == 1 or found.dialect.cuts
             if is_whole and (count := _COUNT.fullmatch(self._words(row))):
                 self.stated_rows = int(count[1] or count[2])
                 return row
         if self.starts is False or not tail:
             return None
-        is_full = len(_filled(tail[-1])) >= len(found.headers) and has_values(tail[-1])
+        is_full = len(tail[-1].filled) >= len(found.headers) and has_values(tail[-1])
         if (is_full or len(found.headers) == 1) and not self._is_declared(tail[-1]):
             return None
         above = _Above(found.dialect.widths)
@@ -150,7 +150,7 @@ class _Above:
 
     def add(self, row: Row) -> None:
         if len(row.cells) in self.widths:
-            cells = _filled(row)
+            cells = row.filled
             self.filled = set(cells) if self.filled is None else self.filled & cells.keys()
             self.most_filled = max(self.most_filled, len(cells))
             self.valued |= {at for at, cell in cells.items() if is_value(cell)}
@@ -159,7 +159,7 @@ class _Above:
 
     def lacks(self, row: Row) -> set[int]:
         """Nothing, if it is fuller than any of them: it is they that are unusual then."""
-        cells = _filled(row)
+        cells = row.filled
         is_fuller = len(row.cells) in self.widths and len(cells) > self.most_filled
         unwritten = range(len(row.cells), min(self.widths)) if self.filled else ()
         return set() if is_fuller else {*(self.filled or ()), *unwritten} - cells.keys()
@@ -178,16 +178,16 @@ class _Above:
         return bool(self.valued) and not has_values(row)
 
     def has_value(self, row: Row) -> bool:
-        return any(is_value(cell) for at, cell in _filled(row).items() if at in self.valued)
+        return any(is_value(cell) for at, cell in row.filled.items() if at in self.valued)
 
     def is_remark(self, row: Row) -> bool:
         """It has only words, and only where every record has a number or a time."""
-        cells = _filled(row)
+        cells = row.filled
         return cells.keys() <= self.valued - self.worded and all(map(is_word, cells.values()))
 
     def _may_be_note(self, row: Row, is_set_off: bool) -> bool:
         """It is a remark, or it lacks what every record has and differs in one more way."""
-        cells, lacks = _filled(row), self.lacks(row)
+        cells, lacks = row.filled, self.lacks(row)
         if not lacks:
             return self.is_remark(row)
         if self.has_value(row) and names_a_total(row.cells):
@@ -202,9 +202,5 @@ class _Above:
         return not self.has_value(row) and (len(lacks) > 1 or is_wordy or is_short)
 
 
-def _filled(row: Row) -> dict[int, str]:
-    return {at: cell for at, cell in enumerate(map(str.strip, row.cells)) if cell}
-
-
 def _has_label(row: Row) -> bool:
-    return any(map(_LABEL.match, [row.text, *list(_filled(row).values())[:1]]))
+    return any(map(_LABEL.match, [row.text, *list(row.filled.values())[:1]]))

@@ -65,7 +65,7 @@ def with_lost_header(head: Head, is_header: Callable[[Row], bool] | None, is_sur
         return not has_values(row) and width in (0, len(row.cells))
 
     fitting = filter(is_header or could_be, head.left_out if is_lost else ())
-    found = sorted(fitting, key=_filled)[-1:]
+    found = sorted(fitting, key=lambda row: len(row.filled))[-1:]
     return replace(head, lines=[*found, *head.lines], rows=[*found, *head.rows])
 
 
@@ -107,13 +107,13 @@ def first_full(head: Head) -> int:
     full = (
         at
         for at, row in enumerate(head.rows)
-        if _filled(row) > width / 2 or (len(row.cells) == width and row.cells[-1].strip())
+        if len(row.filled) > width / 2 or (len(row.cells) == width and row.cells[-1].strip())
     )
     first = next(full, 0)
     # A title may hold a delimiter too, but it has fewer cells than the header below it.
     second = next((at for at in full if len(head.rows[at].cells) == width), first)
     title, row = _row_at(head, first), _row_at(head, second)
-    is_header = _filled(row) > len(title.cells) and not any(map(VALUE.fullmatch, row.cells))
+    is_header = len(row.filled) > len(title.cells) and not any(map(VALUE.fullmatch, row.cells))
     return _below_particulars(head, first) or (second if is_header else first)
 
 
@@ -211,13 +211,13 @@ def _below_particulars(head: Head, first: int) -> int:
     """A header that is fuller than the rows above it, such as `Account, 123, Currency, EUR`."""
     most = 0
     for at, (row, following) in enumerate(pairwise(head.rows[:MAX_PARTICULARS])):
-        names = set(map(str.strip, row.cells)) - {""}
-        is_header = len(names) == _filled(row) > most and not has_values(row)
-        if is_header and has_values(following) and 2 * _filled(following) > len(names):
+        names = set(row.filled.values())
+        is_header = len(names) == len(row.filled) > most and not has_values(row)
+        if is_header and has_values(following) and 2 * len(following.filled) > len(names):
             return at if any(map(has_values, head.rows[first:at])) else 0
         if has_values(row) and row.cells[0].strip() and not is_word(row.cells[0]):
             break  # particulars start with their name, so the records have begun
-        most = max(most, _filled(row))
+        most = max(most, len(row.filled))
     return 0
 
 
@@ -256,10 +256,6 @@ def _row_at(head: Head, at: int) -> Row:
     return head.rows[at]
 
 
-def _filled(row: Row) -> int:
-    return sum(map(bool, map(str.strip, row.cells)))
-
-
 def _is_data(row: Row, width: int) -> bool:
     values = sum(1 for cell in row.cells if VALUE.fullmatch(cell))
-    return values >= 2 and _filled(row) > max(2, width / 2)
+    return values >= 2 and len(row.filled) > max(2, width / 2)

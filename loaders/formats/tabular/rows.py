@@ -31,6 +31,11 @@ class Row(NamedTuple):
     cells: list[str]
     text: str
 
+    @property
+    def filled(self) -> dict[int, str]:
+        """The cells that are not blank, without their padding, by place."""
+        return {at: cell for at, cell in enumerate(map(str.strip, self.cells)) if cell}
+
 
 class Block(NamedTuple):
     """Whole lines of a file."""

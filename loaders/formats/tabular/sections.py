@@ -23,12 +23,12 @@ class Section:
 
     @property
     def headers(self) -> list[str]:
-        return list(_filled(self.header).values())
+        return list(self.header.filled.values())
 
     def add(self, row: Row) -> None:
         self.count += 1
         if self.count <= _WITNESSES:
-            self.seen |= _filled(row).items()
+            self.seen |= row.filled.items()
             self.valued |= {at for at, cell in enumerate(row.cells) if is_value(cell)}
 
 
@@ -40,7 +40,7 @@ def of(rows: Iterable[Row], is_header: Callable[[Row], bool] = lambda row: False
         if row.line_number > end + 1 or not end:
             start = row.line_number
         end = row.line_number + row.text.count("\n")
-        if sum(map(bool, map(str.strip, row.cells))) < 2:
+        if len(row.filled) < 2:
             start = start or row.line_number
             continue
         current = found[-1] if found else None
@@ -80,7 +80,7 @@ def is_named(name: str) -> Callable[[Row], bool]:
 
 def _starts(row: Row, below: Row, current: Section | None, is_apart: bool) -> bool:
     """A header has words where the rows below it, or those of the table above, have values."""
-    cells = _filled(row)
+    cells = row.filled
     values = [cell for cell in cells.values() if is_value(cell)]
     if values:
         are_years = len(values) > 1 and all(map(YEAR.fullmatch, values))
@@ -95,15 +95,11 @@ def _starts(row: Row, below: Row, current: Section | None, is_apart: bool) -> bo
     if not current.count and (is_subheader or not is_apart):
         # It holds units, or is the header below a title of several cells.
         return len(row.cells) > len(current.header.cells)
-    if any(is_value(cell) for at, cell in _filled(below).items() if at in words):
+    if any(is_value(cell) for at, cell in below.filled.items() if at in words):
         return is_apart or len(row.cells) == len(below.cells)
     has_new_width = len(current.header.cells) != len(row.cells) == len(below.cells)
     has_no_place = bool(current.valued) and current.valued <= words
     return is_apart and (has_new_width or has_no_place)
-
-
-def _filled(row: Row) -> dict[int, str]:
-    return {at: cell for at, cell in enumerate(map(str.strip, row.cells)) if cell}
 
 
 def _keys(cells: Iterable[str]) -> frozenset[str]:

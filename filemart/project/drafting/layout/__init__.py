@@ -51,5 +51,5 @@ def lists_in(samples: Samples, spec: SourceSpec) -> set[str]:
         if format_of(file) == "xml":
             with blamed_on(file):
                 for chunk in reader.tables(file, provisional(file, spec))[0].scan():
-                    found |= set(map(headers.key, chunk.parts)) - {""}
+                    found |= set(map(headers.key, chunk.frames)) - {""}
     return found

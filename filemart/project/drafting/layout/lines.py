@@ -9,8 +9,8 @@ from itertools import islice, takewhile
 from filemart.project.drafting.layout.view import (
     FIELD,
     View,
+    always_filled,
     dated,
-    filled,
     last_rows,
     literal,
     quoted,
@@ -100,15 +100,15 @@ def without_undated(view: View, spec: SourceSpec) -> SourceSpec:
         records = [row for row in sample if day in dated(row) and len(row.cells) <= len(headers)]
         if len(records) < 2:
             continue
-        always = set.intersection(*map(filled, records))
+        always = always_filled(records)
         odd = [
             row
             for row in (*sample, *last_rows(scan.table, _MAX_SPARSE))
-            if day not in dated(row) and 2 * len(filled(row) & always) <= len(always)
+            if day not in dated(row) and 2 * len(always & row.filled.keys()) <= len(always)
             if not (names_a_total(row.cells) or scan.sieve.takes(row))
             if row.line_number < records[-1].line_number or len(row.cells) == len(headers)
         ]
-        used = set[int]().union(*map(filled, odd))
+        used = {at for row in odd for at in row.filled}
         lacked = always - used
         if len(lacked) < 2 or not odd:
             continue

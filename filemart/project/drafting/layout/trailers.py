@@ -12,8 +12,8 @@ from filemart.project.drafting import names
 from filemart.project.drafting.layout.view import (
     FIELD,
     View,
+    always_filled,
     dated,
-    filled,
     last_rows,
     literal,
     quoted,
@@ -73,7 +73,7 @@ class _Records:
     def __init__(self, scan: Scan, sample: Sequence[Row]) -> None:
         self.scan, self.first = scan, sample[: max(len(sample) // 2, 1)]
         self.width = usual_width(self.first)
-        self._always = set.intersection(*map(filled, self.first))
+        self._always = always_filled(self.first)
         self._types = {row.cells[0] for row in sample[:-1]}
 
     def has_own_layout(self, row: Row) -> bool:
@@ -89,7 +89,7 @@ class _Records:
         return self.is_marked(row) or self._is_sparse(row)
 
     def _is_sparse(self, row: Row) -> bool:
-        return not (self._always <= filled(row) or dated(row))
+        return not (self._always <= row.filled.keys() or dated(row))
 
 
 def _trailer(scan: Scan) -> Trailer | None:
@@ -116,14 +116,14 @@ def _trailer(scan: Scan) -> Trailer | None:
             control = _pattern(row, groups)
             # Subtotals with the same label would be added to it.
             if sum(bool(re.search(control, text)) for text in seen.values()) == 1:
-                is_unlabelled = count > 2 and 0 not in filled(row) and header.is_value(_label(row))
+                is_unlabelled = count > 2 and 0 not in row.filled and header.is_value(_label(row))
                 is_named = count > 2 and names_a_total(row.cells)
                 return Trailer(row, control, is_marked or is_unlabelled or is_named)
     return None
 
 
 def _label(row: Row) -> str:
-    return row.cells[min(filled(row), default=0)].strip()
+    return row.cells[min(row.filled, default=0)].strip()
 
 
 def _is_total(row: Row) -> bool:
@@ -133,7 +133,7 @@ def _is_total(row: Row) -> bool:
 
 
 def _is_amount(rows: Sequence[Row], at: int) -> bool:
-    cells = [row.cells[at] for row in rows if at in filled(row)]
+    cells = [row.cells[at] for row in rows if at in row.filled]
     return any(map(header.is_value, cells)) and not any(re.search(r"\d[-/:]\d", e) for e in cells)
 
 
@@ -150,7 +150,7 @@ def _above(scan: Scan, line_number: int, places: Sequence[int]) -> tuple[int, Su
 
 def _sum_in(row: Row, sums: Sums, headers: Sequence[str], is_in_place: bool) -> dict[int, str]:
     """One sum is enough. Money is best, since it is seldom rounded again."""
-    stated = [at for at in filled(row) if re.search("[1-9]", row.cells[at])]
+    stated = [at for at in row.filled if re.search("[1-9]", row.cells[at])]
     stated.sort(key=lambda at: (not re.search(r"[.,]\d\d\D*$", row.cells[at]), -at))
     for at in (each for each in stated if header.is_value(row.cells[each])):
         for own in (each for each in sums.places if each == at or not is_in_place):
@@ -162,7 +162,7 @@ def _sum_in(row: Row, sums: Sums, headers: Sequence[str], is_in_place: bool) -> 
 
 def _count_in(row: Row, taken: Mapping[int, str], counts: Mapping[str, int]) -> dict[int, str]:
     for name, count in counts.items():
-        for at in sorted(filled(row) - taken.keys()):
+        for at in sorted(row.filled.keys() - taken.keys()):
             if match := re.fullmatch(rf"(\D*)0*{count}(\D*)", as_csv([row.cells[at]])):
                 return {at: rf"{literal(match[1])}(?P<{name}>\d+){literal(match[2])}"}
     return {}
@@ -172,10 +172,10 @@ def _pattern(row: Row, groups: Mapping[int, str]) -> str:
     def part(at: int, cell: str) -> str:
         if at in groups:
             return groups[at]
-        if not cell.strip() or (at == min(filled(row)) and not header.is_value(cell)):
+        if not cell.strip() or (at == min(row.filled) and not header.is_value(cell)):
             return literal(as_csv([cell]), any_number=True)
         is_label = at == 0 or names_a_total([cell])
         return literal(as_csv([cell])) if is_label else f"({FIELD})"
 
-    last = max(*groups, *(at for at in filled(row) if names_a_total([row.cells[at]])), 0)
+    last = max(*groups, *(at for at in row.filled if names_a_total([row.cells[at]])), 0)
     return "^" + ",".join(part(at, cell) for at, cell in enumerate(row.cells[: last + 1]))

@@ -90,8 +90,8 @@ def last_rows(table: TextTable, count: int) -> list[Row]:
     return [each for each in lines if isinstance(each, Row)][-count:]
 
 
-def filled(row: Row) -> set[int]:
-    return {at for at, cell in enumerate(row.cells) if cell.strip()}
+def always_filled(some: Sequence[Row]) -> set[int]:
+    return set.intersection(*(set(row.filled) for row in some))
 
 
 def valued(row: Row) -> set[int]:

@@ -10,6 +10,7 @@ from filemart.project.drafting import edits
 from filemart.project.drafting.sources_file import sources_file
 from filemart.project.drafting.upgrading import settings
 from filemart.project.drafting.upgrading.models import OldDraft
+from filemart.project.drafting.writing import encoded
 from filemart.workspace import Workspace
 from loaders.settings import SourceSpec
 from loaders.settings.schema import updated, yaml_pairs
@@ -36,7 +37,7 @@ def upgrade_drafts(workspace: Workspace, project: Path) -> Upgraded:
             result.notes += [f"{name}: {note}" for note in (*draft.notes, *notes)]
             result.conflicts += [f"{name}: {each}" for each in draft.conflicts]
             for path, text in draft.texts.items():
-                result.files[path] = None if text is None else _encoded(path, text)
+                result.files[path] = None if text is None else encoded(path, text)
             _declare(result, name, source, kept, draft.cleaned)
     return result
 
@@ -57,9 +58,4 @@ def _declare(
         result.notes += [f"{name}: declared {', '.join(said)}, to keep its rows."] * bool(said)
     except edits.NoPlaceError:
         result.conflicts.append(f"{name}: to keep its rows, put {', '.join(said)} in {path.name}.")
-    result.files[path] = _encoded(path, text)
-
-
-def _encoded(path: Path, text: str) -> bytes:
-    is_windows = path.exists() and b"\r\n" in path.read_bytes()
-    return text.replace("\n", "\r\n" if is_windows else "\n").encode()
+    result.files[path] = encoded(path, text)
