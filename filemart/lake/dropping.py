@@ -50,17 +50,17 @@ def drop_rows(
     """
     mark = Entry.marker(DROPPED, reason=why, dropped_up_to=up_to)
     while True:
-        rewrite, held = Rewrite(ledger), {}
+        rewrite, reads_in = Rewrite(ledger), {}
         for part in ledger.parts.values():
             if part.ledger_position >= since and part.key not in lost and part.table != TOMBSTONES:
-                held[part] = set(rows_by_read(ledger.storage, part))
+                reads_in[part] = set(rows_by_read(ledger.storage, part))
         wanted = _wanted_reads(ledger, up_to)
-        current = {part: its for part, its in held.items() if not part.table.startswith(REPLACED)}
+        current = {p: reads for p, reads in reads_in.items() if not p.table.startswith(REPLACED)}
         aside = worth_keeping(ledger, set().union(*current.values()) - wanted, current)
         purged = ledger.ever("read_id", load_id=ledger.ever("load_id", status=[Status.PURGED]))
 
         retired, rewritten = [key for key in lost if key in ledger.parts], []
-        for part, reads in held.items():
+        for part, reads in reads_in.items():
             kept = reads & wanted if part in current else reads - purged
             if kept != reads:
                 retired.append(part.key)

@@ -1,6 +1,8 @@
 """What the ledger records. ENTRY_SCHEMA is the lake's stored format."""
 
+import base64
 import json
+import os
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -111,7 +113,7 @@ class Entry(NamedTuple):
 
     @property
     def loses_original(self) -> bool:
-        """Whether its file holds what must not be kept. A held file is kept until it is settled."""
+        """Whether its file has purged or erased data. A quarantined one stays until settled."""
         is_erased_from = self.rows_erased is not None and self.status != Status.QUARANTINED
         return is_erased_from or self.status == Status.PURGED
 
@@ -123,7 +125,7 @@ class Entry(NamedTuple):
         return self._replace(facts=json.dumps(self.noted | {_ACCEPTED: "yes"}))
 
     def continuing(self, before: "Entry") -> "Entry":
-        """This reading as the same load as `before`, with what was settled about that."""
+        """This reading as the same load as `before`, with its id, its time and its acceptance."""
         own = self.accepted() if before.is_accepted else self
         return own._replace(
             load_id=before.load_id, loaded_at=before.loaded_at, series_id=before.series_id
@@ -202,3 +204,7 @@ class Part(NamedTuple):
 
 def now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None)
+
+
+def new_read_id() -> str:
+    return base64.b32encode(os.urandom(10))[:12].decode().lower()

@@ -1,6 +1,5 @@
 """Commit rewritten parts as an erasure, which the next build then finishes as it would a purge."""
 
-import base64
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -8,7 +7,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from filemart.lake.entries import DROPPED, ERASED, Entry, Part, Status
+from filemart.lake.entries import DROPPED, ERASED, Entry, Part, Status, new_read_id
 from filemart.lake.ledger import Change, Ledger
 from filemart.lake.parts import PartWriter, open_part
 from filemart.lake.replaced import REPLACED
@@ -20,7 +19,7 @@ Edit = Callable[[pa.Table, int], pa.Table]  # of some rows of a part, and the nu
 
 
 class Erasure:
-    """Begun before a source's rows are read. It is one commit, so it happens whole or never."""
+    """One commit, so it happens whole or never. Create it before the source's rows are read."""
 
     def __init__(self, ledger: Ledger, area: str) -> None:
         ledger.refresh()
@@ -31,7 +30,8 @@ class Erasure:
     def commit(self, change: Change, rows: int = 0, screened: Callable[[str], str] = str) -> bool:
         """False if the source has changed meanwhile, so that the work must be done again.
 
-        Earlier entries lose their reasons, so those that stand are repeated, `screened`.
+        An erasure blanks the reasons of earlier entries, since they may quote a cell. So each
+        standing load that has a reason is recorded again, with the reason `screened`.
         """
         ledger, changed = self._ledger, {each.load_id: each for each in change.entries}
         standing = ledger.loads(area=[self._area], status=[Status.QUARANTINED, Status.LOADED])
@@ -48,10 +48,6 @@ class Erasure:
     def _is_current(self) -> bool:
         since = self._ledger.positions_after(self._position)
         return self._area not in self._ledger.ever("area", ledger_position=since)
-
-
-def new_read_id() -> str:
-    return base64.b32encode(os.urandom(10))[:12].decode().lower()
 
 
 def parts_of(ledger: Ledger, table: RawTable | str) -> list[Part]:

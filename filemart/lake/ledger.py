@@ -156,7 +156,7 @@ class Ledger:
         while True:
             self.refresh()
             change = decide()
-            # Storage that went away can look like an empty folder.
+            # A disk that was unmounted looks like an empty folder.
             if self.position and not self.storage.stat(key_of(self.position)):
                 raise damaged(self.storage, key_of(self.position), "missing")
             if not (change.entries or change.parts or change.retired) or self._append(change):

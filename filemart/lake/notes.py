@@ -9,7 +9,7 @@ from filemart.workspace import Workspace
 
 
 class Note:
-    """It is replaced whole, but not flushed, so a reader must do without it."""
+    """A note is replaced whole but not flushed, so after a crash it may be lost or damaged."""
 
     def __init__(self, workspace: Workspace, name: str) -> None:
         self.path = workspace.home / "warehouse" / name

@@ -14,7 +14,7 @@ REPLACED = "replaced/"
 
 
 def worth_keeping(
-    ledger: Ledger, replaced: Collection[str], held: Mapping[Part, Collection[str]]
+    ledger: Ledger, replaced: Collection[str], reads_in: Mapping[Part, Collection[str]]
 ) -> set[str]:
     """Those of these reads whose rows the next read of the file did not give again.
 
@@ -35,7 +35,7 @@ def worth_keeping(
                 del successors[earlier.read_id]
         latest[read.load_id], successors[read.read_id] = read, None
     due = {read: successors[read] for read in replaced if read in successors}
-    sums = _row_sums(ledger, {*due, *filter(None, due.values())}, held)
+    sums = _row_sums(ledger, {*due, *filter(None, due.values())}, reads_in)
     return {read for read, successor in due.items() if sums[read] != sums[successor]}
 
 
@@ -45,14 +45,14 @@ def declaration_of(read: Entry) -> str | None:
 
 
 def _row_sums(
-    ledger: Ledger, reads: set[str], held: Mapping[Part, Collection[str]]
+    ledger: Ledger, reads: set[str], reads_in: Mapping[Part, Collection[str]]
 ) -> dict[str | None, Counter[tuple[str, ...]]]:
     """For each read, the sum of its rows' hashes in each table, which no order changes."""
     from filemart.database import identifier, scratch_database  # a plain load needs no DuckDB
 
     sums: dict[str | None, Counter[tuple[str, ...]]] = defaultdict(Counter)
     with scratch_database(ledger.workspace) as db:
-        for part in (part for part, its in held.items() if not reads.isdisjoint(its)):
+        for part in (part for part, its in reads_in.items() if not reads.isdisjoint(its)):
             with open_part(ledger.storage, part) as file:
                 names = sorted(set(file.schema_arrow.names) - {"read_id"})
                 batches = file.iter_batches(use_threads=False)

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from filemart.lake import checkpoints
+from filemart.lake.batching import batched
 from filemart.lake.commits import CHECKPOINTS
 from filemart.lake.entries import PLACES, Part
 from filemart.lake.ledger import Change, Ledger
@@ -21,12 +22,12 @@ MERGED_PART_BYTES = 32 << 20
 MERGE_FROM_PARTS = 20
 
 SWEEP_AFTER_SECONDS = 24 * 3600
-# A writer must commit well before the sweep could take its parts for a crash's leavings.
+# A writer must commit well before the sweep could delete its parts as unused.
 COMMIT_WITHIN_SECONDS = SWEEP_AFTER_SECONDS / 2
 
 
 class Rewrite:
-    """Begun before parts are read, to put others in their place."""
+    """Puts new parts in the place of old ones. Create it before the old ones are read."""
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger, self._position, self._started = ledger, ledger.position, time.time()
@@ -53,12 +54,13 @@ def compact(ledger: Ledger, scratch: Path) -> None:
             small[part.table].append(part)
     for parts in small.values():
         if len(parts) >= MERGE_FROM_PARTS:
-            for group in _groups(parts):
-                _merge(ledger, group, scratch)
+            for group in batched(parts, lambda part: part.size, MERGED_PART_BYTES):
+                if len(group) > 1:
+                    _merge(ledger, group, scratch)
 
 
 def sweep(ledger: Ledger) -> None:
-    """Delete day-old leavings: unused parts, old checkpoints and half-written files."""
+    """Delete unused parts, old checkpoints and half-written files, once they are a day old."""
     storage, cutoff = ledger.storage, time.time() - SWEEP_AFTER_SECONDS
     parts = list(storage.list(PARTS))
     older = sorted(file for file in storage.list(CHECKPOINTS) if UNFINISHED not in file.key)[:-2]
@@ -79,19 +81,6 @@ def unfinished(storage: Storage) -> Iterator[Stored]:
         for file in storage.list(folder):
             if file.key.rpartition("/")[2].startswith(UNFINISHED):
                 yield file
-
-
-def _groups(parts: list[Part]) -> Iterator[list[Part]]:
-    group: list[Part] = []
-    size = 0
-    for part in parts:
-        group.append(part)
-        size += part.size
-        if size >= MERGED_PART_BYTES:
-            yield group
-            group, size = [], 0
-    if len(group) > 1:
-        yield group
 
 
 def _merge(ledger: Ledger, parts: list[Part], scratch: Path) -> None:

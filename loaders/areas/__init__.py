@@ -14,16 +14,9 @@ from pathlib import Path
 
 from loaders.checks import checked
 from loaders.doubts import Doubt
-from loaders.doubts import Fix as Fix
 from loaders.errors import BadFileError, FilemartError, UsageError
 from loaders.project import reading_for
 from loaders.records import InputFile, RawBatch
-from loaders.settings.schema import changed as changed
-from loaders.settings.schema import in_yaml as in_yaml
-from loaders.settings.schema import settings_of as settings_of
-from loaders.settings.schema import updated as updated
-from loaders.settings.schema import yaml_list as yaml_list
-from loaders.settings.schema import yaml_pairs as yaml_pairs
 from loaders.sources import sources
 
 

@@ -83,16 +83,16 @@ def change_key(ledger: Ledger, progress: Progress) -> LoadResult:
 
 
 def accept(ledger: Ledger, progress: Progress, name: str) -> LoadResult:
-    """Let in one file, or the members of one zip, that a guard held on suspicion."""
+    """Let in one file, or the members of one zip, that a guard quarantined on suspicion."""
 
     def decide() -> Change:
         found = named(ledger, name)
-        if not (held := [load for load in found if load.status == Status.QUARANTINED]):
+        if not (loads := [load for load in found if load.status == Status.QUARANTINED]):
             raise UsageError(f"{name} is not quarantined: it is {found[-1].status}.")
-        if len(held) > 1 and not is_one_zip(held, name):
-            raise ambiguous(name, held, "Accept")
-        if not (suspects := [load for load in held if ACCEPT in (load.reason or "")]):
-            raise UsageError(f"{name} cannot be accepted as it is, since {held[0].reason}")
+        if len(loads) > 1 and not is_one_zip(loads, name):
+            raise ambiguous(name, loads, "Accept")
+        if not (suspects := [load for load in loads if ACCEPT in (load.reason or "")]):
+            raise UsageError(f"{name} cannot be accepted as it is, since {loads[0].reason}")
         return Change([load.accepted() for load in suspects])
 
     return take_in(ledger, arrivals.kept(ledger, ledger.commit(decide).entries), progress)
@@ -137,7 +137,7 @@ def ambiguous(name: str, loads: Sequence[Entry], verb: str) -> UsageError:
 
 
 def _standing(name: str, found: Sequence[Entry]) -> list[Entry]:
-    """A duplicate added nothing, so naming one is a slip, unless it is by its id."""
+    """A duplicate added nothing, so naming one is taken for a mistake, unless by its id."""
     if standing := [
         load
         for load in found

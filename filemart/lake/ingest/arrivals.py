@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from filemart.lake.entries import EXPIRED, Entry
+from filemart.lake.ingest.originals import original
 from filemart.lake.ledger import Ledger
 from filemart.lake.storage import LocalStorage, Storage, Stored
 from filemart.lake.storage.base import Readable
-from filemart.lake.storage.disk import portable
 from filemart.lake.storage.retained import landing_key, retained
 from filemart.workspace import FOLDERS, Workspace
 from loaders.errors import UsageError
@@ -20,7 +20,8 @@ from loaders.formats.clutter import is_clutter
 from loaders.formats.containers import normalized_path
 
 SETTLE_SECONDS = 1.0
-_MAX_NAME_BYTES = 255
+
+_NESTED_LINK = "a link in a linked folder is not followed"
 
 
 class Arrival(NamedTuple):
@@ -37,6 +38,11 @@ class Arrival(NamedTuple):
     @property
     def url(self) -> str:
         return self.storage.url(self.file.key)
+
+    @property
+    def drop_id(self) -> str | None:
+        """Names one drop of one file, so that racing loaders and crashes record it only once."""
+        return self.drop and as_unicode(self.drop)
 
     @property
     def is_asked_for(self) -> bool:
@@ -131,10 +137,6 @@ def kept(ledger: Ledger, loads: Iterable[Entry]) -> Iterator[Arrival | Left]:
             yield Left(storage.url(f"archive/{path}"), "the original is gone", is_failure=True)
 
 
-def original(storage: Storage, path: str) -> Stored | None:
-    return storage.stat(f"archive/{path}") or storage.stat(f"quarantine/{path}")
-
-
 def as_it_was(load: Entry, reason: str) -> Left:
     place = f"{load.area}/{load.path} (load {load.load_id}) as it was"
     return Left(place, reason.rstrip("."), needs_a_look=True)
@@ -175,7 +177,7 @@ def _behind_links(
         else:
             files.update(storage.list(link))
             left += [
-                Left(storage.url(each), "a link in a linked folder is not followed", False, True)
+                Left(storage.url(each), _NESTED_LINK, needs_a_look=True)
                 for each in storage.links(link)
             ]
         if problem:
@@ -190,11 +192,3 @@ def in_order(files: Iterable[Stored]) -> list[Stored]:
 def as_unicode(text: str) -> str:
     """File names and quoted input may hold bytes that are not text."""
     return text.encode(errors="replace").decode()
-
-
-def original_name(name: str) -> str:
-    """A name that any disk can hold, since an archive may be on a share, or be copied to one."""
-    encoded = portable(name).encode()
-    if len(encoded) > _MAX_NAME_BYTES:
-        encoded = encoded[:160] + b"~" + encoded[-40:]
-    return encoded.decode(errors="ignore")

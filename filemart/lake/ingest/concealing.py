@@ -1,7 +1,7 @@
-"""Hold what a source has stored to its `drop` and `hash`, before any more of its files are read.
+"""Apply a source's `drop` and `hash` to its stored rows, before more of its files are read.
 
-An entry of the ledger says which columns those are, and under which key. When it lacks one, the
-stored rows are rewritten, so this needs no original and reaches withdrawn loads too.
+An entry of the ledger records those columns and the key. When the source declares another column,
+the stored rows are rewritten, so this needs no original and reaches withdrawn loads too.
 """
 
 import json
@@ -40,7 +40,7 @@ def settle(ledger: Ledger, areas: Collection[str]) -> dict[str, str]:
 
 
 def is_due(ledger: Ledger, area: str) -> bool:
-    """Whether its stored rows are not as declared. Otherwise only reading a file needs the key."""
+    """Whether its stored rows must be rewritten, even if no new file has come."""
     recorded, wanted = _recorded(ledger, area), _declared(ledger.workspace.sources[area])
     differs = recorded | {"key": wanted["key"]} != wanted or recorded["key"] == [_CHANGING]
     return differs and bool(ledger.highest("load_id", area=[area]))

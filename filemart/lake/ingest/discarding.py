@@ -18,7 +18,7 @@ _DONE = "erased-originals"  # in warehouse/: the commit up to which `discard_new
 
 
 def discard(ledger: Ledger, loads: Sequence[Entry]) -> None:
-    """The originals of these loads. A zip that other loads need is written again without them."""
+    """Delete these loads' originals. A zip that other loads need is repacked without them."""
     storage, ids = ledger.storage, {load.load_id for load in loads}
     unwanted, needed, areas, folders = defaultdict(set), defaultdict(set), {}, set[str]()
     for each in entries_in(ledger.select(load_id=ids)):
@@ -48,7 +48,7 @@ def erased_from(ledger: Ledger, after: int = 0) -> list[Entry]:
 
 
 def discard_new(ledger: Ledger) -> None:
-    """The files that have brought erased rows again. A crash leaves them to the next call."""
+    """Delete the files that have brought erased rows again, also after a crash."""
     if not (last := ledger.highest("commit_id", ledger_position=[_last_with_erased(ledger)])):
         return
     note = Note(ledger.workspace, _DONE)
@@ -60,7 +60,7 @@ def discard_new(ledger: Ledger) -> None:
 
 
 def expire(ledger: Ledger, areas: Collection[str]) -> list[Entry]:
-    """Delete the originals that are too old. Returns the held files among them, now withdrawn."""
+    """Delete the originals that are too old. Returns the quarantined ones, now withdrawn."""
     ages = {area: ledger.workspace.sources[area].spec.keep_originals for area in areas}
     due = {path: age for area, age in ages.items() if age for path in _too_old(ledger, area, age)}
     if not due:
@@ -73,9 +73,11 @@ def expire(ledger: Ledger, areas: Collection[str]) -> list[Entry]:
 
     def decide() -> Change:
         marks = [Entry.marker(EXPIRED, original_path=path) for path in due]
-        held = ledger.loads(original_path=due, status=[Status.QUARANTINED])
+        unread = ledger.loads(original_path=due, status=[Status.QUARANTINED])
         why = "it was still quarantined when it was deleted, at the age of {}"
-        withdrawn = [e.set_aside(Status.WITHDRAWN, why.format(due[e.original_path])) for e in held]
+        withdrawn = [
+            e.set_aside(Status.WITHDRAWN, why.format(due[e.original_path])) for e in unread
+        ]
         return Change([*withdrawn, *marks])
 
     return [each for each in ledger.commit(decide).entries if each.load_id]

@@ -7,7 +7,7 @@ earlier version, as when it is restored, is a new drop, so its id ends in `#<cou
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from filemart.lake.ingest.arrivals import Arrival, as_unicode
+from filemart.lake.ingest.arrivals import Arrival
 from filemart.lake.ledger import Ledger
 
 
@@ -15,10 +15,9 @@ def unrecorded(ledger: Ledger, found: Sequence[Arrival]) -> Iterator[Arrival]:
     """All but those that stay in place and are as they were when they were last read."""
     history = _history(ledger, {each.area for each in found if each.drop and not each.in_landing})
     for arrival in found:
-        if arrival.in_landing or not arrival.drop:
+        if arrival.in_landing or not (drop := arrival.drop_id):
             yield arrival
             continue
-        drop = as_unicode(arrival.drop)
         earlier = history.get(drop.rpartition("@")[0], [])
         if drop not in earlier:
             yield arrival

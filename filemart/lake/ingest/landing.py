@@ -12,7 +12,7 @@ from filemart.lake.entries import PLACES
 from filemart.lake.ingest.arrivals import Arrival, Left, as_unicode
 from filemart.lake.ledger import Ledger
 from filemart.lake.storage import LocalStorage, Storage
-from filemart.lake.storage.retained import Retained, remove_empty_folders, retain, retained
+from filemart.lake.storage.retained import Retained, retain, retained, retaining_folders
 from filemart.lake.storage.writers import has_writer
 
 # How long a loaded file is watched for more bytes, if it is unknown whether it has a writer.
@@ -41,35 +41,34 @@ def clear(storage: Storage, committed: Sequence[Arrival]) -> list[Left]:
             reason = f"read, but not removed: {error.strerror or error}"
             stuck.append(Left(arrival.url, reason, is_failure=True))
 
-    # Only a local disk can tell of writers, and there only deleting is slow enough for threads.
+    # A disk that can tell of writers is local, and so renames too quickly to need threads.
     is_near = isinstance(storage, LocalStorage) and any(
         has_writer(storage.path(first.file.key)) is not None for first in committed[:1]
     )
     _in_threads(take_out, committed, 1 if is_near else REMOVERS)
-    with suppress(OSError):  # `release` tries again
+    with suppress(OSError):  # `release` tries again, and reports what it cannot delete either
         _in_threads(lambda file: storage.remove(file.key), closed, REMOVERS)
     return sorted(stuck)
 
 
-def _in_threads(step: Callable[[T], None], items: Sequence[T], count: int) -> None:
-    shares = [items[start::count] for start in range(min(count, len(items)))]
-    with ThreadPoolExecutor(count) as threads:
-        list(threads.map(lambda share: list(map(step, share)), shares))
-
-
-def release(ledger: Ledger) -> None:
-    """Free the space of the retained files that need no more watching."""
-    storage = ledger.storage
+def release(ledger: Ledger) -> list[Left]:
+    """Delete the retained files that need no more watching. Returns those that would not go."""
+    storage, stuck = ledger.storage, []
     if not isinstance(storage, LocalStorage):
-        return
+        return []
     for file in retained(storage):
-        # Another loader may release it first. One that cannot be deleted does no harm.
-        with suppress(FileNotFoundError, PermissionError):
+        try:
             if _is_closed(storage, file):
                 storage.remove(file.key)
             elif time.time() - file.retained_at > WATCHED_SECONDS:
                 _move_to_archive(ledger, storage, file)
-    remove_empty_folders(storage)
+        except FileNotFoundError:
+            pass  # Another loader released it first.
+        except OSError as error:
+            reason = f"it was read, but cannot be deleted: {error.strerror or error}"
+            stuck.append(Left(storage.url(file.key), reason, needs_a_look=True))
+    _remove_empty_folders(storage)
+    return stuck
 
 
 def erase_retained(
@@ -81,7 +80,22 @@ def erase_retained(
         for file in retained(storage):
             if file.loaded_version in versions and not (unless_in_use and _in_use(storage, file)):
                 storage.remove(file.key)
-        remove_empty_folders(storage)
+        _remove_empty_folders(storage)
+
+
+def _remove_empty_folders(storage: LocalStorage) -> None:
+    def remove(folder: str) -> None:
+        for path, *_ in os.walk(storage.path(folder), topdown=False):
+            with suppress(OSError):
+                os.rmdir(path)
+
+    _in_threads(remove, list(retaining_folders(storage)), REMOVERS)
+
+
+def _in_threads(step: Callable[[T], None], items: Sequence[T], count: int) -> None:
+    shares = [items[start::count] for start in range(min(count, len(items)))]
+    with ThreadPoolExecutor(count) as threads:
+        list(threads.map(lambda share: list(map(step, share)), shares))
 
 
 def _is_closed(storage: LocalStorage, file: Retained) -> bool:
@@ -90,7 +104,7 @@ def _is_closed(storage: LocalStorage, file: Retained) -> bool:
 
 
 def _move_to_archive(ledger: Ledger, storage: LocalStorage, file: Retained) -> None:
-    """Let it take its own copy's place, which frees as much as deleting it and loses nothing."""
+    """Move it over its archived copy. That frees its space, and keeps any bytes still to come."""
     path = storage.path(file.key)
     if has_writer(path) or not _is_unchanged(storage, file):
         return

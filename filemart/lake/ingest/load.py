@@ -8,16 +8,13 @@ from filemart.lake.entries import Entry, Status
 from filemart.lake.ingest import arrivals, concealing, discarding, landing, workers
 from filemart.lake.ingest.arrivals import Arrival, Left
 from filemart.lake.ingest.drops import unrecorded
-from filemart.lake.ingest.hash_index import LoadedHashIndex
 from filemart.lake.ingest.inbox import in_inboxes, named_in_inboxes
-from filemart.lake.ingest.purged import PurgedFiles
 from filemart.lake.ingest.reading import Reader
 from filemart.lake.ingest.recording import judge, record
 from filemart.lake.ingest.revisiting import came_back, can_be_read_again, redeclared, unjudged
 from filemart.lake.ingest.workers import Meanwhile
 from filemart.lake.ledger import Ledger
 from filemart.lake.opening import remember
-from filemart.lake.tombstones import Tombstones
 from filemart.progress import Progress
 from filemart.workspace import DEV_FOLDER
 from loaders.errors import UsageError
@@ -45,7 +42,7 @@ def load_landing(
     for name in ledger.workspace.area_names:
         ledger.storage.prepare(f"landing/{name}")
     areas = [only] if only else ledger.workspace.area_names
-    held = judge(ledger, unjudged(ledger, areas))
+    quarantined = judge(ledger, unjudged(ledger, areas))
     found = [
         *_outdated(ledger, areas),
         *arrivals.in_landing(ledger.workspace, ledger.storage, ledger.workspace.area_names),
@@ -53,8 +50,8 @@ def load_landing(
     ]
     found = [each for each in found if isinstance(each, Left) or each.area in areas]
     result = take_in(ledger, found, progress, meanwhile)
-    landing.release(ledger)
-    result.entries[:0] = held
+    result.left += landing.release(ledger)
+    result.entries[:0] = quarantined
     return _finished(ledger, result, areas, progress)
 
 
@@ -69,9 +66,9 @@ def load_paths(
     others = arrivals.at_paths(
         ledger.workspace, area_name, [each for each in paths if each not in asked], folders
     )
-    held = judge(ledger, unjudged(ledger, [area_name]))
+    quarantined = judge(ledger, unjudged(ledger, [area_name]))
     result = take_in(ledger, [*asked.values(), *others], progress)
-    result.entries[:0] = held
+    result.entries[:0] = quarantined
     return _finished(ledger, result, [area_name], progress)
 
 
@@ -117,22 +114,15 @@ def take_in(
     waiting = list(unrecorded(ledger, waiting))
     ledger.workspace.work_dir(DEV_FOLDER)  # for plain dbt, which cannot create it
     stopped = {} if is_new_key else concealing.settle(ledger, {each.area for each in waiting})
-    result.left += [Left(f"the files of {area}", why, True) for area, why in stopped.items()]
+    for area, reason in stopped.items():
+        result.left.append(Left(f"the files of {area}", reason, is_failure=True))
     if not (waiting := [each for each in waiting if each.area not in stopped]):
         discarding.discard_new(ledger)
         return result
     arrivals.let_settle(waiting)
     done, total = 0, sum(arrival.file.size for arrival in waiting)
     progress(done, total)
-    parts = list(ledger.parts.values()) if any(each.earlier for each in waiting) else []
-    purged = PurgedFiles.of(ledger, {each.area for each in waiting if not each.is_asked_for})
-    scratch = ledger.workspace.work_dir("scratch")
-    reader = Reader(
-        ledger.workspace, ledger.storage, scratch, LoadedHashIndex(ledger), ledger.position
-    )
-    tombstones = Tombstones.by_area(ledger, {each.area for each in waiting})
-    reader = replace(reader, parts=parts, purged=purged, tombstones=tombstones)
-    for batch, reading in workers.read_all(reader, waiting, meanwhile):
+    for batch, reading in workers.read_all(Reader.of(ledger, waiting), waiting, meanwhile):
         result.entries += record(ledger, reading)
         result.left += reading.left
         result.kept_settings |= reading.kept_settings

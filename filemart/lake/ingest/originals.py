@@ -1,16 +1,30 @@
-"""The bytes of a load, out of the wrappers that the archive keeps."""
+"""Kept originals: their names, where they are, and the bytes of a load inside one."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import BinaryIO
 
 from filemart.lake.entries import Entry
-from filemart.lake.ingest.arrivals import original
-from filemart.lake.storage import Storage
+from filemart.lake.storage import Storage, Stored
+from filemart.lake.storage.disk import portable
 from filemart.workspace import Workspace
 from loaders.formats import containers
 from loaders.formats.containers import Member
 from loaders.records import InputFile
+
+_MAX_NAME_BYTES = 255
+
+
+def original(storage: Storage, path: str) -> Stored | None:
+    return storage.stat(f"archive/{path}") or storage.stat(f"quarantine/{path}")
+
+
+def original_name(name: str) -> str:
+    """A name that any disk can hold, since an archive may be on a share, or be copied to one."""
+    encoded = portable(name).encode()
+    if len(encoded) > _MAX_NAME_BYTES:
+        encoded = encoded[:160] + b"~" + encoded[-40:]
+    return encoded.decode(errors="ignore")
 
 
 def starts_with(workspace: Workspace, storage: Storage, load: Entry, other: Entry) -> bool:

@@ -12,12 +12,13 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from filemart.lake.entries import Entry, Part, Status, now
-from filemart.lake.erasures import new_read_id
-from filemart.lake.ingest.arrivals import Arrival, Left, as_it_was, as_unicode, original_name
+from filemart.lake.entries import Entry, Part, Status, new_read_id, now
+from filemart.lake.ingest.arrivals import Arrival, Left, as_it_was, as_unicode
 from filemart.lake.ingest.hash_index import LoadedHashIndex
+from filemart.lake.ingest.originals import original_name
 from filemart.lake.ingest.purged import PurgedFiles
 from filemart.lake.ingest.settings import KeptSettings
+from filemart.lake.ledger import Ledger
 from filemart.lake.parts import PartWriter
 from filemart.lake.storage import Storage
 from filemart.lake.storage.base import UnavailableError, UnreachableError, put_unless_archived
@@ -58,6 +59,20 @@ class Reader:
     tombstones: Mapping[str, Tombstones] = field(default_factory=dict)  # by area
     arrived_at: datetime = field(default_factory=now)
 
+    @classmethod
+    def of(cls, ledger: Ledger, arrivals: Sequence[Arrival]) -> "Reader":
+        """With all that it needs of the ledger, so that it can be sent to a worker."""
+        return cls(
+            ledger.workspace,
+            ledger.storage,
+            ledger.workspace.work_dir("scratch"),
+            LoadedHashIndex(ledger),
+            ledger.position,
+            list(ledger.parts.values()) if any(each.earlier for each in arrivals) else [],
+            PurgedFiles.of(ledger, {each.area for each in arrivals if not each.is_asked_for}),
+            Tombstones.by_area(ledger, {each.area for each in arrivals}),
+        )
+
     def read(self, arrivals: Sequence[Arrival]) -> Reading:
         earlier = [load for each in arrivals for load in (each.earlier or {}).values()]
         settings = KeptSettings(self.storage, self.parts, earlier)
@@ -79,9 +94,9 @@ class _Batch:
     writers: dict[str, PartWriter] = field(default_factory=dict)
 
     def take(self, arrival: Arrival) -> None:
-        with ExitStack() as held:
+        with ExitStack() as stack:
             try:
-                copy = self._copy(arrival, held)
+                copy = self._copy(arrival, stack)
             except UnreachableError as error:
                 copy = Left(arrival.url, str(error), is_failure=True)
             except UnavailableError as error:
@@ -94,7 +109,7 @@ class _Batch:
                 for key in keys - {arrival.file.key}:
                     put_unless_archived(self.reader.storage, key, copy[0])
 
-    def _copy(self, arrival: Arrival, held: ExitStack) -> tuple[bytes | Path, str] | Left | None:
+    def _copy(self, arrival: Arrival, stack: ExitStack) -> tuple[bytes | Path, str] | Left | None:
         origin, key = arrival.storage, arrival.file.key
         if arrival.file.size > MAX_FILE_BYTES:
             return Left(arrival.url, f"over {MAX_FILE_BYTES >> 30} GB; split it", is_failure=True)
@@ -107,7 +122,9 @@ class _Batch:
         except PermissionError as error:
             return Left(arrival.url, f"no permission to read it: {error.strerror}", is_failure=True)
         with stream:
-            copy = held.enter_context(containers.snapshot(stream, self.scratch, 2 * MAX_FILE_BYTES))
+            copy = stack.enter_context(
+                containers.snapshot(stream, self.scratch, 2 * MAX_FILE_BYTES)
+            )
         if (after := origin.stat(key)) and after.version != arrival.file.version:
             return Left(arrival.url, "still being written")
         return copy
@@ -135,7 +152,7 @@ class _Batch:
                 file_name=f"{name}/{member.path}" if member.path else name,
                 file_key=f"{member.sha256}/{arrival.area}",
                 original_path=original,
-                drop_id=drop_id(arrival),
+                drop_id=arrival.drop_id,
                 read_id=new_read_id(),
                 loaded_at=self.reader.arrived_at,
                 status=Status.LOADED,
@@ -151,7 +168,7 @@ class _Batch:
         return {f"{place}/{original}" for place in _places({entry.status for entry in entries})}
 
     def _read_again(self, member: Member, entry: Entry, earlier: Entry) -> Iterator[Entry]:
-        """Nothing, if rows that count would give way to a failure or to another file's."""
+        """Yields nothing where a loaded file no longer reads, so that it keeps its rows."""
         counts = earlier.status == Status.LOADED
         if counts and not member.problem and member.sha256 != earlier.sha256:
             self._leave(earlier, _NOT_THE_ORIGINAL)
@@ -244,11 +261,6 @@ class _Batch:
             if table.name not in self.writers:
                 self.writers[table.name] = PartWriter(table.name, table.schema, self.scratch)
             self.writers[table.name].add(rows, read_id)
-
-
-def drop_id(arrival: Arrival) -> str | None:
-    """Names one drop of one file, so that racing loaders and crashes record it only once."""
-    return arrival.drop and as_unicode(arrival.drop)
 
 
 def _batches(loader: Area, file: InputFile) -> Iterator[RawBatch]:

@@ -24,7 +24,7 @@ def record(ledger: Ledger, reading: Reading) -> Sequence[Entry]:
 
 
 def judge(ledger: Ledger, loads: Sequence[Entry]) -> list[Entry]:
-    """Put loaded files before the guards, by their stored rows. Returns those that are now held."""
+    """Run the guards on the stored rows of loaded files. Returns those now quarantined."""
     if not loads:
         return []
     reading = Reading(ledger.position, entries=[load._replace(drop_id=None) for load in loads])
@@ -115,7 +115,7 @@ def _guarded(ledger: Ledger, guards: Guards, entry: Entry) -> Entry:
 
 
 def _still_counting(ledger: Ledger, reading: Reading) -> list[Entry]:
-    """A load that could not be read again keeps its rows, and gains a reason to doubt them."""
+    """A load that could not be read again keeps its rows, and records why it could not."""
     loads = ledger.loads(load_id=reading.failed, status=[Status.LOADED]) if reading.failed else []
     noted = (load._replace(reason=reading.failed[load.load_id]) for load in loads)
     return [entry for entry, load in zip(noted, loads, strict=True) if entry != load]

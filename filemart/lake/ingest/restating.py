@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from filemart.lake.entries import Entry, Part
-from filemart.lake.erasures import new_read_id
+from filemart.lake.batching import batched
+from filemart.lake.entries import Entry, Part, new_read_id
 from filemart.lake.ledger import Change, Ledger
 from filemart.lake.parts import REJECTS, PartWriter, open_part, rows_by_read
 from filemart.lake.upkeep import Rewrite
@@ -44,25 +44,16 @@ def restate(ledger: Ledger, loads: Sequence[Entry]) -> None:
         with_rows = set().union(
             *(its for p, its in reads.items() if p.table == source.records.name)
         )
-        # Rows in a table that has lost its name wait there until it has it back.
+        # A load whose rows are under a table's former name is left until that name is back.
         due = [
             load
             for load in loads
             if load.area == area
             if load.read_id in with_rows or load.rows_loaded <= (load.rows_erased or 0)
         ]
-        for some in _batches(due):
+        for some in batched(due, lambda load: load.rows_stored, _ROWS_AT_ONCE):
             ids = {load.read_id for load in some}
             _restate(ledger, some, [part for part, its in reads.items() if its & ids])
-
-
-def _batches(loads: Sequence[Entry]) -> Iterator[list[Entry]]:
-    batch, rows = [], 0
-    for load in loads:
-        batch.append(load)
-        if (rows := rows + load.rows_stored) >= _ROWS_AT_ONCE or load is loads[-1]:
-            yield batch
-            batch, rows = [], 0
 
 
 def _restate(ledger: Ledger, loads: list[Entry], parts: list[Part]) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import pyarrow.compute as pc
 
 from filemart.lake.entries import AGAIN, Entry, Status
-from filemart.lake.ingest.arrivals import original
+from filemart.lake.ingest.originals import original
 from filemart.lake.ledger import Ledger
 from loaders.records import Placement
 
@@ -18,9 +18,9 @@ def redeclared(ledger: Ledger, areas: Sequence[str]) -> Iterator[Entry]:
         loads = ledger.latest("load_id", "facts", area=[name], status=[Status.LOADED])
         is_current = pc.fill_null(pc.match_substring(loads["facts"], today["declared"]), False)
         outdated = loads["load_id"].filter(pc.invert(is_current)).to_pylist()
-        # A damaged zip has no facts.
-        held = ledger.loads(area=[name], status=[Status.QUARANTINED])
-        outdated += [e.load_id for e in held if e.facts and not today.items() <= e.noted.items()]
+        for load in ledger.loads(area=[name], status=[Status.QUARANTINED]):
+            if load.facts and not today.items() <= load.noted.items():  # a damaged zip has none
+                outdated.append(load.load_id)
         yield from ledger.loads(load_id=outdated) if outdated else ()
 
 
@@ -44,9 +44,9 @@ def unjudged(ledger: Ledger, areas: Sequence[str]) -> list[Entry]:
 
 
 def came_back(ledger: Ledger, areas: Sequence[str]) -> Iterator[Entry]:
-    """Duplicates that count anew, since an undated file that was replaced is again as it once was.
+    """Duplicates that must be loaded after all, each under a file key of its own.
 
-    Each gets a file key of its own.
+    If an undated file goes from A to B and back to A, the second A has to replace B.
     """
     for area in areas:
         table = ledger.workspace.sources[area].records

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from filemart.lake.batching import batched
 from filemart.lake.ingest.arrivals import Arrival, Left
 from filemart.lake.ingest.reading import Reader, Reading
 from filemart.process import tune
@@ -43,8 +44,8 @@ def read_all(
     waiting, limit = deque(_batches(arrivals)), _worker_limit()
     is_long = sum(map(_unpacked_size, arrivals)) >= BATCH_BYTES
     has_company = bool(meanwhile) or len(arrivals) > 1
-    # Starting a worker costs more than a short load. But the system may kill whichever process
-    # reads, so this one leaves a note, and the next load then keeps out of harm's way.
+    # A short load is read in this process, since starting a worker would cost more. If the system
+    # kills this process for its memory, the note stays, and the next load reads in a worker.
     note = reader.workspace.work_dir() / "reading"
     with suppress(MemoryError, BrokenProcessPool):
         if limit > 1 and (len(waiting) > 1 or (is_long and has_company)):
@@ -57,7 +58,7 @@ def read_all(
                 note.unlink(missing_ok=True)
             yield waiting.popleft(), reading
     if waiting:
-        yield from _read_warily(reader, waiting, note)
+        yield from _read_in_one_worker(reader, waiting, note)
 
 
 def _read_side_by_side(
@@ -72,10 +73,10 @@ def _read_side_by_side(
             yield waiting.popleft(), reading
 
 
-def _read_warily(
+def _read_in_one_worker(
     reader: Reader, waiting: deque[list[Arrival]], note: Path
 ) -> Iterator[tuple[list[Arrival], Reading]]:
-    """With one worker, which has all the memory. A batch that fails is halved, down to one file."""
+    """That worker has all the memory. A batch that still fails is halved, down to one file."""
     note.unlink(missing_ok=True)
     while waiting:
         with _pool(reader, 1, os.cpu_count() or 1) as pool:
@@ -122,16 +123,7 @@ def _batches(arrivals: Sequence[Arrival]) -> Iterator[list[Arrival]]:
     """A backfill has larger ones, since each commit compares its files with all that are stored."""
     total = sum(arrival.file.size for arrival in arrivals)
     most = min(max(total // 16, BATCH_BYTES), 8 * BATCH_BYTES)
-    batch: list[Arrival] = []
-    size = 0
-    for arrival in arrivals:
-        batch.append(arrival)
-        size += arrival.file.size
-        if len(batch) >= BATCH_FILES or size >= most:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    return batched(arrivals, lambda each: each.file.size, most, BATCH_FILES)
 
 
 def _start(reader: Reader, cores: int) -> None:

@@ -15,7 +15,6 @@ from filemart.lake.dropping import drop_rows
 from filemart.lake.entries import Status
 from filemart.lake.ingest import discarding, landing
 from filemart.lake.ingest.arrivals import Arrival, in_landing
-from filemart.lake.ingest.reading import drop_id
 from filemart.lake.ledger import Ledger
 from filemart.lake.parts import PARTS
 from filemart.lake.storage import Storage
@@ -31,12 +30,12 @@ def erase(ledger: Ledger, position: int) -> None:
     drops = ledger.ever("drop_id", load_id=[load.load_id for load in loads])
     landing.erase_retained(ledger.storage, drops)
     for each in in_landing(ledger.workspace, ledger.storage, ledger.workspace.area_names):
-        if isinstance(each, Arrival) and each.in_landing and drop_id(each) in drops:
+        if isinstance(each, Arrival) and each.in_landing and each.drop_id in drops:
             ledger.storage.remove(each.file.key, each.file.version)
 
 
 def _erase_rows(ledger: Ledger, position: int) -> None:
-    """Also what crashes left, which may hold the rows under any name."""
+    """Also deletes the unused files that crashes left, since any of them may hold the rows."""
     storage = ledger.storage
     # Listed before the commit, which stops every writer that is at work on one of them.
     before = {file.key for file in [*storage.list(PARTS), *unfinished(storage)]}
@@ -67,7 +66,7 @@ def _blank_entries(ledger: Ledger) -> None:
 
 
 def _quoting_commits(ledger: Ledger) -> set[int]:
-    """Told without the texts themselves, which a checkpoint may have lost before a commit has."""
+    """Found by ids alone, since a checkpoint may be blanked already while a commit is not."""
     purged, erased_at = ledger.blanking
     entries = ledger.select("ledger_position", "load_id", load_id=erased_at)
     # An entry with a reason is not its load's last, since an erasure repeats it.

@@ -127,7 +127,7 @@ class _Plan:
         edits += [(part, partial(_blanked, e["row"])) for part, e in self._suspects.rejects.items()]
         change = rewritten(storage, edits, scratch)
         own = [(TOMBSTONES, self._tombstones(found), tombstones.SCHEMA)]
-        # Until the erasure is finished, dbt's snapshots are searched for these rows' values.
+        # The erased rows are kept until the next build has looked for them in dbt's snapshots.
         for table in self._matches.tables:
             rows = self._db.sql(
                 f"select {column_list(table.schema.names[1:])} from {erased(table)}"

@@ -103,7 +103,7 @@ class Matches:
         reach(db, ledger.storage)
         loads = ledger.load_ids(area=[self.area])
         db.register("entries", ledger.select("read_id", "load_id", "column_names", load_id=loads))
-        # One that is not finished still has the rows that it took.
+        # An unfinished erasure still stores the rows that it took, under its own read_id.
         db.register("erasures", ledger.select("read_id", status=[ERASED]))
         db.execute("""
             create table reads as

@@ -10,8 +10,7 @@ import pyarrow.compute as pc
 
 from filemart.lake.entries import Entry, Part, Status
 from filemart.lake.erasures import parts_of
-from filemart.lake.ingest.arrivals import original
-from filemart.lake.ingest.originals import unpacked
+from filemart.lake.ingest.originals import original, unpacked
 from filemart.lake.parts import REJECTS, open_part
 from filemart.lake.purge.matching import Matches
 from filemart.lake.purge.searching import Clues
@@ -39,21 +38,23 @@ class Suspects:
         reads = ledger.select("read_id", "load_id", load_id=[load.load_id for load in loads])
         load_of = dict(zip(*reads.to_pydict().values(), strict=True))
         abridged = {
-            load_of[read] for part in parts_of(ledger, REJECTS) for read in self._in(part, load_of)
+            load_of[read]
+            for part in parts_of(ledger, REJECTS)
+            for read in self._search_rejects(part, load_of)
         }
         for rejects in self.rejects.values():
             self.counting.update(load_of[read] for read in rejects["read_id"].to_pylist())
         for load in loads:
             is_found = load.load_id in with_rows or load.load_id in self.counting
+            # A load that could not be read again lacks the columns that were declared since.
             has_failed = load.status == Status.LOADED and bool(load.reason)
+            may_lack_text = not is_found and (load.load_id in abridged or has_failed)
             if load.status == Status.DUPLICATE:
                 continue  # it goes with the load that has its content
             if not self._is_stored(load, is_found):
                 self._judge(load, is_found)
-            # A load that could not be read again lacks the columns that were declared since.
-            elif not is_found and (load.load_id in abridged or has_failed):
-                found = self._in_original(load)
-                self.counting.update([load.load_id] * self._clues.suggest(found))
+            elif may_lack_text and self._clues.suggest(self._in_original(load)):
+                self.counting.add(load.load_id)
 
     def _is_stored(self, load: Entry, is_found: bool) -> bool:
         """Whether the condition has seen its rows. No edit or new key reaches a withdrawn load."""
@@ -65,8 +66,8 @@ class Suspects:
             load.rows_stored and is_as_declared and not source.records.spec.hash
         )
 
-    def _in(self, part: Part, reads: Collection[str]) -> set[str]:
-        """Search a part's rejects. Returns the reads with one that may lack some of its line."""
+    def _search_rejects(self, part: Part, reads: Collection[str]) -> set[str]:
+        """Returns the reads that have a reject whose text may lack some of its line."""
         with open_part(self.matches.ledger.storage, part) as file:
             rows = file.read(["read_id", "line_number", "reason", "raw_text"])
         rows = rows.append_column("row", pa.arange(0, rows.num_rows))
@@ -82,7 +83,7 @@ class Suspects:
         return set(rows["read_id"].filter(is_abridged).unique().to_pylist())
 
     def _judge(self, load: Entry, is_found: bool) -> None:
-        """Its other rows may be wanted yet, so it takes more than a likeness to delete it."""
+        """Delete a file that gave no rows only on strong clues, since others may be in it."""
         found = set() if is_found else self._in_original(load)
         if load.reason and not is_found:
             found.update(clue for _, clue in self._clues.found_in(pa.array([load.reason])))

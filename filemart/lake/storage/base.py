@@ -64,7 +64,7 @@ class Storage(Readable, Protocol):
 
 
 def copy(workspace: Workspace, storage: Storage, source: str, key: str) -> None:
-    """By way of the disk, since an original may be larger than memory."""
+    """Copy a file by way of the disk, since an original may be larger than memory."""
     with (
         workspace.scratch() as scratch,
         storage.open(source) as stream,

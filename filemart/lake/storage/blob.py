@@ -4,7 +4,7 @@ import errno
 import secrets
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import Any, BinaryIO, cast
@@ -90,10 +90,10 @@ class BlobStorage:
     def put(self, key: str, content: bytes | Path) -> None:
         # Of two that upload one large blob at once, the first to finish voids the other's blocks.
         for tolerated in [("InvalidBlockList",)] * (_ATTEMPTS - 1) + [()]:
-            with self._request(key, tolerated) as blob, ExitStack() as held:
-                data = (
-                    held.enter_context(content.open("rb")) if isinstance(content, Path) else content
-                )
+            with (
+                self._request(key, tolerated) as blob,
+                content.open("rb") if isinstance(content, Path) else nullcontext(content) as data,
+            ):
                 blob.upload_blob(data, overwrite=True)
                 return
 

@@ -135,9 +135,10 @@ def put_in_place(draft: Path, path: Path) -> None:
 
 @contextmanager
 def flushing(storage: object, content: bytes | Path) -> Iterator[None]:
-    """A folder links to a file that is put in it, so the disk can take it while it is read.
+    """Write a scratch file through to the disk while the block reads it.
 
-    Put it afterwards, since this holds it open.
+    `put` only links to the file, so the next `sync` has little left to do. Call `put` after the
+    block, since Windows cannot rename an open file.
     """
     if isinstance(storage, LocalStorage) and isinstance(content, Path):
         with ThreadPoolExecutor(1) as thread:

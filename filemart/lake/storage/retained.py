@@ -12,7 +12,6 @@ import secrets
 import shutil
 import time
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -71,21 +70,11 @@ def retain(storage: LocalStorage, loaded: Stored) -> Retained | None:
 
 
 def retained(storage: LocalStorage) -> Iterator[Retained]:
-    for folder in _retaining_folders(storage):
+    for folder in retaining_folders(storage):
         yield from filter(None, (Retained.at(file.key) for file in storage.list(folder)))
 
 
-def remove_empty_folders(storage: LocalStorage) -> None:
-    def remove(folder: str) -> None:
-        for path, *_ in os.walk(storage.path(folder), topdown=False):
-            with suppress(OSError):
-                os.rmdir(path)
-
-    with ThreadPoolExecutor() as threads:
-        threads.map(remove, _retaining_folders(storage))
-
-
-def _retaining_folders(storage: LocalStorage) -> Iterator[str]:
+def retaining_folders(storage: LocalStorage) -> Iterator[str]:
     for path, folders, _ in os.walk(storage.path("landing")):
         if RETAINED in folders:
             folders.remove(RETAINED)

@@ -32,7 +32,7 @@ def check_commits(storage: Storage, verdict: Verdict) -> None:
 
 
 def _check_checkpoints(storage: Storage, verdict: Verdict) -> int:
-    """The newest that is sound. Any other only has to go, since the commits say the same."""
+    """The position of the newest sound one. A damaged one is deleted: the commits remain."""
     sound = {0}
     for position, key in sorted(commits.listed(storage, CHECKPOINTS).items()):
         found = _read(storage, key)

@@ -108,3 +108,19 @@ def test_a_purge_erases_the_retained_file(bare_home, load):
     choosing.record(ledger := open_ledger(), "a.csv")
     lake.erase(ledger, ledger.last_purge)
     assert [each.read_text() for each in retained(bare_home)] == [flights(2)]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can tell that it has no writer")
+def test_a_retained_file_that_cannot_be_deleted_is_named(bare_home, load):
+    bare_home.drop("flights/a.csv", flights(1))
+    load()
+    [file] = retained(bare_home)
+    file.parent.chmod(0o555)
+    # Root may delete anywhere, unless it gives that right up.
+    obedient = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    said = bare_home.call([*obedient, *COMMAND, "load"], 3)
+    assert "a.csv: it was read, but cannot be deleted: Permission denied" in said
+
+    file.parent.chmod(0o755)
+    bare_home.filemart("load")
+    assert (retained(bare_home), rows_by_load(bare_home)) == ([], [("a.csv", 1)])

@@ -1,4 +1,4 @@
-"""Hold a file that does not fit with those that are loaded, in the way that its source declares.
+"""Quarantine a file that does not fit with the loaded ones in the way that its source declares.
 
 Files are read side by side, so this happens as they are committed, in the ledger's order.
 """
@@ -43,7 +43,7 @@ class Guards(ExitStack):
                 self._guards[area].append(_BY_MODE[table.mode](peers))
 
     def admit(self, entry: Entry) -> Entry:
-        """The entry as it is to be recorded. Raises BadFileError if the file is to be held."""
+        """The entry as it is to be recorded. Raises BadFileError to quarantine the file."""
         for guard in self._guards[entry.area]:
             entry = guard.check(entry)
         for guard in self._guards[entry.area]:

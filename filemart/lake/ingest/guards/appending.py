@@ -53,7 +53,7 @@ class AppendGuard(Guard):
     def _series(self, entry: Entry) -> int:
         if not (other := self._namesakes.get(entry.path)):
             return entry.load_id
-        # A file that was held may come in after a later version of itself.
+        # A quarantined file may come in after a later version of itself.
         old, new = sorted([other, entry], key=lambda load: load.load_id)
         if self.spec.same_name == "replaces" or self._has_grown(old, new):
             return other.series
@@ -77,7 +77,7 @@ class AppendGuard(Guard):
             select max(line_number), min(line_number) filter (new.hash is distinct from old.hash)
             from ({lines} {reads([old])}) as old
             left join ({lines} {reads([new])}) as new using ({place})""").fetchall()
-        # A copy that was cut in mid-line has 2 for the last line's 25, which only the bytes show.
+        # The old copy may have been cut within its last line, which only the bytes can show.
         return first_changed is None or (
             first_changed == last
             and starts_with(self.peers.workspace, self.peers.ledger.storage, new, old)
@@ -96,7 +96,7 @@ class AppendGuard(Guard):
                 raise suspicion(entry, self.peers.source.explain(Doubt(cause, fixes)))
 
     def _standing_load(self, read_id: str) -> Entry | None:
-        """None for an arriving file that was held, or is yet to be judged."""
+        """None for an arriving file that was quarantined, or is yet to be judged."""
         loads = self._standing.filter(pc.field("read_id") == read_id)
         return next(iter(self.peers.entries(loads["load_id"])), None)
 

@@ -58,9 +58,9 @@ class Peers:
 
     @cached_property
     def db(self) -> "duckdb.DuckDBPyConnection":
-        """Has all their rows in the view `stored`, and those that are arriving in `arriving`.
+        """A database with the views `stored`, of all their rows, and `arriving`.
 
-        Most loads never need it, or its import.
+        DuckDB is imported here, since most loads never need it.
         """
         from filemart.lake.rows import open_rows, select_rows
 
@@ -84,7 +84,7 @@ class Guard(ABC):
 
     @abstractmethod
     def check(self, entry: Entry) -> Entry:
-        """The entry as it is to be recorded. Raises BadFileError if the file is to be held."""
+        """The entry as it is to be recorded. Raises BadFileError to quarantine the file."""
 
     @abstractmethod
     def add(self, entry: Entry) -> None:

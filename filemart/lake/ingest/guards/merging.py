@@ -1,4 +1,4 @@
-"""In `merge`, hold a file whose rows would win or lose for the wrong reason."""
+"""In `merge`, quarantine a file whose rows would win or lose for the wrong reason."""
 
 from functools import cached_property
 

@@ -1,4 +1,4 @@
-"""In `replace` and `snapshot` a file makes rows count as gone, so a doubtful one is held."""
+"""In `replace` and `snapshot` a file removes rows, so a doubtful one is quarantined."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -17,7 +17,7 @@ from loaders.sql import column_list
 if TYPE_CHECKING:
     import duckdb
 
-# A file is held if it has a third fewer rows than it replaces, and at least this many fewer.
+# A file is doubtful if it has a third fewer rows than it replaces, and at least this many fewer.
 FEWER_ROWS = 5
 # A sender in another time zone, or who dates a file by its next business morning, is ahead.
 DATES_AHEAD = timedelta(days=1, hours=14)
@@ -127,7 +127,7 @@ class ReplaceGuard(Guard):
         return (rows, had, files[place].load) if had else (0, 0, None)
 
     def _rows(self, load: Entry) -> int:
-        """A load counts lines, and those of an unpivoted table may lose columns unseen."""
+        """An unpivoted load counts its lines, which would not show that columns went missing."""
         if not self.spec.unpivot:
             return load.rows_loaded
         counted = f"select count(*) from stored where {reads([load])}"

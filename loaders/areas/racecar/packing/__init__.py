@@ -58,7 +58,7 @@ def _records(sensor: str, found: logger_table.Readings) -> Iterator[dict[str, An
     if sensor == "engine":
         # The models drop a record that lacks one of its two values.
         for name, values in columns.items():
-            filled, columns[name] = rates.held(values, found.times), list(values)
+            filled, columns[name] = rates.filled_forward(values, found.times), list(values)
             for at in sampled:
                 columns[name][at] = filled[at]
     for at in sampled if rates.is_slower(sampled) else range(len(blank)):

@@ -10,7 +10,7 @@ Values = list[float | None]
 _LEAST_HOLD = timedelta(seconds=5)
 
 
-def held(values: Values, times: Sequence[datetime | None]) -> Values:
+def filled_forward(values: Values, times: Sequence[datetime | None]) -> Values:
     """Each blank filled with the sample before it, or at the start with the first. A sample lasts
     for 5 s or two of the channel's intervals, so that a sensor that dies still shows.
     """
