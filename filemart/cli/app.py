@@ -32,22 +32,22 @@ JsonOption = Annotated[
 ]
 
 _WITHOUT_A_PROJECT = ("init", "upgrade", "query", "convert", "pack", "send", "receive")
-# With the commands that people time, which start without importing the other modules.
+# Each module's commands, so that a command starts without importing the other modules.
 _MODULES = {
-    "building": ("run",),
-    "project": (),
-    "add": (),
-    "files": ("load", "reload", "withdraw"),
-    "former_sources": (),
+    "building": ("run", "demo"),
+    "project": ("init", "upgrade"),
+    "add": ("add",),
+    "files": ("load", "reload", "accept", "withdraw"),
+    "former_sources": ("rename", "retire"),
     "status": ("status",),
     "mending": ("verify",),
-    "erasing": ("erase",),
+    "erasing": ("erase", "purge"),
     "marts": ("query", "export", "diff"),
     "trace": ("trace",),
     "dashboard": ("dashboard",),
-    "publish": (),
+    "publish": ("publish",),
     "convert": ("convert",),
-    "racecar": (),
+    "racecar": ("pack",),
     "broker": ("send", "receive"),
 }
 

@@ -1,6 +1,6 @@
-"""Run commands as forks of a process that has loaded their libraries, which is most of their time.
+"""Run commands as forks of a process that has imported what they need, to save that time.
 
-Each is still a process of its own, with its own folder and environment, and imports filemart anew.
+Each is still a process of its own, with its own folder and environment.
 """
 
 import atexit
@@ -23,6 +23,10 @@ import warm_dbt
 LIBRARIES = [
     *("dotenv", "duckdb", "filelock", "lxml.etree", "regex", "typer", "yaml"),
     *("pyarrow.compute", "pyarrow.csv", "pyarrow.dataset", "pyarrow.json", "pyarrow.parquet"),
+    # No command of filemart.cli, since importing one registers it.
+    *("filemart.api.running", "filemart.api.overview", "filemart.api.watch", "filemart.demo"),
+    *("filemart.project.drafting", "filemart.project.init", "filemart.past.trace"),
+    "loaders.tables",
 ]
 USE_DBT = {"dbt", "run", "demo", "purge", "erase", "diff", "trace", "--as-of"}
 
@@ -56,7 +60,7 @@ def _server():
 
 def _serve():
     """Returns only in a fork, with its request."""
-    del sys.path[0]  # so that this folder's modules hide none of filemart's or dbt's
+    sys.path[0] = str(warm_dbt.ROOT)  # or this folder's modules could hide filemart's or dbt's
     for name in LIBRARIES:
         import_module(name)
     gc.set_threshold(50_000)  # as filemart sets it, so that plain dbt gains too
@@ -64,6 +68,8 @@ def _serve():
         request = json.loads(line)
         if "dbt" not in sys.modules and not USE_DBT.isdisjoint(request[0]):
             warm_dbt.warm_up()
+        if "apprise" not in sys.modules and request[2].get("FILEMART_NOTIFY"):
+            import_module("apprise").Apprise.instantiate("json://127.0.0.1")  # loads its plugins
         gc.freeze()  # or a fork's collections would copy every page
         if not (child := os.fork()):
             return request

@@ -4,12 +4,16 @@ import ast
 import json
 import re
 import shutil
+from collections import defaultdict
+from functools import cache
 
 import pytest
 from harness import ROOT
 
 from filemart.cli import manual
+from filemart.cli.app import app, register_commands
 
+CODE = [*ROOT.glob("filemart/**/*.py"), *ROOT.glob("loaders/**/*.py")]
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 MANUAL = "".join(page.read_text() for page in ROOT.glob("docs/*.md"))
 
@@ -38,14 +42,16 @@ LAYERS = [
 ]
 
 
+@cache
 def imports():
     """Pairs of (importer, imported), each as the parts of its name."""
-    for path in [*ROOT.glob("filemart/**/*.py"), *ROOT.glob("loaders/**/*.py")]:
-        importer = path.relative_to(ROOT).with_suffix("").parts
-        for node in ast.walk(ast.parse(path.read_text())):
-            if isinstance(node, ast.ImportFrom) and re.match("filemart|loaders", node.module):
-                for name in node.names:
-                    yield importer, (*node.module.split("."), name.name)
+    return [
+        (path.relative_to(ROOT).with_suffix("").parts, (*node.module.split("."), name.name))
+        for path in CODE
+        for node in ast.walk(ast.parse(path.read_text()))
+        if isinstance(node, ast.ImportFrom) and re.match("filemart|loaders", node.module)
+        for name in node.names
+    ]
 
 
 def test_imports_go_one_way():
@@ -69,8 +75,7 @@ def test_only_a_command_asks_where_it_is():
 
 def test_only_the_build_imports_dbt():
     importing = re.compile(r"^ *(from|import) dbt(_common)?\b", re.M)
-    code = [*ROOT.glob("filemart/**/*.py"), *ROOT.glob("loaders/**/*.py")]
-    found = [path for path in code if importing.search(path.read_text())]
+    found = [path for path in CODE if importing.search(path.read_text())]
     assert [path for path in found if not path.is_relative_to(ROOT / "filemart/build")] == []
 
 
@@ -79,14 +84,31 @@ def test_an_area_knows_no_other_area():
     assert [(a, b) for a, b in between if a[2] != b[2]] == []
 
 
+def test_each_command_is_found_by_importing_only_its_own_module(bare_home):
+    """Forks have most of filemart imported already, and would hide a circular import."""
+    script = """import sys
+for command in sys.argv[1].split():
+    for name in [each for each in sys.modules if each.startswith(("filemart", "loaders"))]:
+        del sys.modules[name]
+    from filemart.cli.app import app, register_commands
+    register_commands([command])
+    print(*(each.callback.__name__ for each in app.registered_commands))"""
+    register_commands([])
+    of_module = defaultdict(list)
+    for each in app.registered_commands:
+        of_module[each.callback.__module__].append(each.callback.__name__)
+    found = bare_home.script(script, " ".join(own[-1] for own in of_module.values()))
+    for own, line in zip(of_module.values(), found.splitlines(), strict=True):
+        assert set(line.split()) - {"dashboard"} == set(own) - {"dashboard"}  # `erase` draws too
+
+
 def test_the_reference_of_commands_is_current():
     assert (ROOT / "docs" / "commands.md").read_text() == manual.page()
 
 
 def test_every_setting_is_documented():
     variable = re.compile(r"\b(?:FILEMART|AZURE_STORAGE)_[A-Z_]*[A-Z]\b")
-    code = [*ROOT.glob("filemart/**/*.py"), *ROOT.glob("loaders/**/*.py")]
-    code += [*ROOT.glob("macros/**/*.sql"), *ROOT.glob("*.yml")]
+    code = [*CODE, *ROOT.glob("macros/**/*.sql"), *ROOT.glob("*.yml")]
     used = {name for path in code for name in variable.findall(path.read_text())}
     for path in ROOT.glob("filemart/build/engines/*/settings.py"):
         endings = re.findall(r'setting\("(\w+)"', path.read_text())

@@ -16,18 +16,34 @@ import psutil
 ROOT = Path(__file__).parents[2]
 TEMPLATES = ROOT / ".pytest_cache" / "templates"
 
-# dbt compiles the classes of each kind of node when it first meets one. Unit tests and exposures
-# are left out, since they start the threads of its static parser.
+# dbt compiles the classes of each kind of node when it first meets one, so this has every kind.
 PROJECT = {
-    "dbt_project.yml": "{name: warm, profile: warm, flags: {send_anonymous_usage_stats: false}}",
+    "dbt_project.yml": """{name: warm, profile: warm, on-run-start: select 1,
+        flags: {send_anonymous_usage_stats: false}}""",
     "profiles.yml": "warm: {target: warm, outputs: {warm: {type: duckdb}}}",
     "seeds/given.csv": "n\n1\n",
+    "seeds/given.yml": "seeds: [{name: given, config: {column_types: {n: integer}}}]",
     "models/made.sql": "select n from {{ ref('given') }}",
-    "models/given.yml": "sources: [{name: outside, tables: [{name: rows, columns: [{name: n}]}]}]",
+    "models/given.yml": """sources:
+      - name: outside
+        config: {freshness: {warn_after: {count: 1, period: day}}, loaded_at_field: n}
+        tables: [{name: rows, columns: [{name: n}]}]""",
     "models/made.yml": """models:
       - name: made
         config: {materialized: table, contract: {enforced: true}}
         columns: [{name: n, data_type: integer, data_tests: [unique]}]""",
+    "models/unit.yml": """unit_tests:
+      - name: same
+        model: made
+        overrides: {vars: {n: 1}}
+        given: [{input: ref('given'), rows: []}]
+        expect: {rows: []}""",
+    "models/board.yml": """exposures:
+      - {name: board, type: dashboard, owner: {name: us}, depends_on: [ref('made')]}""",
+    "snapshots/seen.sql": """{% snapshot seen %}
+        {{ config(unique_key='n', strategy='check', check_cols=['n']) }} select 1 as n
+        {% endsnapshot %}""",
+    "tests/passes.sql": "select n from {{ ref('made') }} where n < 0",
 }
 
 
@@ -44,7 +60,8 @@ def warm_up():
             Path(folder, name).write_text(text)
         options = ["--project-dir", folder, "--profiles-dir", folder]
         options += ["--log-level", "none", "--log-level-file", "none", "--no-static-parser"]
-        built = dbtRunner().invoke(["build", *options])
+        # Running a unit test would start the threads of dbt's static parser.
+        built = dbtRunner().invoke(["build", *options, "--exclude-resource-type", "unit_test"])
         assert built.success, built.exception or built.result
         shutil.copytree(ROOT / "macros", Path(folder, "macros"))
         dbtRunner().invoke(["parse", *options])
