@@ -17,7 +17,7 @@ from filemart.cli import as_command
 from filemart.cli.app import JsonOption, TargetOption, app
 from filemart.cli.output import complain, count, say, short
 from filemart.cli.summaries import Narrator, show_alerts, show_findings, show_rows
-from filemart.demo import land_samples, own_project, show_own_source
+from filemart.demo import land_samples, own_files_project, run_own_files
 from filemart.lake.opening import open_ledger
 from filemart.notify import never_send_published
 from filemart.results import RunReport
@@ -94,7 +94,7 @@ def demo(
     _show_where(result)
     if own_home:
         say(f"Other commands use them if you set FILEMART_HOME={DEMO_HOME}.")
-    place, shown = short(own_project(workspace)), show_own_source(workspace)
+    place, shown = short(own_files_project(workspace)), run_own_files(workspace)
     say(f"\nYour own files need no Python. In {place}/:\n{shown}")
     is_drawn = not dashboards or draw_if_installed(workspace)
     raise typer.Exit(0 if is_drawn and result.exit_status in (0, 3) else 1)

@@ -85,8 +85,10 @@ def purge(
         complain(failure)
         raise typer.Exit(1)
     say("Erased. The ledger keeps each file's name and hash, and the time.")
-    is_all = _show_what_stays(ledger, loads)
-    raise typer.Exit(1 if had_pages and not draw_if_installed(workspace) else 0 if is_all else 3)
+    has_twins = _show_what_stays(ledger, loads)
+    if had_pages and not draw_if_installed(workspace):
+        raise typer.Exit(1)
+    raise typer.Exit(3 if has_twins else 0)
 
 
 def _forget(workspace: Workspace, source: str, where: str, yes: bool) -> None:
@@ -151,10 +153,10 @@ def _show_purge(verb: str, name: str, loads: Sequence[Entry]) -> None:
 
 
 def _show_what_stays(ledger: Ledger, loads: Sequence[Entry]) -> bool:
-    """Returns whether the lake holds no other load of the same content."""
+    """Returns whether the lake holds another load of the same content."""
     say("A purge does not reach:")
     for load in (twins := choosing.twins(ledger, loads)):
         say(f"  - load {load.load_id}, {load.area}/{load.path}, which has the same content")
     for place in choosing.out_of_reach(ledger):
         say(f"  - {place}")
-    return not twins
+    return bool(twins)

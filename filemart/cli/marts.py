@@ -1,6 +1,5 @@
 """Commands that read the marts, as published or as of an earlier point: query, export and diff."""
 
-import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +12,7 @@ from filemart.build.marts import reports
 from filemart.build.marts.export import Format
 from filemart.build.marts.export import export as export_marts
 from filemart.cli.app import JsonOption, app
+from filemart.cli.document import row_as_json
 from filemart.cli.output import complain, count, progress_bar, say, table
 from filemart.cli.paths import at_home
 from filemart.database import chosen_marts, open_published, table_names
@@ -46,7 +46,7 @@ def query(
         for number, page in enumerate(reports.pages(workspace, sql, db)):
             if as_json:
                 for row in page.rows:
-                    print(json.dumps(dict(zip(page.columns, row, strict=True)), default=str))
+                    print(row_as_json(page.columns, row))
             else:
                 table(page.columns, page.rows, with_header=not number)
 

@@ -51,10 +51,10 @@ def upgrade() -> None:
         say("The project in use is the installed release's own, so it has nothing to upgrade.")
         say(_RELOAD)
         return
-    stamp.check_is_ours(project)
+    stamp.check_can_upgrade(project)
     with workspace.build_lock(lambda: say("Waiting for a build to finish.")):
         drafts = upgrade_drafts(workspace, project)
-        result = upgrade_project(workspace, project, drafts.files)
+        result = upgrade_project(workspace, drafts.files)
     result.conflicts += drafts.conflicts
     if result.ignores_secrets:
         say("Added .env to .gitignore. If it was ever committed, change the passwords in it.")

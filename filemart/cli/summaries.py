@@ -69,7 +69,7 @@ def show_load(report: LoadReport) -> None:
 
 
 def show_problems(loads: Sequence[Load], quarantined: int, with_rejects: int) -> None:
-    """The last few of each kind among these loads, of so many in all."""
+    """Show the last few loads of each kind. The two numbers count all of that kind."""
     for load in [load for load in loads if load.status == Status.QUARANTINED][-SHOWN:]:
         say(f"  Quarantined {load.area}/{load.path}: {load.reason}")
     _show_rest(quarantined, "quarantined; `filemart status --all` lists them")

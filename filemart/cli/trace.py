@@ -7,7 +7,7 @@ import typer
 from filemart.cli.app import JsonOption, app
 from filemart.cli.output import count, say, short, table
 from filemart.past import trace as tracing
-from filemart.past.trace import Row, Trace
+from filemart.past.trace import Trace, TracedRow
 from filemart.past.trace.files import Line
 from filemart.workspace import Workspace
 
@@ -49,7 +49,7 @@ def trace(
     return found
 
 
-def _show(row: Row, key: list[str]) -> None:
+def _show(row: TracedRow, key: list[str]) -> None:
     say(_heading(row, key))
     if row.lines:
         cells = [[e.role, e.load_id, e.file, e.line_number, _remarks(e)] for e in row.lines]
@@ -65,7 +65,7 @@ def _show(row: Row, key: list[str]) -> None:
     say()
 
 
-def _heading(row: Row, key: list[str]) -> str:
+def _heading(row: TracedRow, key: list[str]) -> str:
     """The key, unless that is the line itself, and as many other values as fit."""
     names = [e for e in dict.fromkeys([*key, *row.values]) if e not in ("load_id", "line_number")]
     cells: list[str] = []

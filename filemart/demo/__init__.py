@@ -42,14 +42,14 @@ def land_samples(ledger: Ledger) -> int:
     return len(samples)
 
 
-def own_project(workspace: Workspace) -> Path:
+def own_files_project(workspace: Workspace) -> Path:
     """Where a source is added, since the demo's project may be read-only."""
     return workspace.home / "own_files"
 
 
-def show_own_source(workspace: Workspace) -> str:
-    """The commands and their result."""
-    project = own_project(workspace)
+def run_own_files(workspace: Workspace) -> str:
+    """Add a source and build it, as a user would. Returns the commands and their result."""
+    project = own_files_project(workspace)
     project.mkdir(exist_ok=True)
     settings = {k: v for k, v in os.environ.items() if not k.startswith(("FILEMART_", "DBT_"))}
     # Set, so that a .env file cannot set them.

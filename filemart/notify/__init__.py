@@ -11,11 +11,11 @@ from filemart.build.marts import reports, staleness
 from filemart.lake.entries import Status
 from filemart.lake.ledger import Ledger
 from filemart.notify import notices
+from filemart.notify.alerts import Alert, compare, without
 from filemart.notify.channels import has_channels, open_channels
 from filemart.notify.clock import next_overdue
 from filemart.notify.deliveries import next_delivery
 from filemart.notify.memory import Memory, memories
-from filemart.notify.news import Alert, compare, without
 from filemart.notify.notices import Notice
 from filemart.notify.notifier import Notifier, Standing
 from filemart.workspace import Workspace
@@ -95,7 +95,10 @@ class Announcer:
 
 
 class _Backlog:
-    """What stood under a release that sent only alerts. A finding's words may change with it."""
+    """What stood before an upgrade from a release that sent only alerts, and so is no news.
+
+    Findings are known by their load or topic, since the upgrade may change their words.
+    """
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger, self._last_load_id = ledger, ledger.last_load_id

@@ -116,7 +116,7 @@ def _note(
 
 
 def _last_file(ledger: Ledger, source: str) -> tuple[int, float]:
-    """Its load and time, or zeros. A held file or a copy brought no rows, and is no delivery."""
+    """Its load and time, or zeros. A quarantined file or a duplicate is no delivery."""
     came = [Status.LOADED, Status.PURGED]
     loads = ledger.latest("load_id", "loaded_at", area=[source], status=came)
     for last in loads.sort_by([("loaded_at", "descending")])[:1].to_pylist():

@@ -17,7 +17,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from filemart.lake.storage import Storage
-from filemart.notify.news import Alert
+from filemart.notify.alerts import Alert
 from filemart.notify.pacing import Sent
 from loaders.errors import FilemartError
 

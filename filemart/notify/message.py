@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from filemart.notify.news import RETRACTED, Alert
+from filemart.notify.alerts import RETRACTED, Alert
 from filemart.notify.notices import Notice
 
 ALARM_TITLE = "filemart: a device raised an alert"

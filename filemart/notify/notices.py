@@ -64,7 +64,8 @@ def of_files(ledger: Ledger) -> Iterator[Notice]:
     ):
         for load in loads.sort_by("load_id").to_pylist():
             id, area = load["load_id"], load["area"]
-            key, topic = _digest(label, id, load["file_key"][:64]), _digest(label, area)
+            sha256 = load["file_key"].partition("/")[0]  # a rename changes the rest of the key
+            key, topic = _digest(label, id, sha256), _digest(label, area)
             yield Notice(kind, label, area, id, key, topic, partial(describe, ledger, id))
     for area, notes in notes_by_source(ledger).items():
         for note in notes:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from filemart.lake.storage import Storage
 from filemart.notify import message, pacing
+from filemart.notify.alerts import Alert, compare, is_history
 from filemart.notify.channels import Channel
 from filemart.notify.memory import Memory, Told
 from filemart.notify.message import News
-from filemart.notify.news import Alert, compare, is_history
 from filemart.notify.notices import Kind, Notice
 from loaders.errors import FilemartError
 
@@ -108,7 +108,7 @@ class Notifier:
         return self.unsent < before
 
     def _is_due(self, channel: Channel) -> bool:
-        """A channel that has just failed is not waited for again: the broker's locks run."""
+        """A channel that has just failed is skipped, or the broker's locks would expire."""
         return time.monotonic() >= self._retry_at[channel.key]
 
     def _send(self, channel: Channel, title: str, lines: Sequence[str]) -> bool:
@@ -127,7 +127,7 @@ class Notifier:
 def _news(
     channel: Channel, memory: Memory, told: Told, standing: Standing
 ) -> tuple[News, list[Alert]]:
-    """That of the channel's kinds, and all the alerts that it knows once it has been told."""
+    """The news of the channel's kinds, and the alerts that it knows once it has been told."""
     alerts, known, failures = list[Alert](), told.alerts, None
     # It may have been told of a later build, perhaps by another machine.
     is_current = told.ledger_position <= standing.alerts_position

@@ -13,7 +13,7 @@ from filemart.build.engines import STALE_MARTS
 from filemart.build.engines.changed_rows.syntax import descendants
 from filemart.build.publishing import STALE_COLUMNS
 from filemart.database import chosen_marts, identifier, literal, scratch_database
-from filemart.past.catalog import Facts
+from filemart.past.catalog import MartInfo
 from filemart.past.past import Past
 from filemart.past.points import Point, When
 from filemart.progress import ProgressBar, no_bar
@@ -54,14 +54,16 @@ def open_marts_as_of(
         yield found
 
 
-def refusals(failed: Mapping[str, str], point: Point) -> Iterator[str]:
+def refusals(failed: Mapping[str, str], point: Point | None = None) -> Iterator[str]:
+    """A sentence for each reason, which names the marts that failed for it."""
+    when = f" as of {point}" if point else ""
     for reason in dict.fromkeys(failed.values()):
         marts = ", ".join(name for name in failed if failed[name] == reason)
-        yield f"Could not build {marts} as of {point}: {reason.rstrip('.')}."
+        yield f"Could not build {marts}{when}: {reason.rstrip('.')}."
 
 
 def tables_in(workspace: Workspace, sql: str) -> set[str]:
-    """In lower case. Where DuckDB's parser cannot tell, every word that might name one."""
+    """The tables that SQL reads, in lower case. Where DuckDB cannot tell, all of its words."""
     with scratch_database(workspace) as db:
         [(tree,)] = db.execute("select json_serialize_sql(?)", [sql]).fetchall()
     parsed = json.loads(tree)
@@ -89,16 +91,16 @@ def _open(past: Past, point: Point, names: Collection[str]) -> Iterator[AsOf]:
     with scratch_database(past.workspace) as db:
         catalog = past.workspace.published_path.stem
         db.execute(f"attach ':memory:' as {catalog}; use {catalog}")
-        for name, facts in past.marts.items():
+        for name, info in past.marts.items():
             file = built.files.get(name)
-            rows = f"from {attach(db, file)}.{identifier(name)}" if file else _unbuilt(name, facts)
+            rows = f"from {attach(db, file)}.{identifier(name)}" if file else _unbuilt(name, info)
             db.execute(f"create view {identifier(name)} as {rows}")
         db.execute(f"create table {STALE_MARTS} ({STALE_COLUMNS})")
         yield AsOf(db, point, sorted(built.files), list(refusals(built.failed, point)), past.notes)
 
 
-def _unbuilt(name: str, facts: Facts) -> str:
+def _unbuilt(name: str, info: MartInfo) -> str:
     """A stand-in, so that `show tables` costs no build. Reading it is an error."""
-    columns = [f"cast(null as {kind}) as {identifier(e)}" for e, kind in facts.columns.items()]
+    columns = [f"cast(null as {kind}) as {identifier(e)}" for e, kind in info.columns.items()]
     refusal = literal(f"{name} was not built, since the query does not name it plainly.")
     return f"select {', '.join(columns) or 'null as unknown'} where error({refusal})"

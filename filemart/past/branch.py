@@ -13,6 +13,7 @@ from filemart.build.stale import stale_nodes
 from filemart.database import chosen_marts, file_of, open_published
 from filemart.lake.ingest.revisiting import redeclared
 from filemart.past import places
+from filemart.past.as_of import refusals
 from filemart.past.changes import Comparison, marts_in
 from filemart.past.past import Past
 from filemart.past.results import Diff, MartDiff
@@ -46,9 +47,7 @@ def diff_of_branch(
         for position, due in _due(past, last, before, names, found).items():
             built = past.files_at(position, due)
             news |= built.files
-            for reason in dict.fromkeys(built.failed.values()):
-                failed = ", ".join(name for name in due if built.failed.get(name) == reason)
-                found.failures.append(f"Could not build {failed}: {reason.rstrip('.')}.")
+            found.failures += refusals(built.failed)
             found.not_compared |= dict.fromkeys(built.failed, "it could not be built")
         gone = set(names) - past.marts.keys()
         olds = dict.fromkeys(sorted(before & {*news, *gone}), published)
@@ -74,9 +73,9 @@ def _due(
     """The marts to build, by ledger position. The others are entered in `found`."""
     due, untouched = defaultdict(list), _untouched(past, last)
     for name in (each for each in names if each in past.marts):
-        facts = past.marts[name]
+        info = past.marts[name]
         if name in untouched and name in before:
-            found.marts[name] = MartDiff(key=facts.identity or facts.key)
+            found.marts[name] = MartDiff(key=info.identity or info.key)
         elif reason := past.why_not(name):
             found.not_compared[name] = reason
         else:  # one that was held back stands at earlier files than the rest

@@ -42,7 +42,7 @@ def build_marts(
 
 
 def _needs(graph: Graph, id: str) -> set[str]:
-    """Its lineage, and the tests of that. The lake's rows were counted while rewinding it."""
+    """A mart's lineage and its tests. The lake's own are left out: `rewind` counted its rows."""
     read = {id} | graph.ancestors(id)
     return graph.lineage([id]) | {
         test

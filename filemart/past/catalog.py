@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 from filemart.build.graph import AUDIT, Graph
 from filemart.build.stale import stale_nodes
 
-_NO_AREA = "?"  # a mart that even this changes is changed by every load
+_NO_AREA = "?"  # if a load of no real area makes a mart stale, then every load does
 _KEY_TESTS = ("unique_and_not_null", "unique_combination_of_columns", "unique")  # best first
 
 
-class Facts(NamedTuple):
+class MartInfo(NamedTuple):
     key: list[str]  # empty if none is tested
     identity: list[str]  # what makes two rows versions of one, where the key is a file and line
     columns: dict[str, str]  # by its contract
@@ -22,8 +22,8 @@ class Facts(NamedTuple):
     borrows: list[list[str]]  # the schema and name of warehouse tables that filemart does not build
 
 
-def describe(graph: Graph, database: str) -> dict[str, Facts]:
-    """By the rule that tells a run what is stale."""
+def describe(graph: Graph, database: str) -> dict[str, MartInfo]:
+    """What changes each mart follows from the rule that tells a run what is stale."""
     outside = stale_nodes(graph, edited=(), areas=())
     reached = {
         area: stale_nodes(graph, edited=(), areas=[area])
@@ -33,7 +33,7 @@ def describe(graph: Graph, database: str) -> dict[str, Facts]:
     for id, mart in graph.marts.items():
         lineage = [graph.nodes[each] for each in graph.lineage([id])]
         areas = [area for area, stale in reached.items() if id in stale]
-        found[mart.name] = Facts(
+        found[mart.name] = MartInfo(
             key=tested_key(graph, id),
             identity=list(graph.nodes[id].config.meta.get("row_identity", [])),
             columns=mart.columns,

@@ -82,16 +82,16 @@ class Comparison:
         return self.of_points(runs[-1].position, runs[-1].position)
 
     def of_points(self, start: int, end: int) -> Diff:
-        """By today's models at both."""
+        """Compare two positions, with today's models at both."""
         past, found, due = self.past, self._begin(start, end), []
         touched = {each.area for each in found.files}
         for name in self.chosen or past.marts:
-            facts = past.marts[name]
+            info = past.marts[name]
             if past.is_same(name, start, end):
-                found.marts[name] = MartDiff(key=facts.identity or facts.key)
+                found.marts[name] = MartDiff(key=info.identity or info.key)
             elif not self.chosen and (reason := past.why_not(name)):
                 found.not_compared[name] = reason
-            elif not self.chosen and facts.is_audit and not touched.issuperset(facts.reads):
+            elif not self.chosen and info.is_audit and not touched.issuperset(info.reads):
                 found.not_compared[name] = "it needs areas that did not change; --mart builds them"
             else:
                 due.append(name)
@@ -103,7 +103,7 @@ class Comparison:
         return found
 
     def _of_published(self, before: Run, after: Run, old: Path, new: Path, is_edit: bool) -> Diff:
-        """Each by the models of its day. A mart that was held back catches up on earlier files."""
+        """Compare what two runs published. A mart that was held back gains earlier files too."""
         caught_up = [at for name, at in before.held.items() if name not in after.held]
         found = self._begin(min([before.position, *caught_up]), after.position)
         olds, news = (
@@ -111,15 +111,15 @@ class Comparison:
         )
         is_plain = not is_edit and before.is_whole and after.is_whole
         for name in sorted(olds.keys() | news.keys()):
-            facts, is_wanted = self.past.marts.get(name), name in self.chosen or not self.chosen
+            info, is_wanted = self.past.marts.get(name), name in self.chosen or not self.chosen
             is_same = (
                 is_plain
-                and facts
-                and not (facts.reads_outside or facts.snapshots)
+                and info
+                and not (info.reads_outside or info.snapshots)
                 and self.past.is_same(name, before.position, after.position)
             )
-            if is_same and facts and is_wanted:
-                found.marts[name] = MartDiff(key=facts.identity or facts.key)
+            if is_same and info and is_wanted:
+                found.marts[name] = MartDiff(key=info.identity or info.key)
             if is_same or not is_wanted:
                 olds.pop(name, None)
                 news.pop(name, None)
@@ -139,7 +139,7 @@ class Comparison:
         with scratch_database(self.past.workspace) as db:
             [(limit,)] = db.sql("select current_setting('memory_limit')").fetchall()
             size, unit = limit.split()
-            # DuckDB fills whatever it is given with pages, and dbt's share is still taken.
+            # DuckDB uses all the memory that it may, and dbt has not given back its own.
             db.execute(f"set memory_limit = '{float(size) * 0.6:.2f} {unit}'")
             db.execute("set preserve_insertion_order = false")
             for name in {**olds, **news}:
@@ -149,10 +149,10 @@ class Comparison:
                     else f"(from {attach(db, other[name])}.{identifier(name)} limit 0)"
                     for side, other in ((olds, news), (news, olds))
                 )
-                facts = self.past.marts.get(name)
-                key, identity = (facts.key, facts.identity) if facts else ([], [])
+                info = self.past.marts.get(name)
+                key, identity = (info.key, info.identity) if info else ([], [])
                 mart = compare(db, old, new, key, self.examples, identity)
-                areas = facts.changes_with if facts else None
+                areas = info.changes_with if info else None
                 mart.load_ids = [
                     each.load_id
                     for each in (found.files if mart else [])
@@ -160,7 +160,7 @@ class Comparison:
                     or (each.area in areas and Status.LOADED in (each.old_status, each.new_status))
                 ]
                 found.marts[name] = mart
-        audit = {name for name, facts in self.past.marts.items() if facts.is_audit}
+        audit = {name for name, info in self.past.marts.items() if info.is_audit}
         found.marts = dict(sorted(found.marts.items(), key=lambda e: (e[0] in audit, e[0])))
 
 

@@ -99,7 +99,7 @@ def _take_out_moved(
     keys: Sequence[_Column],
     examples: int,
 ) -> tuple[int, list[Example]]:
-    """Rows that were sent again unchanged, or that fell back to an earlier file's."""
+    """Remove and count the rows that differ only in the file or line that they come from."""
     places = [each for each in columns if each.name in _PROVENANCE]
     values = [each for each in columns if each not in places]
     is_of_rows = _named(places, ["load_id"]) not in ([], keys)  # not one row for each load
@@ -197,7 +197,7 @@ def _example(
 
 
 def _named(columns: Sequence[_Column], names: Sequence[str]) -> list[_Column]:
-    """None, unless all are there."""
+    """The columns of these names, or no column if any is missing."""
     found = [each for name in names for each in columns if each.name.lower() == name.lower()]
     return found if len(found) == len(names) else []
 
@@ -207,12 +207,12 @@ def _twins(rows: str, keys: Sequence[_Column]) -> str:
 
 
 def _hashes(columns: Sequence[_Column]) -> str:
-    """Of the odd and the even columns, so that only rows that are half the same could collide."""
+    """One hash of the odd columns and one of the even, so that rows hardly ever collide."""
     return f"hash({_listed(columns[::2])}) as h1, hash({_listed(columns[1::2]) or 0}) as h2"
 
 
 def _common_type(one: str, other: str) -> str:
-    """They differ after an edit, or where a macro chose by the data."""
+    """A type that holds both. They differ after an edit, or where a macro chose by the data."""
     if one == other:
         return one
     if all(re.fullmatch(_WHOLE, each) for each in (one, other)):

@@ -18,7 +18,7 @@ from filemart.lake.opening import open_ledger
 from filemart.lake.storage import LocalStorage
 from filemart.past import places
 from filemart.past.building import build_marts
-from filemart.past.catalog import Facts, describe
+from filemart.past.catalog import MartInfo, describe
 from filemart.past.points import Point, Timeline, When
 from filemart.past.rewinding import rewind
 from filemart.past.runs import noted_runs
@@ -59,15 +59,17 @@ class Past:
         return Timeline(self.ledger)
 
     @cached_property
-    def marts(self) -> dict[str, Facts]:
-        """Those of today's project."""
+    def marts(self) -> dict[str, MartInfo]:
+        """The marts of today's project."""
         path = self._cached("json")
         with suppress(FileNotFoundError, ValueError, TypeError):
             if places.is_cached(path):
-                return {name: Facts(**each) for name, each in json.loads(path.read_bytes()).items()}
+                return {
+                    name: MartInfo(**each) for name, each in json.loads(path.read_bytes()).items()
+                }
         with places.lock(self.workspace), self._target.opened() as dbt:
             marts = describe(Graph(self.workspace, dbt.parse()), self._target.database.stem)
-            described = {name: facts._asdict() for name, facts in marts.items()}
+            described = {name: info._asdict() for name, info in marts.items()}
             LocalStorage(places.folder(self.workspace, "cache")).put(
                 path.name, json.dumps(described).encode()
             )
@@ -89,11 +91,11 @@ class Past:
 
     def why_not(self, mart: str) -> str | None:
         """Why a mart has no past at any point."""
-        facts = self.marts[mart]
-        if facts.snapshots:
-            return f"it reads the dbt snapshot {facts.snapshots[0]}, which files cannot rebuild"
-        if facts.borrows and not self.publisher.is_duckdb:
-            return f"it reads {'.'.join(facts.borrows[0])}, which only the target's engine has"
+        info = self.marts[mart]
+        if info.snapshots:
+            return f"it reads the dbt snapshot {info.snapshots[0]}, which files cannot rebuild"
+        if info.borrows and not self.publisher.is_duckdb:
+            return f"it reads {'.'.join(info.borrows[0])}, which only the target's engine has"
         return None
 
     def files_at(self, position: int, names: Collection[str]) -> MartFiles:
@@ -125,9 +127,9 @@ class Past:
 
     def _build(self, position: int, names: list[str], built: MartFiles, progress: Progress) -> None:
         marts = {name: self.marts[name] for name in names}
-        borrows = {tuple(each) for facts in marts.values() for each in facts.borrows}
-        areas = {area for facts in marts.values() for area in facts.reads}
-        if any(facts.changes_with is None for facts in marts.values()):
+        borrows = {tuple(each) for info in marts.values() for each in info.borrows}
+        areas = {area for info in marts.values() for area in info.reads}
+        if any(info.changes_with is None for info in marts.values()):
             areas = set(self.workspace.area_names)  # for the rejected rows
         with (
             self.publisher.borrowed(borrows) as borrowed,
@@ -138,16 +140,16 @@ class Past:
             self.ledger.refresh()  # a purge that has ended must not be undone by this
             past = rewind(checked(self.ledger), position, areas, scratch)
             for load in past.lost:
-                for name, facts in marts.items():
-                    if facts.changes_with is None or load.area in facts.reads:
+                for name, info in marts.items():
+                    if info.changes_with is None or load.area in info.reads:
                         built.failed[name] = (
                             f"the lake has lost rows of {load.area}/{load.path}, load "
                             f"{load.load_id}, and its original cannot be read again"
                         )
-            # What needs a note, or may differ next time, gets a name that no one will ask for.
+            # A mart that needs a note, or may differ next time, must not be found in the cache.
             files = {
-                name: self._file(name, position, once=bool(past.notes) or facts.reads_outside)
-                for name, facts in marts.items()
+                name: self._file(name, position, once=bool(past.notes) or info.reads_outside)
+                for name, info in marts.items()
                 if name not in built.failed
             }
             if files:
@@ -178,13 +180,13 @@ class Past:
         salt = secrets.token_hex() if once else ""
         return self._cached("duckdb", mart, self._last_commit(mart, position), purge, salt)
 
-    def _cached(self, ending: str, *facts: object) -> Path:
-        name = short_hash(repr([self._project, *facts]), 32)
+    def _cached(self, ending: str, *parts: object) -> Path:
+        name = short_hash(repr([self._project, *parts]), 32)
         self._in_use.add(path := places.folder(self.workspace, "cache") / f"{name}.{ending}")
         return path
 
     def _last_commit(self, mart: str, position: int) -> int:
-        """The id of the last that can have changed it."""
+        """The id of the last commit, up to the position, that can have changed the mart."""
         areas = self.marts[mart].changes_with
         if (key := (str(areas), position)) not in self._commits:
             wanted = {"status": [*Status, CLOCK]} if areas is None else {"area": areas}

@@ -85,10 +85,10 @@ class _Rows:
         parts = (e._replace(table=e.table.removeprefix(REPLACED)) for e in ledger.parts.values())
         self._parts = [part for part in parts if areas and part.table not in others]
         reach(db, ledger.storage)
-        db.execute("create table held (part integer, read_id varchar, row_count bigint)")
+        db.execute("create table stored (part integer, read_id varchar, row_count bigint)")
         for number, part in enumerate(self._parts):
             db.execute(f"""
-                insert into held select {number}, read_id, count(*)
+                insert into stored select {number}, read_id, count(*)
                 from read_parquet({literal(ledger.storage.url(part.key))}) group by read_id""")
 
     def doubtful_loads(self, past: Ledger) -> list[int]:
@@ -97,7 +97,7 @@ class _Rows:
         self._db.register("loads", past.latest(*columns, area=self._areas, status=[Status.LOADED]))
         todays = [f"{area} {_todays(past.workspace, area) or ''}" for area in self._areas]
         found = self._db.execute(
-            """with counts as (select read_id, sum(row_count) as found from held group by all)
+            """with counts as (select read_id, sum(row_count) as found from stored group by all)
             select load_id from loads left join counts using (read_id)
             where coalesce(found, 0) <> rows_stored + rows_rejected
                 or not list_contains(?::varchar[], concat(area, ' ', facts ->> 'declared'))""",
@@ -107,7 +107,9 @@ class _Rows:
 
     def whole(self, reads: Sequence[Entry]) -> list[Entry]:
         self._db.register("reads", pa.table({"id": pa.array([e.read_id for e in reads], "string")}))
-        sums = "select read_id, sum(row_count) from held where read_id in (from reads) group by all"
+        sums = (
+            "select read_id, sum(row_count) from stored where read_id in (from reads) group by all"
+        )
         counts = dict(self._db.sql(sums).fetchall())
         erased = {load.load_id: load.read_id for load in erased_from(self._ledger)}
 
@@ -121,13 +123,13 @@ class _Rows:
 
     def parts_of(self, entries: pa.Table) -> list[Part]:
         self._db.register("entries", entries.select(["read_id"]))
-        found = self._db.sql("select distinct part from held where read_id in (from entries)")
+        found = self._db.sql("select distinct part from stored where read_id in (from entries)")
         return [self._parts[number] for (number,) in sorted(found.fetchall())]
 
     def readings_of(self, loads: Sequence[Entry]) -> dict[int, Entry]:
         """The lake drops rows that a reload gave again, so the next reading there stands in.
 
-        A sources file is part of today's project, as the models are, so it must be by today's.
+        That reading must follow today's sources file, since the past is built with today's project.
         """
         then, later = {load.load_id: load for load in loads}, dict[int, Entry]()
         rows = self._ledger.select(load_id=then.keys(), status=[Status.LOADED])
@@ -194,7 +196,7 @@ def _with(entries: pa.Table, changed: Sequence[Entry]) -> pa.Table:
 def _read_again(
     ledger: Ledger, loads: Sequence[Entry], scratch: Path
 ) -> tuple[list[Entry], dict[str, list[str]]]:
-    """From the archive into a scratch folder, with the settings that they had."""
+    """Read the loads' originals into a scratch folder, with the settings that they had."""
     storage, files = LocalStorage(scratch), defaultdict(list)
     originals = [e for e in arrivals.kept(ledger, loads) if isinstance(e, arrivals.Arrival)]
     if not originals:

@@ -90,7 +90,7 @@ def rendered(setting: object) -> str:
 def settings(path: Path) -> dict[Any, Any]:
     """One of dbt's YAML files. What is wrong with it, dbt says better."""
     with suppress(OSError, yaml.YAMLError, ValueError, TypeError):
-        return dict(yaml.safe_load(path.read_bytes()))
+        return dict(yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
     return {}
 
 

@@ -43,7 +43,7 @@ def as_package(files: Files) -> Files:
 
 
 def check_fits(host: Path, files: Files) -> None:
-    kinds = {str(target.get("type")) for target in targets(host).values()}
+    kinds = _kinds_of_target(host)
     if kinds and kinds.isdisjoint(_ENGINES):
         raise UsageError(
             f"filemart can join a project on DuckDB, PostgreSQL or SQL Server, and this one is on "
@@ -70,24 +70,24 @@ def edits(host: Path) -> tuple[dict[Path, str], list[str]]:
     project, by_hand = settings(host / "dbt_project.yml"), []
     new: dict[Path, str] = {}
 
-    def add(path: Path, keys: list[str], item: str) -> None:
-        text = new.get(path) or (path.read_bytes().decode() if path.exists() else "")
+    def add(path: Path, key: str, item: str) -> None:
+        text = path.read_bytes().decode() if path.exists() else ""
         try:
-            new[path] = with_item(text, keys, item)
+            new[path] = with_item(text, key, item)
         except yaml.YAMLError as error:
             raise UsageError(f"{path} is not valid YAML, so nothing was written: {error}") from None
 
     listed = host / "dependencies.yml"
     listed = listed if "packages" in settings(listed) else host / "packages.yml"
-    add(listed, ["packages"], f"{{local: {PACKAGE}}}")
+    add(listed, "packages", f"{{local: {PACKAGE}}}")
 
     # dbt takes an adapter's macros from a package only if told to. They leave the host's SQL alone.
     order = f"{{macro_namespace: dbt, search_order: [{project.get('name')}, {PACKAGE}, dbt]}}"
-    if _of_kind(host, "postgres") or _of_kind(host, "sqlserver") or not targets(host):
+    if not (kinds := _kinds_of_target(host)) or kinds & {"postgres", "sqlserver"}:
         if any(each.get("macro_namespace") == "dbt" for each in project.get("dispatch") or []):
             by_hand.append(f"In dbt_project.yml, put {PACKAGE} before dbt in dispatch's order.")
         else:
-            add(host / "dbt_project.yml", ["dispatch"], order)
+            add(host / "dbt_project.yml", "dispatch", order)
     return new, by_hand
 
 
@@ -134,5 +134,5 @@ def _sources(content: bytes) -> list[str]:
     return []
 
 
-def _of_kind(host: Path, kind: str) -> list[str]:
-    return [name for name, target in targets(host).items() if target.get("type") == kind]
+def _kinds_of_target(host: Path) -> set[str]:
+    return {str(target.get("type")) for target in targets(host).values()}

@@ -42,7 +42,7 @@ def add_area(workspace: Workspace, name: str) -> str:
         return f"This project has {name} already."
     before, after = shipped.files_of(present), shipped.files_of(shipped.checked([*present, name]))
     new = {path: content for path, content in after.items() if path not in before}
-    if workspace.dbt_root != project:
+    if workspace.is_hosted:
         host.check_fits(workspace.dbt_root, new)
     created = creating(project, new)
     stamped = stamp.stamping(project, stamp.read(project) | new | {unions.LIST: after[unions.LIST]})

@@ -1,6 +1,7 @@
 """The shipped files that a project was given, unedited. An upgrade tells edits by them."""
 
 import io
+import re
 import zipfile
 from importlib.metadata import version
 from pathlib import Path
@@ -46,21 +47,31 @@ def first_release_files() -> list[str]:
         return archive.namelist()
 
 
-def check_is_ours(project: Path) -> None:
+def check_can_upgrade(project: Path) -> None:
+    """An upgrade by an earlier release would take the project back to that release's SQL."""
     if not is_ours(project):
         raise UsageError(f"{project} is a dbt project without filemart. `filemart init .` adds it.")
+    if _numbers(release := release_of(project)) > _numbers(RELEASE):
+        raise UsageError(
+            f"This project is of filemart {release}, and the earlier {RELEASE} is installed. "
+            f"Install {release} or later."
+        )
 
 
 def check_is_current(workspace: Workspace) -> None:
     """Machinery of another release would build wrongly, or fail with a misleading error."""
     changes.finish_interrupted(Path.cwd())
     if (project := workspace.project) != bundled_project():
-        check_is_ours(project)
+        check_can_upgrade(project)
         if (release := release_of(project)) != RELEASE:
             raise UsageError(
                 f"This project is of filemart {release}, and {RELEASE} is installed. "
                 "Run `filemart upgrade`."
             )
+
+
+def _numbers(release: str) -> list[int]:
+    return [int(each) for each in re.findall(r"\d+", release)[:3]]
 
 
 def _is_unstamped_copy(project: Path) -> bool:

@@ -31,7 +31,7 @@ _REWRITES = {
 
 
 @dataclass
-class Upgraded:
+class UpgradeReport:
     release: str  # the one that the project was of
     replaced: list[str] = field(default_factory=list)
     merged: list[str] = field(default_factory=list)
@@ -41,11 +41,12 @@ class Upgraded:
     files: dict[Path, bytes | None] = field(default_factory=dict)  # the change itself
 
 
-def upgrade(workspace: Workspace, project: Path, drafts: changes.Changes) -> Upgraded:
+def upgrade(workspace: Workspace, drafts: changes.Changes) -> UpgradeReport:
     """`drafts` are the changes to drafted sources, which are made with the rest or not at all."""
-    result, base = Upgraded(stamp.release_of(project), files=dict(drafts)), stamp.read(project)
+    project = workspace.project
+    result, base = UpgradeReport(stamp.release_of(project), files=dict(drafts)), stamp.read(project)
     release = shipped.files_of(shipped.areas_in(project))
-    if workspace.dbt_root != project:
+    if workspace.is_hosted:
         release = host.as_package(release)
 
     moves = _moves(project, base, release)
@@ -72,7 +73,9 @@ def upgrade(workspace: Workspace, project: Path, drafts: changes.Changes) -> Upg
     return result
 
 
-def _renew(project: Path, old: str, name: str, base: Files, new: bytes, result: Upgraded) -> None:
+def _renew(
+    project: Path, old: str, name: str, base: Files, new: bytes, result: UpgradeReport
+) -> None:
     path = project / old
     if not path.exists():
         if old not in base:  # else the user deleted it
@@ -110,7 +113,7 @@ def _merged(name: str, base: bytes | None, users: bytes, new: bytes) -> Merged:
     return Merged(users, new.splitlines())
 
 
-def _retire(path: Path, name: str, base: bytes, result: Upgraded) -> None:
+def _retire(path: Path, name: str, base: bytes, result: UpgradeReport) -> None:
     if not path.exists():
         return
     result.files[path] = None
@@ -124,7 +127,7 @@ def _retire(path: Path, name: str, base: bytes, result: Upgraded) -> None:
         )
 
 
-def _mend_hooks(path: Path, result: Upgraded) -> None:
+def _mend_hooks(path: Path, result: UpgradeReport) -> None:
     """Where the user had added hooks beside those of release 0.2.0, the merge kept both."""
     old = result.files.get(path) or path.read_bytes()
     new = re.sub(_OLD_HOOK, b"", old)
@@ -132,7 +135,7 @@ def _mend_hooks(path: Path, result: Upgraded) -> None:
         result.files[path] = new
 
 
-def _remove_plugin(workspace: Workspace, result: Upgraded) -> None:
+def _remove_plugin(workspace: Workspace, result: UpgradeReport) -> None:
     """Earlier releases showed dbt the lake through a plugin, which is gone."""
     path = profiles_dir(workspace.dbt_root) / "profiles.yml"
     old = (result.files.get(path) or (path.read_bytes() if path.exists() else b"")).decode()
@@ -146,7 +149,7 @@ def _remove_plugin(workspace: Workspace, result: Upgraded) -> None:
         result.notes.append(f"Removed the plugin {_PLUGIN} from {path.name}.")
 
 
-def _declare_publishing(workspace: Workspace, result: Upgraded) -> None:
+def _declare_publishing(workspace: Workspace, result: UpgradeReport) -> None:
     """Release 0.2.0 noted in each home the target that had published there."""
     project, root = workspace.project, workspace.dbt_root
     if result.release not in ("0.1.0", "0.2.0") or (project / publishing.FILE).exists():
@@ -167,7 +170,7 @@ def _declare_publishing(workspace: Workspace, result: Upgraded) -> None:
         result.notes.append(publishing.rule(project.relative_to(root), names))
 
 
-def _move_test_folders(project: Path, result: Upgraded) -> None:
+def _move_test_folders(project: Path, result: UpgradeReport) -> None:
     """dbt looks for these two at the top of its folder of tests, which used to be tests/data."""
     for path in files_under(project, ["tests/data/generic", "tests/data/fixtures"]):
         new = project / "tests" / path.relative_to(project / "tests/data")

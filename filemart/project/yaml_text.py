@@ -1,23 +1,21 @@
-"""Add to a YAML file as text, so that its comments and layout stay as they are."""
+"""Edit a YAML file as text, so that its comments and layout stay as they are."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import yaml
 
 
-def with_item(text: str, path: Sequence[str], item: str) -> str:
-    """The text with `item`, in flow style, first in the list at `path`, which need not exist."""
-    *parents, name = path
-    holder = _at(yaml.compose(text), parents)
-    found = _at(holder, [name])
+def with_item(text: str, key: str, item: str) -> str:
+    """The text with `item`, in flow style, first in its top list `key`, which need not exist."""
+    top = yaml.compose(text)
+    entries = top.value if isinstance(top, yaml.MappingNode) else []
+    found = next((value for name, value in entries if name.value == key), None)
     if isinstance(found, yaml.SequenceNode) and found.value:
         return _before(text, found.value[0], item, found.flow_style)
     if found:  # empty, as `[]` or as nothing
         start, end = found.start_mark.index, found.end_mark.index
         return f"{text[:start].rstrip(' ')} [{item}]{text[end:]}"
-    if parents and isinstance(holder, yaml.MappingNode):
-        return _before(text, holder.value[0][0], f"{name}: [{item}]", holder.flow_style)
-    added = f"\n\n{name}:\n  - {item}\n".replace("\n", line_end(text))
+    added = f"\n\n{key}:\n  - {item}\n".replace("\n", line_end(text))
     return text.rstrip() + added if text.strip() else added.lstrip()
 
 
@@ -55,13 +53,6 @@ def _cut(text: str, first: yaml.Node, last: yaml.Node, is_flow: bool | None, is_
     if is_first:
         return before + after.lstrip().removeprefix(",").lstrip()
     return before.rstrip().removesuffix(",") + after
-
-
-def _at(node: yaml.Node | None, path: Sequence[str]) -> yaml.Node | None:
-    for name in path:
-        entries = node.value if isinstance(node, yaml.MappingNode) else []
-        node = next((value for key, value in entries if key.value == name), None)
-    return node
 
 
 def _before(text: str, sibling: yaml.Node, new: str, is_flow: bool | None) -> str:

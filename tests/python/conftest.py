@@ -1,6 +1,5 @@
 import json
 import os
-import shutil
 from pathlib import Path
 
 import pytest
@@ -60,7 +59,7 @@ def home_with(tmp_path, made_once):
 
     def copy(areas):
         built = made_once(f"only {areas}", lambda home: home.own_project(areas).filemart("run"))
-        return Home(shutil.copytree(built.path, tmp_path / "home"))
+        return built.copy(tmp_path / "home")
 
     return copy
 

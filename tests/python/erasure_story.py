@@ -31,7 +31,8 @@ def spread(home, *target, snapshots=("id, name, load_id, line_number",)):
         home.write({f"snapshots/snap_{number}.sql": text})
     home.filemart("run", *target)
     home.drop("people/2024-06-02.csv", f"{PEOPLE}{ANN}3\n{BO}4\n")
-    home.drop("people/2024-06-03.csv", f"{PEOPLE}{BO}5\n5,Di,d,5\n6,Ed,e,Ann Ashby\n")  # is held
+    # This one is quarantined.
+    home.drop("people/2024-06-03.csv", f"{PEOPLE}{BO}5\n5,Di,d,5\n6,Ed,e,Ann Ashby\n")
     home.drop("orders/c.jsonl", order(4, "d", "bun") + order(None, "ann@ashby.org", "SECRET-SKU"))
     home.filemart("run", *target, status=3)
 

@@ -4,6 +4,7 @@ import io
 import itertools
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -19,6 +20,14 @@ ROOT = Path(__file__).parents[2]
 COMMAND = [sys.executable, "-m", "filemart"]
 PARSED = Path("warehouse/target/default/partial_parse.msgpack")
 
+# For `Home.script`: filemart, with its clock set to the first argument, an ISO time with an offset.
+WITH_CLOCK = """
+import datetime, sys, time_machine
+time_machine.travel(datetime.datetime.fromisoformat(sys.argv.pop(1))).start()
+from filemart.cli import main
+main()
+"""
+
 # Long ago and rising, so that files load in the order dropped and nobody waits for them to settle.
 _drop_times = itertools.count(1_600_000_000)
 
@@ -30,6 +39,11 @@ def zipped(members):
         for name, member in members.items():
             archive.writestr(zipfile.ZipInfo(name), member, zipfile.ZIP_DEFLATED)
     return content.getvalue()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
 
 
 def wait_for(condition, seconds=120):
@@ -86,6 +100,10 @@ class Home:
         # They take a third of a build and read no data, so the demo runs them for all.
         self.env["DBT_EXCLUDE_RESOURCE_TYPES"] = "unit_test"
 
+    def copy(self, path):
+        """A home with the same files, for a test to change. It starts with the usual `env`."""
+        return Home(shutil.copytree(self.path, path))
+
     def drop(self, name, content):
         """Put text, bytes or a copy of a file at landing/<name>."""
         path = self.path / "landing" / name
@@ -141,6 +159,10 @@ class Home:
         assert old in path.read_text(), name
         path.write_text(path.read_text().replace(old, new))
 
+    def make_private(self, mart):
+        [path] = self.path.glob(f"models/**/{mart}.sql")
+        path.write_text("{{ config(meta={'published': false}) }}\n" + path.read_text())
+
     def rows(self, sql):
         """Tuples from the published marts."""
         with duckdb.connect(self.path / "published" / "marts.duckdb", read_only=True) as db:
@@ -182,6 +204,11 @@ class Home:
     def script(self, source, *arguments, status=0):
         """Run Python that starts filemart in some special way."""
         return _checked(self._finish(["-c", source, *map(str, arguments)]), status)
+
+    def imported_by(self, *arguments):
+        """The modules that Python imports when it starts afresh with these arguments."""
+        report = self.call([sys.executable, "-X", "importtime", *arguments])
+        return {line.rpartition("|")[2].strip() for line in report.splitlines()}
 
     def call(self, command, status=0, stdin=None):
         """Run any program in this home, and return all that it printed. `status` may be a tuple."""

@@ -77,8 +77,13 @@ def type_in(home, line, statuses=(0,)):
         for name in arguments[:-1]:
             shutil.copy(home.path / name, home.path / arguments[-1])
         return ""
-    script = f'PATH={shlex.quote(str(_PROGRAMS))}:"$PATH"\n{line}'
-    return home.call(["bash", "-o", "pipefail", "-c", script], statuses)
+    return in_shell(home, line, statuses)
+
+
+def in_shell(home, script, statuses=(0,)):
+    """Any lines in one shell, so that `cd` lasts. The first that fails ends it."""
+    script = f'PATH={shlex.quote(str(_PROGRAMS))}:"$PATH"\n{script}'
+    return home.call(["bash", "-e", "-o", "pipefail", "-c", script], statuses)
 
 
 def assert_shows(printed, shown):

@@ -5,7 +5,6 @@ import re
 import shlex
 import struct
 import sys
-from pathlib import Path
 
 import manual
 import pytest
@@ -19,14 +18,8 @@ from filemart.cli.app import app, register_commands
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
-def block(page, language, number=0):
-    return [each.code for each in manual.examples(page) if each.language == language][number]
-
-
-def shell(home, script):
-    """In one shell, so that `cd` lasts."""
-    programs = shlex.quote(str(Path(sys.executable).parent))
-    return home.call(["bash", "-ec", f'PATH={programs}:"$PATH"\n{script}'])
+def block(page, language):
+    return next(each.code for each in manual.examples(page) if each.language == language)
 
 
 def commands_shown():
@@ -48,12 +41,18 @@ def test_each_command_has_the_options_shown(line):
     assert {each for each in arguments if each.startswith("--")} <= known
 
 
+def test_a_page_that_shows_other_output_fails():
+    manual.assert_shows("Loaded 12 rows\nfrom  a.csv", "Loaded ... from a.csv")
+    with pytest.raises(AssertionError):
+        manual.assert_shows("Loaded 12 rows", "Loaded 13 ...")
+
+
 @pytest.mark.slow
-def test_an_incremental_model_follows_a_row_to_another_group(bare_home):
-    home = bare_home.own_project("none")
+def test_an_incremental_model_follows_a_row_to_another_group(home_with):
+    home = home_with("none")
     first = home.drop("orders/a.csv", "order_id,customer\n1,Ann\n2,Ann\n")
     home.filemart("add", "orders", first, "--key", "order_id")
-    model = block("extending.md", "sql", 1).replace("flight_date", "customer")
+    model = block("extending.md", "sql").replace("flight_date", "customer")
     home.write({"models/by_customer.sql": model.replace("_flights", "_orders")})
     home.filemart("run")
     home.drop("orders/b.csv", "order_id,customer\n2,Bo\n")
@@ -68,20 +67,22 @@ def test_the_readme_gives_a_mart(bare_home):
     (bare_home.path / sample.file).write_text(sample.code)
     bare_home.env["HOME"] = str(bare_home.path)
     after_installing = block("../README.md", "sh").partition("\n")[2]
-    assert "250.00" in shell(bare_home, after_installing)
+    assert "250.00" in manual.in_shell(bare_home, after_installing)
 
 
 @pytest.mark.slow
 def test_a_project_is_made_extended_run_by_cron_and_read(bare_home):
-    shell(bare_home, block("projects.md", "sh"))
+    manual.in_shell(bare_home, block("projects.md", "sh"))
     home = Home(bare_home.path / "my-marts")
     (home.path / "models/private.sql").write_text(block("projects.md", "sql") + "select 1 as one")
-    (home.path / "models/daily.sql").write_text(block("extending.md", "sql", 1))
+    (home.path / "models/daily.sql").write_text(block("extending.md", "sql"))
     home.drop("flights/a.csv", flights(1, 2))
     home.drop("telemetry/a.csv", block("telemetry.md", "csv"))
+    home.filemart("run")
     (home.path / ".venv").symlink_to(sys.prefix)
     job = block("operating.md", "cron").split(maxsplit=5)[5]
-    shell(home, job.replace("/srv/my-marts", "."))
+    manual.in_shell(home, job.replace("/srv/my-marts", "."))
+    assert "The marts are up to date" in (home.path / "filemart.log").read_text()
 
     assert home.value("select flights from daily") == 2
     assert ("private",) not in home.rows("show tables")
@@ -89,18 +90,16 @@ def test_a_project_is_made_extended_run_by_cron_and_read(bare_home):
         ("007",),
         ("test",),
     ]
-    assert "runs" in shell(home, block("telemetry.md", "sh"))
+    assert "runs" in manual.in_shell(home, block("telemetry.md", "sh"))
     assert "on_time_pct" in manual.follow(home, "bi.md")
     assert {"fct_flights.csv", "fct_flights.parquet"} <= set(os.listdir(home.path / "exports"))
 
 
 @pytest.mark.slow
-def test_a_model_and_a_source_with_its_own_loader_are_added(home_with):
-    home = home_with("flights")
+def test_a_source_with_its_own_loader_is_added(home_with):
+    home = home_with("none")
     home.write({each.file: each.code for each in manual.examples("extending.md") if each.file})
-    home.drop("flights/a.csv", flights(1, 2))
     home.filemart("run")
-    assert home.value("select flights from agg_daily_flights") == 2
     assert home.rows("select rain_mm from fct_rainfall order by observed_on") == [(12.5,), (0,)]
 
 
@@ -111,7 +110,7 @@ def test_filemart_joins_a_dbt_project(bare_home):
     outputs = {"dev": {"type": "duckdb", "path": "shop.duckdb"}}
     (host / "profiles.yml").write_text(yaml.dump({"shop": {"target": "dev", "outputs": outputs}}))
     [script] = [e.code for e in manual.examples("projects.md") if "my-dbt-project" in e.code]
-    shell(bare_home, script)
+    manual.in_shell(bare_home, script)
     assert (host / "filemart/models/marts/flights/fct_flights.sql").exists()
 
 
@@ -125,5 +124,5 @@ def test_device_files_are_converted(bare_home):
     }
     for name, content in files.items():
         (bare_home.path / name).write_bytes(content)
-    printed = shell(bare_home, block("devices.md", "sh"))
+    printed = manual.in_shell(bare_home, block("devices.md", "sh"))
     assert re.search(r'"Body.heat": 1.*rpm\n900.*"1400".*"key2": 2.5', printed, re.S)

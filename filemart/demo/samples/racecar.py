@@ -26,7 +26,7 @@ _GEAR_TOPS = (24, 33, 42, 51, 60, 72)  # m/s at 8,500 revs
 Records = dict[str, list[dict[str, Any]]]
 
 
-class Point(NamedTuple):
+class _TrackPoint(NamedTuple):
     east: float
     north: float
     speed: float  # the most that the car can do here, in m/s
@@ -94,7 +94,7 @@ def _avro(sensor: str, records: list[dict[str, Any]]) -> bytes:
     return file.getvalue()
 
 
-def _drive(laps: int, pace: float, rng: random.Random) -> Iterator[Point]:
+def _drive(laps: int, pace: float, rng: random.Random) -> Iterator[_TrackPoint]:
     """The car at each reading: from the last corners, round its laps, and on to the first."""
     track = _track()
     paces = [pace * (rng.uniform(0.97, 1) - 0.03 / (lap + 1)) for lap in range(laps + 2)]
@@ -106,12 +106,12 @@ def _drive(laps: int, pace: float, rng: random.Random) -> Iterator[Point]:
         while due < seconds + taken:
             share = (due - seconds) / taken
             east, north, limit = (a + share * (b - a) for a, b in zip(here, ahead, strict=True))
-            yield Point(east, north, speed * limit / here.speed)
+            yield _TrackPoint(east, north, speed * limit / here.speed)
             due += 1 / READINGS_A_SECOND
         seconds += taken
 
 
-def _track() -> list[Point]:
+def _track() -> list[_TrackPoint]:
     """Points from the start line on, each with the speed that grip, brakes and engine allow."""
     line: list[tuple[float, float]] = list(_CORNERS)
     for _ in range(6):  # Chaikin's corner cutting
@@ -131,7 +131,7 @@ def _track() -> list[Point]:
             at, next_at = (direction * each % len(line) for each in (step, step + 1))
             gain = 2 * metres_per_second_squared * math.dist(line[at], line[next_at])
             speeds[next_at] = min(speeds[next_at], math.sqrt(speeds[at] ** 2 + gain))
-    return [Point(*place, speed) for place, speed in zip(line, speeds, strict=True)]
+    return [_TrackPoint(*place, speed) for place, speed in zip(line, speeds, strict=True)]
 
 
 def _radius(a: tuple[float, float], b: tuple[float, float], c: tuple[float, float]) -> float:

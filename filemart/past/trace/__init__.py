@@ -5,7 +5,6 @@ whichever engine built the marts.
 """
 
 from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,10 +22,10 @@ from filemart.lake.commits import Commit
 from filemart.lake.entries import NO_ENTRIES
 from filemart.lake.ledger import Ledger
 from filemart.lake.opening import open_ledger
-from filemart.past.trace.files import Files, Line
+from filemart.past.trace.files import Line, TracedFiles
 from filemart.past.trace.finding import Finder
-from filemart.past.trace.models import OWN, Models
-from filemart.past.trace.project import Project, open_project
+from filemart.past.trace.models import OWN, ModelBuilder
+from filemart.past.trace.project import TracedProject, open_project
 from filemart.workspace import Workspace
 from loaders.errors import UsageError
 from loaders.sources import OWN_SOURCES
@@ -37,7 +36,7 @@ PUBLISHED = "filemart_published"  # as macros/filemart/trace/lake.sql names it
 
 
 @dataclass(frozen=True)
-class Row:
+class TracedRow:
     values: dict[str, Any]
     lines: list[Line]
     lines_left_out: int
@@ -49,8 +48,8 @@ class Trace:
     key: list[str] = field(default_factory=list)
     matched: int = 0
     rows_left_out: int = 0
-    rows: list[Row] = field(default_factory=list)
-    deleted: list[Row] = field(default_factory=list)  # if no row matches, deletions that do
+    rows: list[TracedRow] = field(default_factory=list)
+    deleted: list[TracedRow] = field(default_factory=list)  # if no row matches, deletions that do
     ask: list[str] = field(default_factory=list)  # for a mart that is no fact, those to trace
     notes: list[str] = field(default_factory=list)
 
@@ -79,8 +78,8 @@ def trace(
                 [(database,)] = db.sql("select current_database()").fetchall()
                 _attach(db, path)
                 matching = _matching(db, found, where)
-                files = Files(db, ledger, areas, found.mart)
-                models = Models(db, database, project, files)
+                files = TracedFiles(db, ledger, areas, found.mart)
+                models = ModelBuilder(db, database, project, files)
                 search = _Search(db, project, files, models, rows, lines)
                 search.fill(found, matching, where)
     return found
@@ -122,33 +121,36 @@ def _only(ledger: Ledger, areas: Collection[str]) -> Ledger:
 @dataclass
 class _Search:
     db: duckdb.DuckDBPyConnection
-    project: Project
-    files: Files
-    models: Models
+    project: TracedProject
+    files: TracedFiles
+    models: ModelBuilder
     most_rows: int
     most_lines: int
 
     def fill(self, found: Trace, matching: duckdb.DuckDBPyRelation, where: str) -> None:
-        found.key = self.project.key(found.mart)
+        found.key, found.notes = self.project.key(found.mart), self.files.notes()
         if found.matched:
             found.rows = self._rows(found, matching)
         elif sql := self.project.deletions_sql(found.mart):
             self.models.build_for(found.mart, sql)
-            # The condition may name a column that only the analyst's SQL makes.
-            with suppress(duckdb.ProgrammingError, duckdb.DataError):
+            try:
                 deletions = self.db.sql(sql).set_alias(found.mart).filter(where)
                 found.deleted = self._rows(found, deletions)
+            except (duckdb.ProgrammingError, duckdb.DataError):
+                found.notes.append(
+                    "Deleted keys were not searched. For that, --where must fit the source's own "
+                    "columns, as they are before your SQL."
+                )
         found.rows_left_out = found.matched - len(found.rows)
-        found.notes = self.files.notes()
 
-    def _rows(self, found: Trace, matching: duckdb.DuckDBPyRelation) -> list[Row]:
+    def _rows(self, found: Trace, matching: duckdb.DuckDBPyRelation) -> list[TracedRow]:
         names = matching.columns
         key = [name for name in found.key if name in names] or names
         order = ", ".join(f"{identifier(name)} nulls last" for name in key)
         matching.order(order).limit(self.most_rows).to_table("matched")
         Finder(self.db, self.project, self.files, self.models).find(found.mart, "matched")
-        lines, rows = self.files.described("held", self.most_lines), []
+        lines, rows = self.files.described(self.most_lines), []
         for number, *values in self.db.sql("select rowid, * from matched order by 1").fetchall():
             shown, total = lines.get(number, ([], 0))
-            rows.append(Row(dict(zip(names, values, strict=True)), shown, total - len(shown)))
+            rows.append(TracedRow(dict(zip(names, values, strict=True)), shown, total - len(shown)))
         return rows

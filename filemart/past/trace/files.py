@@ -15,14 +15,15 @@ from filemart.lake.entries import PLACES, Status
 from filemart.lake.ledger import Ledger
 from loaders.records import ReadResult
 
-ROLES = ("counts", "pending", "later", "replaced", "copy", "withdrawn", "duplicate")  # as listed
+# In the order in which a trace lists them.
+ROLES = ("counts", "pending", "later", "replaced", "copy", "withdrawn", "duplicate")
 
 # A line is given once, in its best role. A file with the same bytes has it too, but was not read.
 _LINES = """
     with own as (
         select *, bool_or(role = 'counts') over (partition by traced_row, load_id, line_number)
             as counts
-        from {held}
+        from found_lines
     ),
 
     judged as (
@@ -79,7 +80,7 @@ class Line:
     member: str | None  # its path in the original, if that is a zip
 
 
-class Files:
+class TracedFiles:
     """Keeps the table `loads`. A load's `absence` is why the mart has none of its rows."""
 
     def __init__(
@@ -111,7 +112,10 @@ class Files:
         return bool(self._count("absence is not null"))
 
     def show_ledger(self, name: str, with_absent_loads: bool) -> None:
-        """As the mart was built. Each load has its last read, since the lake keeps no other."""
+        """Make the table `name`, which is the ledger as it was when the mart was built.
+
+        Each load has its last reading in it, since the lake keeps no other.
+        """
         self._db.execute(f"""
             create or replace table {name} as
             with reads as (
@@ -126,11 +130,11 @@ class Files:
                 replace ('withdrawn' as status, ledger_position + 1 as ledger_position)
             from reads where absence = 'withdrawn' and not {with_absent_loads}""")
 
-    def described(self, held: str, most: int) -> dict[int, tuple[list[Line], int]]:
-        """For each shown_row of this table, its first lines and how many it has."""
-        found = self._db.sql(_LINES.format(held=held, roles=list(ROLES), most=most)).fetchall()
+    def described(self, most: int) -> dict[int, tuple[list[Line], int]]:
+        """For each shown_row of the table `found_lines`, its first lines and how many it has."""
+        found = self._db.sql(_LINES.format(roles=list(ROLES), most=most)).fetchall()
         loads = {e.load_id: e for e in self.ledger.loads(load_id={row[1] for row in found})}
-        # By content, since a duplicate was not read.
+        # Sheets are looked up by content, since a duplicate was not read.
         facts = {
             e.file_key: e.facts for e in loads.values() if ReadResult.from_stored(e.facts).sheets
         }

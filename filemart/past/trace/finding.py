@@ -1,33 +1,37 @@
-"""Fill the table `held` with each line that held a traced row, by the project's macros."""
+"""Fill the table `found_lines` with each line that held a traced row, by the project's macros."""
 
 import duckdb
 
 from filemart.database import identifier
-from filemart.past.trace.files import Files
-from filemart.past.trace.models import Models
-from filemart.past.trace.project import Project
+from filemart.past.trace.files import TracedFiles
+from filemart.past.trace.models import ModelBuilder
+from filemart.past.trace.project import TracedProject
 from loaders.errors import FilemartError
 
-_HELD = """
-    create table held (
+_FOUND_LINES = """
+    create table found_lines (
         shown_row bigint, traced_row bigint, load_id bigint, line_number bigint,
         role varchar, content ubigint, note varchar
     )"""
 _OWN_LINE = "select traced_row, load_id, line_number, 'counts' as role from traced"
 _OWN_FILE = """
     select traced_row, load_id, 'counts' as role from traced
-    anti join held using (traced_row, load_id)"""
+    anti join found_lines using (traced_row, load_id)"""
 
 
 class Finder:
     def __init__(
-        self, db: duckdb.DuckDBPyConnection, project: Project, files: Files, models: Models
+        self,
+        db: duckdb.DuckDBPyConnection,
+        project: TracedProject,
+        files: TracedFiles,
+        models: ModelBuilder,
     ) -> None:
         self._db, self._project, self._files, self._models = db, project, files, models
 
     def find(self, mart: str, rows: str) -> None:
         """A line's shown_row is the rowid of its row in the table `rows`."""
-        self._db.execute(_HELD)
+        self._db.execute(_FOUND_LINES)
         self._follow(mart, f"select rowid as shown_row, * from {rows}", ())
 
     def _follow(self, mart: str, rows: str, way: tuple[str, ...]) -> None:
@@ -35,7 +39,7 @@ class Finder:
         if mart in way:
             raise FilemartError(f"The trace macros go in a circle: {', '.join([*way, mart])}.")
         numbered = f"""
-            select (select coalesce(max(traced_row), 0) from held) + row_number() over ()
+            select (select coalesce(max(traced_row), 0) from found_lines) + row_number() over ()
                 as traced_row, *
             from ({rows})"""
         self._execute(
@@ -57,7 +61,7 @@ class Finder:
             self._follow(other, _shown(mart, lead, "exclude (traced_row)"), (*way, mart))
 
     def _add_versions(self, mart: str, sql: str) -> None:
-        """Models see only the files that count. So they are asked again as if all did."""
+        """The models see only the files that count, so they are built again as if all did."""
         for as_if in (False, True) if self._files.has_absent_loads() else (False,):
             self._models.build_for(mart, sql, with_absent_loads=as_if)
             lines = sql
@@ -72,7 +76,7 @@ class Finder:
         self._db.execute(f"create or replace view traced as {rows}")
 
     def _add(self, mart: str, lines: str) -> None:
-        self._execute(mart, f"insert into held by name {_shown(mart, lines)}")
+        self._execute(mart, f"insert into found_lines by name {_shown(mart, lines)}")
 
     def _execute(self, mart: str, sql: str) -> None:
         try:

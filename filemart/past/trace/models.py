@@ -4,21 +4,25 @@ import duckdb
 
 from filemart.build.engines import LEDGER_TABLE
 from filemart.database import identifier, literal, with_advice
-from filemart.past.trace.files import Files
-from filemart.past.trace.project import Project
+from filemart.past.trace.files import TracedFiles
+from filemart.past.trace.project import TracedProject
 from loaders.errors import FilemartError
 
 OWN = "filemart_trace"  # the database of a trace's tables, as in_changed_groups() names it
 _MOST_LISTED = 1000
 
 
-class Models:
+class ModelBuilder:
     """A group's rows depend on no other group's, so a by_group model that has the fact's groups is
     built for those of the traced rows alone. Any other is a view, which stores nothing.
     """
 
     def __init__(
-        self, db: duckdb.DuckDBPyConnection, database: str, project: Project, files: Files
+        self,
+        db: duckdb.DuckDBPyConnection,
+        database: str,
+        project: TracedProject,
+        files: TracedFiles,
     ) -> None:
         self._db, self._project, self._files = db, project, files
         self._ledger = f"{identifier(database)}.raw.{LEDGER_TABLE}"

@@ -18,7 +18,7 @@ _LINE = {"load_id", "line_number"}
 Call = tuple[str, ...]  # a macro's name and arguments
 
 
-class Project:
+class TracedProject:
     def __init__(self, dbt: ScratchDbt, columns: Mapping[str, list[str]]) -> None:
         """`columns` are those of each published mart."""
         self._dbt, self.elsewhere = dbt, Elsewhere(dbt, dbt.parse())
@@ -37,7 +37,7 @@ class Project:
         return [name for name in tested if name in self.columns[mart]]
 
     def areas(self, mart: str) -> set[str]:
-        """Those whose files it may hold."""
+        """The areas whose files the mart may hold."""
         read = self.graph.areas_read_by(self._ids[mart]).difference(OWN_SOURCES)
         return read if read and not self._is_audit(mart) else set(self.graph.workspace.sources)
 
@@ -48,7 +48,7 @@ class Project:
         return names_loads or f"trace_{mart}" in self._macros or bool(self._leads(mart))
 
     def facts_behind(self, mart: str) -> tuple[list[str], list[str]]:
-        """The nearest that it is built from or, failing those, its sources' facts. Then a note."""
+        """The nearest facts that it is built from, or else its sources'. With none, a note."""
         if mart not in self._ids:
             return [], [f"No model of this project builds {mart}."]
         id, facts = self._ids[mart], list(filter(self.is_fact, self._ids))
@@ -68,8 +68,10 @@ class Project:
         return [], [f"{mart} comes from {whence}."]
 
     def sql_of(self, mart: str) -> tuple[str | None, dict[str, str]]:
-        """For the rows in `traced`: their lines, if more is known than the mart's own, and by other
-        facts, the rows that they were made from.
+        """The queries for the rows in `traced`.
+
+        The first selects their lines, and is None if only each row's own line is known. The others
+        select the rows of other facts that they were made from, by the names of those facts.
         """
         calls = self._leads(mart)
         if f"trace_{mart}" in self._macros:
@@ -143,8 +145,8 @@ class Project:
 
 
 @contextmanager
-def open_project(workspace: Workspace, columns: Mapping[str, list[str]]) -> Iterator[Project]:
+def open_project(workspace: Workspace, columns: Mapping[str, list[str]]) -> Iterator[TracedProject]:
     """Hooks do not run, since they would act on models that hold only the traced rows."""
     target = ScratchTarget(workspace, None, places.folder(workspace))
     with places.lock(workspace), target.opened(runs_hooks=False) as dbt:
-        yield Project(dbt, columns)
+        yield TracedProject(dbt, columns)

@@ -4,7 +4,6 @@ import shutil
 from datetime import datetime, timedelta
 
 import pytest
-from harness import Home
 
 
 def at(minute):
@@ -29,7 +28,9 @@ def alerts(home):
 
 
 @pytest.mark.slow
-def test_it_fires_at_the_right_minute_and_is_mailed_once(home_with, mailbox):
+def test_it_fires_at_the_right_minute_and_no_rebuild_or_late_file_repeats_its_mail(
+    home_with, mailbox
+):
     home = home_with("devices")
     home.env["FILEMART_NOTIFY"] = mailbox.url
     drop_value1(home, "xml-first", 0, 70)
@@ -42,7 +43,8 @@ def test_it_fires_at_the_right_minute_and_is_mailed_once(home_with, mailbox):
     drop_value1(home, "csv-first", 0, 70)
     drop_value2(home, "missed", 16, 70)  # held from 46
     assert "Alerts not sent: URL 1 of FILEMART_NOTIFY" in home.filemart("run", status=1)
-    assert alerts(home) == [(each, at(37), None, "firing") for each in ("csv-first", "xml-first")]
+    unchanged = ("xml-first", at(37), None, "firing")
+    assert alerts(home) == [("csv-first", at(37), None, "firing"), unchanged]
 
     mailbox.start()
     assert "The marts are up to date" in home.filemart("run")
@@ -51,33 +53,23 @@ def test_it_fires_at_the_right_minute_and_is_mailed_once(home_with, mailbox):
     assert mail["Subject"] == "filemart alerts: 2 firing"
     assert "classic (critical) on xml-first, since 2026-01-01 10:37:00 UTC" in mail.get_content()
 
-
-@pytest.mark.slow
-def test_no_rebuild_or_late_file_repeats_a_mail(home_with, mailbox):
-    home = home_with("devices")
-    home.env["FILEMART_NOTIFY"] = mailbox.start().url
-    drop_value1(home, "pump", 0, 70)
-    drop_value2(home, "pump", 20, 70)
-    home.filemart("run")
-    assert alerts(home) == [("pump", at(50), None, "firing")]
-
-    drop_value2(home, "pump", 5, 19)
+    drop_value2(home, "csv-first", 2, 6)
     shutil.rmtree(home.path / "warehouse")
     shutil.rmtree(home.path / "published")
     home.filemart("run", "--full-refresh")
-    assert alerts(home) == [("pump", at(35), None, "firing")]
+    assert alerts(home) == [("csv-first", at(32), None, "firing"), unchanged]
     assert len(mailbox.messages) == 1
 
-    drop_value1(home, "pump", 71, 75)
-    drop_value2(home, "pump", 71, 75, value=1.5)
+    drop_value1(home, "csv-first", 71, 75)
+    drop_value2(home, "csv-first", 71, 75, value=1.5)
     home.filemart("run")
-    assert alerts(home) == [("pump", at(35), at(71), "recovered")]
+    assert alerts(home) == [("csv-first", at(32), at(71), "recovered"), unchanged]
     assert [mail["Subject"] for mail in mailbox.messages[1:]] == ["filemart alerts: 1 recovered"]
 
 
 def test_the_demos_alerts_reach_no_channel(demo, tmp_path, mailbox):
     assert (demo.path / "sent.json").read_text() == "[]"
-    home = Home(shutil.copytree(demo.path, tmp_path / "home"))
+    home = demo.copy(tmp_path / "home")
     home.env["FILEMART_NOTIFY"] = mailbox.start().url
     home.filemart("run")
     assert home.value("select count(*) from fct_alerts where rule_id = 'classic'") > 0

@@ -1,19 +1,11 @@
 """Files stop coming. Time passes because each command is started with its clock set."""
 
-import sys
 import time
 from datetime import datetime, timedelta
 
 import pytest
-from harness import wait_for
+from harness import WITH_CLOCK, read_until, wait_for
 
-WITH_CLOCK = """
-import atexit, datetime, sys, time_machine
-time_machine.travel(datetime.datetime.fromisoformat(sys.argv.pop(1) + "Z")).start()
-atexit.register(lambda: "dbt" in sys.modules and print("dbt was imported"))
-from filemart.cli import main
-main()
-"""
 RULES = "hot,telemetry,temperature,>,80,0,90,\ndead,,,silent,,,,warning\n"
 
 
@@ -22,12 +14,11 @@ def at(hour):
 
 
 def filemart_at(home, hour, *arguments):
-    return home.script(WITH_CLOCK, at(hour), *arguments)
+    return home.script(WITH_CLOCK, f"{at(hour)}Z", *arguments)
 
 
 def imports_dbt(home, hour):
-    """Whether a run does. It starts Python afresh, since a fork has dbt already."""
-    return "dbt was imported" in home.call([sys.executable, "-c", WITH_CLOCK, at(hour), "run"])
+    return "dbt" in home.imported_by("-c", WITH_CLOCK, f"{at(hour)}Z", "run")
 
 
 def deliver(home, hour, *devices):
@@ -74,23 +65,6 @@ def test_a_device_that_stops_is_noticed_by_its_own_rhythm(home_with, webhook):
 
 
 @pytest.mark.slow
-def test_alerts_are_sent_and_silence_is_noticed_from_private_marts(home_with, webhook):
-    home = home_with("telemetry")
-    home.env["FILEMART_NOTIFY"] = f"json://{webhook.address}"
-    home.add_to_seed("alert_rules", RULES)
-    for mart in ("fct_alerts", "dim_device_rhythms"):
-        [path] = home.path.glob(f"models/marts/*/{mart}.sql")
-        path.write_text("{{ config(meta={'published': false}) }}\n" + path.read_text())
-    for hour in (0, 1, 2):
-        deliver(home, hour, "hourly")
-        filemart_at(home, hour, "load")
-    output = home.filemart("run")
-    assert "hourly" in output.partition("Overdue devices:")[2]
-    assert "dead" in "".join(post["message"] for post in webhook.posts)
-    assert ("fct_alerts",) not in home.rows("show tables")
-
-
-@pytest.mark.slow
 def test_a_silence_ends_with_a_file_and_a_rebuild_tells_the_same_story(home_with):
     home = home_with("devices")
     home.add_to_seed("alert_rules", "dead,pump,,silent,,,,\n")
@@ -134,19 +108,24 @@ def test_a_dead_device_in_a_growing_export_falls_overdue_and_its_silence_goes_on
 
 
 @pytest.mark.slow
-def test_a_watcher_wakes_when_a_device_falls_overdue(home_with, webhook):
+def test_a_watcher_wakes_for_an_overdue_device_even_if_its_marts_are_private(home_with, webhook):
     home = home_with("telemetry")
     home.env["FILEMART_NOTIFY"] = f"json://{webhook.address}"
     home.add_to_seed("alert_rules", "dead,,,silent,,,,\n")
+    for mart in ("fct_alerts", "dim_device_rhythms"):
+        home.make_private(mart)
     deliver(home, 0, "quick")
     home.filemart("run")
     # Declared now, so that it falls due some seconds after the watcher's first run began.
-    loaded_ago = time.time() - home.value("select epoch(last_loaded_at) from dim_device_rhythms")
+    loaded_ago = time.time() - home.value("select epoch(loaded_at) from fct_file_loads")
     home.add_to_seed("delivery_rhythms", f"telemetry,,{(loaded_ago + 5) / 120:.3f}\n")
     with home.start("run", "--watch", "--interval", 0.2) as watcher:
         try:
             wait_for(lambda: webhook.posts, seconds=300)
+            read_until(watcher, "Overdue devices:")
+            read_until(watcher, "quick")
         finally:
             watcher.terminate()
     assert webhook.posts[0]["message"].startswith("firing: dead on quick")
     assert len(home.ledger().ever("ledger_position", status=["clock"])) == 1
+    assert ("fct_alerts",) not in home.rows("show tables")

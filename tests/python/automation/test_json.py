@@ -2,16 +2,16 @@
 
 import json
 import shlex
-import sys
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
 
 import pytest
 from automation.documents import document
 from harness import flights
 
-from filemart.cli.document import as_json, is_wanted
+from filemart.cli.document import as_json, is_wanted, row_as_json
+from loaders.errors import UsageError
 
 
 def test_a_load_and_the_status_after_it_in_a_windows_code_page(bare_home):
@@ -71,6 +71,15 @@ def test_values_that_json_has_no_type_for_are_text():
     assert json.loads(as_json(Result(cells)))["cells"] == ["nan", "0.10", "2024-06-01", {"1": None}]
 
 
+def test_a_row_of_a_query_is_valid_json_and_loses_no_column():
+    cells = float("inf"), {date(2024, 6, 1): 1}, datetime(2024, 6, 1, 10)
+    assert row_as_json("abc", cells) == (
+        '{"a": "inf", "b": {"2024-06-01": 1}, "c": "2024-06-01 10:00:00"}'
+    )
+    with pytest.raises(UsageError, match="Two columns are named id"):
+        row_as_json(["id", "n", "id"], (1, 2, 3))
+
+
 @pytest.mark.parametrize(
     ("arguments", "needless"),
     [
@@ -80,7 +89,6 @@ def test_values_that_json_has_no_type_for_are_text():
     ],
 )
 def test_a_start_imports_only_what_it_needs(bare_home, arguments, needless):
-    report = bare_home.call([sys.executable, "-X", "importtime", *shlex.split(arguments)])
-    imported = {line.rpartition("|")[2].strip() for line in report.splitlines()}
+    imported = bare_home.imported_by(*shlex.split(arguments))
     assert "filemart" in imported
     assert imported.isdisjoint(needless.split()), imported.intersection(needless.split())

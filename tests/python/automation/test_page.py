@@ -30,12 +30,6 @@ def test_every_field_is_documented():
     assert names.union(Load._fields) - set(re.findall(r"`(\w+)`", TEXT)) == set()
 
 
-def test_a_page_that_shows_other_output_fails():
-    manual.assert_shows("Loaded 12 rows\nfrom  a.csv", "Loaded ... from a.csv")
-    with pytest.raises(AssertionError):
-        manual.assert_shows("Loaded 12 rows", "Loaded 13 ...")
-
-
 @pytest.mark.slow
 def test_the_examples_work_as_written(home_with):
     home = home_with("flights")

@@ -1,6 +1,5 @@
 import json
 import pickle
-import shutil
 from contextlib import contextmanager
 from types import SimpleNamespace
 
@@ -8,7 +7,6 @@ import pytest
 import webhooks
 import yaml
 from engines import parity, server_history, sqlserver
-from harness import Home
 
 SERVERS = ["postgres", pytest.param("sqlserver", marks=pytest.mark.sqlserver)]
 
@@ -94,7 +92,7 @@ def small_project(made_once, tmp_path):
         home.write({"models/agg_devices.sql": f"{select} group by device"})
         home.drop("readings/a.csv", parity.readings(1))
 
-    return Home(shutil.copytree(made_once("readings", make).path, tmp_path / "small"))
+    return made_once("readings", make).copy(tmp_path / "small")
 
 
 def on_server(request, kind):

@@ -4,7 +4,6 @@ import os
 import secrets
 import shutil
 import signal
-import socket
 import subprocess
 import tempfile
 from contextlib import closing, contextmanager, suppress
@@ -12,7 +11,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from harness import wait_for
+from harness import free_port, wait_for
 
 # With all that could trip a connection string, a profile or a shell.
 PASSWORD = "hunter2 ';}\\"
@@ -34,8 +33,7 @@ class Cluster:
         self.folder, self._settings = folder, {"fsync": "off", **ODD_DEFAULTS, **settings}
         # The server refuses to run as root.
         self._owner = {"user": "postgres", "group": "postgres"} if os.geteuid() == 0 else {}
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
+        self.port = free_port()
         self.give(folder)
         self.give(folder / "password", PASSWORD.encode())
         options = ["-U", "admin", "--pwfile", folder / "password", "-A", "scram-sha-256"]

@@ -5,7 +5,6 @@ from random import Random
 from types import SimpleNamespace
 
 from engines import parity
-from harness import Home
 from sources.drafted import SOURCES, order, sales, stock, visits
 
 STEPS = ("first", "correction", "withdrawal", "purge")
@@ -25,7 +24,7 @@ RULES += "from filemart_snapshots.alert_rules_history where metric = 'value2' or
 
 def steps(home, database, on_duckdb):
     """Each step's name, with what readers then had and what DuckDB makes of the same lake."""
-    twin = Home(shutil.copytree(on_duckdb.path, home.path / "twin"))
+    twin = on_duckdb.copy(home.path / "twin")
     home.env |= database.env
     target = ("--target", database.kind)
 

@@ -1,6 +1,5 @@
 """`filemart publish` to each kind of server."""
 
-import shutil
 import threading
 from contextlib import closing
 from datetime import date, datetime
@@ -9,7 +8,6 @@ from decimal import Decimal
 import pytest
 from engines.marts import publish
 from engines.parity import differences, published
-from harness import Home
 
 from loaders.errors import FilemartError
 
@@ -17,7 +15,7 @@ pytestmark = pytest.mark.slow
 
 
 def test_every_mart_arrives_with_its_types_and_key(database, on_duckdb, tmp_path):
-    home = Home(shutil.copytree(on_duckdb.path, tmp_path / "home"))
+    home = on_duckdb.copy(tmp_path / "home")
     home.env |= database.env
     assert "Published 1 mart" in home.filemart("publish", "--to", database.kind, "DELAYS")
     assert database.served(["delays"])

@@ -1,13 +1,11 @@
 """`--as-of` and `diff`, on a small project of one added source."""
 
 import json
-import shutil
 
 import duckdb
 import looking_back
 import manual
 import pytest
-from harness import Home
 from lakes import decoded
 from markdown_it import MarkdownIt
 
@@ -43,7 +41,7 @@ def start(home):
 @pytest.fixture
 def shop(made_once, tmp_path):
     made = made_once("two runs of orders", lambda home: start(home.own_project("none")))
-    return Home(shutil.copytree(made.path, tmp_path / "home"))
+    return made.copy(tmp_path / "home")
 
 
 def ask(home, point, sql=QUANTITIES):

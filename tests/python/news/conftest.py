@@ -1,15 +1,8 @@
 from datetime import datetime
 
 import pytest
-from harness import Home
+from harness import WITH_CLOCK, Home
 from sources.conftest import project  # noqa: F401
-
-WITH_CLOCK = """
-import datetime, sys, time_machine
-time_machine.travel(datetime.datetime.fromisoformat(sys.argv.pop(1))).start()
-from filemart.cli import main
-main()
-"""
 
 
 class Watched(Home):

@@ -33,7 +33,7 @@ def run(project, webhook, monkeypatch):
     return load_and_tell
 
 
-def held(number):
+def unfit(number):
     return f"other\n{number}\n"
 
 
@@ -46,7 +46,7 @@ def places(lines):
 
 
 def test_a_backfill_in_one_run_is_one_short_message_that_hides_no_other_kind(run, webhook):
-    lines = run(**{f"a{n:02}": held(n) for n in range(40)}, z=with_a_reject(1))
+    lines = run(**{f"a{n:02}": unfit(n) for n in range(40)}, z=with_a_reject(1))
     assert webhook.posts[0]["title"] == "filemart: 40 quarantined files, 1 file with rejected rows"
     assert lines[10] == "quarantined: t: 30 more like these are in fct_file_loads."
     assert places(lines[9:]) == ["quarantined: t/a09.csv", "quarantined: t", "rejected: t/z.csv"]
@@ -55,7 +55,7 @@ def test_a_backfill_in_one_run_is_one_short_message_that_hides_no_other_kind(run
 
 def test_a_backfill_in_many_runs_is_a_message_an_hour_and_loses_nothing(run, time_machine):
     time_machine.move_to(time.time())
-    sent = [run(**{f"a{n}": held(n)}) for n in range(6)]
+    sent = [run(**{f"a{n}": unfit(n)}) for n in range(6)]
     assert list(map(len, sent)) == [1, 1, 2, 0, 0, 0]
     assert "will wait" in sent[2][1]
     assert next_news(open_ledger(), time.time()) == pytest.approx(time.time() + 3600, abs=120)
@@ -65,16 +65,16 @@ def test_a_backfill_in_many_runs_is_a_message_an_hour_and_loses_nothing(run, tim
         "quarantined: t/a4.csv",
         "quarantined: t/a5.csv",
     ]
-    assert run(a6=held(6)) == []
+    assert run(a6=unfit(6)) == []
     assert places(run(b=with_a_reject(1)))[:2] == ["quarantined: t/a6.csv", "rejected: t/b.csv"]
     time_machine.shift(timedelta(days=1))
-    assert [len(run(**{f"c{n}": held(f"c{n}")})) for n in range(2)] == [1, 1]
+    assert [len(run(**{f"c{n}": unfit(f"c{n}")})) for n in range(2)] == [1, 1]
 
 
 def test_a_channel_gets_its_kinds_and_a_change_of_them_repeats_nothing(run, webhook, monkeypatch):
     url = f"json://{webhook.address}/hook"
     monkeypatch.setenv("FILEMART_NOTIFY", f"{url}?kinds=late,quarantined")
-    assert places(run(a=held(1), b=with_a_reject(1))) == ["quarantined: t/a.csv"]
+    assert places(run(a=unfit(1), b=with_a_reject(1))) == ["quarantined: t/a.csv"]
     monkeypatch.setenv("FILEMART_NOTIFY", url)
     assert places(run()) == ["rejected: t/b.csv"]
     monkeypatch.setenv("FILEMART_NOTIFY", f"{url}?kinds=quarantined,lat")
@@ -83,7 +83,7 @@ def test_a_channel_gets_its_kinds_and_a_change_of_them_repeats_nothing(run, webh
 
 
 def test_files_that_are_read_again_are_no_news(run, project):
-    assert len(run(a=held(1), b=with_a_reject(1))) == 2
+    assert len(run(a=unfit(1), b=with_a_reject(1))) == 2
     project.edit("data_type: bigint", "data_type: double")
     assert run() == []
     assert len(open_ledger().select(load_id=[2])) == 2
@@ -102,7 +102,7 @@ def test_files_that_are_read_again_are_no_news(run, project):
         "hush" * 30,
     ],
 )
-def test_the_reason_for_holding_a_file_has_no_value(run, cell):
+def test_the_reason_for_quarantining_a_file_has_no_value(run, cell):
     [line] = run(a=f"n,day,amount\n1,2024-01-13,{cell}\n")
     assert "hush" in open_ledger().loads()[0].reason
     assert "on line 2: amount is ..., not a" in line
@@ -140,7 +140,7 @@ def publish(project, *findings):
 
 
 def test_a_finding_that_comes_back_is_news_and_its_text_is_never_stored(run, project):
-    run(a=held(1))
+    run(a=unfit(1))
     publish(project, (None, "Ann owes 5."))
     assert [run(), run()] == [["finding: t: Ann owes 5."], []]
     [file] = (project.path / "lake/notified").iterdir()
@@ -162,12 +162,12 @@ def test_a_finding_that_comes_back_is_news_and_its_text_is_never_stored(run, pro
 
 def test_the_first_run_after_an_upgrade_tells_only_of_what_it_brings(run, project, webhook):
     """Its first loads are recorded as by release 0.2.0, which counted no skipped lines."""
-    project.load(**{"old.csv": held(1), "older.csv": with_a_reject(1)})
+    project.load(**{"old.csv": unfit(1), "older.csv": with_a_reject(1)})
     old = [each._replace(rows_skipped=None) for each in open_ledger().loads()]
     open_ledger().commit(lambda: Change(old))
     publish(project, (2, "Old words."), (None, "Old words."))
     announcer = Announcer(ledger := open_ledger())
-    project.load(**{"new.csv": held(2)})
+    project.load(**{"new.csv": unfit(2)})
     ledger.refresh()
     publish(project, (2, "New words."), (None, "New words."), (3, "Of the new file."))
     announcer.finish()
@@ -175,4 +175,4 @@ def test_the_first_run_after_an_upgrade_tells_only_of_what_it_brings(run, projec
         "quarantined: t/new.csv",
         "finding: t/new.csv",
     ]
-    assert places(run(newer=held(3))) == ["quarantined: t/newer.csv"]
+    assert places(run(newer=unfit(3))) == ["quarantined: t/newer.csv"]

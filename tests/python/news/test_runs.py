@@ -41,9 +41,9 @@ def test_the_manual_on_a_file_that_did_not_come(home):
 
 
 def test_each_kind_is_told_once_through_a_failed_send_a_rebuild_and_autumn(home, webhook, mailbox):
-    def run(at, *options, status):
+    def run(at, status):
         home.now = f"2026-10-{at}"
-        return home.filemart("run", *options, status=status)
+        return home.filemart("run", status=status)
 
     home.env["FILEMART_NOTIFY"] += f" {mailbox.url}"  # which refuses connections
     first = home.drop("orders/a.csv", "id,name,amount\n1,Ann,500\n2,Ann,5\n")
@@ -64,7 +64,7 @@ def test_each_kind_is_told_once_through_a_failed_send_a_rebuild_and_autumn(home,
     before = home.marts()
     for folder in ("warehouse", "published"):
         shutil.rmtree(home.path / folder)
-    run("25 02:40+01:00", "--full-refresh", status=3)
+    run("25 02:40+01:00", status=3)
     assert home.marts() == before
 
     home.drop("orders/d.csv", "id,name,amount\n6,Flo,1\n")

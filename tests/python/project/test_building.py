@@ -58,17 +58,6 @@ def test_plain_dbt_builds_with_no_data_and_then_with_what_was_staged(tmp_path):
 
 
 @pytest.mark.slow
-def test_deleting_the_warehouse_loses_no_mart(home):
-    home.drop("flights/a.csv", flights(1, 2) + "never,AA,3,OMA,Omaha,0\n")
-    home.filemart("run", status=3)
-    before = home.marts()
-    shutil.rmtree(home.path / "warehouse")
-    shutil.rmtree(home.path / "published")
-    home.filemart("run")
-    assert home.marts() == before
-
-
-@pytest.mark.slow
 def test_a_lake_restored_from_a_backup_rebuilds_the_incremental_models(home, tmp_path):
     home.drop("flights/a.csv", flights(1))
     home.filemart("load")

@@ -1,14 +1,9 @@
 """A command changes all of its files or none, and keeps passwords out of version control."""
 
 import os
-import resource
-import shutil
 import signal
-import subprocess
-import sys
 
 import pytest
-from harness import COMMAND, Home
 
 # The real command, which the kernel kills just before it renames a file for the nth time.
 KILLED = """import os, signal, sys
@@ -17,6 +12,11 @@ def hook(event, arguments):
     if event == "os.rename" and "__pycache__" not in str(arguments[0]) and not next(renames):
         os.kill(os.getpid(), signal.SIGKILL)
 sys.addaudithook(hook)
+from filemart.cli import main
+main()"""
+ON_A_FULL_DISK = """import resource, sys
+sys.dont_write_bytecode = True
+resource.setrlimit(resource.RLIMIT_FSIZE, [int(sys.argv.pop(1))] * 2)
 from filemart.cli import main
 main()"""
 HOST = {"dbt_project.yml": "name: shop\nprofile: shop\n", ".gitignore": "target/"}
@@ -33,17 +33,11 @@ def files(home):
 
 
 def killed(home, rename, *arguments):
-    home.call([sys.executable, "-c", KILLED, rename, *arguments], status=-signal.SIGKILL)
+    home.script(KILLED, rename, *arguments, status=-signal.SIGKILL)
 
 
 def on_a_full_disk(home, room, *arguments):
-    def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
-
-    env = home.env | {"PYTHONDONTWRITEBYTECODE": "1"}
-    options = {"cwd": home.path, "env": env, "preexec_fn": limit, "stdin": subprocess.DEVNULL}
-    done = subprocess.run([*COMMAND, *arguments], capture_output=True, text=True, **options)
-    assert (done.returncode, "File too large" in done.stderr) == (1, True), done.stderr
+    assert "File too large" in home.script(ON_A_FULL_DISK, room, *arguments, status=1)
 
 
 def is_ignored(home, name):
@@ -57,13 +51,13 @@ def orders(made_once, tmp_path):
         home.own_project("none").write({"a.csv": "id,qty\n1,2\n", "wider.csv": "id,qty,b\n1,2,x\n"})
         home.filemart("add", "orders", "a.csv", "--key", "id")
 
-    return Home(shutil.copytree(made_once("drafted orders", make).path, tmp_path / "home"))
+    return made_once("drafted orders", make).copy(tmp_path / "home")
 
 
 def test_add_changes_nothing_on_a_full_disk_and_all_or_nothing_when_killed(orders, tmp_path):
     with next(orders.path.glob("models/marts/orders/*.yml")).open("a") as largest:
         largest.write("# A long note.\n" * 20_000)
-    before, whole = files(orders), Home(shutil.copytree(orders.path, tmp_path / "whole"))
+    before, whole = files(orders), orders.copy(tmp_path / "whole")
     whole.filemart(*ADD_COLUMN)
     assert files(whole) != before
 

@@ -1,9 +1,6 @@
 """No edit makes a run differ from a full refresh, and what is unedited costs what changed."""
 
-import shutil
-
 import pytest
-from harness import Home
 
 from filemart.build import checksums
 
@@ -39,7 +36,7 @@ def home(made_once, tmp_path):
         home.drop("telemetry/a.csv", message("m1", "pump", 20) + message("m2", "fan", 30))
         home.filemart("run")
 
-    return Home(shutil.copytree(made_once("with views", make).path, tmp_path / "home"))
+    return made_once("with views", make).copy(tmp_path / "home")
 
 
 def mark_old_rows(home, *tables):

@@ -1,9 +1,7 @@
 """A failure stays in its area, and a run checks and rewrites only what it changed."""
 
-import shutil
-
 import pytest
-from harness import Home, flights
+from harness import flights
 
 pytestmark = pytest.mark.slow
 
@@ -30,7 +28,7 @@ def home(made_once, tmp_path):
         home.drop("flights/good.csv", flights(1))
         home.filemart("run", status=None)
 
-    return Home(shutil.copytree(made_once("with own tests", make).path, tmp_path / "home"))
+    return made_once("with own tests", make).copy(tmp_path / "home")
 
 
 def test_a_failing_test_holds_back_its_area_and_no_other(home, webhook):
@@ -125,10 +123,10 @@ def test_a_project_that_dbt_cannot_parse_or_start_publishes_nothing_and_says_so(
 
 def test_a_failing_test_of_a_load_report_holds_back_the_reports_built_on_it(home):
     test = "from {{ ref('fct_file_loads') }} where status = 'quarantined'"
-    home.write({"tests/data/nothing_is_held.sql": test})
+    home.write({"tests/data/nothing_is_quarantined.sql": test})
     home.drop("flights/odd.csv", "no,flights\n1,2\n")
     home.drop("flights/next.csv", flights(2))
-    assert "nothing_is_held" in home.filemart("run", status=1)
+    assert "nothing_is_quarantined" in home.filemart("run", status=1)
     assert home.rows("select mart from fct_stale_marts order by 1") == [
         ("agg_areas",),
         ("fct_file_loads",),

@@ -145,7 +145,7 @@ def test_a_list_loses_an_item_however_it_is_laid_out(before, after):
     ],
 )
 def test_a_list_gains_an_item_however_it_is_laid_out(text):
-    before, edited = yaml.safe_load(text) or {}, with_item(text, ["packages"], "{local: x}")
+    before, edited = yaml.safe_load(text) or {}, with_item(text, "packages", "{local: x}")
     listed = [{"local": "x"}, *(before.get("packages") or [])]
     assert yaml.safe_load(edited) == before | {"packages": listed}
     assert edited.count("#") == text.count("#")

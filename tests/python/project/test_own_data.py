@@ -5,7 +5,6 @@ import shutil
 import duckdb
 import pyarrow.parquet as pq
 import pytest
-from harness import Home
 
 from filemart.lake import commits, ledger
 from filemart.lake.blanking import Blanking
@@ -20,7 +19,6 @@ SNAPSHOT = """snapshots:
   - name: snap_orders
     relation: ref('fct_orders')
     config: {unique_key: id, strategy: check, check_cols: [qty]}"""
-PRIVATE = "{{ config(meta={'published': false}) }}\n"
 
 
 @pytest.fixture
@@ -34,12 +32,7 @@ def shop(made_once, tmp_path):
         home.drop("orders/b.csv", "id,qty\n2,25\n3,30\n")
         home.filemart("run")
 
-    return Home(shutil.copytree(made_once("two loads of orders", make).path, tmp_path / "home"))
-
-
-def make_private(home, mart):
-    [path] = home.path.glob(f"models/**/{mart}.sql")
-    path.write_text(PRIVATE + path.read_text())
+    return made_once("two loads of orders", make).copy(tmp_path / "home")
 
 
 def spoil(path, marker):
@@ -78,15 +71,20 @@ def test_dbts_settings_neither_thin_a_build_nor_skip_its_tests(shop, tmp_path):
     assert shop.rows("from seen") == [("1 day",)], "the project can still read a variable"
 
 
-def test_findings_are_reported_from_private_marts_and_a_failed_query_is_told(shop):
+def test_a_finding_is_told_once_even_from_private_marts_and_goes_with_its_cause(shop):
     for mart in ("fct_file_loads", "fct_findings", "fct_rejected_rows"):
-        make_private(shop, mart)
+        shop.make_private(mart)
     shop.write({"models/intermediate/large__findings.sql": FINDING})
     shop.drop("orders/may/c.csv", "id,qty\n4,400\n")
     assert "orders/may/c.csv: Order 4 is large." in shop.filemart("run", status=3)
     assert ("fct_findings",) not in shop.rows("show tables")
-    assert "1 earlier finding" in shop.filemart("run")
+    again = shop.filemart("run")
+    assert "1 earlier finding" in again
+    assert "is large" not in again
     assert "Call them." in shop.filemart("status")
+
+    shop.filemart("withdraw", "c.csv")
+    assert "finding" not in shop.filemart("run")
 
     (shop.path / "models/filemart/audit/fct_findings.yml").unlink()
     shop.write({"models/filemart/audit/fct_findings.sql": "select 1 as reshaped"})

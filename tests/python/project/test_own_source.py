@@ -98,9 +98,8 @@ def test_an_extra_is_installed_as_filemart_was(
 
 @pytest.mark.slow
 def test_a_broken_contract_is_shown_without_dbts_macros(home_with):
-    home = home_with("flights")
-    described = home.path / "models/marts/flights/agg_weather_delay_by_city.yml"
-    described.write_text(described.read_text().replace("bigint", "integer"))
+    home = home_with("none")
+    home.edit("models/filemart/audit/agg_areas.yml", "bigint", "integer")
     output = home.filemart("run", status=1)
     assert "data type mismatch" in output
     assert "macro" not in output

@@ -6,7 +6,6 @@ import shutil
 import duckdb
 import pytest
 from filelock import FileLock
-from harness import Home
 
 from filemart.lake import checkpoints, commits
 from filemart.lake.ledger import Change
@@ -31,7 +30,7 @@ def home(made_once, tmp_path):
         home.drop("orders/b.jsonl", ORDER + ORDER.replace("1", "2"))
         home.filemart("run")
 
-    return Home(shutil.copytree(made_once("plain dbt", make).path, tmp_path / "it's home"))
+    return made_once("plain dbt", make).copy(tmp_path / "it's home")
 
 
 def raw_tables(path):

@@ -2,10 +2,9 @@
 
 import json
 import re
-import shutil
 
 import pytest
-from harness import Home, flights
+from harness import flights
 
 from filemart.project.files import digest
 from filemart.workspace import Workspace
@@ -49,7 +48,7 @@ def home(made_once, tmp_path):
         home.drop("flights/a.csv", flights(1))
         home.filemart("run")
 
-    return Home(shutil.copytree(made_once("analyst's models", make).path, tmp_path / "home"))
+    return made_once("analyst's models", make).copy(tmp_path / "home")
 
 
 def built(home):

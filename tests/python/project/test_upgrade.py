@@ -5,7 +5,7 @@ import zipfile
 import pytest
 from harness import ROOT, Home, flights
 
-from filemart.project import merging
+from filemart.project import merging, stamp
 
 WEATHER = {
     "models/staging/weather/_weather__sources.yml": """sources:
@@ -83,6 +83,14 @@ def test_an_old_copy_gets_one_line_and_then_becomes_a_new_one(old, tmp_path):
     assert project_files(old) == project_files(Home(tmp_path / "new").own_project())
     assert "already" in old.filemart("upgrade")
     old.filemart("status")
+
+
+def test_an_earlier_release_does_not_take_a_project_back(bare_home):
+    with zipfile.ZipFile(bare_home.own_project("none").path / stamp.STAMP, "a") as stamped:
+        stamped.comment = b"0.10.0"
+    for command in ("run", "upgrade"):
+        assert "Install 0.10.0 or later" in bare_home.filemart(command, status=2)
+    assert stamp.release_of(bare_home.path) == "0.10.0"
 
 
 def test_deleted_areas_stay_deleted_and_an_edit_follows_a_moved_file(old):

@@ -8,7 +8,8 @@ import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from services.servers import free_port, serve
+from harness import free_port
+from services.servers import serve
 
 PROGRAM = shutil.which("azurite-blob")
 ACCOUNT = "filemart"

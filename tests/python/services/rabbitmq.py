@@ -5,7 +5,8 @@ import os
 import shutil
 from pathlib import Path
 
-from services.servers import free_port, serve
+from harness import free_port
+from services.servers import serve
 
 # The one on the PATH is a wrapper that switches to the system's user and folders.
 PROGRAM = shutil.which("rabbitmq-server", path="/usr/lib/rabbitmq/bin")

@@ -7,11 +7,6 @@ from contextlib import suppress
 from harness import wait_for
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
-
-
 def serve(command, port, folder, env=None):
     """Start a server, and return its process once it listens."""
     log = folder / "output.log"

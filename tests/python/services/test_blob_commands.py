@@ -12,9 +12,8 @@ from urllib.parse import parse_qs, unquote
 
 import pytest
 from automation.documents import document
-from harness import ROOT, Home, Rows, flights
+from harness import ROOT, Home, Rows, flights, free_port
 from services.azurite import ACCOUNT, KEY, connection_string, endpoint
-from services.servers import free_port
 
 from loaders.errors import UsageError
 

@@ -4,8 +4,8 @@ import gzip
 import random
 
 import pytest
+from harness import free_port
 from services.azurite import PREFIX, connection_string
-from services.servers import free_port
 
 pytestmark = pytest.mark.slow
 

@@ -7,9 +7,8 @@ import subprocess
 from contextlib import closing
 
 import pytest
-from harness import read_until, wait_for
+from harness import free_port, read_until, wait_for
 from services.rabbitmq import ALERT, ALL, PASSWORD, TOPIC
-from services.servers import free_port
 
 from filemart.broker.open_file import OPEN_FILES
 from filemart.broker.settings import broker_settings
@@ -251,9 +250,7 @@ def test_each_wrong_setting_is_named_without_the_password(site, rabbitmq):
         (url, (*RECEIVE, "--notify"), "Set FILEMART_NOTIFY"),
     ]:
         site.env["FILEMART_AMQP_URL"] = setting
-        with site.start(*command, stdin=subprocess.DEVNULL) as process:
-            output = process.stdout.read()
-        assert process.returncode in (1, 2), output
+        output = site.filemart(*command, status=(1, 2))
         assert expected in output
         assert len(output.splitlines()) == 1
         assert "print+this" not in output

@@ -5,7 +5,7 @@ import time
 from collections import Counter
 
 import pytest
-from services.servers import free_port
+from harness import free_port
 
 pytestmark = pytest.mark.slow
 proton = pytest.importorskip("proton")

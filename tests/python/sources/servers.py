@@ -8,7 +8,8 @@ import sys
 import threading
 from functools import partial
 
-from services.servers import free_port, serve
+from harness import free_port
+from services.servers import serve
 
 PASSWORD = "correct-horse-battery"
 

@@ -8,7 +8,6 @@ import looking_back
 import manual
 import pytest
 from filelock import FileLock
-from harness import Home
 from tracing.conftest import flights, orders
 from tracing.test_trace import CORRECTED_FLIGHT
 from tracing.tracer import tracer_of
@@ -18,7 +17,7 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture
 def home(traced_home, tmp_path):
-    return Home(shutil.copytree(traced_home.path, tmp_path / "home"))
+    return traced_home.copy(tmp_path / "home")
 
 
 def test_marts_are_traced_as_they_were_built_whatever_came_since(home):
@@ -70,14 +69,17 @@ def test_diff_and_as_of_follow_each_mode(home):
     )
 
 
-def test_purged_file_is_not_shown_but_is_counted(home):
+def test_what_cannot_be_searched_is_not_shown_but_is_said(home):
     home.filemart("purge", "wrong.jsonl", "--yes")
+    with duckdb.connect(home.path / "published/marts.duckdb") as db:
+        db.execute("alter table fct_orders add column analysts_own integer")
     with tracer_of(home) as trace:
         assert [line[0] for line in trace.lines("fct_orders", "id = 'a1'")] == [
             "counts",
             "replaced",
         ]
         assert trace("fct_orders")["notes"] == ["Purged files, which can no longer be searched: 1."]
+        assert "Deleted keys were not" in trace("fct_orders", "analysts_own = 1")["notes"][-1]
         assert trace.lines("fct_file_loads", "status = 'purged'", "original") == [
             ("counts", "wrong.jsonl", None, None)
         ]

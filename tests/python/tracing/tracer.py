@@ -5,6 +5,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 
 from filemart.workspace import Workspace
 
@@ -37,11 +38,15 @@ def tracer_of(home):
 
 
 def _serve():
+    sys.path[0] = str(Path(__file__).parents[1])
+    import warm_dbt
+
     from filemart.build.dbt_runner import Dbt
     from filemart.cli import document
     from filemart.past.trace import trace
     from loaders.errors import FilemartError
 
+    warm_dbt.skip_repeated_work()
     output, parse, parsed = document.reserve_output(), Dbt.parse, []
     once = cache(lambda: parse(parsed[0]))
     Dbt.parse = lambda dbt: parsed.append(dbt) or once()

@@ -1,7 +1,6 @@
 """Loading, where open files cannot be deleted, names are limited and links are scarce."""
 
 import gzip
-import io
 import os
 import stat
 import sys
@@ -14,12 +13,12 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import duckdb
-import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from harness import zipped
 from lakes import open_ledger, quietly
+from saved_tables import workbook
 from sources import servers
 from windows import rules
 
@@ -302,14 +301,6 @@ def test_times_with_a_zone_need_no_list_of_zones(project, monkeypatch):
     assert spelt(times).to_pylist() == ["1970-01-01 01:00:00.000000Z"]
 
 
-def workbook():
-    book, content = openpyxl.Workbook(), io.BytesIO()
-    for row in (["id", "n"], [1, 1]):
-        book.active.append(row)
-    book.save(content)
-    return content.getvalue()
-
-
 @pytest.mark.parametrize(
     ("name", "make"),
     [
@@ -320,10 +311,10 @@ def workbook():
         ("a.jsonl", lambda: b'{"id": 1, "n": 1}\n{"id": 2, "n": 1}\n'),
         ("a.xml", lambda: b"<a><r><id>1</id><n>1</n></r><r><id>2</id><n>1</n></r></a>"),
         ("a.parquet", lambda: parquet(pa.table({"id": [1], "n": [1]}))),
-        ("a.xlsx", workbook),
+        ("a.xlsx", lambda: workbook(sheet=[["id", "n"], [1, 1]])),
     ],
 )
-def test_a_large_file_is_closed_whether_it_is_read_cut_or_held(shop, monkeypatch, name, make):
+def test_a_large_file_is_closed_whether_read_cut_or_quarantined(shop, monkeypatch, name, make):
     monkeypatch.setattr("loaders.formats.containers._IN_MEMORY_BYTES", 8)
     shop.edit('name: "n",', "name: missing,")
     assert {each.status for each in shop.load(**{name: make()}).entries} == {"quarantined"}
