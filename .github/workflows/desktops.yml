@@ -28,7 +28,7 @@ jobs:
         run: pip install --constraint constraints.txt --editable ".[sftp,test]" asyncssh
       - name: The first hour, a purge, inboxes and a host project
         run: pytest tests/python/windows
-      - name: The README's commands, from a fresh install
+      - name: The first commands, from a fresh install
         if: ${{ !cancelled() }}
         shell: pwsh
         env:
@@ -36,8 +36,8 @@ jobs:
         run: |
           New-Item -ItemType Directory ~/exports
           "order_id,total`n1,250.00" > ~/exports/orders_1.csv
-          $language = $IsWindows ? 'powershell' : 'sh'
-          $block = [regex]::Match((Get-Content README.md -Raw), "(?s)``````$language\n(.*?)``````")
+          $page, $language = $IsWindows ? ('docs/windows.md', 'powershell') : ('README.md', 'sh')
+          $block = [regex]::Match((Get-Content $page -Raw), "(?s)``````$language\n(.*?)``````")
           $commands = $block.Groups[1].Value
           $printed = $IsWindows ? (Invoke-Expression $commands) : (zsh -ec $commands)
           $printed
