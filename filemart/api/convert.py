@@ -10,8 +10,9 @@ from typing import IO, TextIO
 
 from filemart.build.marts.export import FORMULA_START
 from loaders.areas.devices import records, seed
-from loaders.areas.devices.records.record import Fields, Value
+from loaders.areas.devices.records.record import Fields
 from loaders.areas.devices.spec import DeviceSpec, spec_of
+from loaders.areas.devices.values import Value
 from loaders.doubts import Doubt
 from loaders.errors import BadFileError, NotReadError, SourceConfigError, UsageError
 from loaders.formats import containers, numbers

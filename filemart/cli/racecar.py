@@ -60,7 +60,8 @@ def pack(
     try:
         packed = packing.pack(InputFile(readings.name, readings), named, interval)
     except BadFileError as error:
-        raise BadFileError(f"{readings}: {error}") from error
+        reason = str(error).replace("run `filemart reload --quarantined`", "pack it again")
+        raise BadFileError(f"{readings}: {reason}") from error
     keys = land(storage, folder, packed.files)
 
     columns = {"time": f"(every {interval} s)"} | packed.columns

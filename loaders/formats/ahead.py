@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
+from contextvars import copy_context
 from itertools import repeat
 from typing import Any, TypeVar
 
@@ -17,7 +18,8 @@ DEPTH = 3  # a row group is written in one go, and takes about as many blocks
 
 def ahead(items: Iterator[T]) -> Iterator[T]:
     """The same items, made on another thread while those before them are in use."""
-    with closing(side_by_side(lambda _: next(items, None), repeat(0), threads=1)) as made:
+    run = copy_context().run  # A loader finds its project in the context.
+    with closing(side_by_side(lambda _: run(next, items, None), repeat(0), threads=1)) as made:
         while (item := next(made)) is not None:
             yield item
 

@@ -7,12 +7,11 @@ from functools import partial
 from itertools import islice
 
 from loaders.areas.devices import hints, seed
+from loaders.areas.devices.decimal_marks import DecimalMarks
 from loaders.areas.devices.observations import Observations
 from loaders.areas.devices.overlaps import Overlaps
 from loaders.areas.devices.rows import Rows
-from loaders.areas.devices.shapes import NO_FIELD
-from loaders.areas.devices.spec import DeviceSpec, spec_of
-from loaders.areas.devices.values import DecimalMarks
+from loaders.areas.devices.spec import NO_FIELD, DeviceSpec, spec_of
 from loaders.doubts import Doubt, Fix
 from loaders.errors import BadFileError, SourceConfigError
 from loaders.records import InputFile, RawBatch, ReadResult, Reject
@@ -41,13 +40,13 @@ def _read_or_ask(file: InputFile, row: Mapping[str, str]) -> Iterator[RawBatch]:
     try:
         yield from read_as(file, row)
     except Doubt as doubt:
-        fixes = list(islice(_working(file, row, doubt), MAX_FIXES))
+        fixes = list(islice(_working_fixes(file, row, doubt), MAX_FIXES))
         advice = seed.offer(file.folders[0], fixes) if fixes else doubt.advice
         raise BadFileError(f"{doubt.cause} {advice}".strip()) from doubt
 
 
-def _working(file: InputFile, row: Mapping[str, str], doubt: Doubt) -> Iterator[Fix]:
-    """Whole rows that give numbers, the simplest first. Each is tried, so that it can be pasted."""
+def _working_fixes(file: InputFile, row: Mapping[str, str], doubt: Doubt) -> Iterator[Fix]:
+    """The rows of the seed that would load the file, the simplest first. Each has been tried."""
     waiting = deque(Fix(fix.when, {**row, **fix.settings}) for fix in doubt.fixes)
     tried = [dict(row)]
     while waiting and len(tried) <= MAX_TRIALS:
@@ -124,7 +123,7 @@ class _Tally:
 
     def check(self, is_log: bool) -> None:
         sample, spec = partial(hints.Sample, self.file, self.spec), self.spec
-        # A log may well be mostly lines of other kinds.
+        # Most lines of a log may be messages that its pattern is not meant to match.
         is_bad = not self.loaded if is_log else self.rejected > self.loaded
         if is_bad and (first := self.first_reject):
             raise sample().no_time(

@@ -12,12 +12,12 @@ from zoneinfo import ZoneInfo, available_timezones
 import regex
 
 from loaders.formats import numbers, times
+from loaders.formats.short_years import YEAR_FIRST
 from loaders.formats.tabular.dialect import MAX_FIELDS
 
 T = TypeVar("T")
 
 SERIALS = "excel"  # the time_format of a count of days
-YEAR_FIRST = "ymd"  # that of a date such as 21.04.08, which is 8 April 2021
 MAX_RECORD_BYTES = 1 << 20
 MAX_UNROLLED = 100_000
 
@@ -80,7 +80,7 @@ def zone(cell: str) -> tzinfo:
 
 
 def layout(cell: str) -> str:
-    # Without one, sizes and padding are those of whichever machine loads the file.
+    # With no byte order, sizes and padding would be those of whichever machine loads the file.
     if not cell.startswith(("<", ">", "!")):
         raise ValueError("It must start with the byte order, < (little-endian) or > (big-endian).")
     try:
@@ -115,7 +115,7 @@ def compiled(pattern: str) -> regex.Pattern[str]:
 
 
 def _unrolled(pattern: str) -> int:
-    """Its length with each x{n} written out n times, as compiling does with no time limit."""
+    """Its length with each x{n} written out n times. Compiling does that, and has no timeout."""
     lengths = [0]  # of each group that is open
     for piece, count, plus in _PIECE.findall(pattern):
         if piece == "(":

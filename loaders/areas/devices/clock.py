@@ -7,28 +7,32 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta, tzinfo
 from functools import lru_cache
 
-from loaders.areas.devices.cells import SERIALS, YEAR_FIRST
-from loaders.areas.devices.records.record import FIRST_DOUBTFUL_YEAR, Record, dotted
-from loaders.areas.devices.values import is_number
+from loaders.areas.devices.cells import SERIALS
+from loaders.areas.devices.records.record import Record
+from loaders.areas.devices.values import FIRST_DOUBTFUL_YEAR, dotted, is_number
 from loaders.doubts import Doubt, Fix
 from loaders.formats import headers, times
+from loaders.formats.short_years import YEAR_FIRST, year_first
 
-ORDERS: dict[str, times.Order] = {"mdy": "mdy", "dmy": "dmy"}
-
+_ORDERS: dict[str, times.Order] = {"mdy": "mdy", "dmy": "dmy"}
 _EPOCH = times.EPOCH.replace(tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 _YEARS_1900_TO_2999 = range(-2_208_988_800 * 10**6, 32_503_680_000 * 10**6)
 # A logger writes 01:30 as the number 130, which strptime would take for 13:00.
 _DIGITS_OF_A_CLOCK = {"%H%M": 4, "%H%M%S": 6}
-_SHORT_YEAR = re.compile(r"^\d\d[-/.]")
-_UTC_IN_NAME = re.compile(r"(?:utc|gmt)(?: ?([-+][\d:]+))?", re.IGNORECASE)
+# As in time_utc, EnqueuedTimeUtc and "Time, GMT-05:00", but not in outcome or mgmt.
+_UTC_IN_NAME = re.compile(
+    r"(?:(?<![a-z])|(?<=time|date)|(?<=stamp)|(?-i:(?<=[a-z])(?=[A-Z])))"
+    r"(?:utc|gmt)(?: ?([-+]) ?([\d:]+))?",
+    re.IGNORECASE,
+)
 _ZONE = re.compile(
     r"\b(?:[ECMP][SD]T|[CEW]ES?T|[BIJL]ST|A[CEW][SD]T|(?:Africa|America|Asia|Australia|Europe)/\w+"
     r"|(?:UTC|GMT) ?[-+][\d:]+)\b"
 )
 _OF_A_ZONE = re.compile(r"time[ _]?zone|utc[ _]?offset|(?<![a-z])tz(?![a-z])", re.IGNORECASE)
 _IS_LOCAL = re.compile(rf"{_OF_A_ZONE.pattern}|(local|standard|daylight) time", re.IGNORECASE)
-# Only offered, since a logger that says EST may or may not move its clock in summer.
+# These are only offered, since a logger that says EST may or may not move its clock in summer.
 _ZONES = {"EST": "-05:00", "EDT": "-04:00", "CST": "-06:00", "CDT": "-05:00", "MST": "-07:00"}
 _ZONES |= {"MDT": "-06:00", "PST": "-08:00", "PDT": "-07:00", "CEST": "+02:00", "BST": "+01:00"}
 _REGIONS = {"E": "New_York", "C": "Chicago", "M": "Denver", "P": "Los_Angeles"}
@@ -36,10 +40,6 @@ _REGIONS = {"E": "New_York", "C": "Chicago", "M": "Denver", "P": "Los_Angeles"}
 
 def moment(instant: int) -> datetime:
     return times.EPOCH + instant * _MICROSECOND
-
-
-def year_first(text: str) -> datetime | None:
-    return times.as_written(_SHORT_YEAR.sub(r"20\g<0>", text))
 
 
 @dataclass
@@ -50,12 +50,13 @@ class Clock:
     zone: tzinfo | None
     date_order: Callable[[], times.Order | None]  # asked only when a date needs it
     notes: tuple[str, ...]  # what the file says around its records
-    _said: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    _notes_by_field: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    # For each series, its last instant and whether its times are rising.
     _last: dict[Hashable, tuple[int, bool]] = field(default_factory=dict)
-    _seen: set[Hashable] = field(default_factory=set)
+    _seen: set[Hashable] = field(default_factory=set)  # the records of the repeated hour so far
 
     def instant(self, text: str, name: str, device: str | None, record: Record) -> int:
-        """`name` is the field's. Raises ValueError with a reject's reason."""
+        """The instant of the text in the field `name`. Raises ValueError to reject the record."""
         written = self._as_written(text, name)
         if written is None:
             raise ValueError(
@@ -66,17 +67,17 @@ class Clock:
         elif (zone := _zone_in(name, self.zone, self._notes(name, record))) in (None, UTC):
             instant = (written - times.EPOCH) // _MICROSECOND
         else:
-            instant = self._placed(written.replace(tzinfo=zone), (device, name), record)
+            instant = self._in_utc(written.replace(tzinfo=zone), (device, name), record)
         if instant not in _YEARS_1900_TO_2999:
             raise ValueError("not between the years 1900 and 2999")
         return instant
 
     def _notes(self, name: str, record: Record) -> tuple[str, ...]:
         """A zone may also stand in a field beside the time."""
-        if name not in self._said:
+        if name not in self._notes_by_field:
             beside = (f"{n} {v}" for n, v in record.fields.items() if v and _OF_A_ZONE.search(n))
-            self._said[name] = (*self.notes, *beside)
-        return self._said[name]
+            self._notes_by_field[name] = (*self.notes, *beside)
+        return self._notes_by_field[name]
 
     def _as_written(self, text: str, name: str) -> datetime | None:
         form = self.time_format
@@ -98,21 +99,21 @@ class Clock:
             if counted.year >= FIRST_DOUBTFUL_YEAR:
                 raise ValueError(f"which as a time is in {counted.year}, so it may be a counter")
             return counted.replace(tzinfo=UTC)
-        text, order = dotted(text), ORDERS.get(form)
+        text, order = dotted(text), _ORDERS.get(form)
         if not order and times.needs_order(text):
             # Event Hubs Capture is the one writer known to put the month first.
             order = "mdy" if headers.key(name) == "enqueuedtimeutc" else self.date_order()
         return times.as_written(text, order, form == SERIALS)
 
-    def _placed(self, local: datetime, series: Hashable, record: Record) -> int:
+    def _in_utc(self, local: datetime, series: Hashable, record: Record) -> int:
         first, second = ((local.replace(fold=fold) - _EPOCH) // _MICROSECOND for fold in (0, 1))
         if first > second:
             raise ValueError(f"a time that the clocks of {local.tzinfo} skipped")
         last, is_rising = self._last.get(series, (first, True))
         instant = first
         if first < second:
-            # The hour that comes twice: take the pass that carries this device's times on.
-            # A record's texts, such as the name of its metric, tell those of one time apart.
+            # This hour comes twice. Take the pass in which no record with the same texts has this
+            # time yet, then the one that keeps the times in their order, then the nearer.
             about = series, *(each for each in record.fields.values() if not is_number(each))
             instant = min(
                 (first, second),
@@ -131,7 +132,7 @@ class Clock:
 def _zone_in(name: str, declared: tzinfo | None, notes: tuple[str, ...]) -> tzinfo | None:
     """A header such as "Date Time, GMT-05:00" outranks the type's zone."""
     if match := _UTC_IN_NAME.search(name):
-        return times.offset(match[1] or "") or UTC
+        return times.offset("".join(match.groups(""))) or UTC
     if declared:
         return declared
     for note in name, *notes:

@@ -10,10 +10,10 @@ from itertools import dropwhile, islice
 from loaders.areas.devices import records
 from loaders.areas.devices.cells import SERIALS, compiled
 from loaders.areas.devices.names import NUMBERING, Role
-from loaders.areas.devices.records.record import Record, Value, as_time, is_time_of_day
+from loaders.areas.devices.records.record import Record
 from loaders.areas.devices.shapes import shapes_for
 from loaders.areas.devices.spec import ITS_LIST, DeviceSpec
-from loaders.areas.devices.values import as_text, is_number
+from loaders.areas.devices.values import Value, as_text, as_time, is_number, is_time_of_day
 from loaders.doubts import Doubt, Fix
 from loaders.formats import headers, times
 from loaders.records import InputFile
@@ -43,7 +43,7 @@ def which_of(column: str, fields: Sequence[str]) -> Doubt:
 
 
 def records_inside(name: str, time: str = "") -> Doubt:
-    """For a field of a list's later item, such as samples[2].at."""
+    """Ask whether a list's items are the records, given a field such as samples[2].at."""
     fixes = [_items_of(name)]
     if time and not time.startswith(name.partition("[")[0]):
         fixes.append(Fix(f"If {time} is the time of them all", {"record_path": "/"}))
@@ -117,7 +117,7 @@ class Sample:
             return
         yield from self._as_a_log()
         clocks = self._where(is_time_of_day)
-        # Where each record has a time of its own, one that they inherit would pile them up.
+        # Where each record has a time of its own, an inherited one would put all at one instant.
         if any(self._is_own(name) and self._never_repeats(name) for name in stamps):
             stamps = list(filter(self._is_own, stamps))
         for name in stamps[:3]:
@@ -186,7 +186,7 @@ class Sample:
         return Fix(f"If the time is {name}{shown}{spelling}", cells)
 
     def _as_a_log(self) -> Iterator[Fix]:
-        """Lines of words that all have one form."""
+        """Offer a pattern for lines of words, which a table would have as one column."""
         if self.found.format != "csv" or not self.records or len(self.records[-1].fields) > 1:
             return
         words = self.records[-1].text.split()

@@ -2,15 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from datetime import datetime
-from itertools import pairwise, starmap, takewhile
+from itertools import takewhile
 
-from loaders.areas.devices.cells import YEAR_FIRST
-from loaders.areas.devices.clock import ORDERS, year_first
-from loaders.areas.devices.records.record import Record, as_time, is_time_of_day
-from loaders.areas.devices.values import is_number
+from loaders.areas.devices.records.record import Record
+from loaders.areas.devices.values import as_time, is_number, is_time_of_day
 from loaders.doubts import Doubt, Fix
 from loaders.formats import times
+from loaders.formats.short_years import YEAR_FIRST, doubtful_date
 
 _VALUES_OF_A_DAY = (24, 48, 96, 144, 288)  # by the hour, down to every five minutes
 _FIRST_PARTS = {YEAR_FIRST: "year", "dmy": "day", "mdy": "month"}
@@ -43,40 +41,9 @@ def _numbered_numbers(record: Record, names: list[str]) -> Iterator[str]:
 
 
 def check_year_is_last(texts: Iterable[str]) -> None:
-    """21.04.08 is a day of 2008 or of 2021, unless the file's other dates show which."""
-    readings: dict[str, dict[str, datetime]] = {}
-    for match in filter(None, map(times.DAY_AND_MONTH.fullmatch, map(str.strip, texts))):
-        if len(match["year"]) > 2:
-            return
-        if (date := match[0][: match.end("year")]) not in readings:
-            readings[date] = _in_each_order(date)
-    dates = {date: found for date, found in readings.items() if found}
-    orders = [order for order in _FIRST_PARTS if all(order in each for each in dates.values())]
-    doubtful = [date for date, found in dates.items() if len(set(found.values())) > 1]
-    if YEAR_FIRST not in orders or not doubtful:
-        return
-    steps = list(pairwise(dates.values()))
-    if sum(starmap(_shows_year_is_last, steps)) <= len(steps) / 2:
-        example = dates[doubtful[0]]
-        raise Doubt(
-            f"its dates, such as {doubtful[0]}, may start with the year.",
-            [
-                Fix(
-                    f"If the {_FIRST_PARTS[order]} comes first ({example[order].date()})",
-                    {"time_format": order},
-                )
-                for order in orders
-            ],
-        )
-
-
-def _in_each_order(date: str) -> dict[str, datetime]:
-    found = {name: times.as_written(date, order) for name, order in ORDERS.items()}
-    found[YEAR_FIRST] = year_first(date)
-    return {order: day for order, day in found.items() if day}
-
-
-def _shows_year_is_last(before: dict[str, datetime], after: dict[str, datetime]) -> bool:
-    """From one date to the next, a log moves by days and not by years."""
-    gaps = {order: abs(after[order] - before[order]).days for order in before.keys() & after.keys()}
-    return min(gaps.values()) <= 31 and gaps[YEAR_FIRST] >= 300
+    if date := doubtful_date(texts):
+        fixes = [
+            Fix(f"If the {_FIRST_PARTS[order]} comes first ({day.date()})", {"time_format": order})
+            for order, day in date.days.items()
+        ]
+        raise Doubt(f"its dates, such as {date.text}, may start with the year.", fixes)

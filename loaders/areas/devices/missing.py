@@ -13,7 +13,7 @@ from loaders.doubts import Doubt, Fix
 
 ANY_QUALITY = "any"  # as a good_quality: the codes say nothing about the values
 
-# Those that stg_devices__fields takes for markers, unless the type's row says otherwise.
+# The numbers that stg_devices__fields takes for markers, unless the type's row says otherwise.
 USUAL_MARKERS = {-6999, -7999, -9999, -99999, -999.25, -999.9, -9999.9}
 _POSSIBLE_MARKERS = {-99, -99.9, -99.99, -127, -200, -999, -999.99, -9900, -9990, -32767, -32768}
 _POSSIBLE_MARKERS |= {999.9, 9999, 9999.9, 32767, 65535, 99999, -(2**31), 2**31 - 1, 2**32 - 1}
@@ -33,7 +33,7 @@ def is_marker(spec: DeviceSpec, columns: Columns) -> list[int | None]:
 
 
 def qualities(spec: DeviceSpec, field: str, codes: list[str | None]) -> list[str | None]:
-    """With `Bad` before each code that is not good. 0 is good in OPC UA and bad in OPC DA."""
+    """The codes, with `Bad` before each bad one. Numbers need a setting: 0 is bad in OPC DA."""
     if ANY_QUALITY in spec.good_quality:
         return codes
     if spec.good_quality:
@@ -51,7 +51,7 @@ def qualities(spec: DeviceSpec, field: str, codes: list[str | None]) -> list[str
 
 
 def _check_markers(spec: DeviceSpec, columns: Columns, suspects: frozenset[float]) -> None:
-    """-999 among temperatures, or -6999 among a meter's watts, may not be what it seems."""
+    """Ask about -999 among temperatures, and about -6999 among a meter's similar watts."""
     series: dict[tuple[str, str], set[float]] = defaultdict(set)
     names = "field_name", "record_name", "field_number", "field_role", "field_quality"
     cells = (columns[each] for each in names)

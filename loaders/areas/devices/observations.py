@@ -12,16 +12,10 @@ from unicodedata import normalize
 from loaders.areas.devices import hints, misdating, records
 from loaders.areas.devices.clock import Clock, moment
 from loaders.areas.devices.names import NUMBERING, Role
-from loaders.areas.devices.records.record import (
-    Record,
-    as_time,
-    dotted,
-    is_time_of_day,
-    with_parent_fields,
-)
+from loaders.areas.devices.records.record import Record, with_parent_fields
 from loaders.areas.devices.shapes import Shape, shapes_for
-from loaders.areas.devices.spec import ITS_LIST, DeviceSpec
-from loaders.areas.devices.values import as_text, is_number
+from loaders.areas.devices.spec import ITS_LIST, NO_FIELD, DeviceSpec
+from loaders.areas.devices.values import as_text, as_time, dotted, is_number, is_time_of_day
 from loaders.doubts import Doubt, Fix
 from loaders.errors import BadFileError
 from loaders.formats import date_order, times
@@ -29,7 +23,9 @@ from loaders.records import InputFile, Reject
 
 MAX_ID_LENGTH = 200
 
+# Folders such as 2025-03-04/ and hub/0/2025/03/04/ name no device.
 _DATED = re.compile(r"(\w+=)?(19|20)\d\d([-_]?\d\d){0,3}/|.*/(\w+=)?20\d\d(/(\w+=)?\d\d?){2}/")
+_UNDER_A_THOUSAND = re.compile(r"(\d{1,3})(?:[.,]0+)?")
 _DAY, _YEAR = timedelta(days=1), timedelta(days=366)
 
 
@@ -81,6 +77,9 @@ class Observations:
         instant, time = self._time(record, shape, device)
         if instant is not None:
             self._check_time(record, shape, instant, time)
+            if shape.milliseconds:
+                instant += 1000 * self._milliseconds(record, shape.milliseconds)
+                time = (shape.milliseconds, *time) if self.spec.millisecond_field else time
         elif not self.spec.record_path:
             _check_for_timed_items(record, shape)
         name = self._name(record, shape)
@@ -97,7 +96,7 @@ class Observations:
         return "" if shape.value and (record.place, shape.value) in self._named else None
 
     def _device(self, record: Record, shape: Shape) -> str | None:
-        """A record may lack the fields, and is then kept. Raises ValueError if one is bad."""
+        """None if nothing names one. Raises ValueError if its id is empty or too long."""
         device = _id(record, shape.devices[0]) if shape.devices else ""
         if shape.devices[1:] and any(_id(record, rival) != device for rival in shape.devices):
             raise hints.which_of("device_id_field", shape.devices)
@@ -126,6 +125,7 @@ class Observations:
     def _time(
         self, record: Record, shape: Shape, device: str | None
     ) -> tuple[int | None, tuple[str, ...]]:
+        """The instant and its fields. Several times that can be read must agree to a second."""
         found, error = {}, None
         for fields in shape.times or [(name,) for name in shape.arrivals]:
             text, name = _joined(record, fields, " "), "+".join(fields)
@@ -143,8 +143,22 @@ class Observations:
             raise hints.which_of("time_field", list(map("+".join, found)))
         return next(((at, fields) for fields, at in found.items()), (None, ()))
 
+    def _milliseconds(self, record: Record, name: str) -> int:
+        """A field called ms may be part of the time, or a latency, so only the type can say."""
+        text = as_text(record.fields[name]) or "0"
+        count = int(match[1]) if (match := _UNDER_A_THOUSAND.fullmatch(text)) else 0
+        if self.spec.millisecond_field and not match:
+            raise ValueError(f"{name} is {text[:60]!r}, not milliseconds from 0 to 999")
+        if count and not self.spec.millisecond_field:
+            fixes = [
+                Fix(f"If {name} is part of the time", {"millisecond_field": name}),
+                Fix(f"If {name} is a metric", {"millisecond_field": NO_FIELD}),
+            ]
+            raise Doubt(f"{name} may be the milliseconds of its times.", fixes)
+        return count
+
     def _check_time(self, record: Record, shape: Shape, at: int, time: tuple[str, ...]) -> None:
-        """The field with the usual name is not always the time of the record's numbers."""
+        """Ask if another field could be the time, and reject a count that is far from it."""
         if (watched := self._watched.get((shape, time))) is None:
             watched = self._watched[shape, time] = self._fields_to_watch(shape, time)
             half = next((n for n, v in record.fields.items() if hints.is_am_or_pm(v)), None)
@@ -168,7 +182,7 @@ class Observations:
                 raise ValueError(f"{time[0]} is {count}, far from {arrival}: it may be a counter")
 
     def _fields_to_watch(self, shape: Shape, time: tuple[str, ...]) -> tuple[str, list[str]]:
-        """The one that a count since 1970 must be near, and those that could be the time."""
+        """The arrival time, which a count since 1970 must be near, and the time's rivals."""
         spec = self.spec
         listed = [name for name in shape.names if name in shape.own and NUMBERING.search(name)]
         naming = (Role.DEVICE, Role.NAME) if self.found.format == "xml" else ()
@@ -182,7 +196,7 @@ class Observations:
         return "".join(shape.arrivals[:1] if may_be_counter else ()), rivals
 
     def _time_texts(self) -> Iterator[str]:
-        """By another pass over the file."""
+        """The text of each record's time, from another pass over the file."""
         for record in records.read(self.file, self.spec).records:
             if isinstance(record, Record):
                 shape = self._shape(record)
@@ -204,7 +218,7 @@ class Observations:
 
 
 def part_of(record: Record, shape: Shape, inherited_only: bool = False) -> str | None:
-    """A channel that is a number may be a reading, as a radio's is."""
+    """The probe or channel that it is of. A number is none, since it may be a reading."""
     texts: list[str | None] = [] if inherited_only else [record.place]
     for name in shape.parts:
         value = record.fields[name]
@@ -215,7 +229,7 @@ def part_of(record: Record, shape: Shape, inherited_only: bool = False) -> str |
 
 
 def _check_for_timed_items(record: Record, shape: Shape) -> None:
-    """Without this, a meter's summary would load in place of the list of its readings."""
+    """Ask if a record with no time holds a list with times, which would give no readings."""
     for name in filter(NUMBERING.search, shape.names):
         if name in shape.own and as_time(record.fields[name]):
             raise hints.records_inside(name)

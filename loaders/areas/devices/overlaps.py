@@ -1,4 +1,4 @@
-"""Find records that would pass for one series though some field tells them apart."""
+"""Find a field that tells several series apart, where the file would load as one."""
 
 import re
 from array import array
@@ -11,9 +11,9 @@ import pyarrow.compute as pc
 
 from loaders.areas.devices.names import Role
 from loaders.areas.devices.observations import Observation, Observations
-from loaders.areas.devices.records.record import Value, as_time, is_time_of_day
-from loaders.areas.devices.shapes import NO_FIELD, Shape
-from loaders.areas.devices.values import is_number
+from loaders.areas.devices.shapes import Shape
+from loaders.areas.devices.spec import NO_FIELD
+from loaders.areas.devices.values import Value, as_time, is_number, is_time_of_day
 from loaders.doubts import Doubt, Fix
 from loaders.records import Reject
 
@@ -25,14 +25,15 @@ _IDENTIFIER = re.compile(r"((^|[\W_])(?i:id|no|nr|number|address|addr)|[a-z](I[d
 
 @dataclass
 class _Label:
-    """How a text changes along a series. A state lasts, but the names of sensors take turns."""
+    """How one field changes from record to record. A state lasts, but sensors' names take turns."""
 
-    is_numbered: bool = False
-    is_named_a_part: bool = False  # as channel is, so it counts even if no number comes again
+    is_numbered: bool = False  # its values are whole numbers, not texts
+    is_named_a_part: bool = False  # it has a name such as channel
     records: int = 0
     changes: int = 0
-    has_restarted: bool = False  # with the time, as in a file that is sorted by it
+    has_restarted: bool = False  # the time went back as it changed, as if sorted by it
     texts: set[Value] = field(default_factory=set)
+    # For each series: the last text, its instant, and whether the times were rising.
     last: dict[Hashable, tuple[Value, int, bool]] = field(default_factory=dict)
 
     def note(self, series: Hashable, text: Value, instant: int) -> None:
@@ -83,12 +84,19 @@ class Overlaps:
 
     def check(self) -> None:
         """Raises Doubt. Records that nothing tells apart are left for the models."""
+        self._check_labels()
+        self._check_clashes()
+
+    def _check_labels(self) -> None:
         for name, label in self._labels.items():
             example = self._examples[name]
-            # A bare "value" is of something, and a historian's tags seldom share an instant.
+            # Beside a bare "value", any text that changes may be its name, as a historian's tag is.
             is_unnamed = example.shape.value and not example.shape.naming
             if label.takes_turns() or (label.changes and is_unnamed and not label.is_numbered):
                 raise self._ask(f"{name} may say what its values are of", [name], example)
+
+    def _check_clashes(self) -> None:
+        """Records with other values for one device and time may differ in a text or a number."""
         clashes, last = 0, None
         differing: Counter[str] = Counter()
         seen: dict[str, set[Value]] = defaultdict(set)
@@ -155,7 +163,7 @@ def _telling(shape: Shape) -> list[str]:
 
 
 def _numbering(observed: Observation) -> Iterator[str]:
-    """Such as slave_id or channel: meters that are polled in turn never share an instant."""
+    """Fields such as slave_id. Meters that are polled in turn never clash, but this shows them."""
     for name in _telling(observed.shape):
         is_named_so = name in observed.shape.roles or _IDENTIFIER.search(name)
         if is_named_so and _is_whole(observed.record.fields[name]):

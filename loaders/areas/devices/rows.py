@@ -10,18 +10,19 @@ from typing import Any
 import pyarrow as pa
 
 from loaders.areas.devices import missing
+from loaders.areas.devices.decimal_marks import DecimalMarks
 from loaders.areas.devices.names import Role
 from loaders.areas.devices.observations import Observation, part_of
-from loaders.areas.devices.records.record import MAX_NOTE_LENGTH, as_time
+from loaders.areas.devices.records.record import MAX_NOTE_LENGTH
 from loaders.areas.devices.shapes import Shape
 from loaders.areas.devices.spec import DeviceSpec
-from loaders.areas.devices.values import DecimalMarks, as_text, split_units
+from loaders.areas.devices.values import as_text, as_time, split_units
 from loaders.formats.headers import last_key
 from loaders.records import RawBatch, Reject
 from loaders.sources import source
 
 BATCH_FIELDS = 100_000
-BATCH_RECORDS = 5000  # each may inherit long texts
+BATCH_RECORDS = 5000  # at most, since each may inherit long texts
 
 _OFTEN_EMPTY = "xml_tag", "record_name", "record_part", "field_unit", "field_quality", "is_marker"
 _SURROGATE = re.compile("[\ud800-\udfff]")

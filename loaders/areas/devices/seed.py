@@ -44,10 +44,10 @@ class _Seed(NamedTuple):
 
 def row_for(file: InputFile) -> dict[str, str]:
     """The row that this file was first read with, so that no edit changes it unasked."""
+    versions = _version(TYPES), _version(NAMES)
     if "device_type" not in file.result.settings:
-        _refuse_near_miss(file.folders[0])
-    today = _as_json(file.folders[0], _version(TYPES), _version(NAMES))
-    return dict(json.loads(file.setting("device_type", today)))
+        _refuse_near_miss(file.folders[0], versions[0])
+    return dict(json.loads(file.setting("device_type", _as_json(file.folders[0], *versions))))
 
 
 @lru_cache(maxsize=4096)
@@ -55,9 +55,10 @@ def _as_json(device_type: str, *versions: object) -> str:
     return json.dumps(declared(device_type), sort_keys=True)
 
 
-def _refuse_near_miss(device_type: str) -> None:
-    """A misspelt row would leave its type's time zone unapplied. line1 and line2 are two."""
-    by_type, wanted = _read(*_version(TYPES)).by_type, device_type.casefold()
+@lru_cache(maxsize=4096)
+def _refuse_near_miss(device_type: str, version: tuple[Path, int, int]) -> None:
+    """A misspelt row would not be applied. Names that differ in digits are no misspelling."""
+    by_type, wanted = _read(*version).by_type, device_type.casefold()
     for name, [row, *_] in () if wanted in by_type else by_type.items():
         is_alike = sorted(name) == sorted(wanted) or get_close_matches(wanted, [name], cutoff=0.85)
         if (is_alike or key(name) == key(wanted)) and _digits(name) == _digits(wanted):

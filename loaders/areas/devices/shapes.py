@@ -8,12 +8,11 @@ from functools import lru_cache
 from loaders.areas.devices.names import NUMBERING, Role, Usual, UsualNames
 from loaders.areas.devices.records.envelopes import BODIES
 from loaders.areas.devices.records.record import Record
-from loaders.areas.devices.spec import DeviceSpec
+from loaders.areas.devices.spec import NO_FIELD, DeviceSpec
 from loaders.formats.headers import key, last_key
 
-NO_FIELD = "none"  # as a name_field: no text tells this type's records apart
-
 _TOP = ("", *(f"{body}." for body in BODIES))
+_MILLISECONDS = re.compile(r"ms|msecs?|millis(ec(ond)?s?)?|millitm")
 _QUALITY = re.compile(r"(.*?)(quality|validity|status|statuscode|statuscodesymbol)")
 
 
@@ -23,17 +22,18 @@ class Shape:
 
     names: tuple[str, ...]
     own: frozenset[str]  # not inherited
-    header: frozenset[str]  # inherited, under a name such as count
+    header: frozenset[str]  # inherited, with the role `header`
     roles: dict[str, Role]
-    devices: tuple[str, ...]  # more than one must agree, as a.device_id and b.device_id
+    devices: tuple[str, ...]  # several, such as a.device_id and b.device_id, must agree
     sender: str | None
     possible_device: str | None
-    times: tuple[tuple[str, ...], ...]  # likewise; a date and a time of day may be two fields
-    arrivals: tuple[str, ...]  # the best first
+    times: tuple[tuple[str, ...], ...]  # each is a field, or a date's and a time of day's
+    milliseconds: str | None  # the declared field, or else one that is named as if it had them
+    arrivals: tuple[str, ...]  # when a broker received it, the best first
     inner: dict[str, str]  # each time or device of an object inside the record, and that object
     value: str | None  # a field called no more than "value"
-    naming: tuple[str, ...]
-    parts: tuple[str, ...]
+    naming: tuple[str, ...]  # the fields that say what the value is
+    parts: tuple[str, ...]  # those that name a probe, a channel or the like
     unit: str | None
     qualities: dict[str, str]  # for a field, the one that says how good its value is
 
@@ -60,7 +60,7 @@ def shapes_for(spec: DeviceSpec, file_format: str) -> Callable[[Record], Shape]:
     given = (
         file_format == "xml",
         spec.usual,
-        (spec.device_id_field, spec.time_field, spec.name_field),
+        (spec.device_id_field, spec.time_field, spec.millisecond_field, spec.name_field),
     )
     return lambda record: _shape_of(tuple(record.fields), record.inherited, *given)
 
@@ -73,7 +73,7 @@ def _shape_of(
     known: UsualNames,
     declared: tuple[str, ...],
 ) -> Shape:
-    id_field, time_field, name_field = declared
+    id_field, time_field, millisecond_field, name_field = declared
     fields = _Fields(names, inherited, is_xml, known)
     devices = fields.find(id_field) if id_field else fields.best(Role.DEVICE, same_name=True)
     times = fields.declared_times(time_field) if time_field else fields.usual_times()
@@ -93,22 +93,24 @@ def _shape_of(
     roles |= dict.fromkeys(naming if name_field else (), Role.NAME)
     parting = (*kinds, Role.PART, Role.POSSIBLE_DEVICE)
     parts = [name for name in labels if roles[name] in parting and name not in naming]
+    undeclared = [r for r, name in ((Role.DEVICE, id_field), (Role.TIME, time_field)) if not name]
     return Shape(
-        names,
-        fields.own,
-        fields.header,
-        roles,
-        tuple(devices),
-        next(iter(fields.of(Role.SENDER)), None),
-        None if id_field else next(iter(fields.best(Role.POSSIBLE_DEVICE)), None),
-        tuple(times),
-        () if time_field else tuple(fields.of(Role.ARRIVAL)),
-        fields.inner(*([] if id_field else [Role.DEVICE]), *([] if time_field else [Role.TIME])),
-        value if naming or value != "text" else None,
-        tuple(naming),
-        () if name_field == NO_FIELD else tuple(parts),
-        next((name for name in labels if roles[name] == Role.UNIT), None) if value else None,
-        _qualities(names, value),
+        names=names,
+        own=fields.own,
+        header=fields.header,
+        roles=roles,
+        devices=tuple(devices),
+        sender=next(iter(fields.of(Role.SENDER)), None),
+        possible_device=None if id_field else next(iter(fields.best(Role.POSSIBLE_DEVICE)), None),
+        times=tuple(times),
+        milliseconds=fields.milliseconds(millisecond_field, times),
+        arrivals=() if time_field else tuple(fields.of(Role.ARRIVAL)),
+        inner=fields.inner(*undeclared),
+        value=value if naming or value != "text" else None,
+        naming=tuple(naming),
+        parts=() if name_field == NO_FIELD else tuple(parts),
+        unit=next((name for name in labels if roles[name] == Role.UNIT), None) if value else None,
+        qualities=_qualities(names, value),
     )
 
 
@@ -125,6 +127,8 @@ def _qualities(names: tuple[str, ...], value: str | None) -> dict[str, str]:
 
 
 class _Fields:
+    """A record's field names, searched by their usual roles."""
+
     def __init__(
         self, names: tuple[str, ...], inherited: int, is_xml: bool, known: UsualNames
     ) -> None:
@@ -181,6 +185,13 @@ class _Fields:
         joined = [(day, clock) for day in days or self.of(Role.DATE) for clock in clocks]
         return [*((name,) for name in clocks or days), *joined]
 
+    def milliseconds(self, declared: str, times: list[tuple[str, ...]]) -> str | None:
+        if declared:
+            return None if declared == NO_FIELD else next(iter(self.find(declared)), None)
+        beside = {each[-1].rpartition(".")[0] for each in times}
+        named = (name for name in self.names if _MILLISECONDS.fullmatch(last_key(name)))
+        return next((name for name in named if name.rpartition(".")[0] in beside), None)
+
     def inner(self, *roles: Role) -> dict[str, str]:
         found: dict[str, str] = {}
         for role in roles:
@@ -189,7 +200,7 @@ class _Fields:
         return {name: within for name, within in found.items() if within not in _TOP}
 
     def bare_value(self) -> str | None:
-        """Not temperature.value, which has a name already."""
+        """The one field that is called only "value", unlike temperature.value."""
         named = {self._within(name) for name in self.of(Role.NAME)}
         values = [name for name in self.of(Role.VALUE) if name in self.own]
         if "text" in self.own and self.is_xml:

@@ -14,6 +14,7 @@ from loaders.settings import SourceSpec
 from loaders.settings.schema import setting, settings_of, updated
 
 ITS_LIST = "{list}"  # in place of a field: the name of the list that holds the record
+NO_FIELD = "none"  # in place of a field: the type has none, so do not look for one
 
 _FORMAT_NEEDS = {"log": "pattern", "binary": "layout"}
 
@@ -36,6 +37,9 @@ class DeviceSpec:
         "", "The field that names the device, as `filemart convert` prints it."
     )
     time_field: str = setting("", "The field of the time. `date+time` joins fields with a space.")
+    millisecond_field: str = setting(
+        "", "A field with the time's milliseconds, from 0 to 999, or `none`."
+    )
     time_format: str = setting(
         "",
         "`dmy`, `mdy`, `ymd` or a strptime pattern. For a count: `epoch_s`, `epoch_ms`, "

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from loaders.areas.drilling import logs, others, wells
 from loaders.areas.drilling.document import Document
 from loaders.errors import BadFileError, NotReadError
+from loaders.formats.ahead import WORTH_A_THREAD, ahead
 from loaders.formats.structured import xml
 from loaders.records import InputFile, RawBatch
 
@@ -43,7 +44,8 @@ def read(file: InputFile) -> Iterator[RawBatch]:
     if not is_read:
         raise NotReadError(f"a {kind} object of version {version}")
     document = Document(file, kind, version, xml.namespace(root))
-    yield from _READERS.get(kind, others.read)(document)
+    batches = _READERS.get(kind, others.read)(document)
+    yield from ahead(batches) if file.size > WORTH_A_THREAD else batches
     file.result.records = document.records
 
 

@@ -17,7 +17,7 @@ Fields = dict[str, str]
 Row = dict[str, Any]
 
 _NIL_UUID = "00000000-0000-0000-0000-000000000000"
-# Of the aliases of an object of version 2, one whose authority is such as 1.4.1.1 is its old uid.
+# An object of version 2 keeps its old uid as an alias, whose authority is such as 1.4.1.1.
 _VERSION_1 = re.compile(r"(?<![\d.])1\.[34]")
 
 

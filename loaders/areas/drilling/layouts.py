@@ -11,7 +11,7 @@ from loaders.formats import numbers, times
 from loaders.formats.structured import xml
 
 MAX_CURVES = 10_000
-MAX_NULL_VALUES = 100  # different ones in a log: each costs a pass over its cells
+MAX_NULL_VALUES = 100  # distinct ones in a log, since each costs a pass over its cells
 
 BlockInfo = tuple[Fields, list[Fields]]  # a pass's own fields, and those of its columns
 

@@ -15,7 +15,7 @@ from loaders.formats.structured import xml
 from loaders.records import RawBatch, Reject
 from loaders.sources import source
 
-_BATCH_CHARACTERS = 1 << 19
+_BATCH_CHARACTERS = 1 << 20
 _ROW_OVERHEAD = 20  # so that a batch of empty rows fills too
 _MAX_OPEN_BLOCKS = 200
 _SHAPES_THE_DATA = ("logCurveInfo", "blockInfo", "nullValue", "dataDelimiter", "indexCurve")
@@ -109,9 +109,7 @@ class _Log:
             elif not block:
                 block = self._listed(lists["mnemonicList"], lists["unitList"], text)
             if block:
-                block.rows.texts.append(text)
-                block.rows.lines.append(child.sourceline or 0)
-                block.rows.numbers.append(self.counts.rows)
+                block.rows.append((text, child.sourceline or 0, self.counts.rows))
             elif not is_blank:
                 reason = f"data row {self.counts.rows}: its id names no pass of the log"
                 self.rejects.append(Reject(child.sourceline or 0, reason, xml.raw_text(child)))

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -15,13 +14,10 @@ from loaders.sources import source
 
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 _INDEX_TYPES = ("date time", "elapsed time", "length", "measured depth", "vertical depth")
-_NAN = pa.array(["nan", "-nan", "+nan"])
+_NAN = ("nan", "-nan", "+nan")
 
 
-class DataRows(NamedTuple):
-    texts: list[str]
-    lines: list[int]
-    numbers: list[int]  # among all the file's data rows, from 1
+DataRow = tuple[str, int, int]  # its text, its line, and its number among the file's data rows
 
 
 class DataBlock:
@@ -29,13 +25,14 @@ class DataBlock:
 
     def __init__(self, layout: RowLayout, first_curve_number: int, first_row: str) -> None:
         self.layout = layout
-        self.rows = DataRows([], [], [])
+        self.rows: list[DataRow] = []
         self.curves = {
             first_curve_number + place: curve
             for place, curve in enumerate(layout.columns)
             if curve is not layout.index
         }
-        # For each way of reading cells, a row's curve numbers: null where a cell is read otherwise.
+        # Curves are grouped by their null values and by whether they are text. Each group has a
+        # row of curve numbers, with null in the columns of the other groups.
         alike: dict[tuple[frozenset[str], bool], list[int | None]]
         alike = defaultdict(lambda: [None] * len(layout.columns))
         for number, curve in self.curves.items():
@@ -45,37 +42,36 @@ class DataBlock:
         self.is_by_time = self._holds_times(first_row)
 
     def flush(self) -> Iterator[RawBatch]:
-        rows, self.rows = self.rows, DataRows([], [], [])
-        if not rows.texts:
+        if not self.rows:
             return
-        cells = pc.split_pattern(pa.array(rows.texts, pa.string()), self.layout.delimiter)
+        texts, lines, row_numbers = zip(*self.rows, strict=True)
+        self.rows = []
+        cells = pc.split_pattern(pa.array(texts, pa.string()), self.layout.delimiter)
         index_texts = self._index_texts(cells)
         name, index = self._index(index_texts)
-        heads = pa.table({"line_number": pa.array(rows.numbers, pa.int64()), name: index})
+        heads = pa.table({"line_number": pa.array(row_numbers, pa.int64()), name: index})
         is_good = pc.and_(
             pc.equal(pc.list_value_length(cells), len(self.layout.columns)), index.is_valid()
         )
         if self.layout.implied_index:  # an empty element takes its step, and is no row
-            is_good = pc.and_(is_good, pa.array([bool(text.strip()) for text in rows.texts]))
+            is_good = pc.and_(is_good, pa.array([bool(text.strip()) for text in texts]))
         rejects = [
             Reject(
-                rows.lines[at],
-                f"data row {rows.numbers[at]}: {self._fault(len(cells[at]), index_texts[at])}",
-                rows.texts[at],
+                lines[at],
+                f"data row {row_numbers[at]}: {self._fault(len(cells[at]), index_texts[at])}",
+                texts[at],
             )
             for at in pc.indices_nonzero(pc.invert(is_good)).to_pylist()
-            if rows.texts[at].strip()  # an empty element is no row
+            if texts[at].strip()  # an empty element is no row
         ]
         if is_good.false_count:
             cells, heads = cells.filter(is_good), heads.filter(is_good)
+        whole = "".join(texts)
+        is_padded = any(blank in whole for blank in " \t\n\r")
+        found = self._values(cells, heads, is_padded) if len(cells) else iter(())
         table = source("drilling", "log_values")
-        yield RawBatch(table, heads.slice(0, 0), rejects, records=is_good.true_count)
-        if not len(cells):
-            return
-        texts, whole = cells.flatten(), "".join(rows.texts)
-        if any(blank in whole for blank in " \t\n\r"):
-            texts = pc.ascii_trim_whitespace(texts)
-        for values in self._values(texts, pc.list_parent_indices(cells), heads):
+        yield RawBatch(table, next(found, heads.slice(0, 0)), rejects, is_good.true_count)
+        for values in found:
             yield RawBatch(table, values, records=0)
 
     def turns_back(self, last_row: str, row: str) -> bool:
@@ -89,7 +85,7 @@ class DataBlock:
         return bool(this >= last if is_decreasing(self.layout.header) else this <= last)
 
     def _holds_times(self, first_row: str) -> bool:
-        """A file of data alone, such as a server sends for a growing log, names no index type."""
+        """The first row decides where no index type is named, as in a growing log's update."""
         if (kind := self.layout.header.get("indextype", "").lower()) in _INDEX_TYPES:
             return kind == "date time"
         cells = pa.array([first_row.split(self.layout.delimiter)])
@@ -106,9 +102,11 @@ class DataBlock:
         return pc.ascii_trim_whitespace(texts)
 
     def _index(self, texts: pa.Array) -> tuple[str, pa.Array]:
-        is_null, values = _read(texts, self.layout.nulls_of(self.layout.index), self.is_by_time)
+        nulls = self.layout.nulls_of(self.layout.index)
         if self.is_by_time:
+            is_null = _are_spelt_null(texts, nulls)
             return "measured_at", times.timestamps(pc.if_else(is_null, None, texts))
+        is_null, values = _read(texts, nulls, is_text=False)
         is_usable = pc.and_not(pc.is_finite(values), is_null)
         return "index_value", pc.if_else(is_usable, values, None)
 
@@ -119,8 +117,10 @@ class DataBlock:
         expected = "a date and time" if self.is_by_time else "a usable number"
         return f"its index is {index_text.as_py()[:60]!r}, not {expected}"
 
-    def _values(self, texts: pa.Array, row_of: pa.Array, heads: pa.Table) -> Iterator[pa.Table]:
+    def _values(self, rows: pa.Array, heads: pa.Table, is_padded: bool) -> Iterator[pa.Table]:
         """Curves that are read alike are read together, so a wide log costs no more per value."""
+        texts = pc.ascii_trim_whitespace(rows.flatten()) if is_padded else rows.flatten()
+        row_of = pc.list_parent_indices(rows)
         is_filled = pc.binary_length(texts).cast(pa.bool_())
         for (nulls, is_text), pattern in self._alike.items():
             curve_of = _tiled(pattern, heads.num_rows)
@@ -131,10 +131,10 @@ class DataBlock:
             is_null, columns = _number_or_text(own, nulls, is_text)
             cells = pa.table({"row": row_of, "curve_number": curve_of, **columns})
             cells = cells.filter(pc.and_not(is_own, is_null))
-            rows = heads.take(cells["row"])
+            values = heads.take(cells["row"])
             for name in cells.column_names[1:]:
-                rows = rows.append_column(name, cells[name])
-            yield rows
+                values = values.append_column(name, cells[name])
+            yield values
 
 
 def _number_or_text(
@@ -158,8 +158,7 @@ def _read(texts: pa.Array, nulls: frozenset[str], is_text: bool) -> tuple[pa.Arr
         with suppress(pa.ArrowInvalid):
             values = texts.cast(pa.float64())
     if values is None or len(null_numbers) < len(nulls - {""}):
-        spellings = pa.concat_arrays([_NAN, pa.array([null.lower() for null in nulls])])
-        is_null = pc.is_in(pc.utf8_lower(texts), spellings)
+        is_null = _are_spelt_null(texts, nulls)
         values = pc.if_else(pc.match_substring_regex(texts, _NUMBER), texts, None).cast(
             pa.float64()
         )
@@ -168,6 +167,10 @@ def _read(texts: pa.Array, nulls: frozenset[str], is_text: bool) -> tuple[pa.Arr
     for number in null_numbers:
         is_null = pc.or_(is_null, pc.equal(values, number).fill_null(False))
     return is_null, values
+
+
+def _are_spelt_null(texts: pa.Array, nulls: frozenset[str]) -> pa.Array:
+    return pc.is_in(pc.utf8_lower(texts), pa.array([*_NAN, *map(str.lower, nulls)]))
 
 
 def _tiled(pattern: pa.Array, count: int) -> pa.Array:

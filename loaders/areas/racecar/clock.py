@@ -12,8 +12,10 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from loaders.errors import BadFileError
 from loaders.formats import numbers, times
-from loaders.formats.date_order import settle
+from loaders.formats.date_order import given, settle
+from loaders.formats.short_years import doubtful_date
 from loaders.formats.times import EPOCH
 from loaders.records import InputFile
 from loaders.settings import SourceSpec
@@ -24,9 +26,10 @@ TIMESTAMP = pa.timestamp("us")
 # Asked only for a date that could start with its day or its month.
 DateOrder = Callable[[], times.Order | None]
 
+_DATES = SourceSpec(environment=True, dotnet_dates=True)
 _EARLIEST, _LATEST = datetime(1969, 12, 31), datetime(2200, 1, 1)
-_DOTNET = r"^\d\d?/\d\d?/\d{4} \d\d?:[0-5]\d:[0-5]\d [AP]M$"
-_MONTH_FIRST = re.compile(r"\d\d?/\d\d?/.*\s[AP]M\b")
+# .NET's default for the US has no leading zeros. With them, the day may come first.
+_DOTNET = r"^[1-9]\d?/[1-9]\d?/\d{4} [1-9]\d?:[0-5]\d:[0-5]\d\s[AP]M"
 _TIME_OF_DAY = re.compile(r"\d\d?:")
 _SECONDS = r"(?P<seconds>[0-5]\d(?:[.,]\d+)?)"
 _SPANS = [
@@ -71,12 +74,22 @@ def has_date(found: pa.Array | pa.Scalar) -> Any:
     return pc.greater_equal(found, FIRST_DATE)
 
 
-_DATES = SourceSpec(environment=True, dotnet_dates=True)
-
-
 def date_order(values: Callable[[], Iterable[Any]], file: InputFile) -> DateOrder:
-    """Settle the order from a second pass over all of a file's times, if it is ever asked for."""
-    return cache(lambda: settle((v for v in values() if isinstance(v, str)), file, _DATES))
+    """Settle the order from further passes over a file's times, if it is ever asked for."""
+
+    def texts() -> Iterable[str]:
+        return (value for value in values() if isinstance(value, str))
+
+    def settled() -> times.Order | None:
+        if (date := doubtful_date(texts())) and not given(file, _DATES):
+            raise BadFileError(
+                f"its dates, such as {date.text}, may start with the year. If they do, write the "
+                "year in four digits. If not, set FILEMART_DATE_ORDER to dmy or mdy and run "
+                "`filemart reload --quarantined`."
+            )
+        return settle(texts(), file, _DATES)
+
+    return cache(settled)
 
 
 def _all_at_once(column: pa.Array) -> pa.Array | None:
@@ -123,7 +136,7 @@ def _of_text(text: str, order: DateOrder) -> datetime | None:
             sign = -1 if parts.pop("sign") else 1
             span = timedelta(**{unit: float(n.replace(",", ".")) for unit, n in parts.items()})
             return EPOCH + sign * span
-    if _MONTH_FIRST.match(text):
+    if re.match(_DOTNET, text):
         return times.timestamp(text, "mdy")
     if times.needs_order(text):
         return times.timestamp(text, order())

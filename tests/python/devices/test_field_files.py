@@ -80,6 +80,8 @@ def dated(*dates):
         (["21.04.08"] * 2, {"year": "2021-04-08", "day": "2008-04-21"}),
         (["21.04.08", "21.04.09"], {"year": "2021-04-08", "day": "2008-04-21"}),
         (["21/12/31", "22/01/01"], {"year": "2021-12-31", "day": "2031-12-21"}),
+        (["21.01.15", "22.01.15", "23.01.15"], {"year": "2021-01-15", "day": "2015-01-21"}),
+        (["31.12.21", "01.01.22"], {"year": "2031-12-21", "day": "2021-12-31"}),
         (["05.05.25"], {"year": "2005-05-25", "day": "2025-05-05", "month": "2025-05-05"}),
         (["11/05/19"], {"year": "2011-05-19", "day": "2019-05-11", "month": "2019-11-05"}),
         (["21.04.08", "00.00.00", "21.04.08"], {"year": "2021-04-08", "day": "2008-04-21"}),
@@ -95,8 +97,6 @@ def test_short_year_that_fits_several_orders_is_asked_about(seed, dates, answers
 @pytest.mark.parametrize(
     ("dates", "last"),
     [
-        (["31.12.21", "01.01.22"], "2022-01-01"),
-        (["13.11.21", "20.11.21", "27.11.21"], "2021-11-27"),
         (["04/12/21", "04/13/21"], "2021-04-13"),
         (["21.04.98"], "1998-04-21"),
         (["08.08.08"], "2008-08-08"),
@@ -104,6 +104,50 @@ def test_short_year_that_fits_several_orders_is_asked_about(seed, dates, answers
 )
 def test_short_year_that_can_only_be_last_is_not(dates, last):
     assert Staged(dated(*dates)).times()[-1][:10] == last
+
+
+SOLINST = {
+    "csv": "Serial_number:\n2091234\nLEVEL\nUNIT: m\nDate,Time,ms,LEVEL\n"
+    + "".join(f"2024/06/21,01:00:00 pm,{ms},9.{ms}\n" for ms in (0, 5, 500)),
+    "xle": "<Body_xle><Data>"
+    + "".join(
+        f"<Log><Date>2024/06/21</Date><Time>13:00:00</Time><ms>{ms}</ms><LEVEL>9.{ms}</LEVEL></Log>"
+        for ms in (0, 5, 500)
+    )
+    + "</Data></Body_xle>",
+}
+
+
+@pytest.mark.parametrize(("kind", "row"), [("csv", {}), ("xle", {"record_path": "Log"})])
+def test_milliseconds_in_a_field_of_their_own_keep_readings_apart(seed, kind, row):
+    asked = offered(message(f"well/w/a.{kind}", SOLINST[kind]))
+    assert [meaning.rpartition("ms is ")[2] for meaning in asked] == [
+        "part of the time:",
+        "a metric:",
+    ]
+    staged = Staged(SOLINST[kind], millisecond_field="ms", **row)
+    assert [(at[11:], numbers) for _, at, numbers in staged.numbers()] == [
+        ("13:00:00", {"LEVEL": 9.0}),
+        ("13:00:00.005000", {"LEVEL": 9.5}),
+        ("13:00:00.500000", {"LEVEL": 9.5}),
+    ]
+
+
+def test_field_called_ms_may_be_a_metric():
+    reading = [("folder", "2024-06-01 10:00:00", {"ms": 12})]
+    assert Staged(f"time,ms\n{T},12\n", millisecond_field="none").numbers() == reading
+    assert Staged(json.dumps({"time": T, "ping": {"ms": 12}})).times() == [reading[0][1]]
+    [reject] = Staged(f"time,ms,v\n{T},1,1\n{T},1000,2\n", millisecond_field="ms").rejects
+    assert reject.reason == "ms is '1000', not milliseconds from 0 to 999"
+
+
+@pytest.mark.parametrize(
+    ("name", "hour"),
+    [("outcome_time", 8), ("mgmt_time", 8), ("timeutc", 10), ("loggedUtc", 10), ("T UTC + 1", 9)],
+)
+def test_only_a_word_of_a_times_name_outranks_the_types_zone(name, hour):
+    staged = Staged(f"{name},v\n2024-06-01 10:00,1\n", time_field=name, time_zone="CET")
+    assert staged.times() == [f"2024-06-01 {hour:02}:00:00"]
 
 
 R = f'<r time="{T}" v="1"/>'

@@ -169,6 +169,16 @@ def test_times_take_the_date_of_their_row(packing, tmp_path, header, rows, expec
     assert times_of(tmp_path) == [f"2024-06-{each}" for each in expected]
 
 
+@pytest.mark.parametrize("log", ["Date,Time,lat,lon\n21.04.08,", "Time,lat,lon\n21.04.08 "])
+def test_a_short_year_is_not_taken_to_be_last(packing, tmp_path, monkeypatch, log):
+    monkeypatch.delenv("FILEMART_DATE_ORDER", raising=False)
+    with pytest.raises(BadFileError, match=r"such as 21\.04\.08, may start with the year"):
+        packing(f"{log}14:00:00,1,2\n")
+    monkeypatch.setenv("FILEMART_DATE_ORDER", "dmy")
+    packing(f"{log}14:00:00,1,2\n")
+    assert times_of(tmp_path) == ["2008-04-21T14:00:00"]
+
+
 def test_a_column_of_dates_that_cannot_be_read_can_be_left_out(packing):
     log = "date,time,lat,lon\n150624,14:00:00,1,2\n"
     with pytest.raises(UsageError, match=r"date is '150624', not a date.*--date none"):

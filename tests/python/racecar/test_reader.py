@@ -100,7 +100,7 @@ def test_a_loggers_table_is_sent_to_pack():
         ("2014-06-05T15:02:03.1234567+02:00", START + timedelta(microseconds=123456)),
         ("2014-06-05T13:02:03Z", START),
         ("6/5/2014 1:02:03 PM", START),
-        ("06/05/2014 01:02:03 PM", START),
+        ("06/25/2014 01:02:03 PM", START + timedelta(days=20)),
         ("6/5/2014 1:02:03\N{NARROW NO-BREAK SPACE}PM", START),
         ("6/5/2014 3:02:03 PM +02:00", START),
         ("6/5/2014 12:00:01 AM", datetime(2014, 6, 5, 0, 0, 1)),
@@ -158,12 +158,15 @@ def test_a_file_of_mostly_bad_records_is_refused():
         read(brake_at("soon", "later", iso(0)))
 
 
-def test_a_date_that_could_start_with_its_day_is_not_guessed(monkeypatch):
+@pytest.mark.parametrize(
+    "text", ["05/06/2014 13:02:03", "5/06/2014 1:02:03 PM", "05.06.14 13:02:03"]
+)
+def test_a_date_that_could_start_with_its_day_is_not_guessed(monkeypatch, text):
     monkeypatch.delenv("FILEMART_DATE_ORDER", raising=False)
     with pytest.raises(BadFileError, match="FILEMART_DATE_ORDER"):
-        read(brake_at("05/06/2014 13:02:03"))
+        read(brake_at(text))
     monkeypatch.setenv("FILEMART_DATE_ORDER", "dmy")
-    assert column(brake_at("05/06/2014 13:02:03"), "reading_time") == [START]
+    assert column(brake_at(text), "reading_time") == [START]
 
 
 def test_a_time_beyond_pythons_dates_rejects_its_record_alone():

@@ -6,8 +6,9 @@ from functools import partial
 from typing import Any
 
 from loaders.areas.devices.cells import codes
-from loaders.areas.devices.records.record import Record, Value, plain
+from loaders.areas.devices.records.record import Record, plain
 from loaders.areas.devices.spec import DeviceSpec
+from loaders.areas.devices.values import Value
 from loaders.formats.numbers import single_as_meant
 from loaders.records import InputFile, Reject
 

@@ -1,29 +1,22 @@
 """The shape that every device file is given: records of named fields."""
 
 import math
-import re
 from collections.abc import Iterable, Mapping
-from datetime import datetime
 from typing import Any, NamedTuple, TypeAlias
 
+from loaders.areas.devices.values import Value
 from loaders.errors import BadFileError
-from loaders.formats import times
 from loaders.formats.structured.values import as_json, as_text
 from loaders.formats.tabular.dialect import MAX_FIELDS
 from loaders.records import Reject
 
 MAX_DEPTH = 64
-# What records inherit is stored with each, so without these a small file could fill the disk.
+# Inherited fields are stored with each record, so with no limit a small file could fill the disk.
 MAX_INHERITED_FIELDS = 1000
 MAX_INHERITED_LENGTH = 50_000
-# A value that is longer is data of its own, such as a picture, and describes no other record.
+# A longer value is data of its own, such as a picture, so no record inherits it.
 MAX_NOTE_LENGTH = 2000
-# A 32-bit counter is as likely to give such a year as any other.
-FIRST_DOUBTFUL_YEAR = 2038
-TIME_OF_DAY = re.compile(r"\d\d?:(?:\d\d?:\d\d?(?:[.,]\d+)?|\d\d)(?: ?[ap]m)?", re.IGNORECASE)
-_SPACED_DATE = re.compile(r"^(\d\d?) (\d\d?) (?=\d{4} \d\d?:)")
 
-Value: TypeAlias = str | int | float | bool | None
 Fields: TypeAlias = dict[str, Value]
 
 
@@ -49,29 +42,8 @@ class Records(NamedTuple):
     notes: tuple[str, ...] = ()  # the lines above a table
 
 
-def as_time(value: Any) -> datetime | None:
-    """Roughly when a value is, if it passes for a time with nothing declared."""
-    if isinstance(value, datetime):
-        return times.in_utc(value)
-    if isinstance(value, dict | list) or len(text := str(value)) not in range(6, 50):
-        return None
-    if counted := times.from_epoch(text):
-        return counted if counted.year < FIRST_DOUBTFUL_YEAR else None
-    text = dotted(text)
-    return times.timestamp(text, "mdy") or times.timestamp(text, "dmy")
-
-
-def dotted(text: str) -> str:
-    """A time such as 01 02 2018 00:10, as some SCADA systems write it, with the usual marks."""
-    return _SPACED_DATE.sub(r"\1.\2.", text)
-
-
-def is_time_of_day(value: Value) -> bool:
-    return TIME_OF_DAY.fullmatch(str(value).strip()) is not None
-
-
 def numbered(name: str, number: int) -> str:
-    """The first of several keeps the plain name, so that one and many have the same shape."""
+    """v, v[2], v[3]. The first has no number, so its name is the same when it is alone."""
     return name if number == 1 else f"{name}[{number}]"
 
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain, takewhile
 
-from loaders.areas.devices.records.record import TIME_OF_DAY, Record, Records, as_time
+from loaders.areas.devices.records.record import Record, Records
 from loaders.areas.devices.spec import DeviceSpec
-from loaders.areas.devices.values import UNITS
+from loaders.areas.devices.values import TIME_OF_DAY, UNITS, as_time
 from loaders.errors import BadFileError
 from loaders.formats.tabular import header
 from loaders.formats.tabular.dialect import VALUE, Head, usual_width

@@ -11,7 +11,6 @@ from loaders.areas.devices.records.record import (
     MAX_NOTE_LENGTH,
     Fields,
     Record,
-    as_time,
     flatten,
     inherit,
     inheritable,
@@ -19,6 +18,7 @@ from loaders.areas.devices.records.record import (
     with_parent_fields,
 )
 from loaders.areas.devices.spec import DeviceSpec
+from loaders.areas.devices.values import as_time
 from loaders.formats import headers, numbers
 from loaders.formats.tabular.dialect import MAX_FIELDS
 from loaders.records import Reject
@@ -31,7 +31,7 @@ _NAMING = (Role.DEVICE, Role.POSSIBLE_DEVICE, Role.NAME, Role.PART)
 
 
 class _Rows(list[Fields]):
-    """Made of columns, and so records whatever their fields are called."""
+    """Rows that were made from columns. They are records even with no usual names."""
 
 
 def records(
@@ -171,7 +171,7 @@ def _is_picked(place: Place, spec: DeviceSpec) -> bool:
 
 
 def _has_time(item: Any, place: Place, spec: DeviceSpec) -> bool:
-    """A field called time may well be a duration."""
+    """Its value must look like one too, since a field called time may be a duration."""
     return any(
         spec.is_time(name)
         and (spec.time_field or headers.last_key(name) == "timestamp" or as_time(value))
@@ -180,7 +180,7 @@ def _has_time(item: Any, place: Place, spec: DeviceSpec) -> bool:
 
 
 def _has_name(item: Any, place: Place, spec: DeviceSpec) -> bool:
-    """Its place in the list would be a poor name for it: the next list may have another order."""
+    """A named item is a record, since its place in the list may differ from file to file."""
     roles = list(map(spec.usual.role, _members(item, place, spec)))
     return len(roles) > 1 and any(
         role in _NAMING or (role == Role.KIND and Role.VALUE in roles) for role in roles

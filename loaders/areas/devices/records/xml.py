@@ -44,7 +44,7 @@ def _below_root(file: InputFile, spec: DeviceSpec) -> Iterator[Record]:
         return any(spec.is_time(name) for each in children() for name in _own_fields(each))
 
     def is_header(element: Element) -> bool:
-        """In a file of one reading, <count> is as good a value as any other."""
+        """Whether it is about the file. In a file of one reading, <count> is a reading too."""
         name = xml.name(element)
         if not xml_fields.text(element):
             return spec.usual.role(f"{name}.*") == Role.HEADER
@@ -75,7 +75,7 @@ def _at_path(file: InputFile, path: str) -> Iterator[Record]:
     passed: dict[tuple[str, ...], None] = {}
 
     def is_record(element: Element) -> bool:
-        place = (*map(xml.name, reversed(list(element.iterancestors()))), xml.name(element))
+        place = tuple(map(xml.name, xml.ancestry(element)))
         if len(passed) < 20:
             passed[place] = None
         return paths.matches(path, place)
@@ -119,10 +119,10 @@ class _Ancestry:
     def move_to(self, parent: Element | None) -> None:
         if parent is None or (self.line and self.line[-1].element is parent):
             return
-        wanted = [parent, *parent.iterancestors()][::-1]
+        wanted = xml.ancestry(parent)
         while self.line and self.line[-1].element not in wanted:
             left, depth = self.line.pop(), len(self.line)
-            # A <header> speaks for what follows it, but one <device> not for the next.
+            # What follows a <header> inherits from it, but one <device> not from the last.
             is_repeated = depth < len(wanted) and wanted[depth].tag == left.element.tag
             if not left.has_records and not is_repeated:
                 self.line[-1].fields.update(left.fields)

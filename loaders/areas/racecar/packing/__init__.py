@@ -17,7 +17,7 @@ from loaders.errors import UsageError
 from loaders.formats.times import EPOCH
 from loaders.records import InputFile, Reject
 
-# Fixed, so that the same readings give the same bytes, and so a duplicate load.
+# With a fixed marker, packing a log again gives the same bytes, which load as a duplicate.
 _SYNC_MARKER = hashlib.sha256(b"filemart").digest()[:16]
 
 

@@ -58,7 +58,7 @@ class LoggerClock:
         undated = [time for time in times if time and time < clock.FIRST_DATE]
         if 2 * len(undated) <= len(times) - times.count(None):
             return times, _strays(times)
-        # A count from zero is also written with colons, but would not start an hour in.
+        # An elapsed time is also written with colons, but it would not start at over an hour.
         is_time_of_day = self._in_hhmmss or (self._has_colons and undated[0] >= EPOCH + _HOUR)
         days = {_midnight(date) for date in dates if date}
         has_own_days = len(days) > 1 and (self._in_hhmmss or self._has_colons)
