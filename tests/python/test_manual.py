@@ -74,7 +74,7 @@ def test_the_readme_gives_a_mart(bare_home):
 def test_a_project_is_made_extended_run_by_cron_and_read(bare_home):
     manual.in_shell(bare_home, block("projects.md", "sh"))
     home = Home(bare_home.path / "my-marts")
-    (home.path / "models/private.sql").write_text(block("projects.md", "sql") + "select 1 as one")
+    home.write({"models/private.sql": block("projects.md", "sql") + "from {{ ref('daily') }}"})
     (home.path / "models/daily.sql").write_text(block("extending.md", "sql"))
     home.drop("flights/a.csv", flights(1, 2))
     home.drop("telemetry/a.csv", block("telemetry.md", "csv"))

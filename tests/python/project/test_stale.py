@@ -42,8 +42,8 @@ MINUTES = "select minutes from days order by flight_date"
 @pytest.fixture
 def home(made_once, tmp_path):
     def make(home):
-        home.own_project("flights,telemetry")
-        home.write(FILES)
+        home.own_project("flights").write({**FILES, "notes.csv": "id\n1\n"})
+        home.filemart("add", "notes", "notes.csv")
         home.edit("dbt_project.yml", "\nflags:", "\nvars: {factor: 1}\nflags:")
         home.drop("flights/a.csv", flights(1))
         home.filemart("run")
@@ -76,7 +76,7 @@ def test_a_load_redoes_its_groups_and_reaches_a_model_of_all_loads(home):
     assert home.rows("select made from days where minutes = 10") == first_day
     assert home.rows("select share from shares") == [(0.5,), (0.5,)]
 
-    home.drop("telemetry/a.csv", "m1,pump,20,5,5,2024-03-14 10:00:00\n")
+    home.drop("notes/a.csv", "id\n1\n")
     home.filemart("run")
     assert home.value("from flights_and_loads") == 2 * 3
 
@@ -172,7 +172,8 @@ def test_an_edit_in_another_package_is_a_change_of_the_project(bare_home, monkey
     assert digest(Workspace.here()) != before
 
 
-def test_a_backlog_that_is_most_of_a_table_has_it_built_whole(home):
+def test_a_backlog_that_is_most_of_a_table_has_it_built_whole(home_with):
+    home = home_with("telemetry")
     home.drop(
         "telemetry/a.csv", "".join(f"m{n},p,20,5,5,2024-03-14 10:00\n" for n in range(100_001))
     )

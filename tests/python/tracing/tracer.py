@@ -44,8 +44,10 @@ def _serve():
     from filemart.build.dbt_runner import Dbt
     from filemart.cli import document
     from filemart.past.trace import trace
+    from filemart.process import tune
     from loaders.errors import FilemartError
 
+    tune()
     warm_dbt.skip_repeated_work()
     output, parse, parsed = document.reserve_output(), Dbt.parse, []
     once = cache(lambda: parse(parsed[0]))
