@@ -100,8 +100,9 @@
     {{ return(adapter.dispatch('text_hash')(text)) }}
 {%- endmacro %}
 
+{#- DuckDB's own md5_number_lower takes over three times as long. -#}
 {% macro default__text_hash(text) -%}
-    md5_number_lower({{ text }})
+    cast(md5_number({{ text }}) >> 64 as ubigint)
 {%- endmacro %}
 
 {% macro postgres__text_hash(text) -%}

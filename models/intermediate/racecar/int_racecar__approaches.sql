@@ -11,7 +11,11 @@ with placed as (
         {{ metres_east('starts.start_lon', 'steps.lon', 'starts.start_lat') }} as east,
         {{ metres_north('starts.start_lat', 'steps.lat') }} as north
     from {{ ref('int_racecar__steps') }} as steps
-    inner join {{ ref('int_racecar__lines') }} as starts on steps.outing_id = starts.outing_id
+    inner join {{ ref('int_racecar__lines') }} as starts
+        on
+            steps.outing_id = starts.outing_id
+            and abs({{ metres_north('starts.start_lat', 'steps.lat') }})
+            <= starts.search_m + 2 * steps.step_m
     where {{ in_changed_groups('steps.outing_group') }} and steps.is_move = 1
 ),
 
@@ -20,7 +24,7 @@ nearby as (
         *,
         {{ metres_from_step('from_east', 'from_north', 'east', 'north') }} as from_line_m
     from placed
-    where abs(north) <= search_m + 2 * step_m and abs(east) <= search_m + 2 * step_m
+    where abs(east) <= search_m + 2 * step_m
 ),
 
 -- Distances count from the car's nearest approach, so a line marked on the pit wall still works.

@@ -5,10 +5,12 @@
 
 -- Most ids come once, and are spared all the sorting below.
 with repeated as (
-    select {{ device_and_id() }} as id
+    select
+        device_id,
+        message_id
     from {{ ref('stg_telemetry__messages') }}
     where {{ in_changed_groups() }}
-    group by {{ device_and_id() }}
+    group by device_id, message_id
     having count(*) > 1
 ),
 
@@ -16,8 +18,15 @@ repeats as (
     select
         *,
         dense_rank() over (partition by device_id, message_id order by enqueued_at) as time_number
-    from {{ ref('stg_telemetry__messages') }}
-    where {{ in_changed_groups() }} and {{ device_and_id() }} in (select repeated.id from repeated)
+    from {{ ref('stg_telemetry__messages') }} as deliveries
+    where
+        {{ in_changed_groups() }}
+        and exists (
+            select 1 from repeated
+            where
+                repeated.device_id = deliveries.device_id
+                and repeated.message_id = deliveries.message_id
+        )
 ),
 
 compared as (

@@ -1,23 +1,18 @@
 {{ by_group('outing_group', changes_in='stg_racecar__changes') }}
 
-with kept as (
+with gps as (
     select * from {{ ref('int_racecar__readings') }}
-    where {{ in_changed_groups() }} and dropped_for is null
-),
-
-gps as (
-    select * from kept
-    where sensor = 'gps'
+    where {{ in_changed_groups() }} and sensor = 'gps' and dropped_for is null
 ),
 
 engine as (
-    select * from kept
-    where sensor = 'engine'
+    select * from {{ ref('int_racecar__readings') }}
+    where {{ in_changed_groups() }} and sensor = 'engine' and dropped_for is null
 ),
 
 brake as (
-    select * from kept
-    where sensor = 'brake'
+    select * from {{ ref('int_racecar__readings') }}
+    where {{ in_changed_groups() }} and sensor = 'brake' and dropped_for is null
 ),
 
 steps as (
