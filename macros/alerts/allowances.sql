@@ -4,5 +4,5 @@
 {%- endmacro %}
 
 
-{#- A quick learnt rhythm is that of the runs, and one slow build must not pass for silence. -#}
+{#- Files that come very often arrive at the pace of the runs, and one slow run is no silence. -#}
 {% macro least_learnt_allowance_seconds() -%} 300 {%- endmacro %}

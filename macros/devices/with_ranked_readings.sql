@@ -9,7 +9,7 @@
         where outcome = 'reading' and {{ in_changed_groups('cast(reading_at as date)') }}
     ),
 
-    -- Two probes' temperatures are two metrics. One probe's name would only lengthen the metric's.
+    -- Two probes' temperatures are two metrics, such as inlet.temp. A lone probe's is just temp.
     in_parts as (
         select
             device_type,

@@ -1,5 +1,5 @@
-{#- The key of the wellbore that a row of a raw table names. A UUID of version 2 is unique by itself,
-    and a trajectory gives no other, so a header's well is left out too. -#}
+{#- The key of the wellbore that a row of a raw table names. In WITSML 2 a trajectory names only its
+    wellbore's UUID, which is unique by itself. So that version's headers leave out the well too. -#}
 {% macro given_key(table=none) -%}
     {%- set well_uid = "case when witsml_version like '2%' then null else well_uid end" -%}
     {{ uid_path(well_uid if table == 'wellbores' else 'well_uid', 'wellbore_uid') }}
@@ -12,7 +12,8 @@
 {%- endmacro %}
 
 
-{#- A raw table's rows, with the known_key and uids of a wellbore that they know by another key. -#}
+{#- A raw table's rows. Where they name a wellbore by an alias, known_key and the known uids are its
+    true ones, and otherwise null. -#}
 {% macro with_aliases(rows, table=none) -%}
     (
         select * from {{ rows }}

@@ -14,7 +14,13 @@
 {%- endmacro %}
 
 
-{#- In a group of an object's fields, a column of the one at this path. -#}
+{#- Whether an itemState says that its object was only planned or modelled. -#}
+{% macro is_plan(item_state) -%}
+    (coalesce({{ item_state }}, '') in ('plan', 'model'))
+{%- endmacro %}
+
+
+{#- In a select that groups an object's fields, the value of the field at this path. -#}
 {% macro field(path, column='field_value') -%}
     max(case when lower(field_path) = '{{ path | lower }}' then {{ column }} end)
 {%- endmacro %}

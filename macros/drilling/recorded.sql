@@ -10,7 +10,7 @@
 {%- endmacro %}
 
 
-{#- A header's depth. The snapshots keep what it said, so its null value is dropped later. -#}
+{#- A header's depth, or null if it is negative. Marts apply this, so that snapshots keep what it said. -#}
 {% macro header_depth(metres) -%}
     case when {{ metres }} >= 0 then {{ as_reading(metres) }} end
 {%- endmacro %}

@@ -15,9 +15,3 @@
 {% macro reach_m(seconds, m_per_h=none) -%}
     ({{ joint_m() }} + {{ seconds }} * {{ m_per_h or fastest_m_per_h() }} / 3600)
 {%- endmacro %}
-
-
-{#- A rig's clock that was never set reads 1970 or 1900. -#}
-{% macro is_possible_log_time(measured_at, loaded_at) -%}
-    (year({{ measured_at }}) > 1970 and {{ is_possible_time(measured_at, loaded_at) }})
-{%- endmacro %}

@@ -43,20 +43,17 @@
 
 
 {% macro row_key_of(table) -%}
-    {%- set meta, quoted = table.config.meta, [] -%}
-    {%- if meta.get('mode') == 'merge' -%}
-        {%- for name in as_list(meta.get('key')) + as_list(meta.get('latest_by')) if name != 'load_id' -%}
-            {%- do quoted.append('raw_rows.' ~ adapter.quote(name)) -%}
-        {%- endfor -%}
-    {%- endif -%}
-    {{- return(as_list(meta.get('row_key')) or quoted) -}}
+    {%- set meta = table.config.meta -%}
+    {%- set names = as_list(meta.get('key')) + as_list(meta.get('latest_by')) -%}
+    {%- set merge_key = [] -%}
+    {%- for name in quoted(names | reject('eq', 'load_id')) if meta.get('mode') == 'merge' -%}
+        {%- do merge_key.append('raw_rows.' ~ name) -%}
+    {%- endfor -%}
+    {{- return(as_list(meta.get('row_key')) or merge_key) -}}
 {%- endmacro %}
 
 
 {% macro row_values_of(table) -%}
-    {%- set names = [] -%}
-    {%- for name in as_list(table.config.meta.get('row_values')) or table.columns -%}
-        {%- do names.append(adapter.quote(name)) if name not in ('read_id', 'line_number') -%}
-    {%- endfor -%}
-    {{- return(names) -}}
+    {%- set names = as_list(table.config.meta.get('row_values')) or table.columns -%}
+    {{- return(quoted(names | reject('in', ['read_id', 'line_number']))) -}}
 {%- endmacro %}

@@ -80,7 +80,7 @@
 {%- endmacro %}
 
 
-{#- Text of one apostrophe. Spark long read a doubled one as two strings side by side. -#}
+{#- One apostrophe, as text. Some releases of Spark read a doubled one as two strings. -#}
 {% macro apostrophe() -%}
     {{ return(adapter.dispatch('apostrophe')()) }}
 {%- endmacro %}

@@ -1,4 +1,4 @@
-{# What the models and seeds of several areas share. #}
+{# What the models of several areas share. #}
 
 {#- From 0 to 100; null where there is nothing to divide by. -#}
 {% macro percent(part, whole) -%}
@@ -12,7 +12,7 @@
 {%- endmacro %}
 
 
-{#- The last step of a findings model, whose step before is named findings. -#}
+{#- The last select of a findings model. It reads a CTE that must be named findings. -#}
 {% macro as_findings(area, load_id='load_id') -%}
     select
         {{ as_text("'" ~ area ~ "'") }} as area,
@@ -35,6 +35,12 @@
     was taken as UTC. A later one would pass for its device's latest until its date came round. -#}
 {% macro is_possible_time(reading_at, loaded_at) -%}
     ({{ reading_at }} <= {{ add_minutes(loaded_at, 24 * 60) }})
+{%- endmacro %}
+
+
+{#- The same, where no reading can be old. A clock that was never set counts from 1970 or 1900. -#}
+{% macro is_possible_since_1971(reading_at, loaded_at) -%}
+    (year({{ reading_at }}) > 1970 and {{ is_possible_time(reading_at, loaded_at) }})
 {%- endmacro %}
 
 
@@ -63,18 +69,4 @@
     case
         when lower({{ id }}) not like '%e%' and {{ id }} not like '%.%' then {{ try_double(id) }}
     end
-{%- endmacro %}
-
-
-{#- dbt's own reading of a seed, but one saved with semicolons or a title is told so at once. -#}
-{% macro load_agate_table() -%}
-    {%- set table = builtins.load_agate_table() -%}
-    {%- set header = table.column_names | map('lower') | list -%}
-    {%- for name in config.get('column_types', {}) if name | lower not in header -%}
-        {%- do exceptions.raise_compiler_error(
-            model.original_file_path ~ ' has no column ' ~ name ~ '. Plain dbt needs commas '
-            ~ 'between cells and the header on the first line: save it so, or use `filemart run`.'
-        ) -%}
-    {%- endfor -%}
-    {{- return(table) -}}
 {%- endmacro %}

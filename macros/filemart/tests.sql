@@ -12,7 +12,7 @@
     from {{ model }}
     {#- Under a test's `where`, dbt gives the model an alias of its own, and nothing is `changed`. #}
     {%- if changed %} as all_rows
-        -- Every row that shares its key with a changed one, so that an old twin is found too.
+        -- A new row may repeat the key of an old one, so all rows with a changed key count.
         where exists (
             select 1
             from (select {{ key }} from {{ model }} where {{ changed }}) as changed_rows

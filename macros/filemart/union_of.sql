@@ -1,5 +1,6 @@
 {#- The rows of every model whose name ends like this, so that no file has to list the areas.
-    With `built_only`, an area that is left out and has never been built does not stop the rest. -#}
+    With `built_only`, an area that is left out and has never been built does not stop the rest.
+    With `follows`, the rows are added to a select that stands before the call. -#}
 {% macro union_of(ending, columns, built_only=false, follows=false) -%}
     {%- for name in models_ending_in(ending) if not (built_only and is_unbuilt(name)) %}
         {{ 'union all' if follows or not loop.first }}

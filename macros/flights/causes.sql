@@ -4,7 +4,8 @@
 {%- endmacro %}
 
 
-{#- A cause's share of one flight. A cause with no minutes has none, whatever the others have. -#}
+{#- A cause's share of one late flight. It is 0 if all_causes is 0 or unknown, and null if the
+    cause's own minutes are unknown. -#}
 {% macro share_of(minutes) -%}
     case when all_causes > 0 then {{ minutes }} / all_causes else 0 * {{ minutes }} end
 {%- endmacro %}

@@ -31,3 +31,10 @@
     and {{ readings }}.elapsed_seconds >= {{ laps }}.start_seconds
     and {{ readings }}.elapsed_seconds < {{ laps }}.end_seconds
 {%- endmacro %}
+
+
+{#- The number of a step's stretch of the path. The first stretch is 25 m long, and each is 5% longer
+    than the one before: 46 such increases make ten times the length, and 25 m is 5% of 500 m. -#}
+{% macro stretch_at(travelled_m) -%}
+    cast(floor(46 * log10(1 + {{ travelled_m }} / 500)) as integer)
+{%- endmacro %}

@@ -4,7 +4,7 @@
     A project that hosts filemart cannot see these helpers, and its nodes get the adapter's own.
 #}
 
-{#- For a host's nodes. Its target may also be of an adapter that builds on this one, as Redshift's does. -#}
+{#- The adapter's own macro of this name. A host may use an adapter that builds on this one, as Redshift's does. -#}
 {% macro adapters_own(name) -%}
     {%- for prefix in (target.type, 'postgres', 'default') if prefix ~ '__' ~ name in dbt -%}
         {{- return(dbt[prefix ~ '__' ~ name]) -}}
@@ -12,8 +12,8 @@
 {%- endmacro %}
 
 
-{#- A new table's first readers come before any statistics of their own steps. The planner then
-    expects single rows and loops over millions, or compiles a query for longer than it runs. -#}
+{#- The planner has no statistics for a model's CTEs. Left to itself, it expects single rows and loops
+    over millions, or compiles a query for longer than the query runs. -#}
 {% macro postgres_settings() -%}
     set local enable_nestloop = off; set local jit = off; set local datestyle = iso;
 {%- endmacro %}
@@ -55,7 +55,7 @@
 {% endmacro %}
 
 
-{# By this dbt finds the columns of a snapshot, among others. #}
+{# dbt runs this to learn the columns of a query, such as a snapshot's. #}
 {% macro postgres__get_empty_subquery_sql(select_sql, select_sql_header=none) %}
     {%- if as_postgres is undefined -%}
         {{ return(filemart.adapters_own('get_empty_subquery_sql')(select_sql, select_sql_header)) }}

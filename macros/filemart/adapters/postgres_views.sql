@@ -18,7 +18,7 @@
 {% endmacro %}
 
 
-{# By these links, dbt would take the views to be gone. #}
+{# Told which views read which relations, dbt would assume that it had dropped those views. #}
 {% macro postgres__get_relations() %}
     {{- return([] if var('filemart_run', false) else dbt.postgres__get_relations()) -}}
 {% endmacro %}

@@ -139,7 +139,7 @@
 {% endmacro %}
 
 
-{# A widened column keeps it too. The adapter calls this by name, even for a host's models. #}
+{# A widened column keeps its collation. The adapter calls this by name, even for a host's models. #}
 {% macro sqlserver__alter_column_type(relation, column_name, new_column_type, prefer_single=none) %}
     {%- set exact = run_query(
         "select collation_name from sys.columns where lower(collation_name) like '%bin2'"

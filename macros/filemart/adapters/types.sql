@@ -24,24 +24,3 @@
 {% macro spark__engine_type(type) -%}
     {{ return('string' if type.startswith('varchar') else type) }}
 {%- endmacro %}
-
-
-{#- Each column of a seed, with its declared type or else the one that dbt inferred. -#}
-{% macro seed_types(model, agate_table) -%}
-    {%- set types = {} -%}
-    {%- for name in agate_table.column_names -%}
-        {%- set declared = model['config'].get('column_types', {}).get(name) -%}
-        {%- do types.update({name: declared or adapter.convert_type(agate_table, loop.index0)}) -%}
-    {%- endfor -%}
-    {{ return(types) }}
-{%- endmacro %}
-
-
-{#- dbt reads a seed, and not DuckDB, whose reader fails on mixed line ends and on rows that stop
-    early. The setting `+fast: false` does the same, but dbt 2 refuses it. -#}
-{% macro load_csv_rows(model, agate_table) -%}
-    {%- if target.type == 'duckdb' -%}
-        {{ return(dbt.default__load_csv_rows(model, adapter.convert_datetimes_to_strs(agate_table))) }}
-    {%- endif -%}
-    {{ return(dbt.load_csv_rows(model, agate_table)) }}
-{%- endmacro %}

@@ -8,7 +8,7 @@
     trace_<fact>_to_<other>   selects traced_row and the rows of another fact, to be traced in turn.
 #}
 
-{#- A mart as it was published, where ref() works a model out from the lake. -#}
+{#- A mart as it was published. In a trace, ref() would work it out from the lake again. -#}
 {% macro published(mart) -%}
     filemart_published.{{ adapter.quote(mart) }}
 {%- endmacro %}
@@ -21,7 +21,7 @@
 {%- endmacro %}
 
 
-{#- A fact with no macro of its own leads to the rows of the same lines in one that it is built from. -#}
+{#- For a fact with no macro of its own: the rows with the same load and line in a fact that it reads. -#}
 {% macro trace_same_lines(fact) -%}
     select traced.traced_row, earlier.*
     from traced

@@ -82,8 +82,8 @@
 {%- endmacro %}
 
 
-{#- The lines with a traced line's key or, if there is no key, with its values. A file may then have
-    several, and its second goes with the second of another. -#}
+{#- The lines with a traced line's key or, if there is no key, with its values. Equal lines are paired
+    by their order: the second in one file goes with the second in another. -#}
 {% macro lines_alike(table, direction, unpivoted) -%}
     with own as (
         select traced.traced_row, live_rows.*

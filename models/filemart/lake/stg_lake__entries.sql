@@ -3,7 +3,6 @@
 
 select
     ledger_position,
-    commit_id,
     load_id,
     read_id,
     area,
@@ -23,7 +22,6 @@ select
     declared_columns,
     loaded_at,
     recorded_at,
-    dropped_up_to,
     series_id,
     max(ledger_position) over (partition by load_id) as changed_at_position
 from {{ source('lake', 'ledger') }}

@@ -48,7 +48,7 @@ select
     as_of,
     sort_date,
     arrival_order,
-    -- Of two snapshots of one date, the later load is a correction and stands alone.
+    -- Of two snapshots of one date, the later load is a correction, and only it stands.
     case when replaces * is_live = 1 and newness = 1 then 1 else 0 end as stands,
     changed_at_position,
     case when dated_at is null then coalesce(dates_changed_at_position, 0) else 0 end

@@ -14,7 +14,6 @@ select
     rows_skipped,
     rows_stored,
     rows_erased,
-    column_names,
     loaded_at,
     recorded_at,
     changed_at_position

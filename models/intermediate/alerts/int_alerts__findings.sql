@@ -38,7 +38,7 @@ unmatched as (
         ) as detail
     from {{ ref('stg_alerts__rules') }} as rules
     where
-        -- The shipped example is not the user's slip.
+        -- The rule `classic` comes with the project, which may never have such devices.
         not (rules.rule_id = 'classic' and rules.metric in ('value1', 'value2'))
         and not exists (
             select 1 from watchable
@@ -63,19 +63,20 @@ unmatched as (
                 devices.type_key = rhythms.type_key
                 and rhythms.device_id in ('', devices.device_id)
         )
+),
+
+-- Before the first file nothing can match. A row for telemetry waits for that area's first file.
+findings as (
+    select distinct
+        unmatched.kind,
+        unmatched.detail,
+        'Check its spelling. If its files are still to come, this goes when they do.' as advice
+    from unmatched
+    where
+        exists (
+            select 1 from devices
+            where unmatched.type_key <> 'telemetry' or devices.type_key = 'telemetry'
+        )
 )
 
-select distinct
-    {{ as_text("'alerts'") }} as area,
-    {{ as_text('unmatched.kind') }} as kind,
-    cast(null as bigint) as load_id,
-    {{ as_text('unmatched.detail') }} as detail,
-    {{ as_text("'Check its spelling. If its files are still to come, this goes when they do.'") }}
-        as advice
-from unmatched
--- Before the first file nothing can match, and telemetry is a type before it has files.
-where
-    exists (
-        select 1 from devices
-        where unmatched.type_key <> 'telemetry' or devices.type_key = 'telemetry'
-    )
+{{ as_findings('alerts', load_id='null') }}

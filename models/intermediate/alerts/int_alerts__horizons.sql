@@ -1,4 +1,5 @@
--- A device is judged only by its own files, since those of others may be more punctual.
+-- How far each device's readings are known. Only its own files tell, since other devices' files
+-- may arrive sooner.
 with deliveries as (
     select
         device_type,
@@ -9,7 +10,7 @@ with deliveries as (
     from {{ ref('int_alerts__notable_deliveries') }}
 ),
 
--- Where the file with its newest reading goes on without it, it was silent for that long.
+-- If the file with a device's newest reading has later ones of others, it was silent until then.
 reaches as (
     select
         device_type,
@@ -30,7 +31,7 @@ metrics as (
     from {{ ref('int_alerts__metric_hours') }}
 )
 
--- Of two types of file that report one metric, either can keep its run going.
+-- If two types of file report one metric, the device is overdue only when both are.
 select
     conditions.condition_id,
     metrics.device_id,
@@ -39,8 +40,7 @@ select
 from {{ ref('dim_alert_conditions') }} as conditions
 inner join metrics
     on lower(conditions.metric) = lower(metrics.metric)
-        and lower(coalesce(conditions.device_type, metrics.device_type))
-        = lower(metrics.device_type)
+        and {{ watches_type('conditions', 'metrics.device_type') }}
 inner join reaches
     on metrics.device_type = reaches.device_type and metrics.device_id = reaches.device_id
 left join {{ ref('int_alerts__silences') }} as silences

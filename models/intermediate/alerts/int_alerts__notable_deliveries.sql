@@ -1,4 +1,5 @@
--- A worker lands a file every few seconds, and few of those bear on a rhythm or a horizon.
+-- A device's files may come every few seconds. This keeps the few of each date that its rhythm
+-- and its horizon depend on, so that those models stay quick.
 {{ by_group('load_date', changes_in='int_alerts__load_changes') }}
 
 with delivered as (
@@ -94,7 +95,7 @@ select
     newest_reading_at,
     file_newest_at
 from counted
--- The first of a date may turn out to repeat the date before, so the second is kept too.
+-- A date's first file may only repeat the readings of the date before, so its second is kept too.
 where
     file_number <= 2
     or newest_reading_at = newest_that_date_at

@@ -100,7 +100,7 @@ select
     rhythm_seconds,
     {{ add_seconds('loaded_at', 'allowed_seconds') }} as overdue_at
 from rhythms
--- The rest were followed in time by another file.
+-- A delivery whose next file came on time can raise no alert.
 where
     next_loaded_at is null
     or {{ seconds_between('loaded_at', 'next_loaded_at') }} > allowed_seconds

@@ -9,8 +9,7 @@ with silences as (
         silences.silent_until as held_until
     from {{ ref('dim_alert_conditions') }} as conditions
     inner join {{ ref('int_alerts__silences') }} as silences
-        on lower(coalesce(conditions.device_type, silences.device_type))
-            = lower(silences.device_type)
+        on {{ watches_type('conditions', 'silences.device_type') }}
     where conditions.operator = 'silent'
 ),
 

@@ -1,4 +1,5 @@
--- Cut on the hour, so that a build sorts only the readings of the hours that changed.
+-- A stretch is a series of readings that all meet a condition, or all fail it. Stretches are cut
+-- on the hour, so that a build sorts only the readings of the hours that changed.
 {{ by_group('hour_start', changes_in='int_alerts__changes') }}
 
 with instants as (
@@ -49,7 +50,7 @@ marked as (
     from neighbours
 ),
 
--- Among the ends alone, a stretch's first reading is the one before its last.
+-- With only the first and last readings kept, a stretch starts at the row before its last.
 ends as (
     select
         *,

@@ -1,4 +1,4 @@
--- From fields, not readings: a log that is sent again longer takes over its earlier readings.
+-- This reads the fields, because a later file may have replaced all of a file's readings.
 {{ by_group('load_id', changes_in='int_devices__load_changes') }}
 
 select

@@ -1,3 +1,4 @@
+-- With this dependency, only loads of this area have its models rebuilt.
 -- depends_on: {{ source('devices', 'fields') }}
 select
     load_id,

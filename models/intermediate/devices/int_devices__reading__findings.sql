@@ -10,8 +10,8 @@ with metrics as (
     from {{ ref('fct_device_readings') }}
 ),
 
--- A rule on inlet.temp sees nothing of a day on which the inlet was the only probe. And if the
--- outlet is the only one on another day, both are temp.
+-- A metric is inlet.temp only on days with several probes, and temp on the others. An alert rule
+-- on inlet.temp misses those others, and one on temp may see a different probe each day.
 unsteady_names as (
     select
         parted.device_type,

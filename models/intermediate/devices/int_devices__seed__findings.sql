@@ -39,7 +39,7 @@ unmatched as (
         end) = 0
 ),
 
--- But a misspelt type would leave the readings of the right one unscaled.
+-- A type with no files looks misspelt if a type with no rows has its fields and its first letter.
 strays as (
     select
         declared.type_key,
@@ -66,7 +66,9 @@ findings as (
         'unmatched_mapping' as kind,
         concat(
             place, ': ', wanted, ' is in no file',
-            nullif(concat(', and ', unmapped_name, ' is unmapped'), ', and  is unmapped'), '.'
+            case
+                when unmapped_name <> '' then concat(', and ', unmapped_name, ' is unmapped')
+            end, '.'
         ) as detail,
         'Correct the row, or delete it. fct_unmapped_device_fields lists unused fields.' as advice
     from unmatched

@@ -21,7 +21,7 @@ models:
     description: One row per field of a message, BHA run or daily report.
     columns:
       - name: measure
-        description: The depths and durations that the marts use, in metres and hours.
+        description: The depths, angles and durations that the marts use, in metres, degrees and hours.
       - name: clock
         description: >
           For a time: unset (1900 or earlier, or 1 January 1970), future (over a day after its file

@@ -47,6 +47,6 @@ select
         when stated_hours >= 0 then stated_hours
         when elapsed_hours >= 0 then elapsed_hours
     end as activity_hours,
-    case when coalesce(own_item_state, item_state) in ('plan', 'model') then 1 else 0 end as is_plan
+    case when {{ is_plan('coalesce(own_item_state, item_state)') }} then 1 else 0 end as is_plan
 from activities
 where precedence = best_precedence or started_at is null

@@ -1,6 +1,28 @@
 -- Each day has one source of depth: a curve of the hole, else a daily report, else the bit, which
 -- is never below the bottom. A known depth counts beside any of them.
-with spans as (
+with stated as (
+    select
+        wellbore_key,
+        'report' as meaning,
+        load_id,
+        'The reported depth' as mnemonic,
+        measured_at,
+        depth_m
+    from {{ ref('int_drilling__reported_depths') }}
+    where depth_m is not null and is_spike = 0
+    union all
+    select
+        wellbore_key,
+        'known_depth' as meaning,
+        cast(null as bigint) as load_id,
+        {{ as_text('null') }} as mnemonic,
+        measured_at,
+        depth_m
+    from {{ ref('stg_drilling__known_depths') }}
+    where measured_at is not null
+),
+
+spans as (
     select
         wellbore_key,
         log_key,
@@ -16,19 +38,23 @@ with spans as (
         pace_m_per_h
     from {{ ref('int_drilling__judged_spans') }}
     where fault is null
-    union all  -- noqa: disable=LT09,AL03,AL08
-    select
-        wellbore_key, '', 0, 'report', load_id, 'The reported depth', measured_at, measured_at,
-        null, depth_m, depth_m, {{ fastest_m_per_h() }}
-    from {{ ref('int_drilling__reported_depths') }}
-    where depth_m is not null and is_spike = 0
     union all
+    -- A stated depth is a span of one instant.
     select
-        wellbore_key, '', 0, 'known_depth', null, null, measured_at, measured_at,
-        null, depth_m, depth_m, {{ fastest_m_per_h() }}
-    from {{ ref('stg_drilling__known_depths') }}
-    where measured_at is not null
-),  -- noqa: enable=all
+        wellbore_key,
+        '' as log_key,
+        0 as series_in_log,
+        meaning,
+        load_id,
+        mnemonic,
+        measured_at as first_at,
+        measured_at as last_at,
+        {{ as_timestamp('null') }} as deepened_at,
+        depth_m as first_m,
+        depth_m as deepest_m,
+        {{ fastest_m_per_h() }} as pace_m_per_h
+    from stated
+),
 
 ranked as (
     select

@@ -30,13 +30,13 @@ odd_indexes as (
         log_values.load_id, curves.series_number, log_values.measured_at, log_values.index_value
 ),
 
--- These are of the values that stand, so a later file that corrects one clears its fault.
+-- This reads only the values that count, so a later file that corrects one clears its fault.
 odd_values as (
     select
         log_values.load_id,
         log_values.curve_number,
         case
-            when not {{ is_possible_log_time('log_values.measured_at', 'curves.loaded_at') }}
+            when not {{ is_possible_since_1971('log_values.measured_at', 'curves.loaded_at') }}
                 then 'clock'
             when log_values.log_value is not null and {{ recorded('log_values.log_value') }} is null
                 then 'likely_null'

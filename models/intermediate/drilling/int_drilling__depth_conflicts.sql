@@ -1,3 +1,4 @@
+-- The pairs of a curve's stretches that cannot both be true.
 with stretches as (
     select * from {{ ref('int_drilling__stretches') }}
 ),

@@ -57,7 +57,7 @@ select
 from {{ ref('int_drilling__reported_depths') }}
 where is_spike = 1
 union all
--- One depth, at the first reading, settles all of a wellbore's files.
+-- Only a wellbore's first reading is named, since one known depth there mends all its files.
 select
     min(load_id) as load_id,
     wellbore_key,

@@ -1,15 +1,14 @@
+-- Each depth curve, cut into stretches and spans. _drilling__depth_models.yml outlines the method.
 {{ by_group('log_key', changes_in='stg_drilling__changes') }}
-
-{%- set in_order = 'partition by log_key, series_in_log order by measured_at' %}
 
 with steps as (
     select
         *,
-        lag(reading, 2) over ({{ in_order }}) as before_previous_m,
-        lag(reading) over ({{ in_order }}) as previous_m,
-        lead(reading) over ({{ in_order }}) as next_m,
-        lag(measured_at) over ({{ in_order }}) as previous_at,
-        lag(load_id) over ({{ in_order }}) as previous_load_id
+        {{ previous_reading('reading', back=2) }} as before_previous_m,
+        {{ previous_reading('reading') }} as previous_m,
+        {{ next_reading('reading') }} as next_m,
+        {{ previous_reading('measured_at') }} as previous_at,
+        {{ previous_reading('load_id') }} as previous_load_id
     from {{ ref('int_drilling__readings') }}
     where meaning <> 'rop' and is_too_large = 0 and is_blank = 0 and {{ in_changed_groups() }}
 ),
@@ -64,8 +63,8 @@ starts as (
 numbered as (
     select
         *,
-        sum(starts_stretch) over ({{ in_order }} rows unbounded preceding) as stretch_number,
-        sum(starts_span) over ({{ in_order }} rows unbounded preceding) as span_number
+        {{ curve_so_far('starts_stretch') }} as stretch_number,
+        {{ curve_so_far('starts_span') }} as span_number
     from starts
 )
 

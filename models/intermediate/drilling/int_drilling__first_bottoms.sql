@@ -2,8 +2,6 @@
 -- only once something has shown where the bottom is.
 {{ config(materialized='table') }}
 
-{%- set in_order = 'partition by log_key order by measured_at' %}
-
 with stated as (
     select
         wellbore_key,
@@ -38,9 +36,10 @@ earlier_rows as (
 steps as (
     select
         *,
-        lead(measured_at) over ({{ in_order }}) as next_at,
-        lead(bit_m) over ({{ in_order }}) - bit_m as moved_m,
-        (lead(m_per_h) over ({{ in_order }}) + m_per_h) / 2 as mean_m_per_h
+        lead(measured_at) over (partition by log_key order by measured_at) as next_at,
+        lead(bit_m) over (partition by log_key order by measured_at) - bit_m as moved_m,
+        (lead(m_per_h) over (partition by log_key order by measured_at) + m_per_h) / 2
+            as mean_m_per_h
     from earlier_rows
     where bit_m is not null
 ),

@@ -16,7 +16,7 @@ with fields as (
                     'trajectorystation/incl', 'trajectorystation/azi'
                 ) then 'angle'
         end as quantity,
-        max(case when lower(fields.field_value) in ('plan', 'model') then 1 else 0 end)
+        max(case when {{ is_plan('lower(fields.field_value)') }} then 1 else 0 end)
             over (partition by fields.object_key) as has_plan
     from {{ ref('fct_drilling_fields') }} as fields
     inner join {{ ref('stg_drilling__objects') }} as objects

@@ -1,16 +1,10 @@
+-- The new hole that each span adds to the greatest depth reached before it.
 {{ config(materialized='table') }}
-
-{#- In each hour the deepest curve goes first, so that the others can add nothing to it. #}
-{%- set earlier_spans -%}
-    partition by wellbore_key
-    order by span_hour, curve_deepest_m desc, meaning, log_key, series_in_log, first_at
-    rows between unbounded preceding and 1 preceding
-{%- endset %}
 
 with spans as (
     select
         *,
-        max(deepest_m) over ({{ earlier_spans }}) as reached_m,
+        {{ max_of_earlier_spans('deepest_m') }} as reached_m,
         max(deepest_m) over (partition by wellbore_key, span_hour) as hour_deepest_m
     from {{ ref('int_drilling__believed_spans') }}
 ),
@@ -47,8 +41,8 @@ gains as (
             when deepest_m > bottom_m then deepest_m - bottom_m
             else 0
         end as within_m,
-        max(case when is_at_bottom = 1 then last_at end) over ({{ earlier_spans }}) as seen_at,
-        max(case when is_at_bottom = 1 then deepened_at end) over ({{ earlier_spans }}) as moved_at
+        {{ max_of_earlier_spans('case when is_at_bottom = 1 then last_at end') }} as seen_at,
+        {{ max_of_earlier_spans('case when is_at_bottom = 1 then deepened_at end') }} as moved_at
     from bottoms
 ),
 

@@ -20,7 +20,7 @@ with readings as (
     inner join {{ ref('stg_drilling__units') }} as units
         on lower(curves.unit) = units.unit and mnemonics.quantity = units.quantity
     where log_values.log_value is not null
-        and {{ is_possible_log_time('log_values.measured_at', 'curves.loaded_at') }}
+        and {{ is_possible_since_1971('log_values.measured_at', 'curves.loaded_at') }}
         and {{ in_changed_groups('curves.log_key') }}
 ),
 

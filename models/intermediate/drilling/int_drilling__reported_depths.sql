@@ -6,7 +6,7 @@ with reports as (
         *,
         {{ add_seconds('period_started_at', 'floor(period_seconds / 2)') }} as middle_at
     from {{ ref('int_drilling__reports') }}
-    where wellbore_key is not null and coalesce(item_state, '') not in ('plan', 'model')
+    where wellbore_key is not null and not {{ is_plan('item_state') }}
         and period_seconds > 0 and (report_md_m > 0 or drilled_m >= 0)
 ),
 

@@ -23,7 +23,7 @@ with fields as (
             lower(fields.field_path) like 'surveystation/%'
             or lower(fields.field_path) like 'trajectorystation/%'
         )
-        and coalesce(reports.item_state, '') not in ('plan', 'model')
+        and not {{ is_plan('reports.item_state') }}
 )
 
 select

@@ -25,7 +25,8 @@ with stretches as (
     group by wellbore_key, log_key, series_in_log, stretch_number, meaning
 )
 
--- A stuck feed repeats itself for any length of time, so drilling outweighs any amount of that.
+-- Each reading is a vote. But a stuck feed can repeat itself for ever, so a stretch that shows
+-- drilling outweighs any number of such readings.
 select
     *,
     {{ as_double('readings') }} * case when shows_drilling = 1 then 1000000 else 1 end as votes,

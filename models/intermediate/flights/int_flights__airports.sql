@@ -1,4 +1,4 @@
--- Files name airports by id, by code or by both. Each way that one was named, and its code.
+-- Files name airports by id, by code or by both. An id alone takes the newest code given with it.
 {{ config(materialized='table') }}
 
 with ends as (

@@ -1,5 +1,6 @@
--- Files compete at each airport or, if they name airports differently, for each flight number.
--- The one with the most rows there counts, with all that can be matched to it.
+-- Two files of one date may hold the same flights, yet lack the columns to match them by. To count
+-- none twice, files compete at each airport or, if they name airports differently, for each flight
+-- number. The file with the most rows there counts, as does any that can be matched to it.
 {{ by_group('flight_date', changes_in='stg_flights__changes') }}
 
 with sizes as (

@@ -1,12 +1,11 @@
+-- A date that only one file covers has its rows as they are. The other dates have merged rows.
 with flights as (
     select
         load_id,
         line_number,
-        {%- for column in reported_columns() %}
-            {{ column }},
-            has_{{ column }},
-        {%- endfor %}
-        flight_date
+        flight_date,
+        {{ reported_flags() }},
+        {{ reported_columns() | join(', ') }}
     from {{ ref('int_flights__rows') }}
     where
         flight_date not in (
@@ -18,11 +17,9 @@ with flights as (
     select
         load_id,
         line_number,
-        {%- for column in reported_columns() %}
-            {{ column }},
-            has_{{ column }},
-        {%- endfor %}
-        flight_date
+        flight_date,
+        {{ reported_flags() }},
+        {{ reported_columns() | join(', ') }}
     from {{ ref('int_flights__merged') }}
 ),
 
@@ -48,9 +45,7 @@ filled as (
         case when has_arr_delay = 1 then coalesce(arr_delay, arr_zero) end as arr_delay,
         case when has_arr_delay_new = 1 then coalesce(arr_delay_new, arr_zero) end as arr_delay_new,
         case when has_arr_del15 = 1 then coalesce(arr_del15, arr_zero) end as arr_del15,
-        {%- for column in reported_columns() %}
-            has_{{ column }},
-        {%- endfor %}
+        {{ reported_flags() }},
         {{ reported_columns(
             but=['dep_delay', 'dep_delay_new', 'arr_delay', 'arr_delay_new', 'arr_del15']
         ) | join(', ') }}

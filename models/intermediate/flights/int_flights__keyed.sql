@@ -1,4 +1,4 @@
--- The rows of shared dates, with the keys that they are matched by and where their files compete.
+-- The rows of shared dates, with the keys that match them. int_flights__contests uses contest_key.
 with spelt as (
     select
         flights.*,

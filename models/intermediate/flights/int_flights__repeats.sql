@@ -1,5 +1,5 @@
 -- One flight cannot leave twice at one time, yet BTS lists a few so, and people paste rows twice.
--- This reads the fact since its rows are those that count, and are three times as quick to group.
+-- This reads the fact, which has only the rows that count and is quicker to group than the lake.
 {{ by_group('flight_date', changes_in='stg_flights__changes') }}
 
 select

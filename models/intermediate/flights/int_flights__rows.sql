@@ -22,9 +22,7 @@ select
     load_id,
     line_number,
     flight_date,
-    {%- for column in reported_columns() %}
-        has_{{ column }},
-    {%- endfor %}
+    {{ reported_flags() }},
     dep_floored as dep_delay_new,
     arr_floored as arr_delay_new,
     case when arr_floored >= 15 then 1 when arr_floored < 15 then 0 else arr_del15 end as arr_del15,

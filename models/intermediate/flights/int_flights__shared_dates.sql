@@ -1,4 +1,5 @@
--- Most dates are in one file and need no matching. For the rest: what can files be compared by?
+-- Most dates are in one file and need no matching. For the others, this picks the columns for
+-- carriers and airports that the date's files have in common.
 {{ config(materialized='table') }}
 
 with shared as (

@@ -9,7 +9,7 @@ with clocks as (
         {{ clock_minutes('arr_time') }} as arrival_clock,
         {{ clock_minutes('wheels_off') }} as take_off_clock,
         {{ clock_minutes('wheels_on') }} as landing_clock,
-        -- Lacking these, allow for a delay, and a difference between the clocks, of -3 to 21 hours.
+        -- These only pick a clock's day. The nearest to 540 minutes allows for -3 to 21 hours.
         coalesce(dep_delay_new, 540) as likely_delay,
         coalesce(crs_elapsed_time, actual_elapsed_time, air_time, 540) as scheduled_duration,
         coalesce(actual_elapsed_time, crs_elapsed_time, air_time, 540) as actual_duration

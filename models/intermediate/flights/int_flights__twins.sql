@@ -1,5 +1,5 @@
--- BTS has different flights with one key, such as a cancelled one and its replacement. The file
--- with the most of them says which there are.
+-- Twins are different flights with one key, such as a cancelled one and its replacement. The file
+-- with the most rows of that key, the fullest, says how many there are.
 {{ by_group('flight_date', changes_in='stg_flights__changes') }}
 
 with changed as (

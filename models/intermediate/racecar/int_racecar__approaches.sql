@@ -1,3 +1,4 @@
+-- The car's moves near each line, measured along and across the way in which it passes that line.
 {{ by_group('outing_group', changes_in='stg_racecar__changes') }}
 
 with placed as (
@@ -45,7 +46,7 @@ within_reach as (
     where from_line_m <= nearest_m + line_width_m / 2 and is_break = 0
 ),
 
--- From where a visit begins to where it ends, so that a standing car's drift cancels out.
+-- A visit's direction is from its start to its end, so that a standing car's drift cancels out.
 visits as (
     select
         outing_id,

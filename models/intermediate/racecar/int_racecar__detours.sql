@@ -1,3 +1,4 @@
+-- How far each lap strays from the path of the outing's other laps, as into the pit lane.
 {{ by_group('outing_group', changes_in='stg_racecar__changes') }}
 
 with marks as (

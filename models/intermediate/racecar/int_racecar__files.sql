@@ -78,7 +78,8 @@ first_seconds as (
             and pairs.first_time > pairs.other_first_time
 ),
 
--- Its readings follow the other file's if both fit in a second, and otherwise end with the second.
+-- Such a file's readings follow the other file's if both fit in one second. Otherwise they are
+-- taken for the last readings of that second.
 shifts as (
     select
         outing_group,

@@ -1,3 +1,4 @@
+-- A lap runs from one pass of a line to the next. Of the lines tried, only the best one's are kept.
 {{ config(materialized='table') }}
 
 with passes as (
@@ -98,7 +99,16 @@ start_lines as (
 )
 
 select
-    judged.*,
+    judged.outing_group,
+    judged.outing_id,
+    judged.line_id,
+    judged.lap_number,
+    judged.start_seconds,
+    judged.end_seconds,
+    judged.start_m,
+    judged.end_m,
+    judged.is_once_round,
+    judged.invalid_reason,
     start_lines.circuit_name,
     start_lines.start_lat,
     start_lines.start_lon

@@ -1,3 +1,4 @@
+-- The start lines to try in an outing: the nearest circuit's, and lines along the car's own path.
 {{ config(materialized='table') }}
 
 with extents as (
@@ -41,17 +42,16 @@ circuits as (
     where nearest_m <= 200
 ),
 
--- The path is cut into stretches, and a line is tried at the start of each. The first is 25 m long,
--- since the pits and the real line are usually near. Each is 5% longer than the one before, so
--- that the longest log has under 200.
+-- A line is tried at the start of each stretch of the path. The early ones are short, since the
+-- pits and the real line are usually near the start, and the longest log has under 200.
 stretches as (
     select
         outing_id,
-        cast(floor(46 * log10(1 + travelled_m / 500)) as integer) as stretch_number,
+        {{ stretch_at('travelled_m') }} as stretch_number,
         min(step_number) as first_step,
         max(step_number) as last_step
     from {{ ref('int_racecar__steps') }}
-    group by outing_id, cast(floor(46 * log10(1 + travelled_m / 500)) as integer)
+    group by outing_id, {{ stretch_at('travelled_m') }}
 ),
 
 trials as (

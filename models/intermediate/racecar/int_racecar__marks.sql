@@ -1,26 +1,15 @@
+-- Laps are compared at 300 evenly spaced marks. Each is interpolated on the step that it is on.
 {{ by_group('outing_group', changes_in='stg_racecar__changes') }}
 
-with digits as (
-    {%- for digit in range(10) %}
-        {{ 'union all' if not loop.first }}
-        select {{ digit }} as digit
-    {%- endfor %}
-),
-
-numbers as (
-    select 100 * hundreds.digit + 10 * tens.digit + ones.digit + 1 as mark_number
-    from digits as hundreds
-    cross join digits as tens
-    cross join digits as ones
-    where hundreds.digit < 3
-),
+{{ with_marks_of_a_lap() }},
 
 laps as (
     select * from {{ ref('int_racecar__laps') }}
     where {{ in_changed_groups() }}
 ),
 
--- Marks and steps in one order of distance. A hair short, so that a mark stays on its step.
+-- Sorted together by distance, each mark is followed by the end of its step. Marks are a micrometre
+-- short, so that one at the very end of a step stays on it.
 along_the_way as (
     select
         laps.outing_id,
@@ -29,7 +18,7 @@ along_the_way as (
         cast(null as bigint) as step_number,
         laps.start_m + (laps.end_m - laps.start_m) * numbers.mark_number / 300 - 0.000001 as at_m
     from laps
-    cross join numbers
+    cross join marks_of_a_lap as numbers
     union all
     select
         outing_id,

@@ -1,3 +1,4 @@
+-- An engine or brake reading with no GPS reading at its time goes to the nearest one.
 {{ by_group('outing_group', changes_in='stg_racecar__changes') }}
 
 -- Time is cut into slots of one GPS interval, so that the search is a join on equal slots.

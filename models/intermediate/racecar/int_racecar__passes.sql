@@ -1,3 +1,4 @@
+-- Each time that the car crosses each line, interpolated between the fixes on either side.
 {{ config(materialized='table') }}
 
 with steps as (
@@ -93,7 +94,7 @@ compared as (
 
 select
     *,
-    -- As in a pit lane, or from a standing start.
+    -- A car is slow across the line in a pit lane, or from a standing start.
     case
         when speed_kmh < others_kmh / 2 or rested_after - rested_before > 2.5 then 1 else 0
     end as is_slow

@@ -1,6 +1,6 @@
 {{ by_group('outing_group', changes_in='stg_racecar__changes') }}
 
--- From every reading, since a peak may fall between two of the GPS's.
+-- This reads all of each sensor's readings, since a peak may fall between two of the GPS's.
 with by_sensor as (
     select
         readings.outing_group,
@@ -23,7 +23,7 @@ with by_sensor as (
         laps.end_seconds, readings.sensor
 ),
 
--- A second at a time, which spares sorting every reading.
+-- Gaps are looked for between whole seconds, which spares sorting every reading.
 seconds as (
     select
         outing_id,
@@ -64,7 +64,7 @@ sensors as (
     group by outing_id, sensor
 ),
 
--- Less 2 s at each end, since a lap may be timed that far into a break in the log.
+-- A silence is shortened by 2 s at each end, since a lap may be timed that far into a break.
 silences as (
     select
         seconds.outing_id,

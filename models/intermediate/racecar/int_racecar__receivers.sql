@@ -1,3 +1,4 @@
+-- Each outing's usual time between fixes, and the unit of speed that fits its positions.
 {{ config(materialized='table') }}
 
 with intervals as (

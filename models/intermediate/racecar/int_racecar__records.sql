@@ -43,7 +43,8 @@ timed as (
     from records
 ),
 
--- Before any reading is dropped, or the rest of its second would pair with the wrong ones.
+-- Sensors' readings of one time are paired by this number. It is given before any is dropped, or
+-- the rest of that second would pair with the wrong ones.
 numbered as (
     select
         *,

@@ -8,7 +8,7 @@ with records as (
     from {{ ref('int_racecar__records') }}
 ),
 
--- No gap of over 30 minutes fits in a half hour, so only these need sorting.
+-- No gap of over 30 minutes fits in a half hour, so the half hours are sorted, not the readings.
 half_hours as (
     select
         outing_group,

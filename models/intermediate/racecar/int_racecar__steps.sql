@@ -1,3 +1,4 @@
+-- The GPS's positions in order, each as a step from the one before.
 {{ by_group('outing_group', changes_in='stg_racecar__changes') }}
 
 with fixes as (

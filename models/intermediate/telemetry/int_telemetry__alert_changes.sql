@@ -1,4 +1,5 @@
--- One copy of a message can move it from, or to, the hour and the load of any other copy of its id.
+-- A new copy of a message can change its time and load. So the hours and loads of all the other
+-- copies of its id change too.
 select
     load_id,
     hour_start,

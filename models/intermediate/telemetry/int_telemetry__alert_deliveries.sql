@@ -3,7 +3,7 @@
 with messages as (
     select
         *,
-        -- The dashes spare each UUID the slower test.
+        -- A UUID has dashes and is no number, which is much quicker to see than to try.
         case when message_id not like '%-%' then {{ id_as_number('message_id') }} end as id_number
     from {{ ref('stg_telemetry__messages') }}
     where {{ in_changed_groups() }}

@@ -41,7 +41,8 @@ compared as (
     from repeats
 ),
 
--- A redelivery has the readings that its id had the time before. Over 20 times, the id is stuck.
+-- A redelivery has the same readings as its id had at its previous time. But an id that comes at
+-- over 20 different times is a stuck counter, and each time is a new message.
 judged as (
     select
         *,

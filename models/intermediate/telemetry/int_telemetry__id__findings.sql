@@ -25,19 +25,22 @@ stripped as (
         deliveries.highest_padded_id is null
         and deliveries.lowest_bare_id <= padded_counters.highest_padded_id
     group by deliveries.load_id
+),
+
+findings as (
+    select
+        'lost_zeros' as kind,
+        load_id,
+        concat(
+            'Its ids lack the leading zeros that they have in other files, as when Excel has ',
+            'saved it, so they count as other devices or messages. See ', min(example), '.'
+        ) as detail,
+        concat(
+            'Withdraw it, and drop the file as its worker wrote it. If they really are two ',
+            'devices, give one of them another id.'
+        ) as advice
+    from stripped
+    group by load_id
 )
 
-select
-    {{ as_text("'telemetry'") }} as area,
-    {{ as_text("'lost_zeros'") }} as kind,
-    load_id,
-    concat(
-        'Its ids lack the leading zeros that they have in other files, as when Excel has saved ',
-        'it, so they count as other devices or messages. See ', min(example), '.'
-    ) as detail,
-    concat(
-        'Withdraw it, and drop the file as its worker wrote it. If they really are two devices, ',
-        'give one of them another id.'
-    ) as advice
-from stripped
-group by load_id
+{{ as_findings('telemetry') }}

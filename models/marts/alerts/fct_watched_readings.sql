@@ -20,11 +20,7 @@ with verdicts as (
     from {{ ref('int_alerts__readings') }} as readings
     inner join {{ ref('dim_alert_conditions') }} as conditions
         on lower(readings.metric) = lower(conditions.metric)
-    where {{ in_changed_groups() }}
-        and (
-            conditions.device_type is null
-            or lower(conditions.device_type) = lower(readings.device_type)
-        )
+    where {{ in_changed_groups() }} and {{ watches_type('conditions', 'readings.device_type') }}
 ),
 
 -- Two types of file, or two messages, can report one metric at one instant. The later load wins

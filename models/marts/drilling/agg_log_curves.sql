@@ -4,7 +4,7 @@ with log_values as (
         log_values.*,
         {{ recorded('log_values.log_value') }} as believed_value,
         case
-            when {{ is_possible_log_time('log_values.measured_at', 'curves.loaded_at') }}
+            when {{ is_possible_since_1971('log_values.measured_at', 'curves.loaded_at') }}
                 then log_values.measured_at
         end as possible_at
     from {{ ref('fct_log_values') }} as log_values

@@ -1,4 +1,4 @@
-with parts as (  -- noqa: disable=LT09,AL03
+with parts as (
     select
         wellbore_key,
         cast(first_at as date) as drilling_date,
@@ -9,14 +9,26 @@ with parts as (  -- noqa: disable=LT09,AL03
         {{ as_double('null') }} as m_per_h
     from {{ ref('int_drilling__progress') }}
     union all
-    select wellbore_key, cast(measured_at as date), null, null, null, drilled_m, null
+    select
+        wellbore_key,
+        cast(measured_at as date) as drilling_date,
+        null as deepest_m,
+        null as gained_m,
+        null as logged_m,
+        drilled_m as reported_m,
+        null as m_per_h
     from {{ ref('int_drilling__reported_depths') }}
     union all
     select
-        wellbore_key, cast(measured_at as date), null, null, null, null,
-        case when meaning = 'rop' and reading > 0 and is_too_large = 0 then reading end
+        wellbore_key,
+        cast(measured_at as date) as drilling_date,
+        null as deepest_m,
+        null as gained_m,
+        null as logged_m,
+        null as reported_m,
+        case when meaning = 'rop' and reading > 0 and is_too_large = 0 then reading end as m_per_h
     from {{ ref('int_drilling__readings') }}
-),  -- noqa: enable=all
+),
 
 -- On a day that no log measured, the distance that a report states outranks the gain in its depth.
 days as (

@@ -1,4 +1,4 @@
--- Any object may arrive before its headers, so each one's word for its wellbore counts.
+-- A log or a report may arrive before the wellbore's header, so any object that names one counts.
 with headers as (
     select * from {{ ref('int_drilling__wellbores') }}
 ),

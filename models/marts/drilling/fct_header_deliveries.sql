@@ -1,4 +1,4 @@
--- From the lake, not the snapshots: those miss a change between two builds, and Spark has none.
+-- This reads the lake, since snapshots miss a change between two builds, and Spark has none.
 {{ with_numbered_headers() }}
 
 select

@@ -23,8 +23,8 @@ middles as (
     where other_devices > 0
 ),
 
--- The device itself is stepped over. But the median of two others is their mean, so three devices
--- are all compared with the middle one.
+-- Those places among all the devices, skipping the device's own. The median of just two others is
+-- their mean, which one broken sensor would move, so three devices all take the middle one.
 neighbours as (
     select
         *,

@@ -20,14 +20,7 @@ select
     unit,
     scale_text,
     offset_text,
-    -- 0,1 has a decimal comma, but 1,000 could be one or a thousand.
-    case
-        when scale_text not like '%,___' or scale_text like '0,%'
-            then {{ try_double("replace(scale_text, ',', '.')") }}
-    end as scale,
-    case
-        when offset_text not like '%,___' or offset_text like '0,%'
-            then {{ try_double("replace(offset_text, ',', '.')") }}
-    end as add_offset
+    {{ typed_number('scale_text') }} as scale,
+    {{ typed_number('offset_text') }} as add_offset
 from trimmed
 where concat(type_key, field_key, metric) <> ''

@@ -1,5 +1,5 @@
 -- A file that gives no uid has the wellbore's name in its place. If other files give that well's
--- and wellbore's names to one uid, it is the same wellbore. One with a header stands on its own.
+-- and wellbore's names to exactly one uid, it is the same wellbore, unless it has its own header.
 {{ config(materialized='table') }}
 
 with mentions as (

@@ -1,7 +1,7 @@
 with curves as (
     select
         *,
-        {{ uid_path('well_uid', 'wellbore_uid', 'log_type', 'log_uid') }} as log_key
+        {{ log_key() }} as log_key
     from {{ with_aliases(live_rows(source('drilling', 'log_curves'))) }}
 )
 

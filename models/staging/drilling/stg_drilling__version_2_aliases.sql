@@ -1,5 +1,5 @@
--- A wellbore of version 2 is the wellbore of version 1 with its UUID for a uid, or else the one of
--- the same well with its alias for a uid, or else with its name.
+-- Matches a wellbore of WITSML 2 to one of WITSML 1: the one whose uid is its UUID. Failing that,
+-- the one of the same well whose uid is its alias or, if it has no alias, that has its name.
 {{ config(materialized='table') }}
 
 with mentions as (

@@ -1,5 +1,5 @@
--- A well of version 2 is the well of version 1 with its UUID or its alias for a uid. Failing that
--- it is the one with its name, by which version 1 identifies a well.
+-- Matches a well of WITSML 2 to one of WITSML 1: the one whose uid is its UUID or its alias.
+-- Failing that, the one with its name, by which WITSML 1 identifies a well.
 {{ config(materialized='table') }}
 
 with wells as (

@@ -1,6 +1,7 @@
--- An outing with no folder can grow, split or join another as files come and go, but it never
--- leaves its run of hours that ever had readings. All hours of such a run change together, since
--- any may have named a group. Only hours that count name one: replaced rows soon leave the lake.
+-- A group holds the outings that are rebuilt together: a folder, or consecutive hours of readings
+-- that have no folder. Such hours can split and join as files come and go, so all the consecutive
+-- hours that ever had readings change together. A group is named after its first hour that still
+-- counts, because replaced rows soon leave the lake.
 {{ config(materialized='table') }}
 
 with readings as (

@@ -1,4 +1,4 @@
--- A redelivery may carry any time, so only its id says which row it bears on.
+-- A redelivery may carry any time, so only its id says which message it changes.
 select
     message_id,
     device_id,

@@ -5,11 +5,8 @@ select
     {{ as_reading('light') }} as light,
     {{ as_reading('sound') }} as sound,
     enqueued_at,
-    -- A clock that was never set counts from 1970.
-    case
-        when year(enqueued_at) > 1970 and {{ is_possible_time('enqueued_at', 'loaded_at') }} then 1
-        else 0
-    end as has_possible_time,
+    case when {{ is_possible_since_1971('enqueued_at', 'loaded_at') }} then 1 else 0 end
+        as has_possible_time,
     properties,
     load_id,
     loaded_at,

@@ -2,13 +2,11 @@
     description="The lake does not hold what its ledger says. Run `filemart verify --repair`."
 ) }}
 
--- The lake may also hold areas that this project has no more.
-{% set areas = area_tables() | map(attribute='source_name') | unique | join("', '") %}
-
+-- The lake may also hold areas that this project no longer has.
 with loads as (
     select * from {{ ref('stg_lake__loads') }}
     where
-        status = 'loaded' and area in ('{{ areas }}')
+        status = 'loaded' and area in ({{ source_names() }})
         and changed_at_position > {{ var('filemart_counted_up_to', 0) }}
 ),
 

@@ -4,11 +4,15 @@ models:
   - name: int_audit__outdated_duplicates
     description: One row per duplicate of a file that another had corrected before the duplicate came.
   - name: int_audit__findings
-    description: >
-      One row per finding about a file as a whole, in any area: no_rows, rows_unaccounted (its
-      records are not its loaded and rejected rows), reload_failed, and old_file_again (a duplicate
-      of a file that a later one had corrected, as corrections_among() tells). Also missed_delivery,
-      for a source whose `expect` a run found unmet.
+    description: |
+      One row per finding about a file as a whole, in any area.
+
+      - `no_rows`: it is empty.
+      - `rows_unaccounted`: its loaded and rejected rows do not add up to its records.
+      - `reload_failed`: it could not be read again, so its earlier rows count.
+      - `not_read_again`: its source was edited, but its original is no longer kept.
+      - `old_file_again`: it is a duplicate of a file that a later one had corrected.
+      - `missed_delivery`: no file came by the time that a source's `expect` gives.
   - name: int_sources__findings
     description: >
       One row per finding about a user's sources: what a loader noted in a file, old_snapshot_again

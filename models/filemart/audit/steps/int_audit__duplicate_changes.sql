@@ -1,4 +1,5 @@
--- A duplicate is judged by the loads before it, so only a change to an old load can alter that.
+-- A duplicate is compared only with the loads before it. So it must be compared again when an
+-- existing load of its area changes, but not when a new one arrives.
 with entries as (
     select * from {{ ref('stg_lake__entries') }}
 ),

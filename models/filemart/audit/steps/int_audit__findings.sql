@@ -28,7 +28,7 @@ select
     {{ as_text("'It has no rows.'") }} as detail,
     {{ as_text("'Check the export that made it. To dismiss this, withdraw the file.'") }} as advice
 from loaded
--- Release 0.1.0, which recorded no time, did not count a header that it stored.
+-- Release 0.1.0 left recorded_at null, and stored a WITSML header without counting it as a row.
 where rows_read = 0 and rows_staged = 0 and (rows_stored = 0 or recorded_at is not null)
 
 union all

@@ -1,5 +1,3 @@
-{% set areas = area_tables() | map(attribute='source_name') | unique | join("', '") %}
-
 with loads as (
     select * from {{ ref('stg_lake__loads') }}
 ),
@@ -20,8 +18,8 @@ noted as (
     where loads.status = 'loaded'
 ),
 
--- A dated file that is sent again does not undo its correction, nor do several undated ones.
--- Whether the table went back to that state, only its sender knows.
+-- An old snapshot that is sent again is a duplicate, and changes nothing. If it was the last to
+-- arrive, the table may really have gone back to that state, which only its sender knows.
 deliveries as (
     select
         loads.area,
@@ -49,7 +47,7 @@ former_sources as (
     from loads
     where
         loads.status = 'loaded'
-        and loads.area not in ('{{ areas }}')
+        and loads.area not in ({{ source_names() }})
         and not exists (
             select 1 from {{ ref('stg_lake__entries') }} as retirements
             where
