@@ -94,6 +94,25 @@ unit_tests:
         - {log_key: drop-out, stretch_number: 2, fault: dip}
         - {log_key: wrong start, stretch_number: 1, fault: spike}
 
+  - name: report_with_no_depth_does_not_hide_a_spike
+    model: int_drilling__reported_depths
+    given:
+      - {input: ref('stg_drilling__known_depths'), rows: []}
+      - input: ref('int_drilling__reports')
+        format: csv
+        rows: |
+          wellbore_key,load_id,period_started_at,period_seconds,report_md_m,drilled_m
+          w,1,2024-03-01 00:00:00,86400,1000,
+          w,2,2024-03-02 00:00:00,86400,11000,
+          w,3,2024-03-03 00:00:00,86400,,100
+          w,4,2024-03-04 00:00:00,86400,1300,
+    expect:
+      rows:
+        - {load_id: 1, is_spike: 0}
+        - {load_id: 2, is_spike: 1}
+        - {load_id: 3, is_spike: 0}
+        - {load_id: 4, is_spike: 0}
+
   - name: gain_counts_from_the_first_bottom_and_at_a_possible_speed
     model: int_drilling__progress
     given:

@@ -115,6 +115,34 @@ unit_tests:
     expect:
       rows: [{report_key: a}, {report_key: c}, {report_key: d}, {report_key: e}]
 
+  - name: later_plan_does_not_replace_the_report_of_its_day
+    model: int_drilling__reports
+    given:
+      - input: ref('int_drilling__operation_fields')
+        format: csv
+        rows: |
+          object_key,object_type,load_id,field_path,field_value,time_value
+          done,drillReport,1,dTimStart,,2024-03-01 00:00:00
+          planned,drillReport,2,dTimStart,,2024-03-01 00:00:00
+          planned,drillReport,2,commonData/itemState,plan,
+    expect:
+      rows: [{report_key: done}]
+
+  - name: planned_activity_does_not_replace_one_that_was_done
+    model: int_drilling__activities
+    given:
+      - input: ref('int_drilling__reports')
+        rows: [{report_key: monday, precedence: 1}, {report_key: tuesday, precedence: 2}]
+      - input: ref('int_drilling__operation_fields')
+        format: csv
+        rows: |
+          object_key,item_number,field_path,field_value,time_value
+          monday,1,activity/dTimStart,,2024-03-05 06:00:00
+          monday,1,activity/itemState,plan,
+          tuesday,1,activity/dTimStart,,2024-03-05 06:00:00
+    expect:
+      rows: [{report_key: tuesday, is_plan: 0}]
+
   - name: objects_that_an_earlier_release_did_not_read_are_one_finding
     model: int_drilling__file__findings
     given:

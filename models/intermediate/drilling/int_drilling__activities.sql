@@ -31,22 +31,32 @@ activities as (
         reports.*,
         row_number() over (partition by reports.report_key order by reported.item_number)
             as activity_number,
-        min(reports.precedence) over (
-            partition by
-                reports.well_uid, reports.wellbore_key, reported.started_at, reported.ended_at
-        ) as best_precedence
+        case
+            when {{ is_plan('coalesce(reported.own_item_state, reports.item_state)') }} then 1
+            else 0
+        end as is_plan
     from reported
     inner join {{ ref('int_drilling__reports') }} as reports
         on reported.object_key = reports.report_key
-)
+),
 
 -- A morning report repeats the night's activities, and the rig's report repeats the operator's.
+-- The best report of an activity counts, but one that only plans it never replaces what was done.
+compared as (
+    select
+        *,
+        first_value(precedence) over (
+            partition by well_uid, wellbore_key, started_at, ended_at
+            order by is_plan, precedence rows unbounded preceding
+        ) as best_precedence
+    from activities
+)
+
 select
     *,
     case
         when stated_hours >= 0 then stated_hours
         when elapsed_hours >= 0 then elapsed_hours
-    end as activity_hours,
-    case when {{ is_plan('coalesce(own_item_state, item_state)') }} then 1 else 0 end as is_plan
-from activities
+    end as activity_hours
+from compared
 where precedence = best_precedence or started_at is null

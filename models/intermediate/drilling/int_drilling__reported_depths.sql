@@ -33,11 +33,13 @@ longest as (
         )
 ),
 
+-- A report that gives only a distance stands apart, or it would hide the depths on either side.
 neighbours as (
     select
         *,
-        lag(depth_m) over (partition by wellbore_key order by measured_at) as previous_m,
-        lead(depth_m) over (partition by wellbore_key order by measured_at) as next_m
+        lag(depth_m) over (partition by wellbore_key, sign(depth_m) order by measured_at)
+            as previous_m,
+        lead(depth_m) over (partition by wellbore_key, sign(depth_m) order by measured_at) as next_m
     from longest
 )
 

@@ -23,9 +23,10 @@ with reports as (
             {{ field('statusInfo/distDrill', 'measure') }}, {{ field('distDrill', 'measure') }}
         ) as drilled_m,
         lower({{ field('commonData/itemState') }}) as item_state,
-        case lower({{ field('versionKind') }})
-            when 'final' then 1
-            when 'preliminary' then 3
+        case
+            when {{ is_plan('lower(' ~ field('commonData/itemState') ~ ')') }} then 4
+            when lower({{ field('versionKind') }}) = 'final' then 1
+            when lower({{ field('versionKind') }}) = 'preliminary' then 3
             else 2
         end as version_rank
     from {{ ref('int_drilling__operation_fields') }}
@@ -35,7 +36,7 @@ with reports as (
         object_number
 ),
 
--- A day is reported as preliminary and again as final, often under another uid.
+-- A day may be planned, reported as preliminary and again as final, often under other uids.
 ranked as (
     select
         *,

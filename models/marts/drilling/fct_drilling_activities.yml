@@ -3,7 +3,7 @@ models:
     description: >
       One row per activity of a daily report (a drillReport or an opsReport). One that several
       reports repeat, by its start and end, is taken from the final report, or else the latest. So
-      is a period that several reports cover.
+      is a period that several reports cover. A plan never replaces what was done.
     config:
       contract: {enforced: true}
     data_tests:
