@@ -80,6 +80,7 @@ class Reader:
             batch = _Batch(self, Path(scratch), settings, Reading(self.position))
             for arrival in arrivals:
                 batch.take(arrival)
+            batch.store_originals()
             batch.reading.parts = [each.store(self.storage) for each in batch.writers.values()]
         self.storage.sync()
         return batch.reading
@@ -92,6 +93,8 @@ class _Batch:
     settings: KeptSettings
     reading: Reading
     writers: dict[str, PartWriter] = field(default_factory=dict)
+    # By key. Storing small files one after another is quicker than between their readings.
+    originals: dict[str, bytes | Path] = field(default_factory=dict)
 
     def take(self, arrival: Arrival) -> None:
         with ExitStack() as stack:
@@ -104,10 +107,17 @@ class _Batch:
             if isinstance(copy, Left):
                 self.reading.left.append(copy)
             elif copy:
-                with flushing(self.reader.storage, copy[0]):
-                    keys = self._read_delivery(arrival, *copy)
-                for key in keys - {arrival.file.key}:
-                    put_unless_archived(self.reader.storage, key, copy[0])
+                content, sha256 = copy
+                with flushing(self.reader.storage, content):
+                    keys = self._read_delivery(arrival, content, sha256)
+                self.originals |= dict.fromkeys(keys - {arrival.file.key}, content)
+                if isinstance(content, Path):  # A large file's copy is deleted after this block.
+                    self.store_originals()
+
+    def store_originals(self) -> None:
+        for key, content in self.originals.items():
+            put_unless_archived(self.reader.storage, key, content)
+        self.originals.clear()
 
     def _copy(self, arrival: Arrival, stack: ExitStack) -> tuple[bytes | Path, str] | Left | None:
         origin, key = arrival.storage, arrival.file.key
