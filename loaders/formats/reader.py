@@ -35,7 +35,7 @@ def tables(file: InputFile, declared: RawTable, header_line: int = 0) -> list[Fi
 
 def _as_written(file: InputFile, declared: RawTable, header_line: int) -> list[FileTable]:
     if kind := detect.format_of(file):
-        return structured.tables(file, kind, declared)
+        return [reshape.sifted(e, declared.spec) for e in structured.tables(file, kind, declared)]
     return list(map(reshape.without_formulas, tabular.tables(file, declared, header_line)))
 
 

@@ -10,6 +10,8 @@ import pyarrow.compute as pc
 from loaders.errors import BadFileError
 from loaders.formats import headers, matching
 from loaders.formats.table import Chunk, FileTable, Frame
+from loaders.formats.tabular.rows import Dialect, Row
+from loaders.formats.tabular.sieve import Sieve
 from loaders.formats.text import may_have, spelt
 from loaders.records import RawTable
 from loaders.settings import UNPIVOTED, Column, SourceSpec
@@ -28,6 +30,28 @@ def without_formulas(table: FileTable) -> FileTable:
         return chunk._replace(frames={"": chunk.records._replace(columns=columns)})
 
     return _with_chunks(table, changed) if table.format == "text" else table
+
+
+def sifted(table: FileTable, spec: SourceSpec) -> FileTable:
+    """Where there are no lines, `only` and `skip` see each record as JSON, and as plain CSV."""
+    sieve = Sieve(SourceSpec(only=spec.only, skip=spec.skip), Dialect(","))
+
+    def scan() -> Iterator[Chunk]:
+        skipped = 0
+        for chunk in table.scan():
+            lines = chunk.records.line_numbers
+            cells = [
+                spelt(each).fill_null("").to_pylist() for each in chunk.records.columns.values()
+            ]
+            rows = (
+                Row(0, [each[at] for each in cells], chunk.text_of(at)) for at in range(len(lines))
+            )
+            kept = [at for at, row in enumerate(rows) if not sieve.takes(row)]
+            skipped += len(lines) - len(kept)
+            yield chunk.take(kept)
+        table.file.result.skipped[table.name] = skipped
+
+    return replace(table, scan=scan) if sieve.has_patterns else table
 
 
 def as_in_file(declared: RawTable, found: Sequence[str] = ()) -> RawTable:

@@ -25,6 +25,11 @@ class Frame(NamedTuple):
         first = pc.index_in(self.line_numbers, self.line_numbers)
         return pc.subtract(pa.arange(1, len(first) + 1), first).cast(pa.int32())
 
+    def filter(self, mask: pa.Array) -> "Frame":
+        columns = {name: cells.filter(mask) for name, cells in self.columns.items()}
+        parents = self.parent_positions and self.parent_positions.filter(mask)
+        return Frame(columns, self.line_numbers.filter(mask), parents)
+
 
 class Chunk(NamedTuple):
     """Some records in a row, before their values are converted."""
@@ -36,6 +41,12 @@ class Chunk(NamedTuple):
     @property
     def records(self) -> Frame:
         return self.frames[""]
+
+    def take(self, places: Sequence[int]) -> "Chunk":
+        """These of its records, with their items."""
+        lines = self.records.line_numbers.take(pa.array(places, pa.int64()))
+        frames = {k: v.filter(pc.is_in(v.line_numbers, lines)) for k, v in self.frames.items()}
+        return Chunk(frames, lambda at: self.text_of(places[at]), self.rejects)
 
 
 @dataclass(frozen=True)
@@ -49,6 +60,7 @@ class FileTable:
 
     # Text and workbooks also have these.
     headers: Sequence[str] = ()  # as written, with those of the columns that a scan leaves out
+    places: Sequence[str] = ()  # the name of each field of a line, before any is unpivoted
     delimiter: str = ""  # a workbook has none
     lines_before: int = 0  # those of the sheets before it
     text_columns: Collection[str] = ()  # those that look like numbers, but are stored as text

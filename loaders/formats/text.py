@@ -5,7 +5,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, BinaryIO, TextIO
 
 import pyarrow as pa
@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from chardetng_py import EncodingDetector
 
 from loaders.doubts import Doubt, Fix
+from loaders.errors import BadFileError
 from loaders.formats.numbers import each
 from loaders.records import InputFile
 
@@ -23,6 +24,10 @@ _IN_PYTHON = {"Shift_JIS": "cp932", "EUC-KR": "cp949", "Big5": "cp950", "windows
 _ADVICE = "Otherwise save it as CSV UTF-8."
 _WORD = re.compile(rb"[A-Za-z\x80-\xff]{2,40}")
 _OTHER_SCRIPT = re.compile(rb"[\x80-\xff]{4,}")  # no Western word has so many accents in a row
+_EAST_ASIAN = ("cp932", "gb18030", "cp950", "cp949")
+_EAST_ASIAN_WORD = re.compile("[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7a3]{2,20}")
+# A Latin letter, a dash or a quote, or two letters of any script.
+_UTF8_LETTER = re.compile(rb"[\xc3-\xc5][\x80-\xbf]|\xe2\x80|([\xc2-\xef][\x80-\xbf]{1,2}){2}")
 _ENOUGH_WORDS = 20  # with fewer, the detector may take Chinese for Russian
 _UNSEEN = str.maketrans("\xa0\u202f", "  ", "\0\u200b\ufeff")
 
@@ -144,10 +149,38 @@ def _encoding(file: InputFile) -> str:
                 fixes = [
                     Fix(f"If it is in {found}", {"encoding": found}, is_evident=is_evident),
                     Fix(f"If it is in {WESTERN}", {"encoding": WESTERN}),
+                    *(() if is_evident else _east_asian(block, found)),
                 ]
                 cause = f"it has {theirs!r} if in {found}, and {ours!r} if in {WESTERN}."
                 raise Doubt(cause, fixes, _ADVICE)
+    if "encoding" not in file.result.settings:
+        _refuse_utf8_lines(file, declared or WESTERN)
     return declared or WESTERN
+
+
+def _east_asian(block: bytes, found: str) -> Iterator[Fix]:
+    """The detector needs many words to tell these, but they fit little else."""
+    for encoding in (name for name in _EAST_ASIAN if name != found):
+        with suppress(UnicodeError):
+            decoded = codecs.getincrementaldecoder(encoding)().decode(block)
+            if word := _EAST_ASIAN_WORD.search(decoded):
+                yield Fix(f"If it has {word[0]!r}", {"encoding": encoding})
+
+
+def _refuse_utf8_lines(file: InputFile, encoding: str) -> None:
+    """Files that were joined may differ in encoding, and a code page would garble the UTF-8."""
+    if (
+        len(b"\xc4\xa3".decode(encoding, "replace")) < 2 or encoding == "cp932"
+    ):  # its own pairs may pass for UTF-8
+        return
+    with file.open() as stream:
+        while block := stream.read(1 << 20) + stream.readline(1 << 20):
+            for line in block.splitlines() if _UTF8_LETTER.search(block) else ():
+                if _UTF8_LETTER.search(line) and line.decode(errors="ignore").encode() == line:
+                    raise BadFileError(
+                        f"some of its lines are in {encoding}, and others, such as "
+                        f"{line.decode()[:60]!r}, in UTF-8. Save it all as CSV UTF-8."
+                    )
 
 
 def _first_not_ascii(file: InputFile) -> bytes:

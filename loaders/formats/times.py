@@ -60,7 +60,7 @@ _FORMS = [
         rf"(?P<first>\d\d?)(?P<mark>[/.]|-(?=\d\d?-\d{{4}}))(?P<next>\d\d?)(?P=mark){_YEAR}\.?"
         + _TIME,
         r"(?P<year>\d{4})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)\.?" + _TIME,
-        r"(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)" + _TIME,
+        r"(?P<year>(?:19|20)\d\d)(?P<mark>:?)(?P<month>\d\d)(?P=mark)(?P<day>\d\d)" + _TIME,
         _WEEKDAY + r"(?P<day>\d\d?)[- ](?P<month>[a-z]{3,9})[- ]" + _YEAR + _TIME,
         _WEEKDAY + r"(?P<month>[a-z]{3,9})\.? (?P<day>\d\d?),? (?P<year>\d{4})" + _TIME,
         r"(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)[-_ ]?"

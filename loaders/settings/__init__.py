@@ -114,6 +114,12 @@ class SourceSpec:
         verbatim=True,
     )
     sheet: str = setting("", "The one sheet of a workbook to read.", option="NAME")
+    columns: str = setting(
+        "",
+        "Of tables that stand side by side, the columns of one, as `A:D` or `E:`.",
+        option="A:D",
+        parse=parsers.columns,
+    )
     records: str = setting(
         "",
         "The path to the records of JSON or XML. A dot is the file; `A.*` is A's members.",
@@ -164,6 +170,13 @@ class SourceSpec:
     )
     skip: tuple[str, ...] = setting(
         (), "Lines that match are skipped.", "REGEX", parse=parsers.patterns, verbatim=True
+    )
+    keep: tuple[str, ...] = setting(
+        (),
+        "Lines that match are records, though they look like totals. `add` asks nothing of them.",
+        option="REGEX",
+        parse=parsers.patterns,
+        verbatim=True,
     )
     control: tuple[str, ...] = setting(
         (),

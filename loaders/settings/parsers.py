@@ -65,6 +65,12 @@ def widths(given: Any) -> tuple[int, ...]:
     return tuple(map(int, found))
 
 
+def columns(given: Any) -> str:
+    if not re.fullmatch("[A-Z]{1,3}:[A-Z]{0,3}", found := str(given).upper()):
+        raise ValueError("Give the first and the last as a spreadsheet names them: A:D, or E:.")
+    return found
+
+
 def pattern(given: Any) -> str:
     try:
         return re.compile(str(given)).pattern

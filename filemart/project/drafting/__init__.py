@@ -10,6 +10,8 @@ from filemart.lake.storage.disk import portable
 from filemart.project import shipped, sqlserver_limits
 from filemart.project.drafting import columns, infer, layout, modes, names, private, trial, writing
 from filemart.project.drafting.choices import Choices
+from filemart.project.drafting.layout.sums import without_sums
+from filemart.project.drafting.layout.view import View
 from filemart.project.drafting.samples import Samples, blamed_on
 from filemart.project.drafting.sources_file import sources_file
 from filemart.project.drafting.survey import Survey
@@ -131,15 +133,20 @@ def _inferred(
         tables[0] = columns.with_aliases(tables[0], choices.renamed)
     known = None if is_new else tables[0]
     declared, spec = spec, layout.located(samples, spec, choices, known)
-    private.check_patterns(declared, spec, choices)
     samples = replace(samples, table=spec.table)
     lists = {headers.key(each.spec.list_path): at for at, each in enumerate(tables)}
     wanted = (lists.keys() - {""}) | layout.lists_in(samples, spec)
     renamed = {headers.key(new): old for new, old in choices.renamed.items()}
-    survey = Survey(renamed, choices.header_lines[0], columns.as_given(tables[0], choices))
-    for file in samples:
-        with blamed_on(file):
-            survey.add(file, layout.provisional(file, spec, known, wanted))
+    while True:
+        as_given = columns.as_given(tables[0], choices)
+        survey = Survey(renamed, choices.header_lines[0], as_given, seeks_sums=is_new)
+        for file in samples:
+            with blamed_on(file):
+                survey.add(file, layout.provisional(file, spec, known, wanted))
+        surveyed, spec = spec, without_sums(View(samples, choices), spec, survey.sums)
+        if spec.skip == surveyed.skip:
+            break
+    private.check_patterns(declared, spec, choices)
     if is_new and not (survey.tables[""].rows and survey.tables[""].columns):
         advice = survey.first_reject or "Name a file that has some."
         raise UsageError(f"The samples have no rows to infer types from. {advice}")

@@ -117,6 +117,12 @@ def with_columns(table: RawTable, seen: SeenTable, spec: SourceSpec, choices: Ch
     if seen.rows and (
         doubt := matching.lacking(replace(table, columns=tuple(columns)), present, spare)
     ):
+        if "names" in choices.settings:
+            raise UsageError(
+                f"{table.name} has its columns already, and --names cannot rename them. Rename "
+                f"them in stg_{table.name}__rows.sql, or delete the source's two folders under "
+                "models/ and run this again. Nothing was written."
+            )
         raise UsageError(
             f"In the samples, {doubt.cause} Run this again with `--same COLUMN=HEADER` for each "
             "that was renamed, and `--optional` if files may lack the rest. Nothing was written."

@@ -56,7 +56,7 @@ def check_patterns(given: SourceSpec, proposed: SourceSpec, choices: Choices) ->
     """A proposed pattern quotes its line, and would stand in the sources file."""
     if choices.settings.keys().isdisjoint(SETTINGS) and not given.private:
         return
-    before, after = ({*e.skip, *e.only, *(e.footer or ())} for e in (given, proposed))
+    before, after = ({*e.skip, *e.only, *e.keep, *(e.footer or ())} for e in (given, proposed))
     if any(re.search(r"\w", _HARMLESS.sub("", each)) for each in after - before):
         raise UsageError(
             "Some lines of the samples seem to be no records, and a pattern made from them could "

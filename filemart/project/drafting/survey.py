@@ -11,6 +11,7 @@ from operator import call
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from filemart.project.drafting.layout.sums import Sums
 from filemart.project.drafting.names import column_name
 from filemart.project.drafting.values import Values
 from loaders.formats import headers, matching, reader, text
@@ -82,10 +83,12 @@ class Survey:
     renamed: Mapping[str, str]  # by `headers.key`
     header_line: int = 0
     given: Mapping[str, Column] = field(default_factory=dict)  # by `headers.key` of their names
+    seeks_sums: bool = False
     tables: dict[str, SeenTable] = field(default_factory=lambda: {"": SeenTable()})
     delimiters: set[str] = field(default_factory=set)  # of text, as against workbooks
     has_several_sheets: bool = False
     first_reject: str = ""
+    sums: list[Sums] = field(default_factory=list)
     words: dict[str, list[str]] = field(default_factory=dict)  # that are not ASCII, by encoding
 
     def add(self, file: InputFile, declared: RawTable) -> None:
@@ -95,7 +98,10 @@ class Survey:
         self.has_several_sheets |= len(tables) > 1
         for table in tables:
             self.delimiters |= {table.delimiter} - {""}
+            self.sums.append(sums := Sums(table))
             for number, chunk in enumerate(table.scan()):
+                if self.seeks_sums and len(chunk.records.line_numbers):
+                    sums.add(chunk.records)
                 for line, reason, _ in () if self.first_reject else chunk.rejects[:1]:
                     self.first_reject = f"On line {line} of {file.name}, {reason}."
                 for path, frame in chunk.frames.items():
@@ -151,6 +157,4 @@ def _without_units(frame: Frame) -> Frame:
     units = pa.array([row.line_number for row in header.unit_rows(rows)], pa.int64())
     if not 0 < 2 * len(units) < len(rows):
         return frame
-    kept = pc.invert(pc.is_in(pa.arange(0, len(frame.line_numbers)), units))
-    columns = {name: cells.filter(kept) for name, cells in frame.columns.items()}
-    return Frame(columns, frame.line_numbers.filter(kept))
+    return frame.filter(pc.invert(pc.is_in(pa.arange(0, len(frame.line_numbers)), units)))

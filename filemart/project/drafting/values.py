@@ -8,6 +8,7 @@ from functools import partial
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from filemart.project.drafting.names import snake_case
 from filemart.project.drafting.shapes import Shapes, forms
 from loaders.formats import amounts, decimal_mark, numbers, spellings, times
 from loaders.formats.text import spelt, trimmed
@@ -20,6 +21,8 @@ _LONG_ID = r"^\d{16,}$"  # more digits than a float, and so a spreadsheet or a B
 _VERSION = r"^(\d\.\d\d?|\d\d?\.\d)\.\d\d$"
 _OVER_A_DAY = r"^(-|2[5-9]|[3-9]\d|\d{3})"
 _DOUBTFUL = f"^{decimal_mark.DOUBTFUL.pattern}$"
+_SERIAL = r"^(3[3-9]|4\d|5[0-4])\d{3}([.,]\d+)?$"  # 1990 to 2050
+_NAMES_A_DAY = re.compile(r"^(?!(.*_)?to_date$)(.*_date|.*datum|date|date_of_.*)$")
 _NO_ACCIDENT = 5
 _A_FEW = 20
 _ENOUGH = 2000
@@ -75,6 +78,7 @@ class Values:
     is_wordy: bool = False  # whether some file, or a block of one, starts with no number in it
     is_text: bool = False
     has_time: bool = False
+    may_be_serials: bool = True  # Excel's counts of days
     may_be_hours: bool = True
     over_a_day: str = ""  # such as 37:30
     is_duration: bool = False  # whether some value can only be one
@@ -103,6 +107,7 @@ class Values:
             self._try_numbers(plain, texts)
             self._try_times(texts)
             self._try_durations(texts)
+            self.may_be_serials = self.may_be_serials and _all_match(texts, _SERIAL)
             # While they are all typed, some of them show as much as the rest.
             some = _ENOUGH if self.marks or self.orders else len(written)
             self.shapes.add(written[:some], counts[:some])
@@ -124,6 +129,8 @@ class Values:
         is_named = re.search("(?i)date|datum", header)
         if is_time and (not self.example.isdigit() or is_named or len(self.words) > 2):
             return "timestamp" if self.has_time else "date", None
+        if as_numbers and self.may_be_serials and _NAMES_A_DAY.search(snake_case(header)):
+            return "timestamp" if max(as_numbers.scales) else "date", None
         if spelling == "either_mark" and "." in self.marks:
             return self.marks["."].data_type, spelling
         if as_numbers:
@@ -155,8 +162,7 @@ class Values:
 
     def _try_durations(self, texts: pa.Array) -> None:
         form = f"{spellings.DURATION}|{spellings.ISO_DURATION}"
-        for some in (texts[:_A_FEW], texts):
-            self.may_be_hours = self.may_be_hours and times.all_match(some, form)
+        self.may_be_hours = self.may_be_hours and _all_match(texts, form)
         if self.may_be_hours:
             self.over_a_day = self.over_a_day or _first(texts, _OVER_A_DAY)
             # A workbook's times of day come with two digits for the hour, and its durations not.
@@ -226,6 +232,10 @@ def _own_type(kind: pa.DataType) -> str | None:
         return "bigint"
     known = {pa.float64(): "double", pa.date32(): "date"}
     return "timestamp" if pa.types.is_timestamp(kind) else known.get(kind)
+
+
+def _all_match(texts: pa.Array, pattern: str) -> bool:
+    return times.all_match(texts[:_A_FEW], pattern) and times.all_match(texts, pattern)
 
 
 def _first(texts: pa.Array, pattern: str) -> str:

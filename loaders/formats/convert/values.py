@@ -29,7 +29,10 @@ _EXPECTED = {
     "json": "a JSON object",
     "id": "an id, but what Excel leaves of a long one",
 }
-_MIDNIGHT = r"(?i)^[^:]*$|[T ](0?0:00(:00([.,]0+)?)?\s*(Z|[-+][\d:]+)?|12:00(:00)?\s*AM)\s*$"
+_MIDNIGHT = (
+    r"(?i)^[^:]*$|^\s*\d{4}:\d\d:\d\d\s*$"
+    r"|[T ](0?0:00(:00([.,]0+)?)?\s*(Z|[-+][\d:]+)?|12:00(:00)?\s*AM)\s*$"
+)
 
 
 def typed(

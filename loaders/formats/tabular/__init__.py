@@ -45,6 +45,7 @@ def tables(file: InputFile, declared: RawTable, header_line: int = 0) -> list[Fi
             partial(_chunks, file, each, declared),
             name=sheet.name if sheet else "",
             headers=each.layout.headers,
+            places=names,
             delimiter=sheet.delimiter if sheet else each.layout.dialect.delimiter,
             lines_before=lines_before,
             text_columns=[names[at] for at in (sheet.texts if sheet else ()) if at < len(names)],

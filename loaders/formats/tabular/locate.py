@@ -10,7 +10,7 @@ from typing import BinaryIO, NamedTuple
 
 from loaders.errors import BadFileError
 from loaders.formats import headers, text, which
-from loaders.formats.tabular import dialect, header, rows, sections, workbook
+from loaders.formats.tabular import dialect, header, rows, sections, sides, workbook
 from loaders.formats.tabular.dialect import Head
 from loaders.formats.tabular.header import IsName, Layout
 from loaders.formats.tabular.rows import Block, Row
@@ -88,8 +88,12 @@ def locate_all(
     def look_in(opener: Opener, spec: SourceSpec, sheet: Sheet | None, name: str) -> TextTable:
         outside = 0
         if name:
-            content, outside = _only_section(opener, spec, name)
+            content, outside = _only_section(_whole(opener), spec, name)
             opener = partial(io.BytesIO, content)
+        if spec.columns:
+            own = dialect.head_of(first_block(opener)[0].text, spec).dialect
+            content, beside = sides.only(_whole(opener), own, spec.columns)
+            opener, outside = partial(io.BytesIO, content), outside + beside
         first, is_whole = first_block(opener)
         if spec.widths and is_whole and (content := _with_line_ends(first.text, sum(spec.widths))):
             opener = partial(io.BytesIO, content)
@@ -149,10 +153,13 @@ def _no_sheet(name: str, others: list[str]) -> BadFileError:
     return BadFileError(f"it has no sheet {name}, only {', '.join(others)}. Rename one.")
 
 
-def _only_section(opener: Opener, spec: SourceSpec, name: str) -> tuple[bytes, int]:
-    """The text with the lines of its other tables emptied, and how many those were."""
+def _whole(opener: Opener) -> str:
     with opener() as stream:
-        whole = "".join(block.text for block in rows.blocks(stream))
+        return "".join(block.text for block in rows.blocks(stream))
+
+
+def _only_section(whole: str, spec: SourceSpec, name: str) -> tuple[bytes, int]:
+    """The text with the lines of its other tables emptied, and how many those were."""
     usual = dialect.head_of(whole[: rows.BLOCK_LENGTH], spec).dialect.delimiter
     # Under a long preamble, the first rows do not show the delimiter.
     for delimiter in dict.fromkeys(usual + ("" if spec.delimiter else dialect.DELIMITERS)):

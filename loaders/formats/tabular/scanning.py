@@ -15,7 +15,7 @@ from loaders.formats.tabular.columns import Lines, split_block
 from loaders.formats.tabular.declared import DeclaredHeader
 from loaders.formats.tabular.footer import Footer
 from loaders.formats.tabular.locate import TextTable
-from loaders.formats.tabular.rows import Block
+from loaders.formats.tabular.rows import Block, Row
 from loaders.formats.tabular.sieve import Sieve
 from loaders.records import InputFile, RawTable
 
@@ -48,7 +48,12 @@ class Scan:
             return {}
         # The shipped areas have no setting with which to say that such a row is a record.
         is_own = self.declared.is_read_again or not self.declared.name
-        return totals.among(lines.only(self.own), in_any_column=is_own)
+        found = totals.among(lines.only(self.own), in_any_column=is_own)
+        for at in list(found) if self.spec.keep else ():
+            text = lines.text_of(at)
+            if self.sieve.keeps(Row(0, self.layout.dialect.cells(text), text)):
+                del found[at]
+        return found
 
     def chunks(self) -> Iterator[Chunk]:
         layout, spec, summed = self.layout, self.spec, self._summed()

@@ -1,4 +1,4 @@
-"""The settings `only`, `skip`, `control` and `comment`: which lines are no records.
+"""The settings `only`, `skip`, `keep`, `control` and `comment`: which lines are records.
 
 A pattern is tried on a line as it is written, and on the same row as plain CSV. So one pattern
 serves a file with commas, one with semicolons and a workbook.
@@ -41,6 +41,10 @@ class Sieve:
     def takes(self, line: Row | Reject) -> bool:
         """Whether it is no record."""
         return self.has_patterns and self._takes(self._spellings(line))
+
+    def keeps(self, row: Row) -> bool:
+        """Whether it is declared to be a record, whatever it looks like."""
+        return any(re.search(e, text) for e in self.spec.keep for text in self._spellings(row))
 
     def sifted(self, block: Block) -> Block:
         """With the lines that are no records emptied, so that the others keep their numbers."""

@@ -1,11 +1,13 @@
 """`filemart add` asks where two readings are plausible and nowhere else, and each answer works."""
 
+from datetime import date
 from decimal import Decimal
 
 import pytest
 from sources.test_layouts import add, loaded
 
 from loaders.errors import BadFileError, UsageError
+from loaders.formats.tabular import rows
 
 
 def column(cells, delimiter=","):
@@ -179,6 +181,91 @@ def test_a_sum_is_asked_about_though_rows_named_total_are_records(project):
     rows = [f"{land},{age},{n * k}" for land, n in lands.items() for age, k in AGES.items()]
     add(project, text := "\n".join(["land,age,n", *rows, ""]), "--totals keep", "Union")
     assert loaded(project, text, "n")[1] == 2
+
+
+STATEMENTS = {
+    "codes": "10,o,100,a 20,Tea,4,b 20,Jam,5,c 82,t,70,d 82,t,30,e 86,c,3,f",
+    "codes and a name": "10,o,100,a 20,Tea,4,b 20,Jam,5,c 82,t,70,d 82,t,30,e 86,Saldo,3,f",
+    "names": "1,Balance,100,a 1,Tea,4,b 1,Jam,5,c 1,Turnover,7,d 1,Turnover,3,e 1,Balance,3,f",
+    "a name and a gap": "1,Start,100, 1,Tea,4,b 1,Jam,5,c 1,In,70, 1,Out,30, 1,Saldo,3,",
+}
+
+
+@pytest.mark.parametrize("case", STATEMENTS)
+def test_summary_rows_that_do_not_add_up_are_asked_about(project, case):
+    text = "day,type,what,n,ref\n" + "".join(f"2024-03-14,{e}\n" for e in STATEMENTS[case].split())
+    add(project, text, "--skip")
+    assert loaded(project, text, "n") == ([4, 5], 4)
+
+
+def test_keeping_one_kind_of_row_leaves_the_question_about_another(project):
+    text = (
+        "day,what,n\n2024-03-13,Balance,10\n2024-03-14,b,20\n2024-03-15,All,60\n2024-03-16,c,30\n"
+    )
+    add(project, text, "--keep", "--skip")
+    assert loaded(project, text, "n") == ([10, 20, 30], 1)
+
+
+def test_a_kept_row_is_no_total(project):
+    text = "firm,note,n\nBP,x,1\nTotal Energies,,7\nENI,y,1\n"
+    project.add(text, keep=("^Total Energies",))
+    assert loaded(project, text, "n") == ([1, 7, 1], 0)
+
+
+@pytest.mark.parametrize(
+    ("start", "record", "end"),
+    [
+        ("", '{{"land":"{}","n":{},"tags":["x"]}}\n', ""),
+        ("<lands>", "<r><land>{}</land><n>{}</n></r>", "</lands>"),
+    ],
+    ids=["json", "xml"],
+)
+def test_a_record_that_sums_the_others_is_asked_about(project, start, record, end):
+    rows = {"a": 10, "World": 60, "b": 20, "c": 30}
+    text = start + "".join(record.format(*each) for each in rows.items()) + end
+    add(project, text, "--skip", name="a")
+    assert loaded(project, text, "n", name="a") == ([10, 20, 30], 1)
+
+
+def test_a_sum_is_found_at_the_end_of_a_long_dated_file(project, monkeypatch):
+    monkeypatch.setattr(rows, "BLOCK_LENGTH", 1000)
+    text = "day,what,n\n" + "2024-03-14,Tea,4\n" * 300 + "2024-03-31,Month,1200\n"
+    add(project, text, "--skip")
+    assert loaded(project, text, "n") == ([4] * 300, 1)
+
+
+@pytest.mark.parametrize(("answer", "read"), [("A:C", ([4, 5], 1)), ("D:", ([7, 8, 9], 0))])
+def test_tables_side_by_side_are_asked_about(project, answer, read):
+    add(project, text := 'shop,n,,town,n\na,4,,"Rome, I",7\nb,5,,Oslo,8\n,,,Bonn,9\n', answer)
+    assert loaded(project, text, "n") == read
+
+
+def test_an_empty_column_between_figures_parts_no_tables(project):
+    add(project, text := "shop,n,,m,k\na,4,,1,7\nb,5,,2,8\n")
+    assert loaded(project, text, "k") == ([7, 8], 0)
+
+
+def test_days_as_excel_counts_them_and_as_cameras_write_them_are_dates(project):
+    text = "Order Date,Year to date,taken\n45000,45000,2012:03:01\n"
+    assert list(project.add(text).values()) == ["date", "bigint", "date"]
+    assert project.read(text)["t"] == [(2, date(2023, 3, 15), 45000, date(2012, 3, 1))]
+
+
+def test_a_short_japanese_file_is_offered_its_encoding(project):
+    add(project, content := "name,n\n東京,4\n".encode("cp932"), "cp932")
+    assert loaded(project, content, "name") == (["東京"], 0)
+
+
+def test_lines_in_utf8_are_not_read_in_the_code_page_of_the_others(project):
+    project.add(western := "name,n\nMüller,4\n".encode("cp1252"))
+    with pytest.raises(BadFileError, match="'Jörg,5', in UTF-8"):
+        project.read(western + "Jörg,5\n".encode())
+
+
+def test_names_for_a_source_that_has_its_columns_are_refused_with_the_way_to_rename(project):
+    project.add("2024-03-14,4\n")
+    with pytest.raises(UsageError, match="--names cannot rename"):
+        project.add("2024-03-14,4\n", names=("day", "n"))
 
 
 def test_a_table_of_balances_is_not(project):

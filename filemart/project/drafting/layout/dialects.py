@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import takewhile
 
 from filemart.project.drafting.layout import alignment
-from filemart.project.drafting.layout.lines import notes_of
 from filemart.project.drafting.layout.view import View, literal, quoted
 from filemart.project.drafting.samples import Samples, blamed_on
 from loaders.doubts import Doubt, Fix
@@ -42,7 +41,7 @@ def with_dialect(samples: Samples, spec: SourceSpec) -> SourceSpec:
 def with_ragged(view: View, spec: SourceSpec) -> SourceSpec:
     """A few rows of another width are damaged. Many are the sender's habit, or may be."""
     for scan in () if spec.ragged or "ragged" in view.choices.settings else view.scans(spec):
-        layout, end = scan.layout, notes_of(scan, spec).first_line or math.inf
+        layout, end = scan.layout, scan.notes().first_line or math.inf
         sample = [row for row in layout.sample if len(row.cells) > 1 and row.line_number < end]
         odd = [row for row in sample if len(row.cells) not in layout.dialect.widths]
         if (

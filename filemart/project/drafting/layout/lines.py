@@ -1,17 +1,18 @@
 """Propose patterns for the lines that are no records, or ask where they could be."""
 
 import re
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice, takewhile
 
 from filemart.project.drafting.layout.view import (
     FIELD,
+    SampleScan,
     View,
     always_filled,
     dated,
-    last_rows,
+    keeping,
     literal,
     quoted,
     valued,
@@ -20,9 +21,7 @@ from loaders.doubts import Fix
 from loaders.formats import matching
 from loaders.formats.tabular import header, rows
 from loaders.formats.tabular.dialect import HEAD_ROWS, has_values
-from loaders.formats.tabular.footer import Footer
 from loaders.formats.tabular.rows import Row
-from loaders.formats.tabular.scanning import Scan
 from loaders.formats.tabular.sections import YEAR
 from loaders.formats.tabular.sieve import as_csv
 from loaders.formats.tabular.totals import names_a_total
@@ -56,7 +55,8 @@ def without_other_types(view: View, spec: SourceSpec) -> SourceSpec:
                 for name, own in sorted(details.items(), key=lambda each: -_variety(each[1]))
             ]
             cause = f"The lines of {scan.file.name} seem to be of several types."
-            return view.asked(spec, cause, (), *fixes, Fix("If all are records", {"skip": ("",)}))
+            every = keeping(spec, patterns.values(), "If all are records")
+            return view.asked(spec, cause, (), *fixes, every)
         if is_named and _LAST_TYPE.fullmatch(ends[-1]) and inner and (is_odd or len(details) == 1):
             return view.skipping(spec, [patterns[each] for each in ends])
         if len(details) == 1 and len(inner) > 1 and is_odd:
@@ -103,16 +103,16 @@ def without_undated(view: View, spec: SourceSpec) -> SourceSpec:
         always = always_filled(records)
         odd = [
             row
-            for row in (*sample, *last_rows(scan.table, _MAX_SPARSE))
+            for row in (*sample, *scan.last_rows(_MAX_SPARSE))
             if day not in dated(row) and 2 * len(always & row.filled.keys()) <= len(always)
-            if not (names_a_total(row.cells) or scan.sieve.takes(row))
+            if scan.is_open(row) and not names_a_total(row.cells)
             if row.line_number < records[-1].line_number or len(row.cells) == len(headers)
         ]
         used = {at for row in odd for at in row.filled}
         lacked = always - used
         if len(lacked) < 2 or not odd:
             continue
-        if 0 < notes_of(scan, spec).first_line <= odd[0].line_number:  # which have their own step
+        if 0 < scan.notes().first_line <= odd[0].line_number:  # which have their own step
             continue
         if not re.search(pattern := _lacking(lacked, used), as_csv(odd[0].cells)):
             continue
@@ -137,7 +137,7 @@ def with_footer(view: View, spec: SourceSpec) -> SourceSpec:
     """The spec, with the first line of any notes below the samples' tables."""
     choices = view.choices
     for scan in () if choices.footer == "keep" else view.scans(spec):
-        footer = notes_of(scan, spec)
+        footer = scan.notes()
         if not footer.doubtful:
             continue
         number, _, text = footer.doubtful[0]
@@ -151,24 +151,18 @@ def with_footer(view: View, spec: SourceSpec) -> SourceSpec:
     return replace(spec, footer=False) if choices.footer == "keep" else spec
 
 
-def notes_of(scan: Scan, spec: SourceSpec) -> Footer:
-    footer = Footer(scan.layout, spec.footer, scan.sieve.emptied)
-    deque(footer.cut_from(map(scan.sieve.sifted, scan.table.blocks())), maxlen=0)
-    return footer
-
-
 def _is_skipped(row: Row, spec: SourceSpec) -> bool:
     """By a pattern that an earlier sample has just given."""
     return any(re.search(each, as_csv(row.cells)) for each in spec.skip)
 
 
-def _by_type(scan: Scan) -> dict[str, list[Row]]:
+def _by_type(scan: SampleScan) -> dict[str, list[Row]]:
     """The first lines and the last, if they have a few short codes, and the first has its own."""
     dialect = scan.layout.dialect
     start = islice(rows.split(scan.table.first.text, dialect), HEAD_ROWS)
-    seen = {e.line_number: e for e in (*start, *last_rows(scan.table, 1)) if isinstance(e, Row)}
+    seen = {e.line_number: e for e in (*start, *scan.last_rows(1)) if isinstance(e, Row)}
     found: dict[str, list[Row]] = {}
-    for at, row in enumerate(each for each in seen.values() if not scan.sieve.takes(each)):
+    for at, row in enumerate(each for each in seen.values() if scan.is_open(each)):
         name = row.text[:1] if dialect.cuts else row.cells[0].strip()
         # A line of names may stand above them all, or below the first.
         has_periods = sum(map(bool, map(YEAR.fullmatch, row.cells))) > 1

@@ -5,20 +5,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from filemart.project.drafting.layout.view import View, dated, last_rows, literal, quoted
+from filemart.project.drafting.layout.view import View, dated, in_column, literal
 from filemart.project.drafting.samples import blamed_on
 from loaders.doubts import Fix
-from loaders.formats.tabular.rows import Row
+from loaders.formats.tabular.dialect import has_values
+from loaders.formats.tabular.header import is_word
 from loaders.formats.tabular.sieve import as_csv
 from loaders.formats.tabular.totals import WORD, names_a_total
 from loaders.settings import SourceSpec
 
 _MAX_PATTERNS = 6
-_MAX_LABEL = 40  # a longer text is a memo, which may well mention the balance
-_BALANCE = re.compile(
-    r"(?i)\bbalance\b|saldo\b|\bsolde\b|kontostand|likutis|atlikums|zůstatek|zostatok|egyenleg"
-    r"|bakiye|остаток|залишок|期[初末][余餘][额額]"
-)
 _LABEL = re.compile(
     rf"(?i)\s*(?P<before>.* )??(?P<word>{WORD}:?)(?P<after> for| .*?)?(?P<name> .*)?"
 )
@@ -56,27 +52,16 @@ def without_totals(view: View, spec: SourceSpec) -> SourceSpec:
     return view.asked(spec, cause, patterns, *others, keep)
 
 
-def without_balances(view: View, spec: SourceSpec) -> SourceSpec:
-    """A statement may open and close with its balance, dated and laid out like an entry."""
-    for scan in () if view.keeps_lines else view.scans(spec):
-        sample = scan.layout.sample
-        ends = {row.line_number: row for row in (*sample[:1], *last_rows(scan.table, 1))}
-        named = [row for row in (*sample, *ends.values()) if _balance_labels(row) and dated(row)]
-        named = [row for row in named if not scan.sieve.takes(row)]
-        # A statement of several currencies or months has them between its entries too.
-        inner = sum(row.line_number not in ends for row in named)
-        named = [row for row in named if row.line_number in ends]
-        if named and len(sample) - len(ends) > 2 * inner:
-            labels = (as_csv([cell]) for row in named for cell in _balance_labels(row))
-            patterns = [f"(^|,){literal(e, any_number=True)}(,|$)" for e in dict.fromkeys(labels)]
-            cause = f"In {scan.file.name}, {quoted(named[0])} may be a balance and no entry."
-            return view.asked(spec, cause, patterns)
+def without_last_total(view: View, spec: SourceSpec) -> SourceSpec:
+    """A last row may be named a total, though it is as full as the others and does not add up."""
+    for scan in () if spec.totals else view.scans(spec):
+        for row in filter(scan.is_open, scan.last_rows(1) if scan.layout.sample[3:] else ()):
+            at = next((at for at, cell in row.filled.items() if is_word(cell)), 0)
+            is_full = has_values(row) and len(row.cells) in scan.layout.dialect.widths
+            if is_full and names_a_total([label := row.cells[at].strip()]):
+                cause = f"In {scan.file.name}, a row with {label[:60]!r} may be a sum of others."
+                spec = view.asked(spec, cause, [in_column(at, [label])])
     return spec
-
-
-def _balance_labels(row: Row) -> list[str]:
-    cells = (cell.strip() for cell in row.cells)
-    return [cell for cell in cells if len(cell) <= _MAX_LABEL and _BALANCE.search(cell)]
 
 
 def _patterns(rows: Sequence[list[str]], is_general: bool) -> list[str]:

@@ -11,10 +11,10 @@ import pyarrow.compute as pc
 from filemart.project.drafting import names
 from filemart.project.drafting.layout.view import (
     FIELD,
+    SampleScan,
     View,
     always_filled,
     dated,
-    last_rows,
     literal,
     quoted,
 )
@@ -25,7 +25,6 @@ from loaders.formats.tabular import header
 from loaders.formats.tabular.controls import LINES, ROWS, Sums
 from loaders.formats.tabular.dialect import usual_width
 from loaders.formats.tabular.rows import Row
-from loaders.formats.tabular.scanning import Scan
 from loaders.formats.tabular.sieve import as_csv
 from loaders.formats.tabular.totals import WORD, names_a_total
 from loaders.settings import SourceSpec
@@ -70,7 +69,7 @@ def with_control(view: View, spec: SourceSpec) -> SourceSpec:
 class _Records:
     """What a table's first records have in common, and how a last line may differ from them."""
 
-    def __init__(self, scan: Scan, sample: Sequence[Row]) -> None:
+    def __init__(self, scan: SampleScan, sample: Sequence[Row]) -> None:
         self.scan, self.first = scan, sample[: max(len(sample) // 2, 1)]
         self.width = usual_width(self.first)
         self._always = always_filled(self.first)
@@ -92,13 +91,13 @@ class _Records:
         return not (self._always <= row.filled.keys() or dated(row))
 
 
-def _trailer(scan: Scan) -> Trailer | None:
+def _trailer(scan: SampleScan) -> Trailer | None:
     layout = scan.layout
     sample = [row for row in layout.sample if not names_a_total(row.cells)]
     if not sample or (layout.dialect.cuts and not layout.has_header):
         return None
     records = _Records(scan, sample)
-    ends = list(takewhile(records.is_odd, reversed(last_rows(scan.table, _MAX_ROWS))))
+    ends = list(takewhile(records.is_odd, reversed(scan.last_rows(_MAX_ROWS))))
     if not any(re.search("[1-9]", row.text) for row in ends):
         return None
     amounts = [at for at in scan.names if _is_amount(records.first, at)]
@@ -116,7 +115,11 @@ def _trailer(scan: Scan) -> Trailer | None:
             control = _pattern(row, groups)
             # Subtotals with the same label would be added to it.
             if sum(bool(re.search(control, text)) for text in seen.values()) == 1:
-                is_unlabelled = count > 2 and 0 not in row.filled and header.is_value(_label(row))
+                # A small number often equals the sum by chance.
+                is_large = bool(re.search(r"\d.*\d.*\d", _label(row))) and header.is_value(
+                    _label(row)
+                )
+                is_unlabelled = count > 2 and 0 not in row.filled and is_large
                 is_named = count > 2 and names_a_total(row.cells)
                 return Trailer(row, control, is_marked or is_unlabelled or is_named)
     return None
@@ -137,7 +140,7 @@ def _is_amount(rows: Sequence[Row], at: int) -> bool:
     return any(map(header.is_value, cells)) and not any(re.search(r"\d[-/:]\d", e) for e in cells)
 
 
-def _above(scan: Scan, line_number: int, places: Sequence[int]) -> tuple[int, Sums]:
+def _above(scan: SampleScan, line_number: int, places: Sequence[int]) -> tuple[int, Sums]:
     """The count and the sums of the records above that line."""
     count, sums = 0, Sums(places)
     for lines in scan.lines():

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from loaders.errors import BadFileError
+from loaders.formats.tabular.sides import letters
 
 # A sheet's whole rectangle is held in memory, empty cells too.
 MAX_CELLS = 10_000_000
@@ -22,13 +23,9 @@ class Grid(NamedTuple):
 
 def check_reach(rows: int, columns: int) -> None:
     if rows * columns > MAX_CELLS:
-        letters, number = "", columns
-        while number:
-            number, last = divmod(number - 1, 26)
-            letters = chr(ord("A") + last) + letters
         raise BadFileError(
-            f"a sheet reaches to cell {letters}{rows}, over the limit of {MAX_CELLS:,} cells. "
-            "Delete any stray cells, or save it as CSV."
+            f"a sheet reaches to cell {letters(columns)}{rows}, over the limit of "
+            f"{MAX_CELLS:,} cells. Delete any stray cells, or save it as CSV."
         )
 
 
