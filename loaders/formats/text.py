@@ -60,7 +60,8 @@ def open_utf8(file: InputFile) -> Iterator[BinaryIO]:
 
 def examples(file: InputFile) -> list[str]:
     """A few of its words that are not plain ASCII, by which to judge its encoding."""
-    encoding, words = file.result.settings["encoding"], _WORD.findall(_first_not_ascii(file))
+    block = _first_not_ascii(file).removeprefix(codecs.BOM_UTF8)
+    encoding, words = file.result.settings["encoding"], _WORD.findall(block)
     found = dict.fromkeys(word.decode(encoding, "ignore") for word in words if not word.isascii())
     return list(found)[:3]
 

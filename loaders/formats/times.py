@@ -65,6 +65,11 @@ _FORMS = [
         _WEEKDAY + r"(?P<month>[a-z]{3,9})\.? (?P<day>\d\d?),? (?P<year>\d{4})" + _TIME,
         r"(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)[-_ ]?"
         r"(?P<hour>\d\d)(?P<minute>\d\d)(?P<second>\d\d)",
+        r"(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d):"
+        r"(?P<hour>\d\d)(?P<minute>\d\d)(?P<second>\d\d)?",
+        # As OFX has it.
+        r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)(?P<hour>\d\d)(?P<minute>\d\d)"
+        r"(?P<second>\d\d(?:\.\d+)?)\[(?:(?P<utc>0)|(?P<offset>[-+]\d\d?))(?::[A-Z]+)?\]",
         # As Db2 exports it.
         r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)-"
         r"(?P<hour>\d\d)\.(?P<minute>\d\d)\.(?P<second>\d\d(?:\.\d+)?)",

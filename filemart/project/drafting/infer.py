@@ -48,9 +48,16 @@ def _date_order(seen: list[Values], survey: Survey, choices: Choices) -> str:
     proved = {each.orders[0] for each in dates if len(each.orders) == 1}
     if len(proved) == 1 or not dates:
         return "".join(proved)
-    # No country that parts fields with semicolons, or has decimal commas, writes 12.31.2024.
+    # No country that has semicolons, decimal commas or letters beyond ASCII writes 12.31.2024.
     is_dotted = all(re.match(r"\d+\.", each.needs_order) for each in dates)
-    if not proved and is_dotted and (";" in survey.delimiters or {*_sure_marks(seen)} == {","}):
+    texts = (
+        *(each.example for each in seen),
+        *(e.header for e in survey.tables[""].columns.values()),
+    )
+    is_continental = ";" in survey.delimiters or any(
+        re.search(r"[^\W\0-\x7f]", each) for each in texts
+    )
+    if not proved and is_dotted and (is_continental or {*_sure_marks(seen)} == {","}):
         return "dmy"
     question = f"Does a date such as {dates[0].needs_order} start with the day or the month?"
     return choices.ask(question, "--date-order", ["dmy", "mdy"])

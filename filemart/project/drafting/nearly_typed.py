@@ -13,10 +13,12 @@ from filemart.project.drafting.values import Values
 from loaders.doubts import Doubt, Fix
 from loaders.errors import UsageError
 from loaders.formats import amounts, numbers, spellings, times
+from loaders.formats.decimal_mark import DOUBTFUL
 from loaders.records import RawTable
 from loaders.settings import Column, SourceSpec
 
 MAX_MARKS = 6  # a column with more kinds of other value is text by nature
+_MAX_CAUSES = 5
 
 _NAMES_A_CODE = re.compile(
     r"(^|_)(id|key|code|no|nr|ref|sku|zip|postcode|phone|tel|name|title|description|memo|notes?)$"
@@ -24,7 +26,10 @@ _NAMES_A_CODE = re.compile(
 )
 # Room 12a and invoice C536379 are codes, where 200 b and 4.5p are numbers with flags.
 _CODE = re.compile(r"[A-Za-z]+[-_/]?\d+[A-Za-z]*|\d+[-_/]?[A-Za-z]+\d*")
-_BLANK = re.compile(r"[-\u2010-\u2015.…:]+")  # unlike * or x, these say only that there is no value
+# Unlike * or x, these say only that there is no value.
+_BLANK = re.compile(
+    r"(?i)[-\u2010-\u2015.…:?]+|\*{4,}|[nk]\. ?[ad]\.?|no data|not (available|applicable)|missing"
+)
 
 
 @dataclass
@@ -96,12 +101,15 @@ def doubt(table: RawTable, columns: Iterable[tuple[Column, Values]]) -> Doubt | 
             for column, offer in offers.items()
         ]
         fixes.append(Fix("To reject the rows that have those marks", point, also=strict))
-    return Doubt(" ".join(each.cause for each in offers.values()), fixes)
+    causes = [each.cause for each in offers.values()]
+    if others := [column.name for column in offers][_MAX_CAUSES:]:
+        causes[_MAX_CAUSES:] = [f"Other columns are nearly typed too: {', '.join(others)}."]
+    return Doubt(" ".join(causes), fixes)
 
 
 def _duration(column: Column, values: Values) -> _Offer | None:
     """37:30 may also be minutes and seconds, or a score."""
-    if not (values.may_be_hours and values.over_a_day):
+    if not (values.may_be_hours and values.over_a_day) or re.search("zone|offset", column.name):
         return None
     cause = f"{column.name} has {values.over_a_day}, which may be hours."
     return _Offer(cause, {"spelling": "hours"})
@@ -154,9 +162,11 @@ def _nearly(column: Column, values: Values, table: RawTable) -> _Offer | None:
     shown = ", ".join(repr(text[:30]) for text in list(dict.fromkeys(odd))[:MAX_MARKS])
     cause = f"{column.name} is mostly {best.kind}, but has {shown}."
     cause += f" As a number, {loss[:30]!r} is negative." * bool(loss)
+    shows_each_mark = settings == {"spelling": "either_mark"} and not (loss)
+    shows_each_mark &= not any(DOUBTFUL.fullmatch(amounts.digits(text)) for text in best.read)
     is_evident = (
         all(map(_BLANK.fullmatch, best.rest))
-        and (best.kind == "dates" or not settings)
+        and (best.kind == "dates" or not settings or shows_each_mark)
         and (not grouped or "." in best.marks)
     )
     unfit = best.rest.total() / counts.total()

@@ -201,9 +201,12 @@ class Values:
             self.orders = []
             return
         ordered = _first(texts, r"^\d\d?[-/.]\d\d?[-/.]")
-        self.needs_order = self.needs_order or ordered
+        if ordered and not self.needs_order:  # 1/1/2024 is the same day in either order
+            parts = pc.extract_regex(texts, r"^0?(?P<first>\d\d?)[-/.]0?(?P<next>\d\d?)[-/.]")
+            differ = pc.not_equal(*(pc.struct_field(parts, name) for name in ("first", "next")))
+            self.needs_order = _first(texts.filter(differ), "")
         self.needs_century = self.needs_century or self.centuries.doubtful(texts)
-        self.has_time |= bool(_first(texts, r"[T ]\d\d?:|^\d{8}T?\d|-\d\d-\d\d\.\d|Date"))
+        self.has_time |= bool(_first(texts, r"[T ]\d\d?:|^\d{8}[T:]?\d|-\d\d-\d\d\.\d|Date"))
         tried = self.orders if ordered else self.orders[:1]
         fit = [e for e in tried if self._all_read(texts, partial(times.timestamps, order=e), texts)]
         if len(tried) > 1 and not fit and self.odd_one:

@@ -12,7 +12,7 @@ from loaders.formats.numbers import each
 from loaders.records import FileFinding
 
 # What follows a time of day, in any spelling that loaders.formats.times reads.
-_OFFSET = r"(?i)(:|\dT)\d.*([-+]\d|Z|UTC|GMT)|/Date"
+_OFFSET = r"(?i)(:|\dT)\d.*([-+]\d|Z|UTC|GMT)|/Date|\d\["
 _SPAN = pa.duration("us")
 
 

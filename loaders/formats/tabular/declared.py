@@ -63,8 +63,11 @@ class DeclaredHeader:
         spec, names = self.table.spec, self._names
         if not names:
             at = next((at for at, row in enumerate(head.rows) if row.line_number == self.line), -1)
-            found = header.below(head, at, spec.header_rows) if at >= 0 else None
-            return found or header.find(head, has_header=spec.header)
+            if not spec.header and at < 0:
+                return header.find(head, has_header=False)
+            if at < 0:
+                return header.below(head, header.first_full(head), 1, spec.optional_fields)
+            return header.below(head, at, spec.header_rows, spec.optional_fields)
         # Files that need no header may have one all the same, but a device may be called "light".
         top = head if spec.header else header.above_values(head)
         at, count = header.most_named(top, self.is_name, spec.header_rows)
@@ -72,7 +75,7 @@ class DeclaredHeader:
             return header.headerless(head, names, spec.optional_fields)
         found = header.below(head, at, spec.header_rows)
         last = matching.matched(found.headers, self.table).get(names[-1])
-        if spec.optional_fields and last in (None, (len(found.headers) - 1,)):
+        if spec.optional_fields and not (last and any(found.headers[last[0] + 1 :])):
             # Rows may have the optional fields though their header does not.
             unnamed = () if last else names[-spec.optional_fields :]
             found = header.below(head, at, spec.header_rows, spec.optional_fields, unnamed)

@@ -118,6 +118,7 @@ class Footer:
             if not self.doubtful and above.may_be_notes(rest, is_set_off):
                 self.doubtful = rest
                 is_marked = is_set_off or _has_label(row) or above.is_remark(row)
+                is_marked = is_marked or above.is_sentence(row)
                 self.is_sure = is_marked and not above.has_value(row)
             if not self.doubtful:
                 above.add(row)
@@ -129,7 +130,7 @@ class Footer:
 
     def _follows_a_gap(self, before: Row, row: Row) -> bool:
         between = range(before.line_number + before.text.count("\n") + 1, row.line_number)
-        return bool(between) and not any(each in self.emptied for each in between)
+        return any(each not in self.emptied for each in between)
 
     def _is_declared(self, row: Row) -> bool:
         """Any number stands for any other, since notes hold dates and counts."""
@@ -184,6 +185,12 @@ class _Above:
         """It has only words, and only where every record has a number or a time."""
         cells = row.filled
         return cells.keys() <= self.valued - self.worded and all(map(is_word, cells.values()))
+
+    def is_sentence(self, row: Row) -> bool:
+        """It has one cell, with far more words than any of a record, or with a footnote's star."""
+        text, *others = row.filled.values() or [""]
+        is_long = len(text.split()) > max(5, self.most_words + 2)
+        return not others and bool(self.valued) and (is_long or text.startswith(("*", "†")))
 
     def _may_be_note(self, row: Row, is_set_off: bool) -> bool:
         """It is a remark, or it lacks what every record has and differs in one more way."""

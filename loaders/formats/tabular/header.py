@@ -204,7 +204,14 @@ def unit_rows(sample: Sequence[Row]) -> list[Row]:
         row
         for at, row in enumerate(sample[:first] if first <= MAX_UNIT_ROWS else ())
         if any(is_word(cells[at]) for cells, _ in numeric)
+        if (len(row.cells) > 1 or len(columns) == 1) and not _shares_a_form(row, sample[-1])
     ]
+
+
+def _shares_a_form(row: Row, record: Row) -> bool:
+    """As 2.5 ETH does with 10.25 ETH, or a time that has its month's name with another."""
+    forms = ({(at, re.sub(r"\d+", "0", c)) for at, c in r.filled.items()} for r in (row, record))
+    return row is not record and any(form.count("0") > 1 for _, form in set.intersection(*forms))
 
 
 def _below_particulars(head: Head, first: int) -> int:

@@ -227,8 +227,11 @@ def _row_of_several_lines(lines: list[str], number: int, dialect: Dialect) -> Ro
         cells = next(reader)
     except csv.Error:
         return None
+    width = min(dialect.widths[:2], default=len(cells))
+    ends = (lines[0], lines[reader.line_num - 1])
     swallowed = sum(cell.count(dialect.delimiter) for cell in cells if "\n" in cell)
-    if swallowed >= min(dialect.widths[:2], default=len(cells)) - 1:
+    # Stray quotes join lines that would each be a row.
+    if min(swallowed, *(line.count(dialect.delimiter) for line in ends)) >= width - 1:
         return None
     if dialect.widths and len(cells) not in dialect.widths:
         return None

@@ -21,6 +21,7 @@ UNSAVED = "#UNSAVED!"
 UNSAVED_REASON = "a formula has no saved value: open the workbook in a spreadsheet, and save it"
 
 _DECIMALS = re.compile(r"\d+\.(\d+)")
+_NO_FIGURE = ("NA", "NaN", "#N/A")
 _DAMAGE = (
     *(CalamineError, BadZipFile, zlib.error, SyntaxError),  # the last is for XML
     *(EOFError, LookupError, OSError, RuntimeError, ValueError),
@@ -86,7 +87,9 @@ def _is_text(column: Collection[object]) -> bool:
     """As numbers, 1.10 and 1.1 would be one. Amounts saved as text all have as many decimals."""
     texts = {cell for cell in column if type(cell) is str}
     scales = {len(match[1]) for match in map(_DECIMALS.fullmatch, texts) if match}
-    return len(scales) > 1 or (scales == {1} and not any(type(c) is float for c in column))
+    # Statistics software writes these where a figure is missing.
+    has_figures = any(type(c) is float for c in column) or not texts.isdisjoint(_NO_FIGURE)
+    return len(scales) > 1 or (scales == {1} and not has_figures)
 
 
 def _refuse_half_converted_dates(columns: Iterable[Collection[object]]) -> None:

@@ -270,11 +270,9 @@ def test_the_dashes_under_a_header_are_no_row(project):
     assert project.read(text)["t"] == [(3, 1, 5)]
 
 
-def test_a_header_of_two_rows_is_asked_about_and_joined(project):
+def test_a_header_of_two_rows_is_joined(project):
     text = "Shop,Q1,,Rain\n,Units,Amount,mm\na,1,2,3\n"
-    with pytest.raises(UsageError, match="`--header 1` or `--header 1-2` or `--header 2`"):
-        project.add(text)
-    assert list(project.add(text, header="1-2")) == ["shop", "q1_units", "q1_amount", "rain_mm"]
+    assert list(project.add(text)) == ["shop", "q1_units", "q1_amount", "rain_mm"]
     assert project.read(f"A title\n{text}")["t"] == [(4, "a", 1, 2, 3)]
     with pytest.raises(BadFileError, match="rain_mm is missing"):
         project.read(text.replace(",mm", ",in"))

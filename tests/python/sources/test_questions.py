@@ -1,9 +1,11 @@
 """`filemart add` asks where two readings are plausible and nowhere else, and each answer works."""
 
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
+from string import ascii_lowercase
 
 import pytest
+from saved_tables import workbook
 from sources.test_layouts import add, loaded
 
 from loaders.errors import BadFileError, UsageError
@@ -138,14 +140,13 @@ def test_units_that_are_all_dashes_belong_to_the_header(project, units):
 
 @pytest.mark.parametrize("top", ["Shop,Sold,Rain\n\n", 'Shop,Sold,"Rain\nby\nthe\nday"\n'])
 def test_a_header_of_two_rows_takes_no_record_however_many_lines_it_has(project, top):
-    last = top.count("\n") + 1
-    add(project, text := f"{top},Units,mm\na,4,1\nb,5,2\n", f"--header 1-{last}")
+    add(project, text := f"{top},Units,mm\na,4,1\nb,5,2\n")
     assert loaded(project, text, "sold_units") == ([4, 5], 0)
 
 
 @pytest.mark.parametrize(("table", "name"), [("1", "visits_n"), ("2", "orders_n")])
 def test_a_chosen_table_stays_chosen_when_its_header_is_asked_about(project, table, name):
-    text = "Week,Visits,Stay\n,n,min\n1,4,7\n2,5,8\n\nDay,Orders,Weight\n,n,kg\n1,4,2\n2,5,3\n"
+    text = "Week,Visits,Stay\n-,n,-\n1,4,7\n2,5,8\n\nDay,Orders,Weight\n-,n,-\n1,4,2\n2,5,3\n"
     add(project, text, f"--table {table}", f"--header {'1-2' if table == '1' else '6-7'}")
     assert loaded(project, text, name) == ([4, 5], 4)
 
@@ -266,6 +267,71 @@ def test_names_for_a_source_that_has_its_columns_are_refused_with_the_way_to_ren
     project.add("2024-03-14,4\n")
     with pytest.raises(UsageError, match="--names cannot rename"):
         project.add("2024-03-14,4\n", names=("day", "n"))
+
+
+FIGURES = "shop,n,m\n{}a,4,1\n{}b,5,2\n{}"
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "skipped"),
+    [
+        (FIGURES.format(",kg,mm\n", "", ""), "n_kg", 0),
+        (",,in euros\n" + FIGURES.format("", "", ""), "n", 1),
+        (FIGURES.format("", "", "1 The figures of last year have been adjusted.,,\n"), "n", 1),
+        ("day,memo,n\n0049XX4939\n2024-03-14,x,4\n2024-03-15,y,5\n", "n", 1),
+        ("shop,n,note\na,4,\nb,5\n", "n", 0),
+        ("ann@example.org,4\nbo@example.org,5\n", "column_2", 0),
+        ('shop,note,n\na,"One, two,\n\nthree",4\nb,x,5\n', "n", 0),
+        ("day,n\n01/01/2023,4\n01/01/2024,5\n", "n", 0),
+        ("day,shop,n\n01.02.2024,Köln,4\n02.02.2024,Bonn,5\n", "n", 0),
+        ('shop,n\na,4.0\nb,"5,0"\n', "n", 0),
+    ],
+    ids=[
+        *("units", "a title", "a footnote", "a card's number", "no last field", "addresses"),
+        *("commas in a cell of several lines", "new years", "German dates", "both marks"),
+    ],
+)
+def test_what_has_one_sensible_reading_is_not_asked(project, text, name, skipped):
+    add(project, text)
+    assert loaded(project, text, name) == ([4, 5], skipped)
+
+
+@pytest.mark.parametrize("first", ["c,secret,secret", "c,<5,>99"])
+def test_a_first_row_of_marks_may_be_a_record(project, first):
+    with pytest.raises(UsageError, match="`--header 1` or `--header 1-2` or `--header 2`"):
+        project.add(FIGURES.format(f"{first}\n", "", ""))
+
+
+def test_a_heading_among_figures_is_asked_about(project):
+    add(project, text := FIGURES.format("", "Closed shops,,\n", ""), "--skip")
+    assert loaded(project, text, "n") == ([4, 5], 1)
+
+
+def test_a_mean_is_asked_about_with_what_breaks_the_order_above_it(project):
+    text = "land,n\n" + "".join(f"{each}x,4\n" for each in ascii_lowercase) + "Aim,9\nMedian,4\n"
+    add(project, text, "--skip")
+    assert loaded(project, text, "n") == ([4] * 26, 2)
+
+
+def test_a_header_is_found_below_particulars_that_are_a_table_themselves(project):
+    add(project, text := "site,height,slope\nA,250,30\nyear,hour,n\n" + "2024,1,4\n" * 6)
+    assert loaded(project, text, "n") == ([4] * 6, 2)
+
+
+def test_a_sheet_of_notes_is_not_offered(project):
+    book = workbook(notes=[["Name", "Means"], ["n", "Sold"]], data=[["Id", "N"], *[[1, 4]] * 9])
+    add(project, book)
+    assert loaded(project, book, "n")[0] == [4] * 9
+
+
+def test_times_as_ofx_and_solar_data_write_them(project):
+    project.add(text := "at,hour,n\n20091224120000[-5:EST],20160101:0010,N.A.\n,20160101:0110,4\n")
+    assert project.read(text)["t"][0] == (
+        2,
+        datetime(2009, 12, 24, 17),
+        datetime(2016, 1, 1, 0, 10),
+        None,
+    )
 
 
 def test_a_table_of_balances_is_not(project):

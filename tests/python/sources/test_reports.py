@@ -143,10 +143,8 @@ def test_a_header_cell_may_be_merged_over_two_rows(project):
 
 
 @pytest.mark.parametrize("units", [",mm,,", ",mm,1,h", "-,[mm],%,-"])
-def test_a_row_of_units_is_asked_about_and_is_never_a_record(project, units):
+def test_a_row_of_units_below_the_given_header_is_asked_about_and_is_never_a_record(project, units):
     text = f"site,rain,wet,sun\n{units}\na,,2,3\nb,4,5,6\nc,7,8,9\n"
-    with pytest.raises(UsageError, match="`--header 1-2`"):
-        project.add(text)
     with pytest.raises(UsageError, match="`--skip '") as raised:
         project.add(text, header="1")
     types = project.add(text, header="1", skip=re.search("--skip '(.*?)'", str(raised.value))[1])

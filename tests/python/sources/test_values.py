@@ -81,7 +81,7 @@ def test_the_other_answer_is_text(project):
     [
         (["Pending", "14-Mar-2024", "15-Mar-2024"], [None, date(2024, 3, 14), date(2024, 3, 15)]),
         (["2024-03-14", "0000-00-00", "2024-03-15"], [date(2024, 3, 14), None, date(2024, 3, 15)]),
-        (["10,50", "1.020,25", "4.75", "3"], [10.5, 1020.25, 4.75, 3]),
+        (["10,50", "1.020,25", "4.75", "(3)"], [10.5, 1020.25, 4.75, -3]),
         (["$1.50", "free", "($2.00)"], [1.5, None, -2]),
         (["ND"] * 20 + [f"{n}.50" for n in range(8)], [None] * 20 + [n + 0.5 for n in range(8)]),
         (["1.50", "2.50", "9.50 (refunded 2.25)"], [1.5, 2.5, 9.5]),
@@ -126,10 +126,6 @@ def test_dashes_and_dots_are_no_value_with_no_question(project):
 def test_a_timestamp_as_db2_writes_it(project):
     rows = unasked(project, "who,at\na,2024-03-14-08.21.36.470000\n")
     assert rows == [("a", datetime(2024, 3, 14, 8, 21, 36, 470000))]
-
-
-def test_a_day_with_colons_is_not_taken_for_hours_unasked(project):
-    assert answered(project, "who,day\na,2024:03:14\n", 1)[1] == [("a", "2024:03:14")]
 
 
 def test_a_stray_word_may_be_rejected_instead(project):

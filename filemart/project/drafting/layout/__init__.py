@@ -32,15 +32,17 @@ def located(
     view = View(replace(samples, table=spec.table), choices, known)
     if not known:
         spec = dialects.with_dialect(view.samples, spec)
-        spec = sides.with_columns(view, spec)
         spec = lines.without_other_types(view, spec)
         spec = headings.with_header(view, spec)
+        spec = sides.with_columns(view, spec)
         spec = lines.without_labels(view, spec)
         spec = trailers.with_control(view, spec)
     spec = totals.without_totals(view, spec)
     if not known:
         spec = summaries.without_summaries(view, spec)
     spec = lines.without_undated(view, spec)
+    if not known:
+        spec = lines.without_headings(view, spec)
     spec = lines.with_footer(view, spec)
     spec = dialects.with_ragged(view, spec)
     return spec if known else totals.without_last_total(view, spec)

@@ -2,11 +2,12 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
 from filemart.project.drafting.layout import alignment
-from filemart.project.drafting.layout.view import View, literal, quoted
+from filemart.project.drafting.layout.view import View, literal, quoted, valued
 from filemart.project.drafting.samples import Samples, blamed_on
 from loaders.doubts import Doubt, Fix
 from loaders.errors import BadFileError
@@ -14,6 +15,7 @@ from loaders.formats import text
 from loaders.formats.detect import format_of
 from loaders.formats.tabular import rows, workbook
 from loaders.formats.tabular.dialect import HEAD_ROWS, Head, has_values, head_of, usual_width
+from loaders.formats.tabular.header import Layout
 from loaders.formats.tabular.locate import first_block
 from loaders.formats.tabular.rows import Row
 from loaders.formats.tabular.sieve import as_csv
@@ -44,6 +46,9 @@ def with_ragged(view: View, spec: SourceSpec) -> SourceSpec:
         layout, end = scan.layout, scan.notes().first_line or math.inf
         sample = [row for row in layout.sample if len(row.cells) > 1 and row.line_number < end]
         odd = [row for row in sample if len(row.cells) not in layout.dialect.widths]
+        if lacked := not spec.widths and _last_fields_left_out(layout, sample, odd):
+            spec = replace(spec, optional_fields=max(lacked, spec.optional_fields))
+            continue
         if (
             not odd
             or spec.widths
@@ -67,6 +72,21 @@ def with_ragged(view: View, spec: SourceSpec) -> SourceSpec:
         )
         return view.answered(spec, Doubt(cause, fixes))
     return spec
+
+
+def _last_fields_left_out(layout: Layout, sample: Sequence[Row], odd: Sequence[Row]) -> int:
+    """How many, if short rows end in a number, and no full row has one further right."""
+    width = len(layout.headers)
+    full = [row for row in sample if len(row.cells) == width]
+    if not (odd and full and layout.has_header):
+        return 0
+    figures = {at for row in full for at in valued(row)}
+    empty = {at for row in full for at in range(width) if at not in row.filled}
+    lengths = {len(row.cells) for row in odd}
+    proved = {len(row.cells) for row in odd if len(row.cells) - 1 in valued(row)}
+    fit = all(valued(row) <= figures for row in odd) and max(lengths) < width
+    is_sure = fit and lengths == proved and set(range(min(lengths), width)) <= empty - figures
+    return width - min(lengths) if is_sure else 0
 
 
 def _has_comments(start: str, spec: SourceSpec) -> bool:
@@ -140,12 +160,13 @@ def _has_packed_digits(head: Head) -> bool:
 def _with_quoting(start: str, spec: SourceSpec) -> SourceSpec:
     head = head_of(start, spec)
     dialect, width = head.dialect, usual_width(head.rows)
+    texts = [cell.strip() for row in head.rows for cell in row.cells if "'" in cell]
+    opened, closed = (sum(cell[end] == "'" for cell in texts) for end in (0, -1))
+    # A spreadsheet's '0011 is never closed.
+    if opened >= len(head.rows) - 1 > 0 and closed >= 0.9 * opened > start.count('"'):
+        return replace(spec, quote="'")
     if '"' not in start or width < 2:
-        texts = [cell.strip() for row in head.rows for cell in row.cells if "'" in cell]
-        ends = sum((cell[0] == "'") + (cell[-1] == "'") for cell in texts)
-        opened = sum(cell[0] == "'" for cell in texts)
-        is_quoted = opened >= len(head.rows) - 1 > 0 and ends == 2 * opened
-        return replace(spec, quote="'") if is_quoted else spec
+        return spec
     if dialect.delimiter not in "\t|" and '\\"' not in start:
         return spec
     lines = [each for each in rows.split(start, dialect) if '"' in each[2]]

@@ -1,22 +1,31 @@
 """Whether the samples have a header, and which of their lines it is."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 from filemart.project.drafting.layout import lines
-from filemart.project.drafting.layout.view import View
+from filemart.project.drafting.layout.view import View, dated
 from loaders.errors import UsageError
 from loaders.formats import times
 from loaders.formats.tabular import header
+from loaders.formats.tabular.dialect import has_values
 from loaders.formats.tabular.header import Layout
+from loaders.formats.tabular.rows import Row
 from loaders.formats.tabular.sections import YEAR
 from loaders.settings import SourceSpec
 from loaders.settings.schema import settings_of, updated
 
 _MAX_HEIGHT = max(settings_of(SourceSpec)["header_rows"].choices)
 _MARKS = (":", "..", "...", "…")
+_FORMS = {
+    "a mail address": r"[^@\s]+@[^@\s]+\.\w+",
+    "a URL": r"https?://\S+",
+    "a host": r"([a-z\d-]+\.)+(com|org|net|gov|edu|io|[a-z]{2,3}\.[a-z]{2})",
+    "a hash": r"(?i)[\da-f-]{32,}",
+}
 _DAY_OR_HOUR = re.compile(r"\d\d?[-/. ](\d\d?|[A-Za-z]{3})[-/. ]\d{2,4}|\d\d?:\d\d")
 
 
@@ -26,19 +35,21 @@ def with_header(view: View, spec: SourceSpec) -> SourceSpec:
         found, name = scan.layout, scan.file.name
         if not found.has_header or spec.names:  # a setting or a comment names its columns
             continue
-        names, first = ", ".join(found.headers[:8])[:100], found.first_line
-        if any(map(_is_value, found.headers)):
-            question = f"Is {names} the header of {name}?"
+        labels = [] if lines.labelled(found.sample) else _label_rows(found)
+        if labels and (evident := _header_lines(found, labels)):
+            choices.header = evident
+        elif any(map(_is_value, found.headers)) or _is_like_its_column(found):
+            question = f"Is {_listed(found.headers)} the header of {name}?"
             answer = _is_header(found, spec) or choices.ask(question, "--header", ["yes", "no"])
             choices.header = answer
-        elif not lines.labelled(found.sample) and (labels := header.unit_rows(found.sample)):
-            row, last = labels[-1], labels[-1].line_number
+        elif labels:
+            first, last = found.first_line, labels[-1].line_number
             question = (
-                f"Which lines of {name} are its header? Line {first} has {names}, and line "
-                f"{last} has {', '.join(row.cells[:8])[:100]}."
+                f"Which lines of {name} are its header? Line {first} has {_listed(found.headers)}, "
+                f"and line {last} has {_listed(labels[-1].cells)}."
             )
-            both = [f"{first}-{last}"] * (_height(found, last) <= _MAX_HEIGHT)
-            choices.header = choices.ask(question, "--header", [str(first), *both, str(last)])
+            answers = filter(None, [str(first), _joined(found, labels), str(last)])
+            choices.header = choices.ask(question, "--header", list(answers))
         if choices.header:
             break
     first, last = choices.header_lines
@@ -47,6 +58,74 @@ def with_header(view: View, spec: SourceSpec) -> SourceSpec:
     if height > _MAX_HEIGHT:
         raise UsageError(f"A header may have up to {_MAX_HEIGHT} rows, not {height}.")
     return updated(spec, {"header": choices.header != "no", "header_rows": height}, "the source")
+
+
+def _listed(cells: Sequence[str]) -> str:
+    return ", ".join(cells[:8])[:100]
+
+
+def _label_rows(found: Layout) -> list[Row]:
+    """Units right below the header, or the true header below a few particulars."""
+    if labels := header.unit_rows(found.sample):
+        return labels
+    for at, row in enumerate(found.sample[1:_MAX_HEIGHT], 1):
+        below = found.sample[at + 1 :]
+        others = row.filled.keys() - _figure_columns(below[: _MAX_HEIGHT * 5])
+        is_names = len(set(row.filled.values())) == len(row.filled) > 2 and not has_values(row)
+        if is_names and below[_MAX_HEIGHT:] and len(row.filled) > 2 * len(others):
+            return [row] * (row.cells != found.headers)
+    return []
+
+
+def _header_lines(found: Layout, labels: Sequence[Row]) -> str:
+    """Nothing, if a row of words could also be a record that has marks for its figures."""
+    last = labels[-1]
+    below = [row for row in found.sample if row.line_number > last.line_number]
+    figures = _figure_columns(below)
+    seen = {each for row in below for each in row.filled.items() if each[0] in figures}
+    for row in labels:
+        words = {(at, e) for at, e in row.filled.items() if at in figures and header.is_word(e)}
+        is_varied = len({word for _, word in words}) > 1 or 0 not in row.filled
+        has_marks = any(header.is_word(cell) for _, cell in seen) and 0 in row.filled
+        has_marks |= any(word.startswith(tuple("<>≤≥~")) for _, word in words)
+        if len(words) < 2 or not is_varied or has_marks or words & seen or dated(row):
+            return ""
+    used = {at for row in below for at in row.filled}
+    is_whole = used <= last.filled.keys() and len(set(last.filled.values())) == len(last.filled)
+    is_below_title = 2 * sum(map(bool, found.headers)) <= len(used) or labels[0] != found.sample[0]
+    has_figures = any(_is_value(each) and not _is_period(each) for each in found.headers)
+    if is_whole and (is_below_title or has_figures):
+        return str(last.line_number)
+    return "" if has_figures else _joined(found, labels)
+
+
+def _joined(found: Layout, labels: Sequence[Row]) -> str:
+    """The lines of a header that takes these rows in, if one may."""
+    last = labels[-1].line_number
+    is_next = labels[0] == found.sample[0]
+    return f"{found.first_line}-{last}" if is_next and _height(found, last) <= _MAX_HEIGHT else ""
+
+
+def _figure_columns(rows: Sequence[Row]) -> set[int]:
+    cells = [each for row in rows for each in row.filled.items()]
+    values = Counter(at for at, cell in cells if header.is_value(cell))
+    return set(values - Counter(at for at, cell in cells if header.is_word(cell)))
+
+
+def _is_like_its_column(found: Layout) -> bool:
+    """Whether a cell of the first row is an address or a code, as those below it are."""
+    for at, top in enumerate(found.headers):
+        forms = [_form(row.filled[at]) for row in found.sample if at in row.filled]
+        is_telling = _form(top) in _FORMS or len(re.findall(r"\d", top)) > 4
+        is_telling = is_telling and not (_is_value(top) or _is_period(top))
+        if is_telling and forms and forms.count(_form(top)) >= 0.9 * len(forms):
+            return True
+    return False
+
+
+def _form(cell: str) -> str:
+    named = (name for name, form in _FORMS.items() if re.fullmatch(form, cell))
+    return next(named, re.sub(r"\d", "0", cell))
 
 
 def _height(found: Layout, last_line: int) -> int:
@@ -59,7 +138,7 @@ def _is_header(found: Layout, spec: SourceSpec) -> str:
     pattern = spec.unpivot.partition("=")[2]
     if pattern and any(re.search(pattern, each) for each in found.headers):
         return "yes"
-    if not found.sample:
+    if not found.sample or _is_like_its_column(found):
         return "no"
     below = [row.cells for row in found.sample if len(row.cells) == len(found.headers)]
     columns = [

@@ -1,5 +1,6 @@
 """Propose patterns for the lines that are no records, or ask where they could be."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -33,6 +34,7 @@ _DATE = re.compile(r"\s*(\d+[-/.]\d+[-/.]\d|(1[89]|20)\d\d\b)")
 _MAX_TYPES = 8
 _MAX_LABELS = 20
 _MAX_SPARSE = 5
+_MAX_LABEL_COLUMNS = 3
 
 
 def without_other_types(view: View, spec: SourceSpec) -> SourceSpec:
@@ -114,7 +116,10 @@ def without_undated(view: View, spec: SourceSpec) -> SourceSpec:
             continue
         if 0 < scan.notes().first_line <= odd[0].line_number:  # which have their own step
             continue
-        if not re.search(pattern := _lacking(lacked, used), as_csv(odd[0].cells)):
+        pattern = _lacking(lacked, used)
+        if len(odd[0].cells) == 1:  # any line of one field would also be a record that is cut off
+            pattern = f"^{literal(as_csv(odd[0].cells), any_number=True)}$"
+        if not re.search(pattern, as_csv(odd[0].cells)):
             continue
         # Among dated amounts, a row that has neither, nor the records' first field, is none.
         values = set[int]().union(*map(valued, records))
@@ -124,6 +129,30 @@ def without_undated(view: View, spec: SourceSpec) -> SourceSpec:
         names = ", ".join(matching.distinct(headers)[at] for at in sorted(lacked)[:3])
         cause = f"In {scan.file.name}, {quoted(odd[0])} has no {names}, which the records have."
         return view.asked(spec, cause, [pattern])
+    return spec
+
+
+def without_headings(view: View, spec: SourceSpec) -> SourceSpec:
+    """In a table of figures with no dates, a row with only a label may head the rows below it."""
+    for scan in () if view.keeps_lines or view.choices.footer == "keep" else view.scans(spec):
+        end = scan.notes().first_line or math.inf
+        sample = [row for row in scan.layout.sample if row.line_number < end and scan.is_open(row)]
+        records = [row for row in sample if valued(row) - {0}]
+        first = min((at for row in records for at in valued(row) - {0}), default=0)
+        bare = [row for row in sample if max(row.filled, default=0) < first <= _MAX_LABEL_COLUMNS]
+        # A record with no figures has all of its labels, as the others have.
+        headings = [
+            row
+            for row in bare
+            if (len(row.filled) == 1 and not valued(row))
+            or row.filled.get(first - 1, "")[-1:] == ":"
+        ]
+        if not headings or len(bare) >= len(records) or any(map(dated, records)):
+            continue
+        pattern = _lacking({first}, {at for row in bare for at in row.filled})
+        if re.search(pattern, as_csv(headings[0].cells)):
+            cause = f"In {scan.file.name}, {quoted(headings[0])} may be a heading and no record."
+            spec = view.asked(spec, cause, [pattern])
     return spec
 
 
@@ -167,7 +196,11 @@ def _by_type(scan: SampleScan) -> dict[str, list[Row]]:
         # A line of names may stand above them all, or below the first.
         has_periods = sum(map(bool, map(YEAR.fullmatch, row.cells))) > 1
         is_names = has_periods or not (has_values(row) or re.search(r"\d{6}", row.text))
-        if at > 1 or not is_names or _FIRST_TYPE.fullmatch(row.cells[0]):
+        if (
+            at > (1 if found else _MAX_SPARSE)
+            or not is_names
+            or _FIRST_TYPE.fullmatch(row.cells[0])
+        ):
             found.setdefault(name, []).append(row)
     are_codes = all(re.fullmatch(r"\w{1,7}", each) for each in found)
     is_opened = len(next(iter(found.values()), ())) == 1

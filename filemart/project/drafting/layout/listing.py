@@ -17,12 +17,18 @@ from loaders.errors import BadFileError, UsageError
 from loaders.formats import headers, reader, tabular, which
 from loaders.formats.detect import format_of
 from loaders.formats.tabular import rows, sections
+from loaders.formats.tabular.dialect import has_values
 from loaders.formats.tabular.locate import TextTable
 from loaders.formats.tabular.rows import Row
 from loaders.records import InputFile
 from loaders.settings import SourceSpec
 
 _MAX_LISTED = 30
+_MINOR = 5  # notes are smaller than their table by at least this factor
+_NOTES = re.compile(
+    r"(?i)^index$|\b(notes?|contents?|cover|read.?me|about|info(rmation)?|meta.?dat\w+|legend"
+    r"|definitions?|descriptions?|glossary|inhalt|hinweise|sommaire|notas)\b"
+)
 _MAX_PREAMBLE = 20  # rows of a name and a value
 
 
@@ -128,11 +134,29 @@ def _within(file: InputFile, spec: SourceSpec, choices: Choices) -> Iterator[Pla
     shapes = {frozenset(map(headers.key, each.layout.headers)) - {""} for each in found}
     has_copy = tabular.copy_among(found)
     names = [each.name for each in found]
-    for table in found:
+    for table in _without_notes(found) if len(shapes) > 1 else found:
         sheet = _pattern([table.name], names) if len(shapes) > 1 or has_copy else ""
         yield from (Place(sheet=sheet, block=each) for each in _blocks(table))
     if has_copy and len(shapes) == 1:
         yield Place(sheet=which.ALL)
+
+
+def _without_notes(sheets: Sequence[TextTable]) -> list[TextTable]:
+    """A short sheet beside a long table of figures describes it, if named so or without figures."""
+
+    def size(sheet: TextTable) -> int:
+        return sum(len(row.filled) for row in sheet.layout.sample)
+
+    def has_figures(sheet: TextTable) -> bool:
+        return 2 * sum(map(has_values, sheet.layout.sample)) > len(sheet.layout.sample)
+
+    main = max(sheets, key=size)
+    return [
+        each
+        for each in sheets
+        if not (has_figures(main) and _MINOR * size(each) <= size(main))
+        or (has_figures(each) and not _NOTES.search(each.name))
+    ]
 
 
 def _blocks(table: TextTable) -> list[str]:
@@ -151,7 +175,8 @@ def _blocks(table: TextTable) -> list[str]:
         own = by_name[name][0]
         is_pairs = len(own.headers) == 2 < len(main.headers) - 1 and own.start < main.start
         is_small = counts[name] == 1 < main.count or (is_pairs and own.count <= _MAX_PREAMBLE)
-        return own is not main and is_small
+        is_notes = main.valued and not own.valued and _MINOR * counts[name] <= main.count
+        return own is not main and bool(is_small or is_notes)
 
     meant = [name for name in by_name if not is_summary(name)]
     is_found = table.layout.first_line == main.header.line_number and not table.layout.rejects

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from filemart.project.drafting.layout.view import View, dated
+from filemart.project.drafting.layout.view import View, dated, valued
 from loaders.doubts import Doubt, Fix
 from loaders.formats.tabular.header import Layout, is_word
 from loaders.formats.tabular.rows import Row
@@ -14,7 +14,7 @@ from loaders.settings import SourceSpec
 def with_columns(view: View, spec: SourceSpec) -> SourceSpec:
     for scan in () if spec.columns or spec.widths else view.scans(spec):
         headers = scan.layout.headers
-        if starts := _starts(scan.layout):
+        if scan.layout.has_header and (starts := _starts(scan.layout)):
             # Each takes the empty column after it, so that a new column there is noticed.
             fixes = [
                 Fix(
@@ -38,7 +38,8 @@ def _starts(layout: Layout) -> list[int]:
         if at > before + 1 and not (sides and all(headers[before + 1 : at])):
             sides.append([])
         sides[-1].append(at)
-    tables = [side for side in sides if sum(bool(headers[at]) for at in side) > 1]
+    figures = {at for row in sample for at in valued(row)}
+    tables = [e for e in sides if sum(bool(headers[at]) for at in e) > 1 and figures & {*e}]
     return [right[0] for left, right in pairwise(tables) if _has_own_rows(left, right, sample)]
 
 

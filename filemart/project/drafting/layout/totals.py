@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from filemart.project.drafting.layout.view import View, dated, in_column, literal
 from filemart.project.drafting.samples import blamed_on
@@ -15,6 +15,12 @@ from loaders.formats.tabular.totals import WORD, names_a_total
 from loaders.settings import SourceSpec
 
 _MAX_PATTERNS = 6
+_MAX_LAST = 3
+_MANY = 20
+_STATISTIC = re.compile(
+    r"(?i)(\w+ )?(mean|median|average|avg|sum|min(imum)?|max(imum)?|durchschnitt|mittelwert"
+    r"|moyenne|promedio|média|gemiddelde?|平均|평균)[.:]?"
+)
 _LABEL = re.compile(
     rf"(?i)\s*(?P<before>.* )??(?P<word>{WORD}:?)(?P<after> for| .*?)?(?P<name> .*)?"
 )
@@ -53,15 +59,35 @@ def without_totals(view: View, spec: SourceSpec) -> SourceSpec:
 
 
 def without_last_total(view: View, spec: SourceSpec) -> SourceSpec:
-    """A last row may be named a total, though it is as full as the others and does not add up."""
-    for scan in () if spec.totals else view.scans(spec):
-        for row in filter(scan.is_open, scan.last_rows(1) if scan.layout.sample[3:] else ()):
-            at = next((at for at, cell in row.filled.items() if is_word(cell)), 0)
-            is_full = has_values(row) and len(row.cells) in scan.layout.dialect.widths
-            if is_full and names_a_total([label := row.cells[at].strip()]):
-                cause = f"In {scan.file.name}, a row with {label[:60]!r} may be a sum of others."
-                spec = view.asked(spec, cause, [in_column(at, [label])])
+    """The last rows may be named a total or a mean, though they are full and do not add up."""
+    for scan in view.scans(spec):
+        seen = {row.line_number: row for row in (*scan.layout.sample, *scan.last_rows(_MAX_LAST))}
+        widths = scan.layout.dialect.widths
+        rows = [e for e in seen.values() if scan.is_open(e) and len(e.cells) in widths]
+        if len(rows) <= _MAX_LAST or not has_values(rows[-1]):
+            continue
+        at = next((at for at, cell in rows[-1].filled.items() if is_word(cell)), 0)
+        labels = [row.filled.get(at, "") for row in rows]
+        is_total = names_a_total(labels[-1:]) and not spec.totals
+        if is_total or (_STATISTIC.fullmatch(labels[-1]) and labels.count(labels[-1]) == 1):
+            last = _after_the_records(labels)
+            shown = " or ".join(repr(each[:60]) for each in last)
+            cause = f"In {scan.file.name}, a row with {shown} may be a sum or a mean of others."
+            spec = view.asked(spec, cause, [in_column(at, last)])
     return spec
+
+
+def _after_the_records(labels: Sequence[str]) -> Sequence[str]:
+    """The last, with those above it that are named so too, or that break the alphabet's order."""
+    start = len(labels) - 1
+    while start > 1 and _STATISTIC.fullmatch(labels[start - 1]):
+        start -= 1
+    keys = [each.casefold() for each in labels[:start]]
+    is_sorted = sum(a < b for a, b in pairwise(keys)) > max(_MANY, 0.9 * len(keys))
+    late = (
+        at for at in range(start - _MAX_LAST + 1, start) if is_sorted and keys[at] < keys[at - 1]
+    )
+    return labels[next(late, start) :]
 
 
 def _patterns(rows: Sequence[list[str]], is_general: bool) -> list[str]:
