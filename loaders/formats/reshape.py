@@ -9,10 +9,11 @@ import pyarrow.compute as pc
 
 from loaders.errors import BadFileError
 from loaders.formats import headers, matching
+from loaders.formats.structured.values import as_json
 from loaders.formats.table import Chunk, FileTable, Frame
 from loaders.formats.tabular.rows import Dialect, Row
 from loaders.formats.tabular.sieve import Sieve
-from loaders.formats.text import may_have, spelt
+from loaders.formats.text import may_have, spelt, trimmed
 from loaders.records import RawTable
 from loaders.settings import UNPIVOTED, Column, SourceSpec
 
@@ -33,22 +34,25 @@ def without_formulas(table: FileTable) -> FileTable:
 
 
 def sifted(table: FileTable, spec: SourceSpec) -> FileTable:
-    """Where there are no lines, `only` and `skip` see each record as JSON, and as plain CSV."""
-    sieve = Sieve(SourceSpec(only=spec.only, skip=spec.skip), Dialect(","))
+    """Where there are no lines, patterns see a record's columns as CSV, and as JSON of texts."""
+    if spec.control:
+        raise BadFileError(
+            f"it is {table.format}, so it has no line for `control` to check. Drop it as text or "
+            "a workbook, or delete that setting."
+        )
+    sieve = Sieve(spec, Dialect(","))
+
+    def is_kept(record: dict[str, str]) -> bool:
+        return not sieve.takes(Row(0, list(record.values()), as_json(record)))
 
     def scan() -> Iterator[Chunk]:
         skipped = 0
         for chunk in table.scan():
-            lines = chunk.records.line_numbers
-            cells = [
-                spelt(each).fill_null("").to_pylist() for each in chunk.records.columns.values()
-            ]
-            rows = (
-                Row(0, [each[at] for each in cells], chunk.text_of(at)) for at in range(len(lines))
-            )
-            kept = [at for at, row in enumerate(rows) if not sieve.takes(row)]
-            skipped += len(lines) - len(kept)
-            yield chunk.take(kept)
+            texts = {k: trimmed(spelt(v)).fill_null("") for k, v in chunk.records.columns.items()}
+            records = pa.table(texts).to_pylist()
+            kept = [at for at, record in enumerate(records) if is_kept(record)]
+            skipped += len(records) - len(kept)
+            yield chunk.take(kept) if len(kept) < len(records) else chunk
         table.file.result.skipped[table.name] = skipped
 
     return replace(table, scan=scan) if sieve.has_patterns else table

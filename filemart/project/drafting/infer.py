@@ -48,6 +48,8 @@ def _date_order(seen: list[Values], survey: Survey, choices: Choices) -> str:
     proved = {each.orders[0] for each in dates if len(each.orders) == 1}
     if len(proved) == 1 or not dates:
         return "".join(proved)
+    if all(len(each.orders) == 1 for each in dates):  # one order must do, so the others stay text
+        return dates[0].orders[0]
     # No country that has semicolons, decimal commas or letters beyond ASCII writes 12.31.2024.
     is_dotted = all(re.match(r"\d+\.", each.needs_order) for each in dates)
     texts = (
@@ -59,7 +61,8 @@ def _date_order(seen: list[Values], survey: Survey, choices: Choices) -> str:
     )
     if not proved and is_dotted and (is_continental or {*_sure_marks(seen)} == {","}):
         return "dmy"
-    question = f"Does a date such as {dates[0].needs_order} start with the day or the month?"
+    example = next(each.needs_order for each in dates if len(each.orders) > 1)
+    question = f"Does a date such as {example} start with the day or the month?"
     return choices.ask(question, "--date-order", ["dmy", "mdy"])
 
 

@@ -31,7 +31,7 @@ class Head:
     skip: int  # 1 after Excel's sep= line
     lines: list[Row | Reject]
     rows: list[Row]
-    left_out: Sequence[Row] = ()  # the last rows above them that a pattern takes, as a header
+    left_out: Sequence[Row] = ()  # rows above or among them that a pattern takes
     comments: Sequence[str] = ()  # those above them
 
 
@@ -99,7 +99,7 @@ def _head(text: str, dialect: Dialect, spec: SourceSpec, skip: int) -> Head:
                 above[:] = comments if is_above else above
                 is_above = False
                 yield line
-            elif is_above and isinstance(line, Row):
+            elif isinstance(line, Row) and (is_above or len(left_out) < HEAD_ROWS):
                 left_out.append(line)
 
     lines = list(islice(kept(), HEAD_ROWS))

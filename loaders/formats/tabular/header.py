@@ -62,11 +62,13 @@ def with_lost_header(head: Head, is_header: Callable[[Row], bool] | None, is_sur
         is_lost = not head.rows or is_sure or has_values(head.rows[0])
 
     def could_be(row: Row) -> bool:
-        return not has_values(row) and width in (0, len(row.cells))
+        is_above = all(row.line_number < each.line_number for each in head.lines[:1])
+        return is_above and not has_values(row) and width in (0, len(row.cells))
 
     fitting = filter(is_header or could_be, head.left_out if is_lost else ())
     found = sorted(fitting, key=lambda row: len(row.filled))[-1:]
-    return replace(head, lines=[*found, *head.lines], rows=[*found, *head.rows])
+    lines = sorted([*found, *head.lines], key=lambda line: line.line_number)
+    return replace(head, lines=lines, rows=[each for each in lines if isinstance(each, Row)])
 
 
 def in_comment(comment: str, dialect: Dialect) -> list[str]:

@@ -328,6 +328,12 @@ def test_a_header_stays_one_though_a_pattern_takes_it(project):
     assert loaded(project, text, "total") == ([4, 5], 3)
 
 
+def test_a_header_below_a_title_stays_one_though_a_pattern_takes_it(project):
+    text = "Sales\nshop,n\na,4\nshops,0\nb,5\n"
+    project.add(text, header="2", skip=("^shop",))
+    assert loaded(project, text, "n") == ([4, 5], 2)
+
+
 def test_a_skipped_line_does_not_set_off_the_last_record_as_a_note(project):
     text = "id,memo,n\na,x,4\nS,,0\nb,,5\n"
     project.add(text, skip=("^S,",))

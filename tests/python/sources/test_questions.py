@@ -222,10 +222,16 @@ def test_a_kept_row_is_no_total(project):
     ids=["json", "xml"],
 )
 def test_a_record_that_sums_the_others_is_asked_about(project, start, record, end):
-    rows = {"a": 10, "World": 60, "b": 20, "c": 30}
+    rows = {"a": 10, "Europe": 60, "b": 20, "c": 30}
     text = start + "".join(record.format(*each) for each in rows.items()) + end
     add(project, text, "--skip", name="a")
     assert loaded(project, text, "n", name="a") == ([10, 20, 30], 1)
+
+
+def test_records_cannot_pass_a_control_unchecked(project):
+    project.add("shop,n\na,4\nb,5\nTotal,9\n")
+    with pytest.raises(BadFileError, match="no line for `control`"):
+        project.read('[{"shop": "a", "n": 4}]')
 
 
 def test_a_sum_is_found_at_the_end_of_a_long_dated_file(project, monkeypatch):
@@ -276,6 +282,11 @@ FIGURES = "shop,n,m\n{}a,4,1\n{}b,5,2\n{}"
     ("text", "name", "skipped"),
     [
         (FIGURES.format(",kg,mm\n", "", ""), "n_kg", 0),
+        (
+            "shop,2016,2016,2016,2016,2016\nshop,all,x,y,z,9+\na,4,1,1,1,1\nb,5,1,1,1,1\n",
+            "_2016_all",
+            0,
+        ),
         (",,in euros\n" + FIGURES.format("", "", ""), "n", 1),
         (FIGURES.format("", "", "1 The figures of last year have been adjusted.,,\n"), "n", 1),
         ("day,memo,n\n0049XX4939\n2024-03-14,x,4\n2024-03-15,y,5\n", "n", 1),
@@ -287,7 +298,15 @@ FIGURES = "shop,n,m\n{}a,4,1\n{}b,5,2\n{}"
         ('shop,n\na,4.0\nb,"5,0"\n', "n", 0),
     ],
     ids=[
-        *("units", "a title", "a footnote", "a card's number", "no last field", "addresses"),
+        *(
+            "units",
+            "years over groups",
+            "a title",
+            "a footnote",
+            "a card's number",
+            "no last field",
+            "addresses",
+        ),
         *("commas in a cell of several lines", "new years", "German dates", "both marks"),
     ],
 )

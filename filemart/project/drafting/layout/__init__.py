@@ -34,6 +34,7 @@ def located(
         spec = dialects.with_dialect(view.samples, spec)
         spec = lines.without_other_types(view, spec)
         spec = headings.with_header(view, spec)
+        spec = dialects.with_optional_fields(view, spec)
         spec = sides.with_columns(view, spec)
         spec = lines.without_labels(view, spec)
         spec = trailers.with_control(view, spec)

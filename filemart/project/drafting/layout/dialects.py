@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
@@ -15,7 +14,6 @@ from loaders.formats import text
 from loaders.formats.detect import format_of
 from loaders.formats.tabular import rows, workbook
 from loaders.formats.tabular.dialect import HEAD_ROWS, Head, has_values, head_of, usual_width
-from loaders.formats.tabular.header import Layout
 from loaders.formats.tabular.locate import first_block
 from loaders.formats.tabular.rows import Row
 from loaders.formats.tabular.sieve import as_csv
@@ -46,9 +44,6 @@ def with_ragged(view: View, spec: SourceSpec) -> SourceSpec:
         layout, end = scan.layout, scan.notes().first_line or math.inf
         sample = [row for row in layout.sample if len(row.cells) > 1 and row.line_number < end]
         odd = [row for row in sample if len(row.cells) not in layout.dialect.widths]
-        if lacked := not spec.widths and _last_fields_left_out(layout, sample, odd):
-            spec = replace(spec, optional_fields=max(lacked, spec.optional_fields))
-            continue
         if (
             not odd
             or spec.widths
@@ -74,19 +69,21 @@ def with_ragged(view: View, spec: SourceSpec) -> SourceSpec:
     return spec
 
 
-def _last_fields_left_out(layout: Layout, sample: Sequence[Row], odd: Sequence[Row]) -> int:
-    """How many, if short rows end in a number, and no full row has one further right."""
-    width = len(layout.headers)
-    full = [row for row in sample if len(row.cells) == width]
-    if not (odd and full and layout.has_header):
-        return 0
-    figures = {at for row in full for at in valued(row)}
-    empty = {at for row in full for at in range(width) if at not in row.filled}
-    lengths = {len(row.cells) for row in odd}
-    proved = {len(row.cells) for row in odd if len(row.cells) - 1 in valued(row)}
-    fit = all(valued(row) <= figures for row in odd) and max(lengths) < width
-    is_sure = fit and lengths == proved and set(range(min(lengths), width)) <= empty - figures
-    return width - min(lengths) if is_sure else 0
+def with_optional_fields(view: View, spec: SourceSpec) -> SourceSpec:
+    """Short rows have lost nothing if they end in a number, and no row has one further right."""
+    for scan in () if spec.widths or "ragged" in view.choices.settings else view.scans(spec):
+        width, sample = len(scan.layout.headers), scan.layout.sample
+        full = [row for row in sample if len(row.cells) == width]
+        short = [row for row in sample if 1 < len(row.cells) < width]
+        figures = {at for row in full for at in valued(row)}
+        empty = {at for row in full for at in range(width) if at not in row.filled}
+        lengths = {len(row.cells) for row in short}
+        if not (scan.layout.has_header and short and all(valued(e) <= figures for e in short)):
+            continue
+        is_proved = lengths == {len(e.cells) for e in short if len(e.cells) - 1 in valued(e)}
+        if is_proved and set(range(min(lengths), width)) <= empty - figures:
+            spec = replace(spec, optional_fields=max(width - min(lengths), spec.optional_fields))
+    return spec
 
 
 def _has_comments(start: str, spec: SourceSpec) -> bool:

@@ -11,7 +11,6 @@ from filemart.project.drafting.layout.view import View, dated
 from loaders.errors import UsageError
 from loaders.formats import times
 from loaders.formats.tabular import header
-from loaders.formats.tabular.dialect import has_values
 from loaders.formats.tabular.header import Layout
 from loaders.formats.tabular.rows import Row
 from loaders.formats.tabular.sections import YEAR
@@ -19,6 +18,7 @@ from loaders.settings import SourceSpec
 from loaders.settings.schema import settings_of, updated
 
 _MAX_HEIGHT = max(settings_of(SourceSpec)["header_rows"].choices)
+_WITNESSES = 20
 _MARKS = (":", "..", "...", "…")
 _FORMS = {
     "a mail address": r"[^@\s]+@[^@\s]+\.\w+",
@@ -68,11 +68,10 @@ def _label_rows(found: Layout) -> list[Row]:
     """Units right below the header, or the true header below a few particulars."""
     if labels := header.unit_rows(found.sample):
         return labels
-    for at, row in enumerate(found.sample[1:_MAX_HEIGHT], 1):
-        below = found.sample[at + 1 :]
-        others = row.filled.keys() - _figure_columns(below[: _MAX_HEIGHT * 5])
-        is_names = len(set(row.filled.values())) == len(row.filled) > 2 and not has_values(row)
-        if is_names and below[_MAX_HEIGHT:] and len(row.filled) > 2 * len(others):
+    for at, row in enumerate(found.sample[:_MAX_HEIGHT]):
+        figures = _figure_columns(found.sample[at + 1 :][:_WITNESSES])
+        words = [cell for at, cell in row.filled.items() if at in figures and header.is_word(cell)]
+        if len(set(words)) > 2 and len(words) > 0.75 * len(figures) and not dated(row):
             return [row] * (row.cells != found.headers)
     return []
 
@@ -87,6 +86,8 @@ def _header_lines(found: Layout, labels: Sequence[Row]) -> str:
         words = {(at, e) for at, e in row.filled.items() if at in figures and header.is_word(e)}
         is_varied = len({word for _, word in words}) > 1 or 0 not in row.filled
         has_marks = any(header.is_word(cell) for _, cell in seen) and 0 in row.filled
+        # A cell that is merged over the rows of a header stands in both.
+        has_marks &= row.filled.items().isdisjoint(enumerate(found.headers))
         has_marks |= any(word.startswith(tuple("<>≤≥~")) for _, word in words)
         if len(words) < 2 or not is_varied or has_marks or words & seen or dated(row):
             return ""

@@ -93,9 +93,7 @@ class Sums:
                 if self._table.headers:
                     yield name, label, in_column(self._places.index(name), [label])
                 else:
-                    member = literal(as_json(name.rpartition(".")[2]))
-                    value = literal(as_json(label)) if label else '(null|"")'
-                    yield name, label, f"{member}: ?{value}"
+                    yield name, label, literal(f"{as_json(name)}: {as_json(label)}")
 
     def _start(self, columns: Mapping[str, pa.Array]) -> None:
         self._places = list(self._table.places or columns)
