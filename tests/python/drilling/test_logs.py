@@ -8,6 +8,7 @@ from drilling.fixtures import Staged, data_alone, log, old_log, time_log, well_l
 
 from filemart.demo.samples.witsml import curve, document, element, log_data
 from loaders.errors import BadFileError
+from loaders.formats.ahead import WORTH_A_THREAD
 
 PLAIN = {"GR": {1: 10, 2: 20}}
 
@@ -168,9 +169,11 @@ def test_bad_rows_are_rejected_and_empty_ones_skipped():
         assert text.splitlines()[line - 1] == f"<data>{raw_text}</data>"
 
 
-def test_log_of_many_batches():
+def test_log_of_many_batches_that_is_read_on_a_second_thread():
     count = 40_000
-    staged = Staged(log([f"{n},{n * 2}" if n % 9000 else str(n) for n in range(count)]))
+    text = log([f"{n},{n * 2:100}" if n % 9000 else str(n) for n in range(count)])
+    assert len(text) > WORTH_A_THREAD
+    staged = Staged(text)
     assert staged.values() == {"GR": {n: n * 2 for n in range(count) if n % 9000}}
     assert (staged.loaded, len(staged.rejects)) == (count - 5, 5)
     assert staged.reasons[-1].startswith("data row 36001:")
