@@ -199,6 +199,33 @@ def test_summary_rows_that_do_not_add_up_are_asked_about(project, case):
     assert loaded(project, text, "n") == ([4, 5], 4)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "day,what,n\n,Opening balance,100\n{entries},Closing balance,3\n",
+        "day,what,n\n20240301,Beginning balance as of the first of the month in EUR,9\n{entries}",
+        "day,what,n\n{entries}20240331,Total debits,70\n20240331,Total credits,2\n",
+        "day,what,n,ref\n{referenced}20240331,Soll,70,\n20240331,Haben,2,\n",
+    ],
+    ids=["undated", "a long label", "two totals", "a gap at the end"],
+)
+def test_summary_rows_of_other_forms_are_asked_about(project, text):
+    entries = "20240313,Tea,4\n20240314,Jam,5\n20240315,Bun,6\n"
+    text = text.format(entries=entries, referenced=entries.replace("\n", ",r\n"))
+    add(project, text, "--skip")
+    assert loaded(project, text, "n")[0] == [4, 5, 6]
+
+
+def test_a_balance_among_the_records_of_json_is_asked_about(project):
+    add(project, text := '[{"what": "Opening balance", "n": 9}, {"what": "Tea", "n": 4}]', "--skip")
+    assert loaded(project, text, "n") == ([4], 1)
+
+
+def test_tables_side_by_side_need_no_gap_if_their_headers_repeat(project):
+    add(project, text := "shop,n,shop,n\na,4,c,7\nb,5,,\n", "C:")
+    assert loaded(project, text, "n") == ([7], 1)
+
+
 def test_keeping_one_kind_of_row_leaves_the_question_about_another(project):
     text = (
         "day,what,n\n2024-03-13,Balance,10\n2024-03-14,b,20\n2024-03-15,All,60\n2024-03-16,c,30\n"

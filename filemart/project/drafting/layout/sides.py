@@ -35,7 +35,8 @@ def _starts(layout: Layout) -> list[int]:
     used = sorted({at for row in sample for at in row.filled if headers[at:]})
     sides: list[list[int]] = []
     for before, at in pairwise([-2, *used]):
-        if at > before + 1 and not (sides and all(headers[before + 1 : at])):
+        follows_a_gap = at > before + 1 and not (sides and all(headers[before + 1 : at]))
+        if follows_a_gap or headers[at : at + 2] == headers[used[0] : used[0] + 2]:
             sides.append([])
         sides[-1].append(at)
     figures = {at for row in sample for at in valued(row)}

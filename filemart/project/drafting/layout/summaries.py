@@ -1,11 +1,12 @@
-"""Ask about a statement's balances and turnovers, which are dated and laid out like entries."""
+"""Ask about a statement's balances and turnovers, which are laid out like entries."""
 
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import takewhile
 
-from filemart.project.drafting.layout.view import View, dated, in_column, quoted
+from filemart.project.drafting.layout.view import DATE, View, in_column, quoted, valued
+from loaders.formats import times
 from loaders.formats.tabular.header import is_word
 from loaders.formats.tabular.rows import Row
 from loaders.formats.tabular.sieve import as_csv
@@ -15,6 +16,9 @@ _MAX_ROWS = 8  # at either end
 _MAX_TYPES = 3
 _MAX_LABEL = 40  # a longer text is a memo, which may well mention the balance
 _CODE = re.compile(r"[A-Z\d]{1,4}")
+_OPENS_OR_CLOSES = re.compile(
+    r"(?i)(opening|closing)$|(opening|closing|beginning|starting|ending|previous) balance\b"
+)
 _SUMMARY = re.compile(
     r"(?i)\bbalance\b|saldo\b|\bsolde\b|kontostand|likutis|atlikums|zůstatek|zostatok|egyenleg"
     r"|bakiye|остаток|залишок|期[初末][余餘][额額]|\b(brought|carried) forward"
@@ -25,11 +29,14 @@ _SUMMARY = re.compile(
 def without_summaries(view: View, spec: SourceSpec) -> SourceSpec:
     for scan in view.scans(spec):
         seen = {row.line_number: row for row in (*scan.layout.sample, *scan.last_rows(_MAX_ROWS))}
-        rows = [row for row in seen.values() if dated(row) and scan.is_open(row)]
-        # A chosen table may have others below it.
-        rows = [row for row in rows if len(row.cells) in scan.layout.dialect.widths]
-        # A label is surer than a code, which later entries may have too.
-        ways = [_by_name(rows) or _by_gap(rows), _by_code(rows)]
+        widths = scan.layout.dialect.widths
+        rows = [
+            e for e in seen.values() if valued(e) and len(e.cells) in widths and scan.is_open(e)
+        ]
+        ways = [_by_name(rows)]
+        if rows and _days(rows[len(rows) // 2]):
+            # A label is surer than a code, which later entries may have too.
+            ways = [ways[0] or _by_gap(rows), _by_code(rows)]
         patterns = max(ways, key=lambda each: len(_matching(rows, each)))
         if found := _matching(rows, patterns):
             shown = ", ".join(map(quoted, [found[0], *found[1:][-3:]]))
@@ -78,12 +85,14 @@ def _by_name(rows: Sequence[Row]) -> list[str]:
 
 
 def _by_gap(rows: Sequence[Row], named: Collection[Row] = ()) -> list[str]:
-    """The rows at both ends have their own labels, and lack a cell that all others have."""
+    """The rows at its ends have their own labels, and lack a cell that all others have."""
     for at in range(len(rows[0].cells) if rows else 0):
         ends = [list(takewhile(lambda row: at not in row.filled, e)) for e in (rows, rows[::-1])]  # noqa: B023
         frame = [*ends[0], *reversed(ends[1])]
         entries = [row for row in rows if row not in frame]
-        is_frame = all(row in frame for row in named) if named else all(ends) and len(entries) > 2
+        is_closed = len(ends[1]) > 1 and len({_days(row) for row in ends[1]}) == 1
+        is_frame = (all(ends) or is_closed) and len(entries) > 2
+        is_frame = all(row in frame for row in named) if named else is_frame
         if not (is_frame and entries and len(frame) <= _MAX_ROWS and at in _gaps(rows, frame)):
             continue
         for place in sorted(set.intersection(*(set(row.filled) for row in frame))):
@@ -100,9 +109,20 @@ def _gaps(rows: Sequence[Row], frame: Collection[Row]) -> set[int]:
     return {at for at in places if all((at in row.filled) != (row in frame) for row in rows)}
 
 
+def is_summary(label: str) -> bool:
+    return bool(
+        _OPENS_OR_CLOSES.match(label) or (len(label) <= _MAX_LABEL and _SUMMARY.search(label))
+    )
+
+
 def _names(row: Row) -> list[int]:
     """The places of the labels that name it a summary."""
-    return [at for at, e in row.filled.items() if len(e) <= _MAX_LABEL and _SUMMARY.search(e)]
+    return [at for at, cell in row.filled.items() if is_summary(cell)]
+
+
+def _days(row: Row) -> tuple[str, ...]:
+    cells = row.filled.values()
+    return tuple(each for each in cells if DATE.match(each) or times.as_written(each))
 
 
 def _is_count(codes: Sequence[str]) -> bool:

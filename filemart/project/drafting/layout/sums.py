@@ -9,6 +9,7 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from filemart.project.drafting.layout.summaries import is_summary
 from filemart.project.drafting.layout.view import DATE, View, in_column, literal
 from loaders.formats.structured.values import as_json
 from loaders.formats.table import AROUND, FileTable, Frame
@@ -59,6 +60,7 @@ class Sums:
         self.file_name, self._table = table.file.name, table
         self._groups: dict[str, dict[str | None, _Group]] = {}  # a label past the first is None
         self._labels: dict[str, pa.Array] = {}
+        self._ends: dict[str, list[str]] = {}  # the first and the last label
         self._numbers: list[str] = []
         self._places: list[str] = []
 
@@ -75,6 +77,8 @@ class Sums:
         keys = dict(zip(map(str, range(len(numbers))), numbers, strict=True))
         for name in self._groups.keys() & columns.keys() if numbers else ():
             labels = pc.utf8_trim_whitespace(spelt(columns[name])).fill_null("")
+            first = self._ends.get(name, labels[:1].to_pylist())[0]
+            self._ends[name] = [first, labels[-1].as_py()]
             ends = filter(is_word, labels[-_MAX_LAST_ROWS:].to_pylist())
             known = pa.concat_arrays([self._labels[name], pa.array(ends, pa.string())])
             labels = pc.if_else(pc.is_in(labels, known), labels, None)
@@ -89,7 +93,10 @@ class Sums:
     def found(self) -> Iterator[tuple[str, str, str]]:
         """The column, the label and a pattern for each kind of row that adds up others."""
         for name, groups in self._groups.items():
-            for label in _labels_of_sums(groups):
+            # The lines of text have been looked through for balances already.
+            ends = () if self._table.headers else filter(is_summary, self._ends.get(name, ()))
+            lone = (e for e in ends if max(groups.get(e, _Group()).counts.values(), default=0) == 1)
+            for label in (*lone, *_labels_of_sums(groups)):
                 if self._table.headers:
                     yield name, label, in_column(self._places.index(name), [label])
                 else:
@@ -116,7 +123,9 @@ def without_sums(view: View, spec: SourceSpec, tables: Iterable[Sums]) -> Source
             is_kept = any(re.search(each, label) for each in spec.keep)
             if not (pattern in spec.skip or is_kept or (spec.totals and names_a_total([label]))):
                 mark = repr(label[:60]) if label else f"no {name}"
-                cause = f"In {sums.file_name}, a row with {mark} may be a sum of others."
+                cause = (
+                    f"In {sums.file_name}, a row with {mark} may be a sum of others, or a balance."
+                )
                 if pattern in (spec := view.asked(spec, cause, [pattern])).skip:
                     return spec
     return spec

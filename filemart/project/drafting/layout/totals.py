@@ -80,7 +80,9 @@ def without_last_total(view: View, spec: SourceSpec) -> SourceSpec:
 def _after_the_records(labels: Sequence[str]) -> Sequence[str]:
     """The last, with those above it that are named so too, or that break the alphabet's order."""
     start = len(labels) - 1
-    while start > 1 and _STATISTIC.fullmatch(labels[start - 1]):
+    while start > 1 and (
+        _STATISTIC.fullmatch(labels[start - 1]) or names_a_total([labels[start - 1]])
+    ):
         start -= 1
     keys = [each.casefold() for each in labels[:start]]
     is_sorted = sum(a < b for a, b in pairwise(keys)) > max(_MANY, 0.9 * len(keys))
