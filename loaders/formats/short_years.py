@@ -5,11 +5,15 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from loaders.formats import times
 
 YEAR_FIRST = "ymd"
 
-_SHORT_YEAR = re.compile(r"^\d\d[-/.]")
+SHORT_DATE = r"^\s*(?P<first>\d\d)(?P<middle>[-/.]\d\d?[-/.])(?P<last>\d\d?)\b"
+_IN_FULL = r"20\1\2\3"
 
 
 class DoubtfulDate(NamedTuple):
@@ -18,7 +22,12 @@ class DoubtfulDate(NamedTuple):
 
 
 def year_first(text: str) -> datetime | None:
-    return times.as_written(_SHORT_YEAR.sub(r"20\g<0>", text))
+    return times.as_written(re.sub(SHORT_DATE, _IN_FULL, text))
+
+
+def with_years_first(texts: pa.Array) -> pa.Array:
+    """24.03.15 as 2024.03.15."""
+    return pc.replace_substring_regex(texts, SHORT_DATE, _IN_FULL)
 
 
 def doubtful_date(texts: Iterable[str]) -> DoubtfulDate | None:

@@ -10,6 +10,7 @@ from loaders.formats import decimal_mark, numbers
 from loaders.formats.text import trimmed
 from loaders.settings import Column
 
+ROUNDED_ID = r"^\d([.,]\d+)?[eE]\+\d+$"  # what Excel leaves of a long one
 DURATION = r"^(-?)(\d+):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?$"
 ISO_DURATION = r"^(-?)P(?:0Y)?(?:0M)?(?:(\d+)D)?T(?:(\d+)H)?(?:(\d+)M)?(?:(\d+(?:[.,]\d+)?)S)?$"
 

@@ -241,6 +241,7 @@ class SourceSpec:
         "quarantined.",
         option="",
     )
+    year_first: bool = setting(False, "Whether 24.03.15 is 15 March 2024.", option="")
     last_year: int = setting(
         0, "The latest year that 1/2/55 may mean.", option="YEAR", within=range(1900, 2201)
     )

@@ -80,6 +80,8 @@ def _added(
         tables[0] = replace(tables[0], spec=replace(spec, ignore=(*spec.ignore, *tried.unread)))
         after = _as_written(workspace, name, source, tables)
     modes.check(after.records, tried)
+    if tried.rejects:
+        tried.remarks += columns.offers(after.records, survey)
     if cause := sqlserver_limits.too_large(after.tables.values()):
         if sqlserver_limits.apply_to(workspace):
             raise UsageError(f"{cause} Nothing was written.")

@@ -1,6 +1,6 @@
 """What the user says of single columns: other headers, types and spellings."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from filemart.project.drafting import names, nearly_typed
@@ -90,6 +90,22 @@ def doubt(table: RawTable, before: Source | None, survey: Survey, choices: Choic
     settled |= {each.name for each in before.records.columns} if before else set()
     columns = (each for each in table.columns if each.name not in settled)
     return nearly_typed.doubt(table, ((each, survey.values(table, each)) for each in columns))
+
+
+def offers(table: RawTable, survey: Survey) -> Iterator[str]:
+    """For the columns that would reject some of the samples' values, the options that keep them."""
+    typed = []
+    for column in table.columns:
+        values = survey.values(table, column)
+        if column.spelling == "id" and values.rounded_id:
+            yield (
+                f"To keep a value such as {values.rounded_id} in {column.name}, run this again "
+                f"with `--spelling {column.name}=`."
+            )
+        elif column.is_number and values.odd_one and not values.marks:
+            typed.append((replace(column, data_type="varchar"), values))
+    if found := nearly_typed.doubt(table, typed):
+        yield Doubt(found.cause, found.fixes[:1]).in_options()
 
 
 def named(table: RawTable, given: str) -> str:

@@ -10,6 +10,7 @@ from filemart.project.drafting.layout.record_paths import is_envelope
 from filemart.project.drafting.samples import Samples
 from filemart.project.drafting.survey import Seen, SeenTable, Survey
 from filemart.project.drafting.values import Values
+from loaders.doubts import Doubt, Fix
 from loaders.errors import UsageError
 from loaders.formats import file_dates, headers, matching, partitions
 from loaders.formats.table import AROUND
@@ -20,6 +21,7 @@ from loaders.settings.schema import updated
 MAX_COLUMNS = 1000
 # With `base_` before it and a number after it, a list's name fits PostgreSQL's 63 bytes.
 _MAX_LIST_NAME = 55
+_STARTS = {"dmy": "day comes first", "mdy": "month comes first"}
 _IN_FOLDERS = [
     ("bigint", re.compile(r"0|-?[1-9]\d{0,14}").fullmatch),
     ("date", re.compile(r"\d{4}-\d\d-\d\d").fullmatch),
@@ -45,6 +47,10 @@ def settled(spec: SourceSpec, survey: Survey, samples: Samples, choices: Choices
 
 def _date_order(seen: list[Values], survey: Survey, choices: Choices) -> str:
     dates = [each for each in seen if each.needs_order and each.orders]
+    for each in filter(lambda each: each.may_start_with_year, dates):
+        fixes = [Fix(f"If the {_STARTS[order]}", {"date_order": order}) for order in each.orders]
+        cause = f"A date such as {each.needs_order} may start with the year."
+        raise Doubt(cause, [Fix("If it does", {"year_first": True}), *fixes])
     proved = {each.orders[0] for each in dates if len(each.orders) == 1}
     if len(proved) == 1 or not dates:
         return "".join(proved)

@@ -119,7 +119,7 @@ class Survey:
         given = next((self.given[key] for key in keys if key in self.given), None)
         has_marks = bool(table.headers) or table.format == "xml"
         has_marks |= table.format.startswith("json") and spec.decimal_mark == "."
-        return Values(has_marks, table.format == "workbook", spec.missing, given)
+        return Values(has_marks, table.format == "workbook", spec.missing, given, spec.year_first)
 
     def values(self, table: RawTable, column: Column) -> Values:
         """What was seen of a declared column."""

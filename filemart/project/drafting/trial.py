@@ -24,6 +24,7 @@ _PERIOD = re.compile(r"(^|_)(year|quarter|month|week|day|hour|time)$")
 class Trial:
     files: int = 0
     rows: int = 0
+    rejects: int = 0
     skipped: int = 0
     remarks: list[str] = field(default_factory=list)
     unread: dict[str, None] = field(default_factory=dict)  # what stands around the records
@@ -46,6 +47,7 @@ def tried(name: str, table: RawTable, samples: Samples) -> Trial:
                     rows += batch.rows.num_rows
                     rejects += batch.rejects
         trial.files, trial.rows = trial.files + 1, trial.rows + rows
+        trial.rejects += len(rejects)
         trial.skipped += sum(file.result.skipped.values())
         trial.unread |= dict.fromkeys(
             e for e in checks.unread(file, [spec]) if e.startswith(AROUND)

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from filemart.project.drafting.names import snake_case
 from filemart.project.drafting.shapes import Shapes, forms
 from loaders.formats import amounts, decimal_mark, numbers, spellings, times
+from loaders.formats.short_years import SHORT_DATE, with_years_first
 from loaders.formats.text import spelt, trimmed
 from loaders.settings import Column
 
@@ -65,16 +66,19 @@ class Values:
     is_in_workbook: bool = False
     missing: tuple[str, ...] = ()
     given: Column | None = None  # with the settings that the user has given it
+    year_first: bool = False
     example: str = ""
     odd_one: str = ""  # what ruled out numbers or times, in a column that is mostly of them
     in_doubt: str = ""  # such as 1.234
     doubts: int = 0  # how many such there are
     has_hundreds: bool = False  # whether it also has whole numbers such as 584
+    rounded_id: str = ""  # such as 1.2E+17
     needs_order: str = ""  # such as 1/2/2024
     needs_century: str = ""  # such as 1/2/55
     symbol: str = ""  # the first currency or per cent sign
     loss: str = ""  # such as (5.25)
     is_code: bool = False
+    is_padded: bool = False  # whether its zeros only fill a width, as in 00012 and 000.8
     is_wordy: bool = False  # whether some file, or a block of one, starts with no number in it
     is_text: bool = False
     has_time: bool = False
@@ -83,6 +87,7 @@ class Values:
     over_a_day: str = ""  # such as 37:30
     is_duration: bool = False  # whether some value can only be one
     centuries: times.Centuries = field(default_factory=times.Centuries)
+    short_dates: dict[str, set[str]] = field(default_factory=dict)  # their first and last parts
     shapes: Shapes = field(default_factory=Shapes)
     native: set[pa.DataType] = field(default_factory=set)
     words: set[str] = field(default_factory=set)
@@ -105,6 +110,8 @@ class Values:
             plain = self._as_plain_numbers(texts) if self.marks else texts
             self.is_wordy |= not _first(plain[:_A_FEW], r"^[-+\d., ]+([eE][-+]?\d+)?$")
             self._try_numbers(plain, texts)
+            if self.is_code:
+                self.rounded_id = self.rounded_id or _first(texts, spellings.ROUNDED_ID)
             self._try_times(texts)
             self._try_durations(texts)
             self.may_be_serials = self.may_be_serials and _all_match(texts, _SERIAL)
@@ -146,6 +153,13 @@ class Values:
         is_money = self.symbol not in ("", "%")
         return self.has_hundreds and (is_money or self.doubts >= _NO_ACCIDENT)
 
+    @property
+    def may_start_with_year(self) -> bool:
+        """Of a date such as 24.03.15, the year is the part that varies least."""
+        first, last = (self.short_dates.get(part, set()) for part in ("first", "last"))
+        are_days = all(1 <= int(each) <= 31 for each in last)
+        return "dmy" in self.orders and are_days and len(first) < len(last) and first != {"01"}
+
     def scale(self, mark: str) -> int:
         return max(self.marks.get(mark, _Numbers()).scales, default=0)
 
@@ -183,7 +197,9 @@ class Values:
 
     def _try_numbers(self, texts: pa.Array, written: pa.Array) -> None:
         if self.marks and (code := _first(texts, f"{_CODE}|{_LONG_ID}")):
-            self.marks, self.is_code, self.odd_one = {}, True, code
+            self.is_padded = self.is_padded or _fill_one_width(texts)
+            if not self.is_padded:
+                self.marks, self.is_code, self.odd_one = {}, True, code
         for mark in list(self.marks):
             comma = mark == "," if self.has_marks else None
             if self._all_read(texts, partial(numbers.numbers, decimal_comma=comma), written):
@@ -197,6 +213,7 @@ class Values:
             self.has_hundreds = self.has_hundreds or bool(_first(texts, r"^-?\d{3}$"))
 
     def _try_times(self, texts: pa.Array) -> None:
+        texts = with_years_first(texts) if self.year_first and self.orders else texts
         if not self.orders or _first(texts, _VERSION):
             self.orders = []
             return
@@ -205,6 +222,10 @@ class Values:
             parts = pc.extract_regex(texts, r"^0?(?P<first>\d\d?)[-/.]0?(?P<next>\d\d?)[-/.]")
             differ = pc.not_equal(*(pc.struct_field(parts, name) for name in ("first", "next")))
             self.needs_order = _first(texts.filter(differ), "")
+        if ordered:
+            parts = pc.extract_regex(texts, SHORT_DATE).drop_null()
+            for name in ("first", "last"):
+                self.short_dates.setdefault(name, set()).update(parts.field(name).unique().tolist())
         self.needs_century = self.needs_century or self.centuries.doubtful(texts)
         self.has_time |= bool(_first(texts, r"[T ]\d\d?:|^\d{8}[T:]?\d|-\d\d-\d\d\.\d|Date"))
         tried = self.orders if ordered else self.orders[:1]
@@ -235,6 +256,13 @@ def _own_type(kind: pa.DataType) -> str | None:
         return "bigint"
     known = {pa.float64(): "double", pa.date32(): "date"}
     return "timestamp" if pa.types.is_timestamp(kind) else known.get(kind)
+
+
+def _fill_one_width(texts: pa.Array) -> bool:
+    """Codes of one length have their points in one place. Quantities have them where they fall."""
+    places = pc.find_substring_regex(texts, "[.,]")
+    is_even = len(pc.unique(pc.binary_length(texts))) == 1
+    return is_even and len(pc.unique(places)) > 1 and _all_match(texts, r"^-?\d+([.,]\d+)?$")
 
 
 def _all_match(texts: pa.Array, pattern: str) -> bool:

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from loaders.doubts import Doubt, Fix
 from loaders.formats import amounts, numbers, spellings, times
 from loaders.formats.convert.conventions import Conventions
+from loaders.formats.short_years import with_years_first
 from loaders.formats.table import Frame
 from loaders.formats.text import may_have, trimmed
 from loaders.settings import Column
@@ -83,6 +84,8 @@ def _parsed(texts: pa.Array, column: Column, frame: Frame, conventions: Conventi
         texts, comma = spellings.with_points(texts), None
     if column.implied_decimals:
         texts, comma = _with_implied_point(trimmed(texts), column.implied_decimals), None
+    if spec.year_first and column.data_type in ("date", "timestamp"):
+        texts = with_years_first(texts)
     match _form(column):
         case "hours":
             return numbers.each(trimmed(texts), spellings.hours, pa.float64())
@@ -198,7 +201,7 @@ def _ids(texts: pa.Array) -> pa.Array:
     """Rounded to 1.23457E+17, different ids would count as one."""
     if not may_have(texts, b"+"):
         return texts
-    return pc.if_else(pc.match_substring_regex(texts, r"^\d([.,]\d+)?[eE]\+\d+$"), None, texts)
+    return pc.if_else(pc.match_substring_regex(texts, spellings.ROUNDED_ID), None, texts)
 
 
 def _json_object(text: str) -> str | None:

@@ -1,13 +1,18 @@
 """`filemart add` asks where two readings are plausible and nowhere else, and each answer works."""
 
+import re
+import shlex
 from datetime import date, datetime
 from decimal import Decimal
 from string import ascii_lowercase
 
 import pytest
 from saved_tables import workbook
+from sources.conftest import forget
 from sources.test_layouts import add, loaded
+from typer.testing import CliRunner
 
+from filemart.cli.add import app
 from loaders.errors import BadFileError, UsageError
 from loaders.formats.tabular import rows
 
@@ -384,3 +389,61 @@ def test_a_table_of_balances_is_not(project):
     text = "day,what,n\n" + "".join(f"2024-03-1{n},Daily balance,{n}\n" for n in range(3, 7))
     project.add(text)
     assert loaded(project, text, "n")[0] == [3, 4, 5, 6]
+
+
+MONTHS = "2021-01,99.5,A\n2020-12,98.5,A\n2020-11,97.0,A\n"
+
+
+def test_particulars_above_a_monthly_series_are_skipped(project):
+    add(project, text := f"label,index,code\nidBank,010537426,\nPeriod,,\n{MONTHS}")
+    assert loaded(project, text, "index") == ([Decimal("99.5"), Decimal("98.5"), 97], 2)
+
+
+@pytest.mark.parametrize(("answer", "count"), [("skip", 3), ("keep", 4)])
+def test_one_row_with_no_period_is_asked_about(project, answer, count):
+    add(project, text := f"month,index,code\nEarlier,12.5,A\n{MONTHS}", answer)
+    assert len(loaded(project, text, "index")[0]) == count
+
+
+def test_a_note_parts_a_title_of_two_cells_from_the_header(project):
+    text = "RATE,Funds rate\n,\nFrequency: Monthly,\nday,RATE\n"
+    add(project, text := text + "2007-04-01,5.25\n2007-05-01,4.5\n2007-06-01,1\n")
+    assert loaded(project, text, "rate")[0] == [Decimal("5.25"), Decimal("4.5"), 1]
+
+
+def test_balances_that_lack_a_cell_of_every_entry_are_skipped_with_no_question(project):
+    entries = "".join(f"'0{n}/07,shop {n},'0011,{n}.50,DB\n" for n in range(1, 10))
+    below = "Starting Balance,=,90.00,,\nCredit,=,0,,\nDebet,=,49.50,,\nEnding Balance,=,40.50,,\n"
+    add(project, text := f"date,memo,branch,amount,side\n{entries}{below}")
+    amounts, skipped = loaded(project, text, "amount")
+    assert (len(amounts), skipped) == (9, 4)
+
+
+@pytest.mark.parametrize(
+    ("answer", "first"), [("year-first", date(2021, 4, 8)), ("dmy", date(2008, 4, 21))]
+)
+def test_short_dates_whose_last_part_varies_most_may_start_with_the_year(project, answer, first):
+    add(project, text := "day,n\n21.04.08,1\n21.04.09,2\n21.05.10,3\n", answer)
+    assert loaded(project, text, "day")[0][0] == first
+
+
+@pytest.mark.parametrize(
+    ("cells", "data_type"), [("00001 000.8 00.25", "decimal(18,2)"), ("001.4 008.9", "varchar")]
+)
+def test_zeros_that_only_fill_a_width_make_no_code(project, cells, data_type):
+    assert project.add(column(cells))["n"] == data_type
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "value"),
+    [("1.5 2.5", "1.5 2.5 3.5 4.5 8.7*", Decimal("8.7")), ("007 008", "009 6.3E+18", "6.3E+18")],
+    ids=["a flag", "a rounded id"],
+)
+def test_add_offers_what_keeps_the_rejected_rows_of_a_later_file(project, first, later, value):
+    project.add(column(first))
+    command = ["add", "t", str(project.save("samples/later.csv", text := column(later)))]
+    [offer] = re.findall(r"`(--(?:beside|spelling).*?)`", CliRunner().invoke(app, command).output)
+    forget()
+    CliRunner().invoke(app, command + shlex.split(offer), catch_exceptions=False)
+    forget()
+    assert loaded(project, text, "n")[0][-1] == value

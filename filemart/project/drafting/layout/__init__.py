@@ -43,6 +43,7 @@ def located(
         spec = summaries.without_summaries(view, spec)
     spec = lines.without_undated(view, spec)
     if not known:
+        spec = lines.without_few_labels(view, spec)
         spec = lines.without_headings(view, spec)
     spec = lines.with_footer(view, spec)
     spec = dialects.with_ragged(view, spec)

@@ -79,6 +79,8 @@ def _label_rows(found: Layout) -> list[Row]:
 def _header_lines(found: Layout, labels: Sequence[Row]) -> str:
     """Nothing, if a row of words could also be a record that has marks for its figures."""
     last = labels[-1]
+    # A line of one cell between the two is a note, so the first row is no part of the header.
+    labels = [row for row in labels if row is last or row.filled.keys() != {0}]
     below = [row for row in found.sample if row.line_number > last.line_number]
     figures = _figure_columns(below)
     seen = {each for row in below for each in row.filled.items() if each[0] in figures}

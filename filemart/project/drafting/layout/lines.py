@@ -67,13 +67,13 @@ def without_other_types(view: View, spec: SourceSpec) -> SourceSpec:
     return spec
 
 
-def labelled(sample: Sequence[Row]) -> list[Row]:
+def labelled(sample: Sequence[Row], fewest: int = 3) -> list[Row]:
     """Rows that describe the columns, each with its own label where the records have a date."""
     labels = list(takewhile(lambda row: header.is_word(row.cells[0]), sample))
     dates = [row.cells[0] for row in sample[len(labels) :][:10]]
     are_dates = len(dates) > 1 and all(map(_DATE.match, dates[:-1]))
     are_distinct = len({row.cells[0] for row in labels}) == len(labels)
-    return labels if are_dates and are_distinct and 2 < len(labels) <= _MAX_LABELS else []
+    return labels if are_dates and are_distinct and fewest <= len(labels) <= _MAX_LABELS else []
 
 
 def without_labels(view: View, spec: SourceSpec) -> SourceSpec:
@@ -85,12 +85,27 @@ def without_labels(view: View, spec: SourceSpec) -> SourceSpec:
             starts = (literal(as_csv(cells[:1]), any_number=True) for cells in above)
             spec = view.skipping(spec, [f"^{each}," for each in starts])
         if labels := labelled(sample):
-            names = "|".join(literal(as_csv(row.cells[:1])) for row in labels)
-            spec = view.skipping(spec, [f"^({names}),"])
+            spec = view.skipping(spec, [_by_label(labels)])
         elif labels := header.unit_rows(sample):
             cause = f"In {scan.file.name}, {quoted(labels[0])} has words where others have numbers."
             spec = view.asked(spec, cause, [f"^{literal(as_csv(row.cells))}$" for row in labels])
     return spec
+
+
+def without_few_labels(view: View, spec: SourceSpec) -> SourceSpec:
+    """One or two such rows could be records, unless a label with no figures closes them."""
+    for scan in () if view.keeps_lines else view.scans(spec):
+        if labels := labelled(list(filter(scan.is_open, scan.layout.sample)), fewest=1):
+            if len(labels) > 1 and not valued(labels[-1]):
+                spec = view.skipping(spec, [_by_label(labels)])
+            elif len(labels[0].cells) > 1 and not any(map(dated, scan.layout.sample)):
+                cause = f"In {scan.file.name}, {quoted(labels[0])} names no period, as the rest do."
+                spec = view.asked(spec, cause, [_by_label(labels)])
+    return spec
+
+
+def _by_label(labels: Sequence[Row]) -> str:
+    return f"^({'|'.join(literal(as_csv(row.cells[:1])) for row in labels)}),"
 
 
 def without_undated(view: View, spec: SourceSpec) -> SourceSpec:

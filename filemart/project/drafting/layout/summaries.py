@@ -38,7 +38,12 @@ def without_summaries(view: View, spec: SourceSpec) -> SourceSpec:
             # A label is surer than a code, which later entries may have too.
             ways = [ways[0] or _by_gap(rows), _by_code(rows)]
         patterns = max(ways, key=lambda each: len(_matching(rows, each)))
-        if found := _matching(rows, patterns):
+        found = _matching(rows, patterns)
+        # No entry is named an opening or a closing balance, and lacks what all the others have.
+        is_named = any(_OPENS_OR_CLOSES.match(c) for row in found for c in row.filled.values())
+        if is_named and len(rows) > 2 * len(found) and _gaps(rows, found):
+            spec = view.skipping(spec, patterns)
+        elif found:
             shown = ", ".join(map(quoted, [found[0], *found[1:][-3:]]))
             cause = f"In {scan.file.name}, {shown} may be a balance or a sum, and no entry."
             spec = view.asked(spec, cause, patterns)
@@ -80,7 +85,7 @@ def _by_name(rows: Sequence[Row]) -> list[str]:
     patterns = [
         in_column(at, [row.cells[at]], any_number=True) for row in ends for at in _names(row)
     ]
-    others = (each for each in _by_gap(rows, ends) if not _matching(named, [each]))
+    others = (each for each in _by_gap(rows, ends) if not _matching(ends, [each]))
     return list(dict.fromkeys([*patterns, *others]))
 
 
