@@ -42,14 +42,16 @@ def column_settings(options: Mapping[str, Any]) -> dict[str, dict[str, str]]:
     """Those that were given, by column and then by key."""
     given: dict[str, dict[str, str]] = {}
     for each in _with_options(Column):
-        for column, value in pairs(options[_per_column(each)], each.flag):
+        for column, value in pairs(options[_per_column(each)], each.flag, bool(each.choices)):
             given.setdefault(column, {})[each.key] = value
     return given
 
 
-def pairs(given: list[str] | None, flag: str) -> Iterator[tuple[str, str]]:
-    for column, _, value in (each.partition("=") for each in given or []):
-        if not (column and value):
+def pairs(
+    given: list[str] | None, flag: str, may_be_empty: bool = False
+) -> Iterator[tuple[str, str]]:
+    for column, sign, value in (each.partition("=") for each in given or []):
+        if not (column and (value or (sign and may_be_empty))):
             raise typer.BadParameter("give a column, then = and a value.", param_hint=flag)
         yield column, value
 

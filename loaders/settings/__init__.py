@@ -309,7 +309,7 @@ class Column:
         "",
         "A form of its type. `accounting` reads `(5)` and `5-` as -5, `clock` 7:05 as 705, `flag` "
         "yes as 1, `padded` 007 as 7, `hours` 37:30 as 37.5, and `either_mark` both 1,5 and 1.5. "
-        "`id` rejects `1.2E+17`, and `json` all but objects.",
+        "`id` rejects `1.2E+17`, and `json` all but objects. An empty value is the plain form.",
         option="SPELLING",
     )
     beside: str = setting(

@@ -9,7 +9,7 @@ from random import Random
 
 import duckdb
 from engines import dialect_cases
-from harness import ROOT, flights
+from harness import ROOT, Home, flights
 from sources.drafted import draft_all
 
 from filemart.demo import land_samples
@@ -71,7 +71,7 @@ def readings(*numbers, device="pump", degrees=20):
 def unbuilt_copy(home, path):
     """The same project and lake. So load times and ids are the same too, and are compared."""
     built = shutil.ignore_patterns("warehouse", "published")
-    return home.copy(path, ignore=built, dirs_exist_ok=True)
+    return Home(shutil.copytree(home.path, path, ignore=built, dirs_exist_ok=True))
 
 
 def published(home):

@@ -148,7 +148,7 @@ CASES = {
     "the rest of a description": (WRAPPED, [], "n", 2),
     "the same with semicolons": (WRAPPED.replace(",", ";"), [], "n", 2),
     "headings between the records": (MONTHS, [], "n", 1),
-    "a closing balance": (CLOSED, ["--skip '^"], "n", 1),
+    "a closing balance": (CLOSED, [], "n", 1),
     "short rows with spaces in their text": (SPACED, ["--ragged"], "n", 0),
     "no header, and a currency": ("14-Mar-24,tea,$4\n15-Mar-24,jam,$5\n", [], "column_3", 0),
     "a title padded with spaces": (PARTICULARS, [], "n", 3),

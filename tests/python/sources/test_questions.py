@@ -207,7 +207,7 @@ def test_summary_rows_that_do_not_add_up_are_asked_about(project, case):
 @pytest.mark.parametrize(
     "text",
     [
-        "day,what,n\n,Opening balance,100\n{entries},Closing balance,3\n",
+        "day,what,n\n,Saldo,100\n{entries},Saldo,3\n",
         "day,what,n\n20240301,Beginning balance as of the first of the month in EUR,9\n{entries}",
         "day,what,n\n{entries}20240331,Total debits,70\n20240331,Total credits,2\n",
         "day,what,n,ref\n{referenced}20240331,Soll,70,\n20240331,Haben,2,\n",

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice, takewhile
+from itertools import takewhile
 
 from filemart.project.drafting.layout.view import (
     FIELD,
@@ -20,8 +20,8 @@ from filemart.project.drafting.layout.view import (
 )
 from loaders.doubts import Fix
 from loaders.formats import matching
-from loaders.formats.tabular import header, rows
-from loaders.formats.tabular.dialect import HEAD_ROWS, has_values
+from loaders.formats.tabular import header
+from loaders.formats.tabular.dialect import has_values
 from loaders.formats.tabular.rows import Row
 from loaders.formats.tabular.sections import YEAR
 from loaders.formats.tabular.sieve import as_csv
@@ -203,8 +203,7 @@ def _is_skipped(row: Row, spec: SourceSpec) -> bool:
 def _by_type(scan: SampleScan) -> dict[str, list[Row]]:
     """The first lines and the last, if they have a few short codes, and the first has its own."""
     dialect = scan.layout.dialect
-    start = islice(rows.split(scan.table.first.text, dialect), HEAD_ROWS)
-    seen = {e.line_number: e for e in (*start, *scan.last_rows(1)) if isinstance(e, Row)}
+    seen = {row.line_number: row for row in (*scan.first_rows(), *scan.last_rows(1))}
     found: dict[str, list[Row]] = {}
     for at, row in enumerate(each for each in seen.values() if scan.is_open(each)):
         name = row.text[:1] if dialect.cuts else row.cells[0].strip()

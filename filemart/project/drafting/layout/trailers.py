@@ -104,7 +104,7 @@ def _trailer(scan: SampleScan) -> Trailer | None:
     count, sums = _above(scan, ends[-1].line_number, amounts)
     if not count or scan.footer.stated_rows is not None:  # a SQL tool's count needs no setting
         return None
-    seen = {row.line_number: as_csv(row.cells) for row in (*layout.sample, *ends)}
+    seen = {row.line_number: as_csv(row.cells) for row in (*scan.first_rows(), *ends)}
     for row in ends:
         is_marked, is_taken = records.is_marked(row), scan.sieve.takes(row)
         groups = _sum_in(row, sums, layout.headers, not records.has_own_layout(row))

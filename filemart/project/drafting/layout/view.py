@@ -4,6 +4,7 @@ import re
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from filemart.project.drafting.choices import Choices
 from filemart.project.drafting.samples import Samples, blamed_on
@@ -11,6 +12,7 @@ from loaders.doubts import Doubt, Fix
 from loaders.formats import tabular
 from loaders.formats.detect import format_of
 from loaders.formats.tabular import rows
+from loaders.formats.tabular.dialect import HEAD_ROWS
 from loaders.formats.tabular.footer import Footer
 from loaders.formats.tabular.header import is_value
 from loaders.formats.tabular.locate import TextTable
@@ -45,6 +47,11 @@ class SampleScan(Scan):
     ) -> None:
         super().__init__(file, table, declared)
         self._end = end
+
+    def first_rows(self) -> list[Row]:
+        """Whatever the settings make of them."""
+        lines = islice(rows.split(self.table.first.text, self.layout.dialect), HEAD_ROWS)
+        return [each for each in lines if isinstance(each, Row)]
 
     def last_rows(self, count: int) -> list[Row]:
         """Whatever the settings make of them."""
