@@ -6,7 +6,7 @@ from dataclasses import replace
 from filemart.project.drafting import names, nearly_typed
 from filemart.project.drafting.choices import Choices
 from filemart.project.drafting.survey import Survey
-from loaders.doubts import Doubt
+from loaders.doubts import Doubt, Fix
 from loaders.errors import UsageError
 from loaders.formats import headers, matching
 from loaders.records import RawTable
@@ -104,8 +104,12 @@ def offers(table: RawTable, survey: Survey) -> Iterator[str]:
             )
         elif column.is_number and values.odd_one and not values.marks:
             typed.append((replace(column, data_type="varchar"), values))
+    as_text = [Fix("", {"data_type": "varchar"}, column) for column, _ in typed]
+    fixes = [Fix("If such values are codes or text", {}, also=as_text)]
     if found := nearly_typed.doubt(table, typed):
-        yield Doubt(found.cause, found.fixes[:1]).in_options()
+        yield Doubt(found.cause, [found.fixes[0], *fixes]).in_options()
+    elif typed:
+        yield Doubt("", fixes).in_options().lstrip()
 
 
 def named(table: RawTable, given: str) -> str:

@@ -24,6 +24,7 @@ _OVER_A_DAY = r"^(-|2[5-9]|[3-9]\d|\d{3})"
 _DOUBTFUL = f"^{decimal_mark.DOUBTFUL.pattern}$"
 _SERIAL = r"^(3[3-9]|4\d|5[0-4])\d{3}([.,]\d+)?$"  # 1990 to 2050
 _NAMES_A_DAY = re.compile(r"^(?!(.*_)?to_date$)(.*_date|.*datum|date|date_of_.*)$")
+_DATE_WORD = re.compile(r"(?i)date|datum|^data$|fecha|tarih|дата|日付|日期|일자|날짜")
 _NO_ACCIDENT = 5
 _A_FEW = 20
 _ENOUGH = 2000
@@ -133,7 +134,7 @@ class Values:
         as_numbers = self.marks.get(mark if self.has_marks else ".")
         is_time = bool(self.orders) and (not self.needs_order or order in self.orders)
         # 20240601 may be any number, but several such are seldom all days by chance.
-        is_named = re.search("(?i)date|datum", header)
+        is_named = _DATE_WORD.search(header)
         if is_time and (not self.example.isdigit() or is_named or len(self.words) > 2):
             return "timestamp" if self.has_time else "date", None
         if as_numbers and self.may_be_serials and _NAMES_A_DAY.search(snake_case(header)):

@@ -207,12 +207,11 @@ def test_summary_rows_that_do_not_add_up_are_asked_about(project, case):
 @pytest.mark.parametrize(
     "text",
     [
-        "day,what,n\n,Saldo,100\n{entries},Saldo,3\n",
         "day,what,n\n20240301,Beginning balance as of the first of the month in EUR,9\n{entries}",
         "day,what,n\n{entries}20240331,Total debits,70\n20240331,Total credits,2\n",
         "day,what,n,ref\n{referenced}20240331,Soll,70,\n20240331,Haben,2,\n",
     ],
-    ids=["undated", "a long label", "two totals", "a gap at the end"],
+    ids=["a long label", "two totals", "a gap at the end"],
 )
 def test_summary_rows_of_other_forms_are_asked_about(project, text):
     entries = "20240313,Tea,4\n20240314,Jam,5\n20240315,Bun,6\n"
@@ -436,14 +435,49 @@ def test_zeros_that_only_fill_a_width_make_no_code(project, cells, data_type):
 
 @pytest.mark.parametrize(
     ("first", "later", "value"),
-    [("1.5 2.5", "1.5 2.5 3.5 4.5 8.7*", Decimal("8.7")), ("007 008", "009 6.3E+18", "6.3E+18")],
-    ids=["a flag", "a rounded id"],
+    [
+        ("1.5 2.5", "1.5 2.5 3.5 4.5 8.7*", Decimal("8.7")),
+        ("007 008", "009 6.3E+18", "6.3E+18"),
+        ("1301 1302", "1301 1302 1303 130A", "130A"),
+    ],
+    ids=["a flag", "a rounded id", "a code"],
 )
 def test_add_offers_what_keeps_the_rejected_rows_of_a_later_file(project, first, later, value):
     project.add(column(first))
     command = ["add", "t", str(project.save("samples/later.csv", text := column(later)))]
-    [offer] = re.findall(r"`(--(?:beside|spelling).*?)`", CliRunner().invoke(app, command).output)
+    offer = re.search(r"`(--.*?)`", CliRunner().invoke(app, command).output)[1]
     forget()
     CliRunner().invoke(app, command + shlex.split(offer), catch_exceptions=False)
     forget()
     assert loaded(project, text, "n")[0][-1] == value
+
+
+def test_many_headings_of_one_field_take_one_answer(project):
+    groups = (f"Fund {name}, Ltd\n{n};x;1.5;2024-03-14\n" for n, name in enumerate("abcdefgh"))
+    add(project, text := "code;plan;price;day\n" + "".join(groups), "--skip")
+    assert loaded(project, text, "code") == (list(range(8)), 8)
+
+
+def test_rows_with_no_amount_are_no_balances(project):
+    votes = [f"2024-03-1{n},text {n},no\n" for n in range(5)] + ["2024-03-20,,yes\n"] * 3
+    add(project, text := "day,text,vote\n" + "".join(votes))
+    assert len(loaded(project, text, "vote")[0]) == 8
+
+
+def test_one_day_in_eight_digits_is_a_date_under_a_name_for_one(project):
+    assert set(project.add("日付\n20220729\n20220729\n").values()) == {"date"}
+
+
+def test_undated_balances_are_skipped_and_state_no_count(project):
+    entries = "".join(f"2024031{n},tea,{n}\n" for n in range(1, 6))
+    add(project, text := f"day,what,n\n,Saldo,100\n{entries},Saldo,5\n")
+    assert loaded(project, text, "n") == ([1, 2, 3, 4, 5], 2)
+    project.add(text, skip=[",Saldo,"])
+    assert "control" not in project.text()
+
+
+def test_years_that_follow_each_other_are_a_header(project):
+    text = (
+        "day,2015,2016,2017,2015-2017\n1 januari,295,245,339,293\n2 januari,1999,2001,2003,2001\n"
+    )
+    assert "_2016" in project.add(text)

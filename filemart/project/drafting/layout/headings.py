@@ -151,7 +151,8 @@ def _is_header(found: Layout, spec: SourceSpec) -> str:
     ]
     values = [(top, cells) for top, cells in columns if _is_value(top)]
     periods = [top for top, cells in values if _is_period(top) and not _is_period(cells[-1])]
-    if len(periods) == len(values) > 1:
+    years = [top for top, _ in values if len(top) == 4 and YEAR.fullmatch(top)]
+    if len(periods) == len(values) > 1 or (len(years) > 2 and _is_numbering(years)):
         return "yes"
     is_alike = all(_is_value(top) == any(map(_is_value, cells)) for top, cells in columns)
     if periods or not (values and is_alike) or _is_numbering([top for top, _ in values]):

@@ -31,6 +31,7 @@ from loaders.settings import SourceSpec
 _FIRST_TYPE = re.compile(r"(?i)F?H|HDR?|HEAD(ER)?")
 _LAST_TYPE = re.compile(r"(?i)F?T|TRL?|TRAILER|F|FTR|FOOTER|EOF|END")
 _DATE = re.compile(r"\s*(\d+[-/.]\d+[-/.]\d|(1[89]|20)\d\d\b)")
+_ONE_FIELD = r'^("[^"]*"|[^,;|\t]*)$'
 _MAX_TYPES = 8
 _MAX_LABELS = 20
 _MAX_SPARSE = 5
@@ -132,8 +133,11 @@ def without_undated(view: View, spec: SourceSpec) -> SourceSpec:
         if 0 < scan.notes().first_line <= odd[0].line_number:  # which have their own step
             continue
         pattern = _lacking(lacked, used)
-        if len(odd[0].cells) == 1:  # any line of one field would also be a record that is cut off
-            pattern = f"^{literal(as_csv(odd[0].cells), any_number=True)}$"
+        if len(odd[0].cells) == 1:
+            # Any line of one field could also be a record that is cut off, so a few are named.
+            lines = {row.text for row in odd if len(row.cells) == 1}
+            own = f"^{literal(as_csv(odd[0].cells), any_number=True)}$"
+            pattern = _ONE_FIELD if len(lines) > _MAX_SPARSE else own
         if not re.search(pattern, as_csv(odd[0].cells)):
             continue
         # Among dated amounts, a row that has neither, nor the records' first field, is none.

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import takewhile
 
-from filemart.project.drafting.layout.view import DATE, View, in_column, quoted, valued
+from filemart.project.drafting.layout.view import DATE, View, dated, in_column, quoted, valued
 from loaders.formats import times
 from loaders.formats.tabular.header import is_word
 from loaders.formats.tabular.rows import Row
@@ -30,17 +30,17 @@ def without_summaries(view: View, spec: SourceSpec) -> SourceSpec:
     for scan in view.scans(spec):
         seen = {row.line_number: row for row in (*scan.layout.sample, *scan.last_rows(_MAX_ROWS))}
         widths = scan.layout.dialect.widths
-        rows = [
-            e for e in seen.values() if valued(e) and len(e.cells) in widths and scan.is_open(e)
-        ]
+        rows = [e for e in seen.values() if len(e.cells) in widths and scan.is_open(e)]
+        rows = [row for row in rows if valued(row) - dated(row)]
         ways = [_by_name(rows)]
         if rows and _days(rows[len(rows) // 2]):
             # A label is surer than a code, which later entries may have too.
             ways = [ways[0] or _by_gap(rows), _by_code(rows)]
         patterns = max(ways, key=lambda each: len(_matching(rows, each)))
         found = _matching(rows, patterns)
-        # No entry is named an opening or a closing balance, and lacks what all the others have.
+        # No entry is named a balance in this way, and lacks what all the others have.
         is_named = any(_OPENS_OR_CLOSES.match(c) for row in found for c in row.filled.values())
+        is_named |= all(_names(row) and not _days(row) for row in found) and any(map(_days, rows))
         if is_named and len(rows) > 2 * len(found) and _gaps(rows, found):
             spec = view.skipping(spec, patterns)
         elif found:
