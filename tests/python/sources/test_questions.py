@@ -481,3 +481,10 @@ def test_years_that_follow_each_other_are_a_header(project):
         "day,2015,2016,2017,2015-2017\n1 januari,295,245,339,293\n2 januari,1999,2001,2003,2001\n"
     )
     assert "_2016" in project.add(text)
+
+
+def test_a_first_entry_with_one_gap_is_no_opening_balance(project):
+    entries = "".join(f"{n},t{n},loan{n},Interest,2.5,2022-11-1{n},9\n" for n in range(2, 7))
+    text = "no,id,loan,type,amount,day,balance\n1,t1,,Deposit,500,2022-11-08,500\n" + entries
+    add(project, text := text + ",,,Final amount,,,9\n", "--skip")
+    assert loaded(project, text, "no") == ([1, 2, 3, 4, 5, 6], 1)

@@ -147,6 +147,8 @@ def without_undated(view: View, spec: SourceSpec) -> SourceSpec:
             return view.skipping(spec, [pattern])
         names = ", ".join(matching.distinct(headers)[at] for at in sorted(lacked)[:3])
         cause = f"In {scan.file.name}, {quoted(odd[0])} has no {names}, which the records have."
+        if (alike := sum(bool(re.search(pattern, as_csv(row.cells))) for row in sample)) > 1:
+            cause += f" Of its first {len(sample)} rows, {alike} are like that."
         return view.asked(spec, cause, [pattern])
     return spec
 

@@ -93,6 +93,9 @@ def _by_gap(rows: Sequence[Row], named: Collection[Row] = ()) -> list[str]:
     """The rows at its ends have their own labels, and lack a cell that all others have."""
     for at in range(len(rows[0].cells) if rows else 0):
         ends = [list(takewhile(lambda row: at not in row.filled, e)) for e in (rows, rows[::-1])]  # noqa: B023
+        # A first row that has several cells which the last rows lack is an entry with one gap.
+        closing = {place for row in ends[1] for place in row.filled}
+        ends[0] = [row for row in ends[0] if not closing or len(row.filled.keys() - closing) < 3]
         frame = [*ends[0], *reversed(ends[1])]
         entries = [row for row in rows if row not in frame]
         is_closed = len(ends[1]) > 1 and len({_days(row) for row in ends[1]}) == 1
