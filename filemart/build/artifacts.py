@@ -28,9 +28,7 @@ def write(dbt: Dbt, seconds: float) -> None:
     storage, noted = LocalStorage(folder), folder / _MANIFEST_OF
     if not ((folder / _MANIFEST).exists() and noted.exists() and noted.read_text() == project):
         noted.unlink(missing_ok=True)
-        draft = folder / f"{_MANIFEST}.draft"
-        dbt.manifest(project).writable_manifest().write(str(draft))
-        draft.replace(folder / _MANIFEST)
+        storage.put(_MANIFEST, _as_json(dbt.manifest(project)))
         noted.write_text(project)
     metadata = {
         "dbt_schema_version": "https://schemas.getdbt.com/dbt/run-results/v6.json",
@@ -42,6 +40,14 @@ def write(dbt: Dbt, seconds: float) -> None:
     results = list(map(_as_dbt_writes, dbt.results.values()))
     whole = {"metadata": metadata, "results": results, "elapsed_time": seconds}
     storage.put(_RESULTS, json.dumps(whole | {"args": {"which": "build"}}, default=str).encode())
+
+
+def _as_json(manifest: Any) -> bytes:
+    """dbt's own `write` streams it, which Python does without its fast encoder."""
+    from dbt_common.utils.encoding import JSONEncoder
+
+    content = manifest.writable_manifest().to_dict(omit_none=False, context={"artifact": True})
+    return json.dumps(content, cls=JSONEncoder).encode()
 
 
 def _as_dbt_writes(result: Any) -> Any:

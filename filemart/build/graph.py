@@ -167,8 +167,11 @@ class Graph:
         """dbt's options for exactly these nodes."""
         chosen = {id: self.nodes[id] for id in sorted(ids)}
         options = ["--indirect-selection", "empty"]
-        if not self._is_hosted and len(chosen) == len(self.nodes):
-            return [*options, "--select", "fqn:*"]
+        # dbt tries each name on every node, so a whole project is not selected by its names.
+        left_out = self.nodes.keys() - chosen.keys()
+        if not self._is_hosted and left_out in (set(), self.manifest.unit_tests.keys()):
+            excluded = ["--exclude", "resource_type:unit_test"] if left_out else []
+            return [*options, "--select", "fqn:*", *excluded]
         # A name also selects all that is in a top folder of that name.
         names = {(node.package_name, node.name) for node in chosen.values()}
         others = [
