@@ -70,3 +70,18 @@
         when lower({{ id }}) not like '%e%' and {{ id }} not like '%.%' then {{ try_double(id) }}
     end
 {%- endmacro %}
+
+
+{#- A table's or a column's meta, which YAML may give at its top or under `config`. -#}
+{% macro meta_of(entry) -%}
+    {{- return(dict(entry.get('meta') or {}, **((entry.get('config') or {}).get('meta') or {}))) -}}
+{%- endmacro %}
+
+
+{% macro quoted(names) -%}
+    {%- set found = [] -%}
+    {%- for name in names -%}
+        {%- do found.append(adapter.quote(name)) -%}
+    {%- endfor -%}
+    {{- return(found) -}}
+{%- endmacro %}

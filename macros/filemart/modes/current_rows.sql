@@ -103,17 +103,3 @@
     {%- endfor -%}
     {{- return(records + lists) -}}
 {%- endmacro %}
-
-
-{% macro meta_of(entry) -%}
-    {{- return(dict(entry.get('meta') or {}, **((entry.get('config') or {}).get('meta') or {}))) -}}
-{%- endmacro %}
-
-
-{% macro quoted(names) -%}
-    {%- set found = [] -%}
-    {%- for name in names -%}
-        {%- do found.append(adapter.quote(name)) -%}
-    {%- endfor -%}
-    {{- return(found) -}}
-{%- endmacro %}
