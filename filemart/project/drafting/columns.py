@@ -107,7 +107,8 @@ def offers(table: RawTable, survey: Survey) -> Iterator[str]:
     as_text = [Fix("", {"data_type": "varchar"}, column) for column, _ in typed]
     fixes = [Fix("If such values are codes or text", {}, also=as_text)]
     if found := nearly_typed.doubt(table, typed):
-        yield Doubt(found.cause, [found.fixes[0], *fixes]).in_options()
+        typing = next(each for each in found.fixes if each.also)
+        yield Doubt(found.cause, [typing, *fixes]).in_options()
     elif typed:
         yield Doubt("", fixes).in_options().lstrip()
 

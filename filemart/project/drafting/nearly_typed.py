@@ -9,11 +9,13 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from filemart.project.drafting import names
+from filemart.project.drafting.layout.view import literal
 from filemart.project.drafting.values import Values
 from loaders.doubts import Doubt, Fix
 from loaders.errors import UsageError
 from loaders.formats import amounts, numbers, spellings, times
 from loaders.formats.decimal_mark import DOUBTFUL
+from loaders.formats.tabular.sieve import as_csv
 from loaders.records import RawTable
 from loaders.settings import Column, SourceSpec
 
@@ -59,6 +61,7 @@ class _Offer(NamedTuple):
     has_thousands: bool = False  # in JSON, which reads them only under a declared decimal mark
     unfit: float = 0  # the share of its values that are no numbers or dates
     is_evident: bool = False  # whether typing it loses nothing, and reads no value in a new way
+    label: str = ""  # its only other value, if that is a word, as a second header has
 
 
 def doubt(table: RawTable, columns: Iterable[tuple[Column, Values]]) -> Doubt | None:
@@ -101,6 +104,12 @@ def doubt(table: RawTable, columns: Iterable[tuple[Column, Values]]) -> Doubt | 
             for column, offer in offers.items()
         ]
         fixes.append(Fix("To reject the rows that have those marks", point, also=strict))
+    labels = {each.label for each in offers.values()}
+    if len(labels) > 1 and all(labels) and not is_evident:
+        pattern = f"(^|,){literal(as_csv([max(labels, key=len)]))}(,|$)"
+        fixes.insert(
+            0, Fix("If they stand in a row of labels", {"skip": (*table.spec.skip, pattern)})
+        )
     causes = [each.cause for each in offers.values()]
     if others := [column.name for column in offers][_MAX_CAUSES:]:
         causes[_MAX_CAUSES:] = [f"Other columns are nearly typed too: {', '.join(others)}."]
@@ -170,7 +179,8 @@ def _nearly(column: Column, values: Values, table: RawTable) -> _Offer | None:
         and (not grouped or "." in best.marks)
     )
     unfit = best.rest.total() / counts.total()
-    return _Offer(cause, settings, marks, data_type, bool(grouped), unfit, is_evident)
+    label = odd[0] if len(odd) == 1 and odd == marks and re.search(r"[^\W\d]{2}", odd[0]) else ""
+    return _Offer(cause, settings, marks, data_type, bool(grouped), unfit, is_evident, label)
 
 
 def _as_dates(counts: Counter[str], spec: SourceSpec, is_named_so: bool) -> _Reading:

@@ -488,3 +488,16 @@ def test_a_first_entry_with_one_gap_is_no_opening_balance(project):
     text = "no,id,loan,type,amount,day,balance\n1,t1,,Deposit,500,2022-11-08,500\n" + entries
     add(project, text := text + ",,,Final amount,,,9\n", "--skip")
     assert loaded(project, text, "no") == ([1, 2, 3, 4, 5, 6], 1)
+
+
+def test_a_header_in_a_comment_may_have_an_empty_one_below_it(project):
+    add(project, text := "# Source: a station\n# \n# STN,DAY,TG\n# \n330,1,128\n330,2,144\n")
+    assert loaded(project, text, "tg")[0] == [128, 144]
+
+
+def test_a_record_of_labels_can_be_skipped(project):
+    rates = [("Date", "Rate in lev"), *((f"2019-02-0{n}", f"{n}.5") for n in range(1, 5))]
+    records = (f"<row><day>{day}</day><rate>{rate}</rate></row>" for day, rate in rates)
+    add(project, text := f"<rows>{''.join(records)}</rows>", "--skip", name="a.xml")
+    values, skipped = loaded(project, text, "rate", name="a.xml")
+    assert (sum(values), len(values), skipped) == (12, 4, 1)

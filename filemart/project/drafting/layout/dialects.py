@@ -88,7 +88,7 @@ def with_optional_fields(view: View, spec: SourceSpec) -> SourceSpec:
 
 def _has_comments(start: str, spec: SourceSpec) -> bool:
     """A header or an order's number may start with # too, but has as many fields as any row."""
-    lines = [line for line in start.split("\n", 10 * HEAD_ROWS)[:-1] if line.strip()]
+    lines = [line for line in start.split("\n", 10 * HEAD_ROWS)[:-1] if line.strip("# \t")]
     top = list(takewhile(lambda line: line.startswith("#"), lines))
     if not 0 < len(top) < len(lines):
         return False
