@@ -163,8 +163,22 @@ def _entries(ledger: Ledger, position: int) -> pa.Table:
     later = [e for e in erased_from(ledger) if (e.load_id, e.rows_erased) not in recorded]
     erased = as_rows(later).select(["read_id", "rows_stored", "rows_erased", "recorded_at"])
     entries = _under_todays_names(ledger, _updated(entries, erased, by="read_id"))
-    # Which files are versions of one follows from the sources file, which is today's.
-    return _updated(entries, ledger.latest("load_id", "series_id").drop_null(), by="load_id")
+    return _updated(entries, _todays_series(ledger, entries), by="load_id")
+
+
+def _todays_series(ledger: Ledger, entries: pa.Table) -> pa.Table:
+    """Which files are versions of one follows from the sources file, which is today's.
+
+    A load that no longer counts was not compared again, so it goes with its versions of the time.
+    """
+    loads = ledger.latest("load_id", "series_id", "status").drop_null()
+    loads = loads.append_column("counts", pc.equal(loads["status"], Status.LOADED.value))
+    loads = loads.sort_by([("counts", "descending"), ("load_id", "descending")])
+    newest_first = entries.select(["load_id", "series_id"]).drop_null()[::-1]
+    then = _updated(loads, newest_first, by="load_id")["series_id"]
+    of_versions = loads["series_id"].take(pc.index_in(then, then.combine_chunks()))
+    series = pc.if_else(loads["counts"], loads["series_id"], of_versions)
+    return pa.table({"load_id": loads["load_id"], "series_id": series})
 
 
 def _updated(entries: pa.Table, newer: pa.Table, by: str) -> pa.Table:

@@ -161,7 +161,7 @@ EDITS = {
         (id + 50, *rest) for id, *rest in rows
     ],
     "(from ROWS where qty <> 2)": lambda rows, others: [row for row in rows if row[1] != 2],
-    "(from ROWS semi join {{ ref('base_latest__rows') }} using (id))": lambda rows, others: [
+    "(from ROWS semi join {{ ref('base_latest__rows') }} as b using (id))": lambda rows, others: [
         row for row in rows if row[0] in others
     ],
     "(select * replace (count(*) over () as qty) from ROWS)": lambda rows, others: [
