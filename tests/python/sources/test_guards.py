@@ -1,4 +1,4 @@
-"""Files that do not fit with the loaded ones are held, and each way offered lets them in."""
+"""Files that do not fit with the loaded ones are quarantined. Each way offered lets them in."""
 
 import gzip
 import json

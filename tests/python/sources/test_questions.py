@@ -384,7 +384,7 @@ def test_times_as_ofx_and_solar_data_write_them(project):
     )
 
 
-def test_a_table_of_balances_is_not(project):
+def test_a_table_of_balances_is_not_asked_about(project):
     text = "day,what,n\n" + "".join(f"2024-03-1{n},Daily balance,{n}\n" for n in range(3, 7))
     project.add(text)
     assert loaded(project, text, "n")[0] == [3, 4, 5, 6]

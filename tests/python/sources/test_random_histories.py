@@ -29,7 +29,7 @@ def send(home, step, feeds):
     home.filemart("load", status=(0, 3))
     for name, feed in feeds.items():
         feed.sent[-1].load_id = home.ledger().loads(area=[name])[-1].load_id
-    # The models in Python have no guards, so whatever is held on suspicion is let in.
+    # The models in Python have no guards, so whatever is quarantined on suspicion is let in.
     for load in home.ledger().loads(status=["quarantined"]):
         if "filemart accept" in load.reason:
             home.filemart("accept", load.load_id)
