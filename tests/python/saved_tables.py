@@ -6,6 +6,8 @@ from dataclasses import replace
 from datetime import date, datetime, time
 
 import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from loaders.formats import matching, reader
 from loaders.formats.tabular import header
@@ -114,3 +116,8 @@ SAVED = {
     ).replace("1.50", "1,5"),
     "xlsx": workbook(notes=[["Saved by hand"]], trips=SHEET),
 }
+
+
+def parquet(**columns):
+    pq.write_table(pa.table(columns), content := io.BytesIO())
+    return content.getvalue()

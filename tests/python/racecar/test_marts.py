@@ -542,6 +542,7 @@ def test_sectors_add_up_to_their_lap(built):
         "left join agg_lap_sectors using (outing_id, lap_number) "
         "where invalid_reason is distinct from 'bad fixes' group by outing_id, lap_number, 1, 2"
     )
+    assert any(total for *_, total in laps)
     for seconds, reason, total in laps:
         assert (
             total is None if reason in ("too long", "too short") else math.isclose(total, seconds)

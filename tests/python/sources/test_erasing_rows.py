@@ -1,14 +1,11 @@
 """What `erase` takes from the lake, in each mode, and what it leaves. Nothing is built here."""
 
-import io
 import json
 
-import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 from harness import zipped
 from lakes import Lake, open_ledger, quietly
-from saved_tables import workbook
+from saved_tables import parquet, workbook
 
 from filemart.lake import purge
 from filemart.lake.ingest import amend
@@ -193,11 +190,6 @@ def test_an_original_goes_if_a_reject_does_not_show_its_whole_line(project, lake
     project.load(**{"a.csv": "id,name,amount,note\n2,Bo,2,\n3,Cy,3,\n4,,x,Ann Ashby\n"})
     assert [each.path for each in erase().erased_from] == ["a.csv"]
     assert_gone(lake)
-
-
-def parquet(**columns):
-    pq.write_table(pa.table(columns), content := io.BytesIO())
-    return content.getvalue()
 
 
 def test_held_files_go_only_if_they_show_the_person(project, lake):

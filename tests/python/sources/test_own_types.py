@@ -7,17 +7,11 @@ from datetime import date, timedelta
 
 import openpyxl
 import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 from harness import zipped
-from saved_tables import workbook
+from saved_tables import parquet, workbook
 
 from loaders.errors import BadFileError, UsageError
-
-
-def parquet(**columns):
-    pq.write_table(pa.table(columns), content := io.BytesIO())
-    return content.getvalue()
 
 
 def test_parquet_strings_stay_text_and_small_integers_numbers(project):

@@ -95,8 +95,9 @@ def test_rejects_and_reasons_quote_no_value_wherever_it_stands(project, lake):
 def test_add_prints_and_writes_no_value(project, content):
     project.save("a.csv", content.encode("cp1252"))
     printed = project.filemart(
-        "add", "t", "a.csv", "--hash", "E-Mail", "--drop", "born", status=None
+        "add", "t", "a.csv", "--hash", "E-Mail", "--drop", "born", status=(0, 2)
     )
+    assert "Usage:" not in printed
     written = "".join(path.read_text() for path in project.path.glob("models/*/t/*"))
     assert [word for word in ("shby", "1961", "zoë") if word in printed + written] == []
 
