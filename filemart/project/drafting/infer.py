@@ -47,9 +47,9 @@ def settled(spec: SourceSpec, survey: Survey, samples: Samples, choices: Choices
 
 def _date_order(seen: list[Values], survey: Survey, choices: Choices) -> str:
     dates = [each for each in seen if each.needs_order and each.orders]
-    for each in filter(lambda each: each.may_start_with_year, dates):
-        fixes = [Fix(f"If the {_STARTS[order]}", {"date_order": order}) for order in each.orders]
-        cause = f"A date such as {each.needs_order} may start with the year."
+    if unsure := next((each for each in dates if each.may_start_with_year), None):
+        fixes = [Fix(f"If the {_STARTS[order]}", {"date_order": order}) for order in unsure.orders]
+        cause = f"A date such as {unsure.needs_order} may start with the year."
         raise Doubt(cause, [Fix("If it does", {"year_first": True}), *fixes])
     proved = {each.orders[0] for each in dates if len(each.orders) == 1}
     if len(proved) == 1 or not dates:

@@ -28,10 +28,7 @@ _SUMMARY = re.compile(
 
 def without_summaries(view: View, spec: SourceSpec) -> SourceSpec:
     for scan in view.scans(spec):
-        seen = {row.line_number: row for row in (*scan.layout.sample, *scan.last_rows(_MAX_ROWS))}
-        widths = scan.layout.dialect.widths
-        rows = [e for e in seen.values() if len(e.cells) in widths and scan.is_open(e)]
-        rows = [row for row in rows if valued(row) - dated(row)]
+        rows = [row for row in scan.open_rows(last=_MAX_ROWS) if valued(row) - dated(row)]
         ways = [_by_name(rows)]
         if rows and _days(rows[len(rows) // 2]):
             # A label is surer than a code, which later entries may have too.

@@ -61,9 +61,7 @@ def without_totals(view: View, spec: SourceSpec) -> SourceSpec:
 def without_last_total(view: View, spec: SourceSpec) -> SourceSpec:
     """The last rows may be named a total or a mean, though they are full and do not add up."""
     for scan in view.scans(spec):
-        seen = {row.line_number: row for row in (*scan.layout.sample, *scan.last_rows(_MAX_LAST))}
-        widths = scan.layout.dialect.widths
-        rows = [e for e in seen.values() if scan.is_open(e) and len(e.cells) in widths]
+        rows = scan.open_rows(last=_MAX_LAST)
         if len(rows) <= _MAX_LAST or not has_values(rows[-1]):
             continue
         at = next((at for at, cell in rows[-1].filled.items() if is_word(cell)), 0)

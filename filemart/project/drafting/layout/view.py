@@ -59,6 +59,12 @@ class SampleScan(Scan):
         lines = (e for t in tails for e in rows.split(t.text, self.layout.dialect, t.first_line))
         return [each for each in lines if isinstance(each, Row)][-count:]
 
+    def open_rows(self, last: int) -> list[Row]:
+        """The sample's rows and the last ones, if they have a record's width and are open."""
+        seen = {row.line_number: row for row in (*self.layout.sample, *self.last_rows(last))}
+        widths = self.layout.dialect.widths
+        return [row for row in seen.values() if len(row.cells) in widths and self.is_open(row)]
+
     def notes(self) -> Footer:
         footer = Footer(self.layout, self.spec.footer, self.sieve.emptied)
         deque(footer.cut_from(map(self.sieve.sifted, self._last_blocks())), maxlen=0)
