@@ -458,6 +458,12 @@ def test_many_headings_of_one_field_take_one_answer(project):
     assert loaded(project, text, "code") == (list(range(8)), 8)
 
 
+def test_a_pattern_that_would_take_a_cut_off_record_is_asked_about(project):
+    groups = (f"Region {name}\n2024-03-14,x,1.5\n2024-03-15,y,2.5\n" for name in "abcdefgh")
+    with pytest.raises(UsageError, match="also leaves out a record that is cut off"):
+        project.add("day,item,amount\n" + "".join(groups))
+
+
 def test_rows_with_no_amount_are_no_balances(project):
     votes = [f"2024-03-1{n},text {n},no\n" for n in range(5)] + ["2024-03-20,,yes\n"] * 3
     add(project, text := "day,text,vote\n" + "".join(votes))

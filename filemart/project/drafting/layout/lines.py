@@ -143,12 +143,14 @@ def without_undated(view: View, spec: SourceSpec) -> SourceSpec:
         # Among dated amounts, a row that has neither, nor the records' first field, is none.
         values = set[int]().union(*map(valued, records))
         is_evident = values - {*places} and used.isdisjoint({min(always), *values} - {day})
-        if is_evident or view.choices.footer:
+        if (is_evident or view.choices.footer) and pattern != _ONE_FIELD:
             return view.skipping(spec, [pattern])
         names = ", ".join(matching.distinct(headers)[at] for at in sorted(lacked)[:3])
         cause = f"In {scan.file.name}, {quoted(odd[0])} has no {names}, which the records have."
         if (alike := sum(bool(re.search(pattern, as_csv(row.cells))) for row in sample)) > 1:
             cause += f" Of its first {len(sample)} rows, {alike} are like that."
+        if pattern == _ONE_FIELD:
+            cause += " Skipping them also leaves out a record that is cut off in its first field."
         return view.asked(spec, cause, [pattern])
     return spec
 
